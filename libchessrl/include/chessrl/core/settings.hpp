@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace chessrl {
+
+/// The one description of a field of a settings struct. Flags, JSON and the reference page all come from it.
+struct Setting {
+    using Field = std::variant<int*, std::uint64_t*, double*, bool*, std::string*>;
+
+    Setting(std::string_view name, int& field, int low, int high, std::string_view help)
+        : name(name), help(help), field(&field), low(low), high(high) {}
+    Setting(std::string_view name, double& field, double low, double high, std::string_view help)
+        : name(name), help(help), field(&field), low(low), high(high) {}
+    Setting(std::string_view name, std::uint64_t& field, std::string_view help)
+        : name(name), help(help), field(&field) {}
+    Setting(std::string_view name, bool& field, std::string_view help) : name(name), help(help), field(&field) {}
+    Setting(std::string_view name, std::string& field, std::vector<std::string> choices, std::string_view help)
+        : name(name), help(help), field(&field), choices(std::move(choices)) {}
+
+    /// Parses and stores a value. Throws an error that names the setting and its range.
+    void assign(std::string_view text) const;
+    /// The current value, in a form that `assign` reads back exactly.
+    [[nodiscard]] std::string value() const;
+    /// The allowed values, in words.
+    [[nodiscard]] std::string range() const;
+
+    std::string_view name;
+    std::string_view help;
+    Field field;
+    double low = 0;
+    double high = 0;
+    std::vector<std::string> choices;
+};
+
+/// What a settings struct's `describe()` returns. It points into that struct.
+using SettingList = std::vector<Setting>;
+
+/// Names and values as text, from flags or a file. Later entries win.
+using SettingValues = std::vector<std::pair<std::string, std::string>>;
+
+/// Assigns each value to its setting. Hyphens and underscores in names are the same; an unknown name is an error.
+void assign(const SettingList& settings, const SettingValues& values);
+
+/// The settings as one JSON object.
+std::string to_json(const SettingList& settings);
+
+/// The members of a flat JSON object.
+SettingValues parse_setting_values(std::string_view json);
+
+/// The settings, after a check of every range.
+template <class Settings>
+Settings validated(Settings settings) {
+    for (const Setting& setting : settings.describe()) setting.assign(setting.value());
+    return settings;
+}
+
+}  // namespace chessrl

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <chessrl/games/chess/exchange.hpp>
+#include <chessrl/games/chess/movegen.hpp>
+#include <chessrl/games/chess/notation.hpp>
+
+namespace chessrl {
+
+/// Chess and Chess960 as a `Game`. `games/game.hpp` has the contracts.
+struct Chess : GameDefaults<Chess> {
+    using Position = chess::Position;
+    using Move = chess::Move;
+    using MoveList = chess::MoveList;
+
+    static constexpr std::string_view name = "chess";
+    static constexpr int squares = 64;
+    static constexpr int piece_kinds = 6;
+    static constexpr int max_pieces = 2 * chess::max_pieces_per_side;
+
+    static Position start() { return {}; }
+    static constexpr bool has_shuffled_starts = true;
+    static Position shuffled_start(Random& random) {
+        return chess::chess960_start(static_cast<int>(random.below(960)));
+    }
+
+    static Color side_to_move(const Position& position) { return position.side_to_move(); }
+    static std::uint64_t hash(const Position& position) { return position.key(); }
+    CHESSRL_INLINE static Position play(const Position& position, Move move) { return position.after(move); }
+
+    CHESSRL_INLINE static void legal_moves(const Position& position, MoveList& moves) {
+        chess::legal_moves(position, moves);
+    }
+    CHESSRL_INLINE static void noisy_moves(const Position& position, MoveList& moves) {
+        chess::legal_moves<chess::Moves::noisy>(position, moves);
+    }
+    CHESSRL_INLINE static void quiet_moves(const Position& position, MoveList& moves) {
+        chess::legal_moves<chess::Moves::quiet>(position, moves);
+    }
+    CHESSRL_INLINE static std::size_t count_moves(const Position& position) {
+        return chess::count_legal_moves(position);
+    }
+
+    static Outcome outcome_without_moves(const Position& position) {
+        if (position.checkers() == 0) return {Result::draw, "stalemate"};
+        return {win_for(!position.side_to_move()), "checkmate"};
+    }
+    CHESSRL_INLINE static const char* rule_draw(const Position& position) {
+        if (position.insufficient_material()) return "insufficient_material";
+        return position.halfmove_clock() >= 100 ? "fifty_moves" : nullptr;
+    }
+    static int reversible_plies(const Position& position) { return position.halfmove_clock(); }
+
+    template <class Visit>
+    CHESSRL_INLINE static void for_each_piece(const Position& position, Visit&& visit) {
+        for (const chess::Square square : chess::each(position.occupied())) {
+            visit(Placed{position.color_at(square), position.kind_at(square), square});
+        }
+    }
+    template <class Removed, class Added>
+    CHESSRL_INLINE static void for_each_change(const Position& position, Move move, Removed&& removed, Added&& added) {
+        position.for_each_change(move, removed, added);
+    }
+    static int from(Move move) { return move.from(); }
+    static int to(Move move) { return move.to(); }
+    static constexpr int view(Color color, int square) { return square ^ (color * 56); }
+    static constexpr int mirror(int square) { return square ^ 7; }
+
+    CHESSRL_INLINE static int material(const Position& position) {
+        using namespace chess;
+        const Color us = position.side_to_move();
+        int balance = 0;
+        for (const Kind kind : {pawn, knight, bishop, rook, queen}) {
+            balance +=
+                piece_values[kind] * (count_bits(position.pieces(us, kind)) - count_bits(position.pieces(!us, kind)));
+        }
+        return balance;
+    }
+    static bool must_respond(const Position& position) { return position.checkers() != 0; }
+    static bool is_capture(const Position& position, Move move) { return position.is_capture(move); }
+    static bool is_promotion(const Position& /*position*/, Move move) { return move.is_promotion(); }
+    static int mover_kind(const Position& position, Move move) { return position.kind_at(move.from()); }
+    /// Most valuable victim first, then least valuable attacker.
+    CHESSRL_INLINE static int noisy_rank(const Position& position, Move move) {
+        const int gain =
+            chess::piece_values[position.kind_at(move.to())] + (move.promotion() == chess::queen ? 800 : 0);
+        return gain + chess::king - mover_kind(position, move);
+    }
+    CHESSRL_INLINE static bool exchange_at_least(const Position& position, Move move, int threshold) {
+        return chess::exchange_at_least(position, move, threshold);
+    }
+
+    static constexpr bool has_null_move = true;
+    /// Zugzwang is common with only pawns.
+    static bool may_pass(const Position& position) {
+        return chess::several(position.pieces(position.side_to_move()) & ~position.pieces(chess::pawn));
+    }
+    CHESSRL_INLINE static Position pass(const Position& position) { return position.after_pass(); }
+
+    static std::uint16_t move_key(Move move) { return move.bits(); }
+    CHESSRL_INLINE static std::optional<Move> find_move(const Position& position, std::uint16_t key) {
+        const Move move = Move::from_bits(key);
+        return chess::is_legal(position, move) ? std::optional(move) : std::nullopt;
+    }
+
+    static Position parse_position(std::string_view text) { return chess::parse_fen(text); }
+    static Position parse_shuffled_position(std::string_view text) { return chess::parse_fen(text, true); }
+    static std::string format_position(const Position& position) { return chess::to_fen(position); }
+    static Move parse_move(const Position& position, std::string_view text) {
+        return chess::parse_move(position, text);
+    }
+    static std::string format_move(const Position& position, Move move) { return chess::to_uci(position, move); }
+    static std::string record_move(const Position& position, Move move) { return chess::to_san(position, move); }
+    static std::string_view variant_tag(const Position& position) {
+        return position.chess960() ? "[Variant \"Chess960\"]\n" : "";
+    }
+    static int move_number(const Position& position) { return position.move_number(); }
+    static std::string diagram(const Position& position, Color bottom);
+};
+
+static_assert(Game<Chess>);
+
+}  // namespace chessrl

@@ -1,0 +1,158 @@
+#pragma once
+
+#include <chessrl/core/fixed_list.hpp>
+#include <chessrl/core/isa.hpp>
+#include <chessrl/core/random.hpp>
+
+#include <concepts>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace chessrl {
+
+/// White moves first. A colour indexes arrays.
+enum Color : std::uint8_t { white, black };
+
+constexpr Color operator!(Color color) { return color == white ? black : white; }
+
+enum class Result : std::uint8_t { unfinished, white_wins, black_wins, draw };
+
+constexpr Result win_for(Color color) { return color == white ? Result::white_wins : Result::black_wins; }
+
+/// 1 if `color` has won, -1 if it has lost, otherwise 0.
+constexpr int reward(Result result, Color color) {
+    return static_cast<int>(result == win_for(color)) - static_cast<int>(result == win_for(!color));
+}
+
+struct Outcome {
+    Result result = Result::unfinished;
+    /// A literal such as "checkmate" or "threefold".
+    std::string_view reason = "none";
+
+    [[nodiscard]] constexpr bool over() const { return result != Result::unfinished; }
+};
+
+/// A piece on the board, with kinds and squares numbered from 0 by the game.
+struct Placed {
+    Color color;
+    int kind;
+    int square;
+};
+
+/// The rules of a two-player board game, as static members of one type. `GameDefaults` adds the optional traits.
+template <class G>
+concept Game = std::copyable<typename G::Position> && std::regular<typename G::Move> &&
+               requires(const typename G::Position& position, typename G::Move move, typename G::MoveList& moves,
+                        std::string_view text, void (*visit)(Placed)) {
+                   { G::name } -> std::convertible_to<std::string_view>;
+                   requires G::squares <= 64 && G::piece_kinds <= 8 && G::max_pieces <= G::squares;
+
+                   { G::start() } -> std::same_as<typename G::Position>;
+                   { G::side_to_move(position) } -> std::same_as<Color>;
+                   { G::hash(position) } -> std::same_as<std::uint64_t>;
+                   G::legal_moves(position, moves);  // appends
+                   { G::play(position, move) } -> std::same_as<typename G::Position>;
+                   { G::outcome_without_moves(position) } -> std::same_as<Outcome>;
+
+                   G::for_each_piece(position, visit);
+                   G::for_each_change(position, move, visit, visit);  // the pieces removed, and those added
+                   { G::from(move) } -> std::convertible_to<int>;
+                   { G::to(move) } -> std::convertible_to<int>;
+
+                   { G::parse_position(text) } -> std::same_as<typename G::Position>;
+                   { G::format_position(position) } -> std::same_as<std::string>;
+                   { G::parse_move(position, text) } -> std::same_as<typename G::Move>;
+                   { G::format_move(position, move) } -> std::same_as<std::string>;
+               };
+
+/// The traits of a game `G` that has nothing special. A game derives from this, and hides the ones that differ.
+template <class G>
+struct GameDefaults {
+    // Rules.
+
+    /// The name of the rule, other than repetition, by which the position is drawn; null if there is none.
+    static const char* rule_draw(const auto& /*position*/) { return nullptr; }
+    /// How many plies back an equal position may lie.
+    static int reversible_plies(const auto& /*position*/) { return 0; }
+    /// A refereed game is cut off after this many plies.
+    static constexpr int ply_limit = 1 << 20;
+
+    static std::size_t count_moves(const auto& position) {
+        typename G::MoveList moves;
+        G::legal_moves(position, moves);
+        return moves.size();
+    }
+
+    /// Whether the game has shuffled start positions, as chess has Chess960. If so, it also has
+    /// `shuffled_start(random)` and `parse_shuffled_position(text)`.
+    static constexpr bool has_shuffled_starts = false;
+
+    // Symmetries.
+
+    /// The square as `color` sees it from its own side of the board.
+    static constexpr int view(Color /*color*/, int square) { return square; }
+    /// The square's left-right mirror image. The identity where the rules have no such symmetry.
+    static constexpr int mirror(int square) { return square; }
+
+    // What the search needs to know.
+
+    /// Piece values from the mover's side, with 100 for the smallest piece.
+    static int material(const auto& /*position*/) { return 0; }
+    /// What the `depth:N` yardstick adds to material.
+    static int advancement(const auto& /*position*/) { return 0; }
+    /// Whether the mover is in check or must capture, so that a static score says little.
+    static bool must_respond(const auto& /*position*/) { return false; }
+    static constexpr bool captures_are_compulsory = false;
+    static bool is_capture(const auto& /*position*/, auto /*move*/) { return false; }
+    static bool is_promotion(const auto& /*position*/, auto /*move*/) { return false; }
+    /// Noisy moves change the material.
+    static bool is_noisy(const auto& position, auto move) {
+        return G::is_capture(position, move) || G::is_promotion(position, move);
+    }
+    static void noisy_moves(const auto& position, auto& moves) { append_moves(position, moves, true); }
+    static void quiet_moves(const auto& position, auto& moves) { append_moves(position, moves, false); }
+    /// Noisy moves are tried in falling order of this number, from 0 to 30,000.
+    static int noisy_rank(const auto& /*position*/, auto /*move*/) { return 0; }
+    /// Whether the exchange that the move starts wins at least `threshold`. True where that is not known.
+    static bool exchange_at_least(const auto& /*position*/, auto /*move*/, int /*threshold*/) { return true; }
+    /// The kind of the piece that moves.
+    static int mover_kind(const auto& /*position*/, auto /*move*/) { return 0; }
+    /// Whether a null move is ever sound. If so, the game also has `may_pass(position)` and `pass(position)`.
+    static constexpr bool has_null_move = false;
+
+    /// A non-zero digest of a move for the hash table. Two moves may share one.
+    static std::uint16_t move_key(auto move) { return 0x8000 | (G::from(move) << 6) | G::to(move); }
+    /// A legal move with this key, if there is one.
+    static auto find_move(const auto& position, std::uint16_t key) {
+        typename G::MoveList moves;
+        G::legal_moves(position, moves);
+        for (const auto move : moves) {
+            if (G::move_key(move) == key) return std::optional(move);
+        }
+        return std::optional<typename G::Move>();
+    }
+
+    // Game records.
+
+    static constexpr std::string_view record_extension = "pgn";
+    /// The move as a game record shows it.
+    static std::string record_move(const auto& position, auto move) { return G::format_move(position, move); }
+    /// A tag line that names the rules, or nothing.
+    static std::string_view variant_tag(const auto& /*position*/) { return {}; }
+    static int move_number(const auto& /*position*/) { return 1; }
+    /// The board for a terminal, seen from one side.
+    static std::string diagram(const auto& position, Color /*bottom*/) { return G::format_position(position) + "\n"; }
+
+private:
+    static void append_moves(const auto& position, auto& moves, bool noisy) {
+        typename G::MoveList all;
+        G::legal_moves(position, all);
+        for (const auto move : all) {
+            if (G::is_noisy(position, move) == noisy) moves.push_back(move);
+        }
+    }
+};
+
+}  // namespace chessrl

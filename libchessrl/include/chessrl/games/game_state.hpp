@@ -1,0 +1,113 @@
+#pragma once
+
+#include <chessrl/games/game.hpp>
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+namespace chessrl {
+
+/// The outcome of a position that follows the positions whose hashes are in `earlier`.
+template <Game G>
+CHESSRL_INLINE Outcome outcome_of(const typename G::Position& position, std::span<const std::uint64_t> earlier,
+                                  bool has_moves) {
+    if (!has_moves) return G::outcome_without_moves(position);
+    if (const char* rule = G::rule_draw(position)) return {Result::draw, rule};
+    const std::size_t reach = std::min<std::size_t>(G::reversible_plies(position), earlier.size());
+    int occurrences = 1;
+    for (std::size_t back = 4; back <= reach; back += 2) {
+        occurrences += earlier[earlier.size() - back] == G::hash(position) ? 1 : 0;
+    }
+    return occurrences >= 3 ? Outcome{Result::draw, "threefold"} : Outcome{};
+}
+
+/// A game in progress: where it started, the moves so far, and the hashes that repetition needs.
+template <Game G>
+class GameState {
+public:
+    using Position = typename G::Position;
+    using Move = typename G::Move;
+
+    explicit GameState(const Position& start = G::start()) : start_(start), position_(start) {}
+
+    /// Starts again, keeping the memory.
+    void reset(const Position& start) {
+        start_ = position_ = start;
+        moves_.clear();
+        earlier_.clear();
+    }
+
+    /// `move` must be legal.
+    CHESSRL_INLINE void play(Move move) {
+        earlier_.push_back(G::hash(position_));
+        moves_.push_back(move);
+        position_ = G::play(position_, move);
+    }
+
+    /// Plays a move in any notation that the game reads. Throws if it is not legal.
+    void play(std::string_view text) { play(G::parse_move(position_, text)); }
+
+    /// Takes back the last `plies` moves, or all there are.
+    void take_back(std::size_t plies) {
+        std::vector<Move> kept(moves_.begin(), moves_.end() - std::min(plies, moves_.size()));
+        reset(start_);
+        for (const Move move : kept) play(move);
+    }
+
+    [[nodiscard]] const Position& start() const { return start_; }
+    [[nodiscard]] const Position& position() const { return position_; }
+    [[nodiscard]] Color side_to_move() const { return G::side_to_move(position_); }
+    [[nodiscard]] std::span<const Move> moves() const { return moves_; }
+    [[nodiscard]] int plies() const { return static_cast<int>(moves_.size()); }
+    /// The hashes of the positions before this one, oldest first.
+    [[nodiscard]] std::span<const std::uint64_t> earlier() const { return earlier_; }
+
+    [[nodiscard]] typename G::MoveList legal_moves() const {
+        typename G::MoveList moves;
+        G::legal_moves(position_, moves);
+        return moves;
+    }
+
+    [[nodiscard]] Outcome outcome() const { return outcome_of<G>(position_, earlier_, G::count_moves(position_) > 0); }
+
+private:
+    Position start_;
+    Position position_;
+    std::vector<Move> moves_;
+    std::vector<std::uint64_t> earlier_;
+};
+
+/// The usual start position, or with `shuffled` a random one of the game's other starts.
+template <Game G>
+typename G::Position start_position(bool shuffled, Random& random) {
+    if constexpr (G::has_shuffled_starts) {
+        if (shuffled) return G::shuffled_start(random);
+    }
+    return G::start();
+}
+
+/// Reads a position, with `shuffled` as one that comes from a shuffled start.
+template <Game G>
+typename G::Position parse_position(std::string_view text, bool shuffled) {
+    if constexpr (G::has_shuffled_starts) {
+        if (shuffled) return G::parse_shuffled_position(text);
+    }
+    return G::parse_position(text);
+}
+
+/// Sets `game` to `plies` random moves from a start position. Tries again until that game is not over; a game that
+/// seldom lasts so long gets fewer plies.
+template <Game G>
+void play_random_opening(GameState<G>& game, int plies, bool shuffled, Random& random) {
+    constexpr int tries_per_length = 1000;
+    for (int tries = 0;; ++tries) {
+        game.reset(start_position<G>(shuffled, random));
+        while (game.plies() < plies - tries / tries_per_length && !game.outcome().over()) {
+            game.play(random.pick(game.legal_moves()));
+        }
+        if (game.plies() == 0 || !game.outcome().over()) return;
+    }
+}
+
+}  // namespace chessrl

@@ -1,0 +1,98 @@
+#include <chessrl/core/settings.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/json.hpp"
+
+namespace chessrl {
+namespace {
+
+bool store(const Setting& setting, double& field, std::string_view text) {
+    const auto value = parse_real(text);
+    if (!value || *value < setting.low || *value > setting.high) return false;
+    field = *value;
+    return true;
+}
+
+bool store(const Setting& setting, int& field, std::string_view text) {
+    double value = 0;  // so that 1e6 and 64.0 count as whole numbers
+    if (!store(setting, value, text) || value != std::floor(value)) return false;
+    field = static_cast<int>(value);
+    return true;
+}
+
+bool store(const Setting& /*setting*/, std::uint64_t& field, std::string_view text) {
+    const auto value = parse_unsigned(text);
+    if (value) field = *value;
+    return value.has_value();
+}
+
+bool store(const Setting& /*setting*/, bool& field, std::string_view text) {
+    const std::string word = lower_case(trim(text));
+    if (word != "true" && word != "false") return false;
+    field = word == "true";
+    return true;
+}
+
+bool store(const Setting& setting, std::string& field, std::string_view text) {
+    const std::string word = lower_case(trim(text));
+    if (std::ranges::find(setting.choices, word) == setting.choices.end()) return false;
+    field = word;
+    return true;
+}
+
+}  // namespace
+
+void Setting::assign(std::string_view text) const {
+    if (!std::visit([&](auto* target) { return store(*this, *target, text); }, field)) {
+        fail("{} must be {}, not {}", name, range(), quote(text));
+    }
+}
+
+std::string Setting::value() const {
+    return std::visit([](auto* target) { return fmt::format("{}", *target); }, field);
+}
+
+std::string Setting::range() const {
+    if (std::holds_alternative<int*>(field)) return fmt::format("a whole number from {:.0f} to {:.0f}", low, high);
+    if (std::holds_alternative<double*>(field)) return fmt::format("a number from {} to {}", low, high);
+    if (std::holds_alternative<std::uint64_t*>(field)) return "a whole number from 0 to 2^64 - 1";
+    if (std::holds_alternative<bool*>(field)) return "true or false";
+    return "one of " + join(choices, ", ");
+}
+
+void assign(const SettingList& settings, const SettingValues& values) {
+    for (const auto& [key, text] : values) {
+        std::string name = key;
+        std::ranges::replace(name, '-', '_');
+        const auto setting = std::ranges::find(settings, name, &Setting::name);
+        if (setting == settings.end()) {
+            std::vector<std::string> names;
+            for (const Setting& known : settings) names.emplace_back(known.name);
+            fail("unknown setting {}; the settings are {}", quote(key), join(names, ", "));
+        }
+        setting->assign(text);
+    }
+}
+
+std::string to_json(const SettingList& settings) {
+    Json object = Json::object();
+    for (const Setting& setting : settings) {
+        std::visit([&](auto* target) { object[std::string(setting.name)] = *target; }, setting.field);
+    }
+    return object.dump();
+}
+
+SettingValues parse_setting_values(std::string_view json) {
+    const Json object = parse_json(json);
+    if (!object.is_object()) fail("settings must be one JSON object, such as {{\"seed\": 1}}");
+    SettingValues values;
+    for (const auto& member : object.items()) {
+        const Json& value = member.value();
+        values.emplace_back(member.key(), value.is_string() ? value.get<std::string>() : value.dump());
+    }
+    return values;
+}
+
+}  // namespace chessrl

@@ -1,0 +1,147 @@
+#include <chessrl/core/error.hpp>
+#include <chessrl/core/text.hpp>
+#include <chessrl/games/chess/movegen.hpp>
+#include <chessrl/games/chess/notation.hpp>
+
+#include <algorithm>
+
+namespace chessrl::chess {
+namespace {
+
+bool is_file(char c) { return c >= 'a' && c <= 'h'; }
+bool is_rank(char c) { return c >= '1' && c <= '8'; }
+
+/// All that a written move says about the move it means.
+struct Pattern {
+    enum class Castling : std::uint8_t { no, king_side, queen_side };
+
+    Castling castling = Castling::no;
+    Kind kind = no_kind;
+    Bitboard from = ~Bitboard{0};
+    Square to = no_square;
+    Kind promotion = no_kind;
+
+    [[nodiscard]] bool fits(const Position& position, Move move) const {
+        const bool castles = move.flag() == Move::castling;
+        if (castling != Castling::no) return castles && (move.to() > move.from()) == (castling == Castling::king_side);
+        if ((from & bit(move.from())) == 0 || (kind != no_kind && kind != position.kind_at(move.from()))) return false;
+        if (promotion != no_kind && (!move.is_promotion() || move.promotion() != promotion)) return false;
+        if (!castles) return move.to() == to;
+        // Castling by squares: king takes rook, or the king's own jump of two files or more.
+        const bool jumps = std::abs(move.castled_king() - move.from()) > 1;
+        return !several(from) && (move.to() == to || (jumps && move.castled_king() == to));
+    }
+};
+
+std::optional<Pattern> read_pattern(std::string_view written) {
+    std::string text = plain_typography(trim(written));
+    for (const std::string_view suffix : {"e.p.", "ep"}) {
+        if (const std::size_t at = text.find(suffix); at != std::string::npos && at > 1) text.erase(at, suffix.size());
+    }
+    std::erase_if(text, [](char c) { return std::string_view("+#!?x:-=()/ ").find(c) != std::string_view::npos; });
+
+    Pattern pattern;
+    if ((text.size() == 2 || text.size() == 3) && text.find_first_not_of("O0o") == std::string::npos) {
+        pattern.castling = text.size() == 2 ? Pattern::Castling::king_side : Pattern::Castling::queen_side;
+        return pattern;
+    }
+    if (text.size() >= 4 && is_rank(text[1]) && is_rank(text[3]) && is_file(static_cast<char>(text[2] ^ 0x20))) {
+        text = lower_case(text);  // E2E4
+    }
+    std::string_view rest = text;
+    if (rest.size() > 2 && kind_of_letter(rest.back()) != no_kind) {
+        pattern.promotion = kind_of_letter(rest.back());
+        rest.remove_suffix(1);
+    }
+    if (rest.size() < 2 || !is_file(rest[rest.size() - 2]) || !is_rank(rest.back())) return std::nullopt;
+    pattern.to = square_at(rest[rest.size() - 2] - 'a', rest.back() - '1');
+    rest.remove_suffix(2);
+
+    const auto take = [&](bool found) {
+        const char first = found ? rest[0] : '\0';
+        rest.remove_prefix(found ? 1 : 0);
+        return first;
+    };
+    pattern.kind = kind_of_letter(take(!rest.empty() && !is_file(rest[0]) && kind_of_letter(rest[0]) != no_kind));
+    const char file = take(!rest.empty() && is_file(rest[0]));
+    const char rank = take(!rest.empty() && is_rank(rest[0]));
+    if (!rest.empty()) return std::nullopt;
+    if (file != '\0') pattern.from &= file_mask(file - 'a');
+    if (rank != '\0') pattern.from &= rank_mask(white, rank - '1');
+    if (pattern.kind == no_kind && several(pattern.from)) {
+        pattern.kind = pawn;
+        if (file == '\0') pattern.from &= file_mask(file_of(pattern.to));
+    }
+    return pattern;
+}
+
+/// As much of the start square as it takes to tell a piece's move from its twins'.
+std::string disambiguation(const Position& position, Move move) {
+    MoveList moves;
+    legal_moves(position, moves);
+    Bitboard twins = 0;
+    for (const Move other : moves) {
+        if (other.to() == move.to() && other != move &&
+            position.kind_at(other.from()) == position.kind_at(move.from())) {
+            twins |= bit(other.from());
+        }
+    }
+    std::string name = square_name(move.from());
+    if (twins == 0) return "";
+    if ((twins & file_mask(file_of(move.from()))) == 0) return name.substr(0, 1);
+    if ((twins & rank_mask(white, rank_of(move.from()))) == 0) return name.substr(1);
+    return name;
+}
+
+}  // namespace
+
+bool is_generated(const Position& position, Move move) {
+    MoveList moves;
+    legal_moves(position, moves);
+    return std::ranges::find(moves, move) != moves.end();
+}
+
+std::string square_name(Square square) {
+    return {static_cast<char>('a' + file_of(square)), static_cast<char>('1' + rank_of(square))};
+}
+
+Move parse_move(const Position& position, std::string_view text) {
+    const std::optional<Pattern> pattern = read_pattern(text);
+    if (!pattern) fail("{} is not a move in SAN or UCI notation", quote(text));
+    MoveList moves;
+    legal_moves(position, moves);
+    moves.set_end(
+        std::remove_if(moves.begin(), moves.end(), [&](Move move) { return !pattern->fits(position, move); }));
+    if (moves.empty()) fail("illegal move {} in {}", quote(text), to_fen(position));
+    if (moves.size() > 1) {
+        fail("ambiguous move {}: it could be {} or {}", quote(text), to_san(position, moves[0]),
+             to_san(position, moves[1]));
+    }
+    return moves[0];
+}
+
+std::string to_uci(const Position& position, Move move) {
+    const Square to = move.flag() == Move::castling && !position.chess960() ? move.castled_king() : move.to();
+    std::string text = square_name(move.from()) + square_name(to);
+    if (move.is_promotion()) text += piece_letter(black, move.promotion());
+    return text;
+}
+
+std::string to_san(const Position& position, Move move) {
+    std::string text;
+    if (move.flag() == Move::castling) {
+        text = move.to() > move.from() ? "O-O" : "O-O-O";
+    } else {
+        const Kind kind = position.kind_at(move.from());
+        if (kind != pawn) text = piece_letter(white, kind) + disambiguation(position, move);
+        if (kind == pawn && position.is_capture(move)) text += square_name(move.from())[0];
+        if (position.is_capture(move)) text += 'x';
+        text += square_name(move.to());
+        if (move.is_promotion()) text += {'=', piece_letter(white, move.promotion())};
+    }
+    const Position next = position.after(move);
+    if (next.checkers() != 0) text += count_legal_moves(next) == 0 ? '#' : '+';
+    return text;
+}
+
+}  // namespace chessrl::chess

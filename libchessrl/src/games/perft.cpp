@@ -1,0 +1,8 @@
+#include <chessrl/games/perft.hpp>
+
+namespace chessrl {
+
+#define CHESSRL_DEFINE(G) template std::uint64_t perft<G>(const G::Position&, int);
+CHESSRL_FOR_EACH_GAME(CHESSRL_DEFINE)
+
+}  // namespace chessrl
