@@ -1,0 +1,62 @@
+#pragma once
+
+#include <chessrl/autodiff/graph.hpp>
+#include <chessrl/autodiff/sparse_batch.hpp>
+
+// The ops of GradGraph. Each throws an `Error` that names it when its shapes do not fit.
+
+namespace chessrl {
+
+/// A `SparseBatch` on a graph's device. It takes no gradient.
+struct SparseVar {
+    GradGraph* graph = nullptr;
+    SparseRows entries;
+    std::size_t width = 0;
+};
+
+/// Copies in a batch whose columns are all below `width`.
+SparseVar sparse_input(GradGraph& graph, const SparseBatch& batch, std::size_t width);
+
+/// activation(x w + bias) as one node, for x [n, in], w [in, out] and bias [out].
+Var dense(const Var& x, const Var& w, const Var& bias, Activation activation = Activation::identity);
+/// The same for a sparse x. Its cost follows the number of entries.
+Var dense(const SparseVar& x, const Var& w, const Var& bias, Activation activation = Activation::identity);
+
+/// Applies a layer of the step's parameters.
+template <class Input>
+Var dense(const Input& x, const Layer& layer, Activation activation = Activation::identity) {
+    const Var w = x.graph->parameter(layer.weight);
+    return dense(x, w, x.graph->parameter(layer.bias), activation);
+}
+
+/// a [m, k] times b [k, n].
+Var matmul(const Var& a, const Var& b);
+/// With rows of ones, each output row is the sum of some rows of b: an embedding, or a gather.
+Var matmul(const SparseVar& a, const Var& b);
+/// Adds bias [n] to each row of x [m, n].
+Var add_bias(const Var& x, const Var& bias);
+Var activate(const Var& x, Activation activation);
+
+/// a x + b y, for equal shapes.
+Var combine(float a, const Var& x, float b, const Var& y);
+inline Var operator+(const Var& x, const Var& y) { return combine(1, x, 1, y); }
+inline Var operator-(const Var& x, const Var& y) { return combine(1, x, -1, y); }
+Var operator*(float a, const Var& x);
+/// Element by element, for equal shapes.
+Var operator*(const Var& x, const Var& y);
+
+/// The same elements in another shape. It adds no node.
+Var reshape(const Var& x, const Shape& shape);
+/// Compensated, over all elements.
+Var sum(const Var& x);
+Var mean(const Var& x);
+
+/// The log-softmax within each run [offsets[i], offsets[i + 1]) of the elements. The runs must cover them all.
+Var log_softmax(const Var& x, std::span<const std::uint32_t> offsets);
+
+/// The mean of (x - target)^2.
+Var squared_error(const Var& x, const Var& target);
+/// The mean cross-entropy of sigmoid(logits) against constant targets in [0, 1].
+Var logistic_loss(const Var& logits, const Var& targets);
+
+}  // namespace chessrl

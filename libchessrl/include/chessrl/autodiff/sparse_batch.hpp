@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace chessrl {
+
+/// A sparse matrix on the host, built row by row. `clear` keeps the memory.
+struct SparseBatch {
+    /// Row i holds the entries [offsets[i], offsets[i + 1]).
+    std::vector<std::uint32_t> offsets{0};
+    std::vector<std::uint32_t> columns;
+    /// Empty while every entry is 1.
+    std::vector<float> values;
+
+    [[nodiscard]] std::size_t rows() const { return offsets.size() - 1; }
+
+    void clear() {
+        offsets.resize(1);
+        columns.clear();
+        values.clear();
+    }
+
+    /// Adds a 1 to the open row.
+    void add(std::uint32_t column) { columns.push_back(column); }
+
+    void add(std::uint32_t column, float value) {
+        values.resize(columns.size(), 1.0F);
+        columns.push_back(column);
+        values.push_back(value);
+    }
+
+    void end_row() {
+        if (!values.empty()) values.resize(columns.size(), 1.0F);
+        offsets.push_back(static_cast<std::uint32_t>(columns.size()));
+    }
+};
+
+}  // namespace chessrl

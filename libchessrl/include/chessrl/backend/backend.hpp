@@ -1,0 +1,120 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace chessrl {
+
+enum class Activation : std::uint8_t {
+    identity,
+    relu,
+    /// clamp(x, 0, 1) squared.
+    squared_clipped_relu,
+    tanh,
+    sigmoid,
+    exp,
+};
+
+/// c = activation(start + a b), for row-major a[m, k], b[k, n] and c[m, n]. `start` is c itself with `accumulate`, else
+/// the row `bias`, else zero. A transposed operand is stored with its two sizes swapped.
+struct MatrixProduct {
+    std::size_t m = 0;
+    std::size_t n = 0;
+    std::size_t k = 0;
+    const float* a = nullptr;
+    bool transpose_a = false;
+    const float* b = nullptr;
+    bool transpose_b = false;
+    float* c = nullptr;
+    bool accumulate = false;
+    const float* bias = nullptr;
+    Activation activation = Activation::identity;
+};
+
+/// Consecutive runs of an array: run i is [offsets[i], offsets[i + 1]).
+struct Segments {
+    std::size_t count = 0;
+    const std::uint32_t* offsets = nullptr;
+};
+
+/// A sparse matrix by rows. Without `values`, every entry is 1.
+struct SparseRows {
+    Segments rows;
+    const std::uint32_t* columns = nullptr;
+    const float* values = nullptr;
+};
+
+/// One Adam update with decoupled weight decay: w = keep w - rate m / (sqrt(v square_scale) + epsilon).
+struct AdamUpdate {
+    float rate;
+    float keep;
+    float beta1;
+    float beta2;
+    float square_scale;
+    float epsilon;
+};
+
+/// One SGD update: velocity = momentum velocity + g, then w = keep w - rate velocity.
+struct SgdUpdate {
+    float rate;
+    float keep;
+    float momentum;
+};
+
+/// What a device must offer: memory and kernels. Every pointer is device memory unless it is called `host`, and only
+/// `download` has to wait for earlier work. Several threads may use one backend at once, on separate outputs.
+class Backend {
+public:
+    Backend(const Backend&) = delete;
+    Backend& operator=(const Backend&) = delete;
+    virtual ~Backend();
+
+    /// Aligned to 64 bytes.
+    virtual void* allocate(std::size_t bytes) = 0;
+    virtual void release(void* memory) = 0;
+    virtual void upload(void* to, const void* host, std::size_t bytes) = 0;
+    virtual void download(void* host, const void* from, std::size_t bytes) = 0;
+    virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+    virtual void fill(float* x, float value, std::size_t n) = 0;
+
+    virtual void product(const MatrixProduct& product) = 0;
+    /// y = activation(bias + x w), where w and y have `width` columns. `bias` may be null.
+    virtual void sparse_product(const SparseRows& x, const float* w, const float* bias, Activation activation, float* y,
+                                std::size_t width) = 0;
+    /// dw += transpose(x) dy.
+    virtual void sparse_product_backward(const SparseRows& x, const float* dy, float* dw, std::size_t width) = 0;
+
+    /// out = a x + b y. `out` may be either input.
+    virtual void combine(float a, const float* x, float b, const float* y, float* out, std::size_t n) = 0;
+    /// out = x y, or out += x y.
+    virtual void multiply(const float* x, const float* y, float* out, bool accumulate, std::size_t n) = 0;
+    virtual void activate(Activation activation, const float* x, float* y, std::size_t n) = 0;
+    /// dx = dy times the slope at output y, or dx += that.
+    virtual void activate_backward(Activation activation, const float* y, const float* dy, float* dx, bool accumulate,
+                                   std::size_t n) = 0;
+    /// loss = the cross-entropy of sigmoid(logit) against the target, and slope = its derivative by the logit.
+    virtual void logistic_loss(const float* logits, const float* targets, float* loss, float* slope, std::size_t n) = 0;
+
+    /// Adds `row` to each row of x.
+    virtual void add_row(const float* row, float* x, std::size_t rows, std::size_t width) = 0;
+    /// Adds each row of x to `row`.
+    virtual void sum_rows(const float* x, float* row, std::size_t rows, std::size_t width) = 0;
+    /// *total = the compensated sum of x.
+    virtual void sum(const float* x, float* total, std::size_t n) = 0;
+    /// y = x - log(sum(exp(x))) within each segment. `scratch` is as long as x.
+    virtual void log_softmax(const Segments& segments, const float* x, float* y, float* scratch) = 0;
+    virtual void log_softmax_backward(const Segments& segments, const float* y, const float* dy, float* dx,
+                                      float* scratch) = 0;
+
+    /// Scales x down to a Euclidean norm of at most `limit`.
+    virtual void clip_norm(float* x, float limit, std::size_t n) = 0;
+    /// Both optimizers leave the gradient at zero.
+    virtual void adam(const AdamUpdate& update, float* weights, float* gradient, float* mean, float* square,
+                      std::size_t n) = 0;
+    virtual void sgd(const SgdUpdate& update, float* weights, float* gradient, float* velocity, std::size_t n) = 0;
+
+protected:
+    Backend();
+};
+
+}  // namespace chessrl

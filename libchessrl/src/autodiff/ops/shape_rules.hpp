@@ -1,0 +1,34 @@
+#pragma once
+
+#include <chessrl/autodiff/ops.hpp>
+#include <chessrl/core/error.hpp>
+
+#include <algorithm>
+
+namespace chessrl {
+
+/// Throws unless the operands share a graph and their shapes `fit`.
+inline void require_fit(const char* op, bool fit, const Var& x, const Var& y) {
+    if (x.graph != y.graph) fail("{}: the operands belong to different graphs", op);
+    if (!fit) fail("{}: the shapes {} and {} do not fit", op, x.shape.text(), y.shape.text());
+}
+
+inline void require_product(const char* op, const Var& a, const Var& b) {
+    require_fit(op, a.shape.rank() == 2 && b.shape.rank() == 2 && a.shape[1] == b.shape[0], a, b);
+}
+
+inline void require_product(const char* op, const SparseVar& a, const Var& b) {
+    require_product(op, Var{.graph = a.graph, .shape = {a.entries.rows.count, a.width}}, b);
+}
+
+inline void require_bias(const char* op, const Var& matrix, const Var& bias) {
+    require_fit(op, matrix.shape.rank() == 2 && bias.shape == Shape{matrix.shape[1]}, matrix, bias);
+}
+
+inline void require_segments(const char* op, std::span<const std::uint32_t> offsets, std::size_t size) {
+    if (offsets.empty() || offsets.front() != 0 || offsets.back() != size || !std::ranges::is_sorted(offsets)) {
+        fail("{}: the offsets must rise from 0 to {}", op, size);
+    }
+}
+
+}  // namespace chessrl

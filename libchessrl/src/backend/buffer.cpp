@@ -1,0 +1,75 @@
+#include <chessrl/backend/buffer.hpp>
+#include <chessrl/core/error.hpp>
+
+#include <algorithm>
+
+namespace chessrl {
+
+Backend::Backend() = default;
+Backend::~Backend() = default;
+
+Buffer::Buffer(Backend& backend, std::size_t size)
+    : memory_(static_cast<float*>(backend.allocate(size * sizeof(float))), Release{&backend}), size_(size) {
+    zero();
+}
+
+Buffer::Buffer(const Buffer& other) : Buffer(other.backend(), other.size_) { *this = other; }
+
+Buffer& Buffer::operator=(const Buffer& other) {
+    if (this == &other) return *this;
+    if (!memory_ || size_ != other.size_ || &backend() != &other.backend())
+        *this = Buffer(other.backend(), other.size_);
+    backend().copy(data(), other.data(), size_ * sizeof(float));
+    return *this;
+}
+
+void Buffer::check_range(std::size_t offset, std::size_t count) const {
+    if (offset > size_ || count > size_ - offset)
+        fail("{} values at {} do not fit a buffer of {}", count, offset, size_);
+}
+
+void Buffer::upload(std::span<const float> host, std::size_t offset) {
+    check_range(offset, host.size());
+    backend().upload(data() + offset, host.data(), host.size_bytes());
+}
+
+void Buffer::download(std::span<float> host, std::size_t offset) const {
+    check_range(offset, host.size());
+    backend().download(host.data(), data() + offset, host.size_bytes());
+}
+
+std::vector<float> Buffer::to_host() const {
+    std::vector<float> host(size_);
+    download(host);
+    return host;
+}
+
+void Buffer::zero() { backend().fill(data(), 0, size_); }
+
+void Buffer::blend(float keep, const Buffer& other, float share) {
+    if (other.size_ != size_) fail("cannot blend buffers of {} and {} values", size_, other.size_);
+    backend().combine(keep, data(), share, other.data(), data(), size_);
+}
+
+float* Arena::take(std::size_t count) {
+    constexpr std::size_t alignment = 16;
+    constexpr std::size_t first_block = 1 << 12;
+    count = (count + alignment - 1) / alignment * alignment;
+    if (blocks_.empty() || used_ + count > blocks_.back().size()) {
+        blocks_.emplace_back(*backend_, std::max(count, blocks_.empty() ? first_block : 2 * blocks_.back().size()));
+        used_ = 0;
+    }
+    used_ += count;
+    return blocks_.back().data() + used_ - count;
+}
+
+void Arena::reset() {
+    used_ = 0;
+    if (blocks_.size() <= 1) return;
+    std::size_t total = 0;
+    for (const Buffer& block : blocks_) total += block.size();
+    blocks_.clear();
+    blocks_.emplace_back(*backend_, total);
+}
+
+}  // namespace chessrl

@@ -1,0 +1,45 @@
+#include "cpu/host_backend.hpp"
+
+#include <chessrl/backend/cpu.hpp>
+#include <chessrl/core/error.hpp>
+
+#include <algorithm>
+#include <cstring>
+#include <new>
+
+namespace chessrl {
+namespace cpu {
+
+constexpr std::align_val_t alignment{64};
+
+HostBackend::HostBackend() = default;
+HostBackend::~HostBackend() = default;
+
+void* HostBackend::allocate(std::size_t bytes) { return ::operator new(bytes, alignment); }
+void HostBackend::release(void* memory) { ::operator delete(memory, alignment); }
+void HostBackend::upload(void* to, const void* host, std::size_t bytes) { copy(to, host, bytes); }
+void HostBackend::download(void* host, const void* from, std::size_t bytes) { copy(host, from, bytes); }
+void HostBackend::copy(void* to, const void* from, std::size_t bytes) {
+    if (bytes > 0) std::memcpy(to, from, bytes);
+}
+
+}  // namespace cpu
+
+std::unique_ptr<Backend> make_cpu_backend(Simd simd, Executor* executor) {
+    if (std::ranges::count(supported_simd(), simd) == 0) fail("this processor cannot run {}", name(simd));
+    auto* make = cpu::scalar::new_backend;
+#if defined(__x86_64__)
+    if (simd == Simd::avx2) make = cpu::avx2::new_backend;
+    if (simd == Simd::avx512) make = cpu::avx512::new_backend;
+#elif defined(__aarch64__)
+    if (simd == Simd::neon) make = cpu::neon::new_backend;
+#endif
+    return std::unique_ptr<Backend>(make(executor));
+}
+
+Backend& cpu_backend() {
+    static Backend* const backend = make_cpu_backend(active_simd()).release();  // outlives every static buffer
+    return *backend;
+}
+
+}  // namespace chessrl

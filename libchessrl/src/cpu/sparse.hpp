@@ -1,0 +1,60 @@
+#pragma once
+
+#include "cpu/activations.hpp"
+
+namespace chessrl::cpu::CHESSRL_ISA {
+
+/// Cuts `width` columns into strips that fit the registers, and calls `body(lanes, Count<vectors>, first column)`.
+template <class Body>
+CHESSRL_INLINE void for_strips(std::size_t width, Body body) {
+    constexpr std::size_t most = 8;
+    std::size_t column = 0;
+    while (column + Lanes::width <= width) {
+        const std::size_t vectors = least(most, (width - column) / Lanes::width);
+        with_count<most>(vectors, [&](auto count) { body(Lanes{}, count, column); });
+        column += vectors * Lanes::width;
+    }
+    for (; column < width; ++column) body(ScalarLanes{}, Count<1>{}, column);
+}
+
+inline void sparse_product(const SparseRows x, const float* w, const float* bias, float* y, std::size_t width) {
+    for_strips(width, [=]<class L, std::size_t N>(L, Count<N>, std::size_t column) {
+        using V = typename L::Vec;
+        for (std::size_t row = 0; row < x.rows.count; ++row) {
+            V sums[N];
+#pragma GCC unroll 8
+            for (std::size_t v = 0; v < N; ++v)
+                sums[v] = bias != nullptr ? L::load(bias + column + v * L::width) : V(0.0F);
+            for (std::size_t i = x.rows.offsets[row]; i < x.rows.offsets[row + 1]; ++i) {
+                const float* weights = w + x.columns[i] * width + column;
+                const V value(x.values != nullptr ? x.values[i] : 1.0F);
+#pragma GCC unroll 8
+                for (std::size_t v = 0; v < N; ++v) sums[v] = L::fma(value, L::load(weights + v * L::width), sums[v]);
+            }
+#pragma GCC unroll 8
+            for (std::size_t v = 0; v < N; ++v) L::store(y + row * width + column + v * L::width, sums[v]);
+        }
+    });
+}
+
+inline void sparse_product_backward(const SparseRows x, const float* dy, float* dw, std::size_t width) {
+    for_strips(width, [=]<class L, std::size_t N>(L, Count<N>, std::size_t column) {
+        using V = typename L::Vec;
+        for (std::size_t row = 0; row < x.rows.count; ++row) {
+            V changes[N];
+#pragma GCC unroll 8
+            for (std::size_t v = 0; v < N; ++v) changes[v] = L::load(dy + row * width + column + v * L::width);
+            const std::size_t end = x.rows.offsets[row + 1];
+            for (std::size_t i = x.rows.offsets[row]; i < end; ++i) {
+                float* sums = dw + x.columns[i] * width + column;
+                const V value(x.values != nullptr ? x.values[i] : 1.0F);
+#pragma GCC unroll 8
+                for (std::size_t v = 0; v < N; ++v) {
+                    L::store(sums + v * L::width, L::fma(value, changes[v], L::load(sums + v * L::width)));
+                }
+            }
+        }
+    });
+}
+
+}  // namespace chessrl::cpu::CHESSRL_ISA
