@@ -1,0 +1,104 @@
+#pragma once
+
+#include <chessrl/core/threads.hpp>
+#include <chessrl/games/record.hpp>
+#include <chessrl/match/openings.hpp>
+#include <chessrl/match/referee.hpp>
+#include <chessrl/match/statistics.hpp>
+
+#include <mutex>
+
+namespace chessrl {
+
+/// A finished game of a match.
+struct MatchGame {
+    /// From 0. Games 2n and 2n + 1 are a pair, and the first player is White in the first.
+    int index = 0;
+    Verdict verdict{};
+    /// A message for the user if a player forfeited.
+    std::string warning{};
+    /// PGN or PDN.
+    std::string record{};
+};
+
+struct MatchOptions {
+    static constexpr std::uint64_t default_nodes = 5000;
+    static constexpr int max_pairs = 10'000'000;
+
+    int pairs = 50;
+    /// For each move. With no limit and no time control, a move gets `default_nodes`.
+    Limits limits{};
+    std::optional<TimeControl> time_control{};
+    /// Positions to start from, in an order that the seed picks. Without them, openings are random and balanced.
+    std::filesystem::path openings{};
+    bool chess960 = false;
+    std::uint64_t seed = 1;
+    /// Games played at once; 0 for one on each core.
+    int threads = 0;
+    /// Called for each game in order, one at a time, with the result of the pairs so far.
+    std::function<void(const MatchGame&, const MatchResult&)> on_game{};
+    std::function<void(const std::string&)> on_warning{};
+};
+
+namespace detail {
+
+using GamePair = std::array<MatchGame, 2>;
+
+/// Plays the pairs on threads, and adds them up in order.
+MatchResult run_pairs(const MatchOptions& options, Executor& executor,
+                      const std::function<GamePair(int pair, int worker)>& play);
+
+/// The limits for a move, after a check of the options.
+Limits match_limits(const MatchOptions& options);
+
+}  // namespace detail
+
+/// Plays each opening twice with the colours swapped. Under a node or depth limit, the same seed gives the same games
+/// on any number of threads.
+template <Game G>
+MatchResult match(const Player<G>& first, const Player<G>& second, const MatchOptions& options = {}) {
+    enum Stream : std::uint8_t { book_order, opening, agent_seeds };
+    check_shuffled_starts<G>(options.chess960);
+    const Limits limits = detail::match_limits(options);
+    std::vector<typename G::Position> book;
+    if (!options.openings.empty()) book = read_openings<G>(options.openings, options.chess960);
+    Random(options.seed, {book_order}).shuffle(std::span(book));
+    if (options.on_warning && !book.empty() && std::ssize(book) < options.pairs) {
+        options.on_warning(fmt::format("{} openings serve {} pairs; repeated games make the interval too narrow",
+                                       book.size(), options.pairs));
+    }
+
+    ThreadExecutor executor(options.threads);
+    const std::array players{&first, &second};
+    std::vector<std::array<std::unique_ptr<Agent<G>>, 2>> agents(executor.workers());
+    return detail::run_pairs(options, executor, [&](int pair, int worker) {
+        auto& own = agents[worker];
+        for (const int side : {0, 1}) {
+            if (!own[side]) own[side] = players[side]->make_agent({});
+        }
+        const auto key = static_cast<std::uint64_t>(pair);
+        const GameState<G> start = book.empty()
+                                       ? balanced_opening<G>(Random(options.seed, {opening, key}), options.chess960)
+                                       : GameState<G>(book[key % book.size()]);
+        detail::GamePair games;
+        for (const int leg : {0, 1}) {
+            GameState<G> game = start;
+            MatchGame& played = games[leg];
+            played.index = 2 * pair + leg;
+            played.verdict = referee<G>(game, {own[leg].get(), own[1 - leg].get()}, limits, options.time_control,
+                                        Random(options.seed, {agent_seeds, 2 * key + leg}));
+            if (!options.on_game && !options.on_warning) continue;
+            const RecordHeader header{"chessrl match", std::to_string(played.index + 1), players[leg]->name,
+                                      players[1 - leg]->name, played.verdict.outcome};
+            played.record = format_record(game, header);
+            if (!played.verdict.complaint.empty()) {
+                const std::string& loser = header.outcome.result == Result::white_wins ? header.black : header.white;
+                played.warning =
+                    fmt::format("game {}: {} {}, and loses", header.round, quote(loser), played.verdict.complaint);
+            }
+        }
+        return games;
+    });
+}
+
+}  // namespace chessrl

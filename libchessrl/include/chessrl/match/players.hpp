@@ -1,0 +1,72 @@
+#pragma once
+
+#include <chessrl/search/searchers.hpp>
+#include <chessrl/search/yardsticks.hpp>
+
+// A player is a name and a way to make agents. The small types here convert to the `Player` of any game.
+
+namespace chessrl {
+
+template <Game G>
+struct Player {
+    std::string name;
+    AgentFactory<G> make_agent;
+};
+
+/// Thrown by an agent that cannot go on. It loses the game, and the match continues.
+class Forfeit : public Error {
+public:
+    using Error::Error;
+};
+
+/// A player whose agents are copies of one.
+template <Game G, class A>
+Player<G> player_of(std::string name, A agent) {
+    return {std::move(name), [agent](const AgentOptions&) { return std::make_unique<A>(agent); }};
+}
+
+struct RandomPlayer {
+    template <Game G>
+    operator Player<G>() const {
+        return player_of<G>("random", RandomAgent<G>{});
+    }
+};
+
+struct GreedyPlayer {
+    template <Game G>
+    operator Player<G>() const {
+        return player_of<G>("greedy", GreedyAgent<G>{});
+    }
+};
+
+struct DepthPlayer {
+    static constexpr int max_depth = 20;
+    int depth = 1;
+
+    template <Game G>
+    operator Player<G>() const {
+        if (depth < 1 || depth > max_depth) fail("depth:N needs an N from 1 to {}", max_depth);
+        return player_of<G>(fmt::format("depth:{}", depth), MinimaxAgent<G>(depth));
+    }
+};
+
+/// The alpha-beta search on piece values.
+struct MaterialPlayer {
+    template <Game G>
+    operator Player<G>() const {
+        return {"material", material_searchers<G>()};
+    }
+};
+
+/// The alpha-beta search on a model's values.
+struct AlphaBetaPlayer {
+    explicit AlphaBetaPlayer(Model model) : model(std::move(model)) {}
+    Model model;
+
+    template <Game G>
+    operator Player<G>() const {
+        return {"alphabeta", model_searchers<G>(model)};
+    }
+};
+
+}  // namespace chessrl

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <array>
+#include <string>
+
+namespace chessrl {
+
+/// The Elo difference that predicts a score, held within ±1200 so that 0 and 1 give numbers.
+double elo_from_score(double score);
+
+/// The results of game pairs, for the first player.
+struct MatchResult {
+    int wins = 0;
+    int draws = 0;
+    int losses = 0;
+    /// The number of pairs that brought 0, 1/2, 1, 3/2 and 2 points.
+    std::array<int, 5> pairs{};
+
+    /// Each game is 1 for a win, 0 for a draw and -1 for a loss.
+    void add_pair(int first, int second);
+
+    [[nodiscard]] int games() const { return wins + draws + losses; }
+    [[nodiscard]] double score() const;
+    /// Half the width of the score's 95% interval. The two games of a pair share an opening, so pairs are the samples.
+    /// Their variance counts one more lost and one more won pair, which keeps a short or one-sided match from claiming
+    /// certainty.
+    [[nodiscard]] double score_margin() const;
+    [[nodiscard]] double elo() const { return elo_from_score(score()); }
+    [[nodiscard]] double elo_low() const { return elo_from_score(score() - score_margin()); }
+    [[nodiscard]] double elo_high() const { return elo_from_score(score() + score_margin()); }
+
+    [[nodiscard]] std::string summary() const;
+};
+
+}  // namespace chessrl
+
+template <>
+struct fmt::formatter<chessrl::MatchResult> : fmt::formatter<std::string_view> {
+    auto format(const chessrl::MatchResult& result, fmt::format_context& context) const {
+        return fmt::formatter<std::string_view>::format(result.summary(), context);
+    }
+};

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <chessrl/match/players.hpp>
+
+namespace chessrl {
+
+/// An outside chess engine. Each agent runs its own process, and throws `Forfeit` if that crashes, hangs or plays an
+/// illegal move. The next game starts a new process.
+struct UciPlayer {
+    /// The program and its arguments. No shell reads them.
+    std::vector<std::string> command{};
+    std::vector<std::pair<std::string, std::string>> options{};
+    /// How long it may stay silent beyond its time for a move, or in all when it has no time limit.
+    double patience_seconds = 10;
+
+    /// Stockfish, on one thread, limited to a strength.
+    static UciPlayer stockfish(int elo);
+
+    /// Throws if the program is not there.
+    operator Player<Chess>() const;
+};
+
+/// Splits a command at white space outside quotes. The path of an existing file stays whole.
+std::vector<std::string> split_command(std::string_view command);
+
+}  // namespace chessrl

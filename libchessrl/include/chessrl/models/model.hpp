@@ -1,0 +1,45 @@
+#pragma once
+
+#include <chessrl/autodiff/parameters.hpp>
+#include <chessrl/models/tensor_file.hpp>
+
+#include <filesystem>
+
+namespace chessrl {
+
+/// A network's weights and all that is needed to play them. Copies share the weights. See docs/model-file.md.
+struct Model {
+    std::string game{};
+    std::string encoding{};
+    std::string architecture{};
+    /// How it plays when nothing else is asked for, such as "alphabeta".
+    std::string plays{};
+    /// JSON: the learner, its settings and the step count.
+    std::string recipe = "{}";
+    /// The tensors. A checkpoint is a model with more of them, all named `state.*`, and with more metadata.
+    TensorFile file{};
+
+    static Model read(std::istream& in);
+    /// Errors name the path.
+    static Model load(const std::filesystem::path& path);
+    void write(std::ostream& out) const;
+    /// Replaces the file atomically.
+    void save(const std::filesystem::path& path) const;
+
+    /// Stores each parameter as the tensor of its name.
+    void add(const Parameters& parameters);
+    /// Sets each parameter from the tensor of its name, which must have its shape.
+    void fill(Parameters& parameters) const;
+    /// Throws if a float tensor holds an infinity or a NaN.
+    void check_finite() const;
+    /// Throws unless the model is for this game, in this encoding.
+    void expect(std::string_view wanted_game, std::string_view wanted_encoding) const;
+
+    /// The number of floats outside `state.*`.
+    [[nodiscard]] std::size_t parameter_count() const;
+};
+
+/// The chess model that is built into the library.
+Model default_model();
+
+}  // namespace chessrl

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <chessrl/games/game_state.hpp>
+#include <chessrl/models/evaluator.hpp>
+#include <chessrl/search/limits.hpp>
+
+#include <functional>
+#include <memory>
+
+namespace chessrl {
+
+/// The score of a game that is won now. One that is won in n plies scores n less.
+inline constexpr int win_score = 32000;
+
+constexpr bool is_decisive(int score) { return score > max_evaluation || score < -max_evaluation; }
+
+/// The moves (not plies) to the end of a decided game: negative when the mover loses.
+constexpr int moves_to_mate(int score) { return score > 0 ? (win_score - score + 1) / 2 : -(win_score + score) / 2; }
+
+/// A score as the mover's expected result, from -1 to 1.
+float score_to_value(int score);
+int value_to_score(float value);
+
+/// What an agent chose, and what it thought.
+template <Game G>
+struct Decision {
+    /// Legal, and never empty: the chosen move, then the expected replies.
+    FixedList<typename G::Move, max_ply> line;
+    /// For the mover.
+    int score = 0;
+    int depth = 0;
+    std::uint64_t nodes = 0;
+    double seconds = 0;
+
+    static Decision of(typename G::Move move, int score = 0) {
+        Decision decision;
+        decision.line.push_back(move);
+        decision.score = score;
+        return decision;
+    }
+
+    [[nodiscard]] typename G::Move best() const { return line[0]; }
+};
+
+/// A position to choose a move in. It must have a legal move, but may be one where a draw could be claimed.
+template <Game G>
+struct Request {
+    const GameState<G>& game;
+    Limits limits{};
+    /// If not empty, the legal moves to choose among.
+    std::span<const typename G::Move> only{};
+    /// Called with each provisional decision.
+    std::function<void(const Decision<G>&)> on_progress{};
+
+    [[nodiscard]] typename G::MoveList candidates() const {
+        if (only.empty()) return game.legal_moves();
+        typename G::MoveList moves;
+        for (const auto move : game.legal_moves()) {
+            if (std::ranges::find(only, move) != only.end()) moves.push_back(move);
+        }
+        return moves;
+    }
+};
+
+/// Anything that chooses moves, one game at a time on one thread.
+template <Game G>
+class Agent {
+public:
+    virtual ~Agent() = default;
+
+    /// Forgets earlier games. What follows depends only on `seed`, the requests and the clock.
+    virtual void new_game(std::uint64_t seed) = 0;
+    virtual Decision<G> choose(const Request<G>& request) = 0;
+};
+
+struct AgentOptions {
+    /// For agents with a hash table.
+    std::size_t hash_bytes = std::size_t{16} << 20;
+};
+
+/// Makes agents that share what does not change, such as weights. It may be called from any thread.
+template <Game G>
+using AgentFactory = std::function<std::unique_ptr<Agent<G>>(const AgentOptions&)>;
+
+}  // namespace chessrl

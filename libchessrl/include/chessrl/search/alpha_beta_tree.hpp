@@ -1,0 +1,356 @@
+#pragma once
+
+#include <chessrl/search/hash_table.hpp>
+#include <chessrl/search/move_picker.hpp>
+
+namespace chessrl::detail {
+
+/// 16 ln(n), for the reductions.
+inline constexpr std::array<int, 64> scaled_logs = [] {
+    std::array<int, 64> logs{};
+    double log = 0;
+    for (int n = 2; n < 64; ++n) {
+        log += 1 / (n - 0.5);
+        logs[n] = static_cast<int>(16 * log);
+    }
+    return logs;
+}();
+
+/// Principal-variation search of one tree to one depth. `AlphaBeta` calls it ever deeper.
+template <Game G, Evaluator<G> E>
+class AlphaBetaTree {
+public:
+    using Position = typename G::Position;
+    using Move = typename G::Move;
+    using Line = FixedList<Move, max_ply>;
+
+    static constexpr int infinity = win_score + 1;
+
+    AlphaBetaTree(E evaluator, std::size_t hash_bytes) : evaluator_(std::move(evaluator)), table_(hash_bytes) {}
+
+    void clear() {
+        table_.clear();
+        history_.clear();
+    }
+
+    /// Prepares for a new root, and returns its static score.
+    CHESSRL_INLINE int start(const Request<G>& request) {
+        const Position& root = request.game.position();
+        const auto earlier = request.game.earlier();
+        root_index_ = std::min<std::size_t>(earlier.size(), G::reversible_plies(root));
+        hashes_.resize(root_index_ + max_ply + 1);
+        std::ranges::copy(earlier.last(root_index_), hashes_.begin());
+        only_ = request.only;
+        budget_ = SearchBudget(request.limits);
+        nodes_ = 0;
+        stopped_ = false;
+        root_move_key_ = 0;
+        plies_[0].killer_key = 0;
+        table_.new_search();
+        evaluator_.reset(root);
+        return evaluator_.evaluate(root);
+    }
+
+    /// Afterwards `line()` is the best line if a move beat alpha, even in a search that was stopped, and else empty.
+    template <class Target>
+    int search_root(const Position& root, int alpha, int beta, int depth) {
+        return search<Target>(root, {alpha, beta, depth, 0, false});
+    }
+
+    [[nodiscard]] const Line& line() const { return plies_[0].line; }
+    [[nodiscard]] int line_score() const { return root_score_; }
+    [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
+    [[nodiscard]] bool stopped() const { return stopped_; }
+    SearchBudget& budget() { return budget_; }
+
+private:
+    /// What a node is asked.
+    struct Task {
+        int alpha;
+        int beta;
+        int depth;
+        int ply;
+        bool expects_cutoff;
+
+        [[nodiscard]] bool principal() const { return beta - alpha > 1; }
+        /// A null-window test, one ply down, of whether a move beats `bound`.
+        [[nodiscard]] Task probe(int bound, int child_depth, bool cutoff) const {
+            return {-bound - 1, -bound, child_depth, ply + 1, cutoff};
+        }
+    };
+
+    /// What a node knows before it tries a move.
+    struct Node {
+        HashTable::Hit hit;
+        bool principal = false;
+        bool must_respond = false;
+        /// The static score is better than it was two plies ago.
+        bool improving = false;
+        int score = -infinity;
+    };
+
+    struct Ply {
+        int static_score = 0;
+        std::uint16_t killer_key = 0;
+        bool passed = false;
+        Line line;
+    };
+
+    template <class Target>
+    CHESSRL_INLINE int search(const Position& position, Task task) {
+        if (task.depth <= 0) return quiesce<Target>(position, task.alpha, task.beta, task.ply);
+        return Target::call([this, &position, task] { return search_node<Target>(position, task); });
+    }
+
+    template <class Target>
+    CHESSRL_INLINE int quiesce(const Position& position, int alpha, int beta, int ply) {
+        return Target::call([=, this, &position] { return quiesce_node<Target>(position, alpha, beta, ply); });
+    }
+
+    template <class Target>
+    CHESSRL_INLINE int search_node(const Position& position, Task task) {
+        const int ply = task.ply;
+
+        if (const auto known = enter(position, ply)) return *known;
+        if (ply > 0) {
+            task.alpha = std::max(task.alpha, -win_score + ply);  // no line from here beats a shorter mate
+            task.beta = std::min(task.beta, win_score - ply - 1);
+            if (task.alpha >= task.beta) return task.alpha;
+        }
+        // Evaluating first gives the prefetched entry time to arrive.
+        Node node{.hit = {}, .principal = task.principal(), .must_respond = G::must_respond(position)};
+        plies_[ply].static_score = node.must_respond ? -infinity : static_score(position);
+        node.hit = table_.probe(G::hash(position), ply);
+        if (ply == 0 && root_move_key_ != 0) node.hit.move_key = root_move_key_;
+        if (!node.principal && node.hit.depth >= task.depth && node.hit.settles(task.alpha, task.beta))
+            return node.hit.score;
+
+        plies_[ply + 1].killer_key = 0;
+        if (!node.must_respond) {
+            node.score = node.hit.refine(plies_[ply].static_score);
+            node.improving = ply >= 2 && plies_[ply].static_score > plies_[ply - 2].static_score;
+            if (!node.principal && !is_decisive(task.beta)) {
+                if (const auto bound = prune_node<Target>(position, task, node)) return *bound;
+            }
+        }
+        if (task.depth >= 4 && node.hit.move_key == 0) --task.depth;  // an unexplored node is seldom important
+        return search_moves<Target>(position, task, node);
+    }
+
+    /// Reverse futility and null-move pruning: a score, if the mover is so far ahead that no move need be tried.
+    template <class Target>
+    CHESSRL_INLINE std::optional<int> prune_node(const Position& position, Task task, const Node& node) {
+        if (task.depth <= 7 && node.score - 75 * task.depth + (node.improving ? 45 : 0) >= task.beta) {
+            return (node.score + task.beta) / 2;
+        }
+        if constexpr (G::has_null_move) {
+            if (task.depth >= 3 && node.score >= task.beta && !plies_[task.ply - 1].passed && G::may_pass(position)) {
+                const int reduction = 4 + task.depth / 4 + std::min((node.score - task.beta) / 200, 3);
+                ++nodes_;
+                plies_[task.ply].passed = true;
+                const int score = -search<Target>(
+                    G::pass(position), task.probe(task.beta - 1, task.depth - reduction, !task.expects_cutoff));
+                plies_[task.ply].passed = false;
+                if (stopped_) return 0;
+                if (score >= task.beta && !in_zugzwang<Target>(position, task, task.depth - reduction))
+                    return is_decisive(score) ? task.beta : score;
+            }
+        }
+        return std::nullopt;
+    }
+
+    /// Whether no real move holds beta at the reduced depth, though passing did. Asked only of deep nodes.
+    template <class Target>
+    CHESSRL_INLINE bool in_zugzwang(const Position& position, Task task, int reduced_depth) {
+        if (reduced_depth < 2) return false;
+        task.depth = reduced_depth;
+        plies_[task.ply - 1].passed = true;  // forbids another pass here
+        const int score = search<Target>(position, task);
+        plies_[task.ply - 1].passed = false;
+        return score < task.beta;
+    }
+
+    template <class Target>
+    CHESSRL_INLINE int search_moves(const Position& position, Task task, const Node& node) {
+        const int ply = task.ply;
+        MovePicker<G> picker(position, history_, node.hit.move_key, plies_[ply].killer_key, false);
+        FixedList<Move, 32> failed_quiet;
+        HashTable::Hit best{HashTable::upper, -infinity, task.depth, 0};
+        int tried = 0;
+        for (Move move; picker.next(move);) {
+            if (ply == 0 && !only_.empty() && std::ranges::find(only_, move) == only_.end()) continue;
+            const bool quiet = !G::is_noisy(position, move);
+            const bool may_prune = ply > 0 && best.score >= -max_evaluation;
+            if (may_prune && prune_move(position, move, task, node, tried, picker)) continue;
+
+            const Position next = make<true>(position, move);
+            const int reduction = quiet || picker.losing() ? late_move_reduction(position, move, task, node, tried) : 0;
+            const int score = search_move<Target>(next, task, node, tried++ == 0, reduction);
+            evaluator_.pop();
+            if (stopped_) return 0;
+
+            best.score = std::max(best.score, score);
+            if (score > task.alpha) {
+                task.alpha = score;
+                best.move_key = G::move_key(move);
+                best.bound = score >= task.beta ? HashTable::lower : HashTable::exact;
+                if (node.principal) extend_line(ply, move, score);
+                if (score >= task.beta) {
+                    if (quiet) reward_cutoff(position, move, failed_quiet, task);
+                    break;
+                }
+            }
+            if (quiet && failed_quiet.size() < failed_quiet.capacity) failed_quiet.push_back(move);
+        }
+        if (tried == 0) return score_without_moves(position, ply);
+        if (ply > 0 || only_.empty()) table_.store(G::hash(position), ply, best);
+        return best.score;
+    }
+
+    /// Late-move, futility and exchange pruning.
+    CHESSRL_INLINE bool prune_move(const Position& position, Move move, Task task, const Node& node, int tried,
+                                   MovePicker<G>& picker) {
+        const int depth = task.depth;
+        if (depth > 7) return false;
+        if (G::is_noisy(position, move)) return picker.losing() && !G::exchange_at_least(position, move, -90 * depth);
+        const bool late = tried >= (4 + depth * depth) * (node.improving ? 2 : 1) / 2;
+        const bool futile = !node.must_respond && plies_[task.ply].static_score + 80 + 80 * depth <= task.alpha;
+        if (late || futile) picker.skip_quiet_moves();
+        return late || futile || !G::exchange_at_least(position, move, -50 * depth);
+    }
+
+    CHESSRL_INLINE int late_move_reduction(const Position& position, Move move, Task task, const Node& node,
+                                           int tried) const {
+        if (task.depth < 3 || tried < (task.ply == 0 ? 3 : 1)) return 0;
+        int sixteenths = 12 + scaled_logs[std::min(task.depth, 63)] * scaled_logs[std::min(tried + 1, 63)] / 38;
+        sixteenths += (task.expects_cutoff ? 16 : 0) + (node.improving ? 0 : 8) - (node.principal ? 16 : 0);
+        sixteenths -= history_.score(position, move) / 384;
+        return std::clamp(sixteenths / 16, 0, task.depth - 2);
+    }
+
+    /// Tests a later move cheaply, and searches it in full only if it passes.
+    template <class Target>
+    CHESSRL_INLINE int search_move(const Position& next, Task task, const Node& node, bool first, int reduction) {
+        const int depth = task.depth - (G::must_respond(next) && task.ply < max_ply / 2 ? 0 : 1);
+        if (!first || !node.principal) {
+            int score =
+                -search<Target>(next, task.probe(task.alpha, depth - reduction, reduction > 0 || !task.expects_cutoff));
+            if (score > task.alpha && reduction > 0)
+                score = -search<Target>(next, task.probe(task.alpha, depth, !task.expects_cutoff));
+            if (score <= task.alpha || !node.principal) return score;
+        }
+        return -search<Target>(next, {-task.beta, -task.alpha, depth, task.ply + 1, false});
+    }
+
+    /// Follows noisy moves and forced replies until the static score can be trusted. A probe of the hash table
+    /// would cost more than these nodes do.
+    template <class Target>
+    CHESSRL_INLINE int quiesce_node(const Position& position, int alpha, int beta, int ply) {
+        if (const auto known = enter(position, ply)) return *known;
+        const bool principal = beta - alpha > 1;
+        const bool must_respond = G::must_respond(position);
+        int best = must_respond ? -infinity : static_score(position);
+        if (best >= beta) return best;
+        alpha = std::max(alpha, best);
+
+        const bool far_behind = !must_respond && best + 150 <= alpha;
+        MovePicker<G> picker(position, history_, 0, 0, !must_respond);
+        for (Move move; picker.next(move);) {
+            if (far_behind && !G::is_promotion(position, move) && !G::exchange_at_least(position, move, 1)) continue;
+            const int score = -quiesce<Target>(make<false>(position, move), -beta, -alpha, ply + 1);
+            evaluator_.pop();
+            if (stopped_) return 0;
+            best = std::max(best, score);
+            if (score > alpha) {
+                alpha = score;
+                if (principal) extend_line(ply, move, score);
+                if (score >= beta) break;
+            }
+            if (best >= -max_evaluation) picker.skip_quiet_moves();
+        }
+        return best == -infinity ? score_without_moves(position, ply) : best;
+    }
+
+    /// Notes a node, and gives its score if it need not be searched: a draw, the deepest ply, or a stop.
+    CHESSRL_INLINE std::optional<int> enter(const Position& position, int ply) {
+        plies_[ply].line.clear();
+        hashes_[root_index_ + ply] = G::hash(position);
+        if (ply == 0) return std::nullopt;
+        stopped_ = stopped_ || budget_.exhausted(nodes_);
+        if (stopped_) return 0;
+        if (G::rule_draw(position) != nullptr) [[unlikely]] {
+            return has_moves(position) ? 0 : score_without_moves(position, ply);
+        }
+        if (repeats(position, ply)) return 0;
+        if (ply >= max_ply - 1) return static_score(position);
+        return std::nullopt;
+    }
+
+    /// A position that comes back within the tree can be forced again. One from the game must have occurred twice.
+    [[nodiscard]] CHESSRL_INLINE bool repeats(const Position& position, int ply) const {
+        const int here = static_cast<int>(root_index_) + ply;
+        const int reach = std::min(G::reversible_plies(position), here);
+        bool seen = false;
+        for (int back = 4; back <= reach; back += 2) {
+            if (hashes_[here - back] != G::hash(position)) continue;
+            if (back < ply || seen) return true;
+            seen = true;
+        }
+        return false;
+    }
+
+    /// Fades as nothing irreversible happens, so that the side ahead makes progress.
+    CHESSRL_INLINE int static_score(const Position& position) {
+        return evaluator_.evaluate(position) * (256 - std::min(G::reversible_plies(position), 128)) / 256;
+    }
+
+    static int score_without_moves(const Position& position, int ply) {
+        return reward(G::outcome_without_moves(position).result, G::side_to_move(position)) * (win_score - ply);
+    }
+
+    /// Out of line, so that the move generator is not copied into every node for a rare case.
+    [[gnu::noinline]] static bool has_moves(const Position& position) { return G::count_moves(position) > 0; }
+
+    template <bool Prefetch>
+    CHESSRL_INLINE Position make(const Position& position, Move move) {
+        ++nodes_;
+        Position next = G::play(position, move);
+        if constexpr (Prefetch) table_.prefetch(G::hash(next));
+        evaluator_.push(position, move);
+        return next;
+    }
+
+    CHESSRL_INLINE void extend_line(int ply, Move move, int score) {
+        Line& line = plies_[ply].line;
+        line.clear();
+        line.push_back(move);
+        for (const Move later : plies_[ply + 1].line) line.push_back(later);
+        if (ply == 0) {
+            root_move_key_ = G::move_key(move);
+            root_score_ = score;
+        }
+    }
+
+    CHESSRL_INLINE void reward_cutoff(const Position& position, Move move, const auto& failed, Task task) {
+        const int bonus = std::min(180 * task.depth - 80, 1600);
+        plies_[task.ply].killer_key = G::move_key(move);
+        history_.reward(position, move, bonus);
+        for (const Move other : failed) history_.reward(position, other, -bonus);
+    }
+
+    E evaluator_;
+    HashTable table_;
+    MoveHistory<G> history_;
+    SearchBudget budget_;
+    std::array<Ply, max_ply + 1> plies_;
+    /// The game's positions as far back as one could repeat, then the current line's from `root_index_`.
+    std::vector<std::uint64_t> hashes_;
+    std::size_t root_index_ = 0;
+    std::span<const Move> only_;
+    std::uint64_t nodes_ = 0;
+    std::uint16_t root_move_key_ = 0;
+    int root_score_ = 0;
+    bool stopped_ = false;
+};
+
+}  // namespace chessrl::detail

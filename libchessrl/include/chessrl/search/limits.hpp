@@ -1,0 +1,69 @@
+#pragma once
+
+#include <chessrl/core/profile.hpp>
+
+#include <atomic>
+#include <cstdint>
+#include <optional>
+
+namespace chessrl {
+
+/// Flags that another thread may change during a search.
+struct SearchSignals {
+    std::atomic<bool> stop = false;
+    /// While this is set, the clock does not run.
+    std::atomic<bool> pondering = false;
+};
+
+/// The mover's clock, in milliseconds.
+struct GameClock {
+    std::int64_t remaining = 0;
+    /// Arrives after the move.
+    std::int64_t increment = 0;
+    /// Moves until more time arrives; zero or less if none will.
+    std::int64_t moves_to_go = 0;
+    std::int64_t opponent_remaining = 0;
+    /// Kept back from each move for delays outside the search.
+    std::int64_t overhead = 10;
+};
+
+/// A search ends at the first limit that it reaches. Zero means no limit.
+struct Limits {
+    int depth = 0;
+    std::uint64_t nodes = 0;
+    /// No new iteration starts beyond this many nodes.
+    std::uint64_t soft_nodes = 0;
+    /// Milliseconds.
+    std::int64_t movetime = 0;
+    std::optional<GameClock> clock{};
+    /// Stop on finding a mate in this many moves.
+    int mate = 0;
+    const SearchSignals* signals = nullptr;
+};
+
+/// Turns limits into the decisions to stop. Without a time limit they depend on node counts alone.
+class SearchBudget {
+public:
+    explicit SearchBudget(const Limits& limits = {});
+
+    /// Whether to stop at once. Cheap enough for every node.
+    bool exhausted(std::uint64_t nodes) { return nodes >= next_check_ && check(nodes); }
+    /// Whether to start another iteration, after `steady` of them in a row agreed on the move.
+    bool allows_iteration(std::uint64_t nodes, int steady);
+    [[nodiscard]] double seconds() const { return watch_.seconds(); }
+
+private:
+    bool check(std::uint64_t nodes);
+    /// Whether `milliseconds` of our own time have gone.
+    bool past(double milliseconds);
+
+    Limits limits_;
+    Stopwatch watch_;
+    double pondered_ = 0;
+    /// Milliseconds: what a move should take, and what it may.
+    std::optional<double> target_;
+    std::optional<double> deadline_;
+    std::uint64_t next_check_ = 0;
+};
+
+}  // namespace chessrl

@@ -1,0 +1,141 @@
+#pragma once
+
+#include <chessrl/games/game.hpp>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace chessrl {
+
+/// How well each quiet move has done so far, by its squares and by its piece and target.
+template <Game G>
+class MoveHistory {
+public:
+    static constexpr int limit = 8192;
+
+    void clear() { *this = {}; }
+
+    /// Within twice `limit`, either way.
+    [[nodiscard]] CHESSRL_INLINE int score(const typename G::Position& position, typename G::Move move) const {
+        const Side& side = sides_[G::side_to_move(position)];
+        return side.by_squares[G::from(move)][G::to(move)] + side.by_piece[G::mover_kind(position, move)][G::to(move)];
+    }
+
+    CHESSRL_INLINE void reward(const typename G::Position& position, typename G::Move move, int bonus) {
+        Side& side = sides_[G::side_to_move(position)];
+        for (std::int16_t* entry : {&side.by_squares[G::from(move)][G::to(move)],
+                                    &side.by_piece[G::mover_kind(position, move)][G::to(move)]}) {
+            *entry = static_cast<std::int16_t>(*entry + bonus - *entry * std::abs(bonus) / limit);
+        }
+    }
+
+private:
+    struct Side {
+        std::array<std::array<std::int16_t, G::squares>, G::squares> by_squares{};
+        std::array<std::array<std::int16_t, G::squares>, G::piece_kinds> by_piece{};
+    };
+
+    std::array<Side, 2> sides_{};
+};
+
+/// Yields the legal moves, likeliest first, and generates each group only when it is reached: the hash move, noisy
+/// moves that do not lose material, the killer and the other quiet moves by history, then the losing noisy moves.
+template <Game G>
+class MovePicker {
+public:
+    using Move = typename G::Move;
+
+    /// With `good_noisy_only`, it stops after the second group.
+    CHESSRL_INLINE MovePicker(const typename G::Position& position, const MoveHistory<G>& history,
+                              std::uint16_t hash_key, std::uint16_t killer_key, bool good_noisy_only)
+        : position_(position), history_(history), killer_key_(killer_key), good_noisy_only_(good_noisy_only) {
+        if (hash_key != 0) first_ = G::find_move(position, hash_key);
+    }
+
+    void skip_quiet_moves() { skip_quiet_ = true; }
+    /// Whether the move last given is a noisy one that loses material.
+    [[nodiscard]] bool losing() const { return stage_ == Stage::losing; }
+
+    CHESSRL_INLINE bool next(Move& move) {
+        switch (stage_) {
+            case Stage::first:
+                stage_ = Stage::generate_noisy;
+                if (first_) {
+                    move = *first_;
+                    return true;
+                }
+                [[fallthrough]];
+            case Stage::generate_noisy:
+                G::noisy_moves(position_, moves_);
+                rank([&](Move noisy) { return G::noisy_rank(position_, noisy); });
+                stage_ = Stage::noisy;
+                [[fallthrough]];
+            case Stage::noisy:
+                while (take_best(move)) {
+                    if (G::exchange_at_least(position_, move, 0)) return true;
+                    ranks_[losing_end_++] = ranks_[cursor_ - 1];
+                }
+                if (good_noisy_only_) return false;
+                if (!skip_quiet_) G::quiet_moves(position_, moves_);
+                rank([&](Move quiet) {
+                    return G::move_key(quiet) == killer_key_ ? 30000 : history_.score(position_, quiet);
+                });
+                stage_ = Stage::quiet;
+                [[fallthrough]];
+            case Stage::quiet:
+                if (!skip_quiet_ && take_best(move)) return true;
+                stage_ = Stage::losing;
+                cursor_ = 0;
+                [[fallthrough]];
+            case Stage::losing:
+                if (cursor_ == losing_end_) return false;
+                move = ranked_move(cursor_++);
+                return true;
+        }
+        return false;
+    }
+
+private:
+    enum class Stage : std::uint8_t { first, generate_noisy, noisy, quiet, losing };
+
+    /// A rank has the move's score above its index, so that no two are equal and the largest is found without branches.
+    static constexpr int index_range = 1 << 12;
+    static_assert(G::MoveList::capacity <= index_range);
+
+    [[nodiscard]] Move ranked_move(std::size_t i) const { return moves_[~ranks_[i] & (index_range - 1)]; }
+
+    CHESSRL_INLINE void rank(auto score) {
+        for (std::size_t i = cursor_; i < moves_.size(); ++i) {
+            ranks_[i] = score(moves_[i]) * index_range + (index_range - 1 - static_cast<int>(i));
+        }
+    }
+
+    CHESSRL_INLINE bool take_best(Move& move) {
+        while (cursor_ < moves_.size()) {
+            int best = ranks_[cursor_];
+            for (std::size_t i = cursor_ + 1; i < moves_.size(); ++i) {
+                const int other = ranks_[i];
+                ranks_[i] = std::min(best, other);
+                best = std::max(best, other);
+            }
+            ranks_[cursor_] = best;
+            move = ranked_move(cursor_++);
+            if (first_ != move) return true;
+        }
+        return false;
+    }
+
+    const typename G::Position& position_;
+    const MoveHistory<G>& history_;
+    std::optional<Move> first_;
+    std::uint16_t killer_key_;
+    bool good_noisy_only_;
+    bool skip_quiet_ = false;
+    Stage stage_ = Stage::first;
+    std::size_t cursor_ = 0;
+    std::size_t losing_end_ = 0;
+    typename G::MoveList moves_;
+    std::array<int, G::MoveList::capacity> ranks_;
+};
+
+}  // namespace chessrl

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <chessrl/search/agent.hpp>
+
+// Opponents to measure against. Their behaviour is pinned by tests and never changes, and they ignore limits.
+
+namespace chessrl {
+
+/// An agent that scores each candidate move, and picks among the best by seed.
+template <Game G>
+class ScoringAgent : public Agent<G> {
+public:
+    using MoveList = typename G::MoveList;
+
+    void new_game(std::uint64_t seed) override { random_ = Random(seed); }
+
+    Decision<G> choose(const Request<G>& request) override {
+        MoveList moves = request.candidates();
+        const int score = keep_best(request.game, moves);
+        return Decision<G>::of(random_.pick(moves), score);
+    }
+
+    /// Leaves only the best of `moves`, in their order, and returns their score.
+    virtual int keep_best(const GameState<G>& game, MoveList& moves) = 0;
+
+protected:
+    /// `score(index, best so far)` may return any lower number for a move that is worse than the best so far.
+    template <class Value, class Score>
+    static Value keep_highest(MoveList& moves, Value floor, Score score) {
+        std::size_t kept = 0;
+        for (std::size_t i = 0; i < moves.size(); ++i) {
+            const Value value = score(i, floor);
+            if (value > floor) kept = 0;
+            if (value >= floor || kept == 0) {
+                floor = value;
+                moves[kept++] = moves[i];
+            }
+        }
+        moves.set_end(moves.begin() + kept);
+        return floor;
+    }
+
+private:
+    Random random_;
+};
+
+template <Game G>
+class RandomAgent final : public ScoringAgent<G> {
+public:
+    int keep_best(const GameState<G>& /*game*/, typename G::MoveList& /*moves*/) override { return 0; }
+};
+
+/// Wins at once if it can, and otherwise maximises material after its move.
+template <Game G>
+class GreedyAgent final : public ScoringAgent<G> {
+public:
+    int keep_best(const GameState<G>& game, typename G::MoveList& moves) override {
+        return isa::run([&] {
+            return this->keep_highest(moves, -win_score, [&](std::size_t i, int /*best*/) {
+                const auto next = G::play(game.position(), moves[i]);
+                const bool wins =
+                    G::count_moves(next) == 0 && G::outcome_without_moves(next).result == win_for(game.side_to_move());
+                return wins ? win_score - 1 : -G::material(next);
+            });
+        });
+    }
+};
+
+/// The exact minimax value at a fixed depth, on material and advancement. Beyond that depth only captures are
+/// followed, and the mover may decline them unless the rules compel it. The game's end is recognised everywhere.
+template <Game G>
+class MinimaxAgent final : public ScoringAgent<G> {
+public:
+    explicit MinimaxAgent(int depth) : depth_(depth) {}
+
+    int keep_best(const GameState<G>& game, typename G::MoveList& moves) override {
+        earlier_.assign(game.earlier().begin(), game.earlier().end());
+        earlier_.push_back(G::hash(game.position()));
+        return isa::dispatch([&]<class Target>(Target) {
+            return this->keep_highest(moves, -win_score, [&](std::size_t i, int best) {
+                return -value<Target>(G::play(game.position(), moves[i]), 1, -win_score, -best + 1);
+            });
+        });
+    }
+
+private:
+    template <class Target>
+    int value(const typename G::Position& position, int ply, int alpha, int beta) {
+        return Target::call([=, this, &position] { return expand<Target>(position, ply, alpha, beta); });
+    }
+
+    /// Plain alpha-beta, which changes no value inside the window.
+    template <class Target>
+    CHESSRL_INLINE int expand(const typename G::Position& position, int ply, int alpha, int beta) {
+        typename G::MoveList moves;
+        G::legal_moves(position, moves);
+        const Outcome outcome = outcome_of<G>(position, earlier_, !moves.empty());
+        if (outcome.over()) return reward(outcome.result, G::side_to_move(position)) * (win_score - ply);
+
+        const auto captures_end =
+            std::partition(moves.begin(), moves.end(), [&](auto move) { return G::is_capture(position, move); });
+        if (ply >= depth_) {
+            moves.set_end(captures_end);
+            if (moves.empty() || !G::captures_are_compulsory)
+                alpha = std::max(alpha, G::material(position) + G::advancement(position));
+        }
+        earlier_.push_back(G::hash(position));
+        for (auto* move = moves.begin(); move != moves.end() && alpha < beta; ++move) {
+            for (auto* other = move + 1; other < captures_end; ++other) {
+                if (G::noisy_rank(position, *other) > G::noisy_rank(position, *move)) std::swap(*other, *move);
+            }
+            alpha = std::max(alpha, -value<Target>(G::play(position, *move), ply + 1, -beta, -alpha));
+        }
+        earlier_.pop_back();
+        return alpha;
+    }
+
+    int depth_;
+    std::vector<std::uint64_t> earlier_;
+};
+
+}  // namespace chessrl

@@ -1,0 +1,41 @@
+#include <chessrl/core/math.hpp>
+#include <chessrl/match/statistics.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace chessrl {
+
+double elo_from_score(double score) {
+    const double inside = std::clamp(score, 1.0 / 1001, 1000.0 / 1001);
+    return 400 * std::log10(inside / (1 - inside));
+}
+
+void MatchResult::add_pair(int first, int second) {
+    for (const int game : {first, second}) {
+        wins += game > 0 ? 1 : 0;
+        draws += game == 0 ? 1 : 0;
+        losses += game < 0 ? 1 : 0;
+    }
+    ++pairs.at(first + second + 2);
+}
+
+double MatchResult::score() const { return games() == 0 ? 0.5 : (wins + 0.5 * draws) / games(); }
+
+double MatchResult::score_margin() const {
+    if (games() == 0) return 0.5;
+    const double count = games() / 2.0;
+    KahanSum squares;
+    for (int halves = 0; halves <= 4; ++halves) {
+        const double deviation = halves / 4.0 - score();
+        squares.add((pairs[halves] + (halves % 4 == 0 ? 1 : 0)) * deviation * deviation);
+    }
+    return 1.959964 * std::sqrt(squares.value() / (count + 1) / count);
+}
+
+std::string MatchResult::summary() const {
+    return fmt::format("+{} ={} -{}, score {:.1f}%, Elo {:+.0f} (95% interval {:+.0f} to {:+.0f})", wins, draws, losses,
+                       100 * score(), elo(), elo_low(), elo_high());
+}
+
+}  // namespace chessrl

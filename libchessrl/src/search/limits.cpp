@@ -1,0 +1,51 @@
+#include <chessrl/search/limits.hpp>
+
+#include <algorithm>
+
+namespace chessrl {
+namespace {
+
+constexpr std::uint64_t nodes_between_checks = 512;
+
+}  // namespace
+
+SearchBudget::SearchBudget(const Limits& limits) : limits_(limits) {
+    if (limits.movetime > 0) deadline_ = static_cast<double>(limits.movetime);
+    if (const auto& clock = limits.clock) {
+        const auto overhead = static_cast<double>(clock->overhead);
+        const double usable = std::max(0.0, static_cast<double>(clock->remaining) - overhead);
+        const double income = std::max(0.0, static_cast<double>(clock->increment));
+        const auto moves =
+            static_cast<double>(clock->moves_to_go > 0 ? std::min<std::int64_t>(clock->moves_to_go, 25) : 25);
+        const double most = usable * (moves == 1 ? 0.8 : 0.5);  // the increment cannot be spent before it arrives
+        target_ = std::min(most, 0.7 * (usable / moves + 0.8 * income));
+        deadline_ = std::min({most, 4 * *target_, deadline_.value_or(most)});
+    }
+    next_check_ = limits.nodes > 0 ? std::min(limits.nodes, nodes_between_checks) : nodes_between_checks;
+}
+
+bool SearchBudget::past(double milliseconds) {
+    const double now = watch_.seconds() * 1000;
+    if (limits_.signals != nullptr && limits_.signals->pondering) {
+        pondered_ = now;
+        return false;
+    }
+    return now - pondered_ >= milliseconds;
+}
+
+bool SearchBudget::check(std::uint64_t nodes) {
+    if (limits_.nodes > 0 && nodes >= limits_.nodes) return true;
+    if (limits_.signals != nullptr && limits_.signals->stop) return true;
+    if (deadline_ && past(*deadline_)) return true;
+    next_check_ = nodes + nodes_between_checks;
+    if (limits_.nodes > 0) next_check_ = std::min(next_check_, limits_.nodes);
+    return false;
+}
+
+bool SearchBudget::allows_iteration(std::uint64_t nodes, int steady) {
+    if (limits_.soft_nodes > 0 && nodes >= limits_.soft_nodes) return false;
+    if (target_ && past(*target_ * (1.4 - 0.1 * std::min(steady, 6)))) return false;
+    return !check(nodes);
+}
+
+}  // namespace chessrl
