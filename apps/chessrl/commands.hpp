@@ -1,0 +1,76 @@
+#pragma once
+
+#include <chessrl/core/settings.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+// Each command's arguments as plain values. Only main.cpp knows the flags.
+
+namespace chessrl::cli {
+
+struct CommonArguments {
+    std::optional<std::string> game;
+    bool chess960 = false;
+    bool json = false;
+};
+
+struct LimitArguments {
+    std::optional<std::uint64_t> nodes;
+    std::optional<std::int64_t> movetime;
+    std::optional<int> depth;
+};
+
+struct PositionArguments {
+    std::optional<std::string> fen;
+    std::vector<std::string> moves;
+};
+
+struct TrainArguments {
+    /// From flags, with the learner, the game and the preset among them.
+    SettingValues settings;
+    std::optional<std::string> config;
+    std::optional<std::string> init;
+    std::string out;
+    std::optional<double> minutes;
+    std::optional<std::uint64_t> steps;
+    int threads = 0;
+    std::string device = "cpu";
+    bool resume = false;
+    bool force = false;
+    bool no_rating = false;
+    bool profile = false;
+};
+
+struct MatchArguments {
+    std::string first;
+    std::string second;
+    int pairs = 50;
+    LimitArguments limits;
+    std::optional<std::string> time_control;
+    std::optional<std::string> openings;
+    std::optional<std::string> records;
+    std::uint64_t seed = 1;
+    int threads = 0;
+    double engine_timeout = 10;
+};
+
+/// For `eval` and `play`.
+struct PlayerArguments {
+    std::string player = "default";
+    PositionArguments position;
+    LimitArguments limits;
+    std::uint64_t seed = 1;
+};
+
+void run_train(const CommonArguments& common, const TrainArguments& arguments);
+void run_match(const CommonArguments& common, const MatchArguments& arguments);
+void run_eval(const CommonArguments& common, const PlayerArguments& arguments);
+void run_play(const CommonArguments& common, const PlayerArguments& arguments, const std::string& color);
+void run_perft(const CommonArguments& common, const PositionArguments& arguments, int depth);
+void run_position(const CommonArguments& common, const PositionArguments& arguments);
+void run_inspect(const CommonArguments& common, const std::string& name);
+
+}  // namespace chessrl::cli

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <chessrl/match/player_spec.hpp>
+
+#include "commands.hpp"
+#include "output.hpp"
+
+namespace chessrl::cli {
+
+/// Plays a match with a progress line and warnings. The players' names in `arguments` are not read.
+MatchResult play_match(const CommonArguments& common, const PlayerSpec& first, const PlayerSpec& second,
+                       const MatchArguments& arguments);
+
+}  // namespace chessrl::cli

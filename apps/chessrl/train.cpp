@@ -1,0 +1,128 @@
+#include <chessrl/core/files.hpp>
+#include <chessrl/learn/catalog.hpp>
+#include <chessrl/learn/train.hpp>
+
+#include <csignal>
+#include <iostream>
+
+#include "match.hpp"
+
+namespace chessrl::cli {
+namespace {
+
+std::atomic<bool> stop_requested = false;
+
+void set_stop_handler(void (*handler)(int)) {
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+        // `nohup` ignores hang-ups on purpose.
+        if (std::signal(signal, handler) == SIG_IGN && signal == SIGHUP) std::signal(signal, SIG_IGN);
+    }
+}
+
+/// A resumed run's own settings, then the config file's, then the flags.
+SettingValues gather_settings(const TrainArguments& arguments, const std::filesystem::path& folder) {
+    SettingValues values;
+    const auto add = [&](const std::string& where, const std::string& json) {
+        for (auto& value : in_context(where, [&] { return parse_setting_values(json); }))
+            values.push_back(std::move(value));
+    };
+    if (const auto stored = arguments.resume ? stored_config(folder) : std::nullopt) add("the run's config", *stored);
+    if (arguments.config) add("config " + quote(*arguments.config), read_file(*arguments.config, max_config_bytes));
+    values.insert(values.end(), arguments.settings.begin(), arguments.settings.end());
+    return values;
+}
+
+std::string status(const StepEvent& event) {
+    const Learner& learner = event.learner;
+    const auto left = static_cast<std::int64_t>(event.seconds_left + 0.5);
+    std::string first_metric;
+    if (!event.report.metrics.empty()) {
+        const auto value = event.report.metrics[0];
+        first_metric =
+            fmt::format("{} {} | ", learner.info().metrics[0].name, value ? fmt::format("{:.4f}", *value) : "-");
+    }
+    return fmt::format("step {} | {} games | {:.0f} positions/s | {}{}:{:02} left", learner.progress().steps,
+                       learner.progress().games, static_cast<double>(event.positions) / event.seconds, first_metric,
+                       left / 60, left % 60);
+}
+
+/// The path as one word for a shell.
+std::string shell_word(const std::filesystem::path& path) {
+    std::string text = path.string();
+    const auto plain = [](unsigned char c) {
+        return std::isalnum(c) != 0 || std::string_view("/._-+").find(static_cast<char>(c)) != std::string_view::npos;
+    };
+    if (std::ranges::all_of(text, plain)) return text;
+    std::string quoted = "'";
+    for (const char c : text) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+    return quoted + "'";
+}
+
+std::string next_steps(const TrainResult& result, std::string_view game) {
+    std::error_code ignored;
+    const std::filesystem::path programs = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+    const std::string program = shell_word(std::filesystem::proximate(programs / "chessrl", ignored));
+    std::string text = fmt::format("Play it:        {0} play {1}\nTrain it more:  {0} train --resume --out {2}",
+                                   program, shell_word(result.model), shell_word(result.folder));
+    if (game == Chess::name) {
+        text += fmt::format("\nIn a chess GUI: {} --model {}", shell_word(programs / "chessrl-uci"),
+                            shell_word(std::filesystem::absolute(result.model)));
+    }
+    return text;
+}
+
+TrainResult train_with_progress(Learner& learner, TrainOptions options) {
+    ProgressLine progress;
+    options.stop = &stop_requested;
+    options.on_step = [&](const StepEvent& event) {
+        if (progress.due()) progress.show(status(event));
+    };
+    set_stop_handler([](int) { stop_requested = true; });
+    std::signal(SIGPIPE, SIG_IGN);  // a reader of the progress that goes away must not end the run
+    TrainResult result = train(learner, options);
+    if (!stop_requested) set_stop_handler(SIG_DFL);
+    return result;
+}
+
+}  // namespace
+
+void run_train(const CommonArguments& common, const TrainArguments& arguments) {
+    if (arguments.device != "cpu") fail("--device {}: this build has only the cpu backend", one_line(arguments.device));
+    TrainOptions options{arguments.out,     arguments.minutes, arguments.steps,
+                         arguments.threads, arguments.resume,  arguments.force};
+    if (options.resume && options.out.empty()) {
+        const auto newest = newest_run("config.json");
+        if (!newest) fail("there is no run under runs/ to resume; name its folder with --out");
+        options.out = *newest;
+    }
+    const std::optional<Model> init = arguments.init ? std::optional(find_model(*arguments.init)) : std::nullopt;
+    const auto learner = make_learner(gather_settings(arguments, options.out), init ? &*init : nullptr);
+
+    if (arguments.profile) start_profile();
+    const TrainResult result = train_with_progress(*learner, options);
+    if (arguments.profile) std::cerr << finish_profile();
+
+    const Progress& done = result.progress;
+    JsonObject json;
+    json.add("steps", done.steps)
+        .add("games", done.games)
+        .add("seconds", result.seconds)
+        .add("positions", done.positions);
+    json.add("model", result.model.string()).add("interrupted", result.interrupted);
+    std::string text = fmt::format("{} at step {} after {:.1f} s, with {} games and {} positions in all.\nModel: {}\n",
+                                   result.interrupted ? "Interrupted and saved" : "Finished", done.steps,
+                                   result.seconds, done.games, done.positions, one_line(result.model.string()));
+    if (!arguments.no_rating && !stop_requested) {
+        const std::string& opponent = find_learner(learner->info().name).opponent;
+        std::cerr << fmt::format("Saved {}. Playing it against {}.\n", one_line(result.model.string()), opponent);
+        MatchArguments rating;
+        rating.threads = arguments.threads;
+        const MatchResult score = play_match({learner->info().game, common.chess960},
+                                             PlayerSpec(learner->model(), "model"), PlayerSpec(opponent), rating);
+        json.add("rating", to_json(score).add("opponent", opponent));
+        text += fmt::format("Against {}: {}\n", opponent, score);
+    }
+    print_result(common.json, json, text + next_steps(result, learner->info().game));
+}
+
+}  // namespace chessrl::cli

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <chessrl/match/players.hpp>
+
+namespace chessrl::uci {
+
+inline constexpr int default_bench_depth = 14;
+
+/// Searches fixed positions to a depth, and gives a line with the nodes and the speed. The node count is a signature:
+/// it changes only when the search or the model does.
+std::string bench(const Player<Chess>& player, int depth);
+
+}  // namespace chessrl::uci

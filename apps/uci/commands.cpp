@@ -1,0 +1,80 @@
+#include "commands.hpp"
+
+namespace chessrl::uci {
+namespace {
+
+/// The words after `word`, and none if it is missing.
+Words after(Words words, std::string_view word) {
+    const auto found = std::ranges::find(words, word);
+    return {found == words.end() ? found : found + 1, words.end()};
+}
+
+Words before(Words words, std::string_view word) { return {words.begin(), std::ranges::find(words, word)}; }
+
+/// The stretch of the line that holds the words, with its own spacing.
+std::string_view text_of(Words words) {
+    return words.empty() ? std::string_view() : std::string_view(words.front().begin(), words.back().end());
+}
+
+std::vector<chess::Move> listed_moves(Words words, const chess::Position& position) {
+    std::vector<chess::Move> moves;
+    for (const chess::Move move : GameState<Chess>(position).legal_moves()) {
+        if (std::ranges::count(words, chess::to_uci(position, move)) > 0) moves.push_back(move);
+    }
+    return moves;
+}
+
+}  // namespace
+
+GameState<Chess> parse_position_command(Words words, bool chess960) {
+    const Words start = before(words, "moves");
+    std::string fen(text_of(after(start, "fen")));
+    if (std::ranges::count(start, "startpos") > 0) fen = chess::to_fen(Chess::start());
+    if (fen.empty()) fail("position needs startpos or a FEN");
+    GameState<Chess> game(chess::parse_fen(fen, chess960));
+    for (const std::string_view move : after(words, "moves")) game.play(move);
+    return game;
+}
+
+Engine<Chess>::Order parse_go(Words words, const GameState<Chess>& game, std::int64_t overhead) {
+    const auto number = [&](std::string_view name, double most = 1e15) -> std::optional<std::int64_t> {
+        const Words rest = after(words, name);
+        const auto value = rest.empty() ? std::nullopt : parse_real(rest[0]);
+        return value ? std::optional(static_cast<std::int64_t>(std::clamp(*value, -most, most))) : std::nullopt;
+    };
+    // A limit of zero or less asks for the quickest answer, not for no limit.
+    const auto limit = [&](std::string_view name, double most = 1e15) {
+        const auto value = number(name, most);
+        return value ? std::max<std::int64_t>(*value, 1) : 0;
+    };
+
+    Engine<Chess>::Order order{.game = game, .only = listed_moves(after(words, "searchmoves"), game.position())};
+    Limits& limits = order.limits;
+    limits.depth = static_cast<int>(limit("depth", 1000));
+    limits.mate = static_cast<int>(limit("mate", 1000));
+    limits.nodes = limit("nodes");
+    limits.movetime = limit("movetime");
+    const bool white_moves = game.side_to_move() == white;
+    const auto own = number(white_moves ? "wtime" : "btime");
+    const auto other = number(white_moves ? "btime" : "wtime");
+    const auto increment = number(white_moves ? "winc" : "binc");
+    const bool limited = limits.depth > 0 || limits.mate > 0 || limits.nodes > 0 || limits.movetime > 0;
+    // If only our own time is missing, a GUI is still waiting for a move: the opponent's time stands in for it.
+    if (own || (!limited && (other || increment))) {
+        const std::int64_t remaining =
+            own ? *own : std::min<std::int64_t>(other.value_or(increment.value_or(0)), 10'000);
+        limits.clock =
+            GameClock{remaining, increment.value_or(0), number("movestogo").value_or(0), other.value_or(0), overhead};
+    }
+    order.ponder = std::ranges::count(words, "ponder") > 0;
+    order.infinite = std::ranges::count(words, "infinite") > 0 || (!limited && !limits.clock && !order.ponder);
+    return order;
+}
+
+std::pair<std::string, std::string> parse_option(Words words) {
+    const Words name = before(after(words, "name"), "value");
+    return {lower_case(join(std::vector<std::string>(name.begin(), name.end()), " ")),
+            std::string(text_of(after(words, "value")))};
+}
+
+}  // namespace chessrl::uci

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <chessrl/match/engine.hpp>
+
+// The arguments of UCI's commands, from words to values.
+
+namespace chessrl::uci {
+
+using Words = std::span<const std::string_view>;
+
+/// The game that `position` describes. Throws on a bad FEN or move.
+GameState<Chess> parse_position_command(Words words, bool chess960);
+
+/// Unknown words and missing values are passed over. With no limit at all, the search is infinite.
+Engine<Chess>::Order parse_go(Words words, const GameState<Chess>& game, std::int64_t overhead);
+
+/// The name, in lower case, and the value of `setoption`. `words` must point into one line.
+std::pair<std::string, std::string> parse_option(Words words);
+
+}  // namespace chessrl::uci

@@ -1,0 +1,158 @@
+#include "conversation.hpp"
+
+#include <chessrl/core/settings.hpp>
+#include <chessrl/match/player_spec.hpp>
+
+#include <cstdio>
+
+#include "bench.hpp"
+
+namespace chessrl::uci {
+namespace {
+
+using Order = Engine<Chess>::Order;
+
+constexpr int max_hash_megabytes = 16384;
+constexpr int max_overhead = 5000;
+
+Player<Chess> load_player(const std::string& model) {
+    const PlayerSpec spec(model);
+    if (!spec.model()) fail("{} is not a model", quote(model));
+    return spec.player<Chess>();
+}
+
+std::vector<std::string> line_of(const Order& order, const Decision<Chess>& decision) {
+    std::vector<std::string> moves;
+    chess::Position position = order.game.position();
+    for (const chess::Move move : decision.line) {
+        moves.push_back(chess::to_uci(position, move));
+        position = position.after(move);
+    }
+    return moves;
+}
+
+void say_info(const Order& order, const Decision<Chess>& decision) {
+    const bool mate = is_decisive(decision.score);
+    say(fmt::format("info depth {} score {} {} nodes {} nps {:.0f} time {:.0f} pv {}", std::max(decision.depth, 1),
+                    mate ? "mate" : "cp", mate ? moves_to_mate(decision.score) : decision.score, decision.nodes,
+                    static_cast<double>(decision.nodes) / std::max(decision.seconds, 1e-6), decision.seconds * 1000,
+                    join(line_of(order, decision), " ")));
+}
+
+void say_decision(const Order& order, const Decision<Chess>* decision) {
+    if (decision == nullptr) {
+        say(order.game.position().checkers() != 0 ? "info depth 0 score mate 0" : "info depth 0 score cp 0");
+        say("bestmove 0000");
+        return;
+    }
+    say_info(order, *decision);
+    const std::vector<std::string> moves = line_of(order, *decision);
+    say(moves.size() > 1 ? fmt::format("bestmove {} ponder {}", moves[0], moves[1]) : "bestmove " + moves[0]);
+}
+
+void say_problem(const std::string& message) { say("info string " + one_line(message)); }
+
+int whole_number(std::string_view name, std::string_view text, int low, int high) {
+    int value = 0;
+    Setting(name, value, low, high, "").assign(text);
+    return value;
+}
+
+}  // namespace
+
+void say(std::string_view line) {
+    static std::mutex mutex;
+    const std::scoped_lock lock(mutex);
+    std::fwrite(line.data(), 1, line.size(), stdout);
+    std::fputc('\n', stdout);
+    std::fflush(stdout);
+}
+
+Conversation::Conversation(const std::string& model)
+    : first_model_(model),
+      player_(load_player(model)),
+      engine_(player_, agent_options_, {say_info, say_decision, say_problem}) {}
+
+bool Conversation::handle(std::string_view line) {
+    const std::vector<std::string_view> words = split_words(line);
+    try {
+        // The protocol has an engine pass over unknown words, and read the rest of the line.
+        for (auto word = words.begin(); word != words.end(); ++word) {
+            if (*word == "quit") return false;
+            if (run(*word, {word + 1, words.end()})) return true;
+        }
+        if (!words.empty()) say_problem("unknown command " + quote(words[0]));
+    } catch (const std::exception& error) {
+        say_problem(fmt::format("ignored: {}", error.what()));
+    }
+    return true;
+}
+
+bool Conversation::run(std::string_view command, Words arguments) {
+    if (command == "uci") {
+        identify();
+    } else if (command == "isready") {
+        say("readyok");
+    } else if (command == "setoption") {
+        const auto [name, value] = parse_option(arguments);
+        set_option(name, value);
+    } else if (command == "ucinewgame") {
+        engine_.new_game();
+    } else if (command == "position") {
+        game_ = parse_position_command(arguments, chess960_);
+    } else if (command == "go") {
+        engine_.go(parse_go(arguments, game_, overhead_));
+    } else if (command == "stop") {
+        engine_.stop();
+    } else if (command == "ponderhit") {
+        engine_.ponder_hit();
+    } else if (command == "bench") {
+        bench(arguments);
+    } else {
+        return command == "debug" || command == "register";  // there is nothing to switch on, or to register
+    }
+    return true;
+}
+
+void Conversation::identify() const {
+    say("id name libchessrl " CHESSRL_VERSION);
+    say("id author the libchessrl developers");
+    say(fmt::format("option name Hash type spin default {} min 1 max {}", AgentOptions{}.hash_bytes >> 20,
+                    max_hash_megabytes));
+    say("option name Clear Hash type button");
+    say(fmt::format("option name Move Overhead type spin default {} min 0 max {}", GameClock{}.overhead, max_overhead));
+    say("option name Model type string default " + one_line(first_model_));
+    say("option name Ponder type check default false");
+    say("option name UCI_Chess960 type check default false");
+    say("uciok");
+}
+
+void Conversation::set_option(const std::string& name, const std::string& value) {
+    if (name == "hash") {
+        const AgentOptions options{static_cast<std::size_t>(whole_number("Hash", value, 1, max_hash_megabytes)) << 20};
+        engine_.set_player(player_, options);
+        agent_options_ = options;
+    } else if (name == "clear hash") {
+        engine_.new_game();
+    } else if (name == "move overhead") {
+        overhead_ = whole_number("Move Overhead", value, 0, max_overhead);
+    } else if (name == "model") {
+        player_ = load_player(value.empty() || value == "<empty>" ? first_model_ : value);
+        engine_.set_player(player_, agent_options_);
+    } else if (name == "uci_chess960") {
+        Setting("UCI_Chess960", chess960_, "").assign(value);
+    } else if (name != "ponder") {  // that option only tells the GUI that it may send `go ponder`
+        fail("unknown option {}", quote(name));
+    }
+}
+
+void Conversation::bench(Words arguments) const {
+    say(uci::bench(player_, arguments.empty() ? default_bench_depth : whole_number("depth", arguments[0], 1, 64)));
+}
+
+void Conversation::finish() {
+    engine_.stop_waiting_orders();
+    engine_.wait_for(std::chrono::milliseconds(500));
+}
+
+}  // namespace chessrl::uci

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "commands.hpp"
+
+namespace chessrl::uci {
+
+/// One conversation with a GUI, answered on standard output.
+class Conversation {
+public:
+    explicit Conversation(const std::string& model);
+
+    /// Acts on one line. False after `quit`.
+    bool handle(std::string_view line);
+    void bench(Words arguments) const;
+    /// The input has closed: a search with a limit gets a moment to finish, so that piped commands work.
+    void finish();
+
+private:
+    /// False if the word is no command.
+    bool run(std::string_view command, Words arguments);
+    void identify() const;
+    void set_option(const std::string& name, const std::string& value);
+
+    std::string first_model_;
+    Player<Chess> player_;
+    AgentOptions agent_options_;
+    std::int64_t overhead_ = GameClock{}.overhead;
+    bool chess960_ = false;
+    GameState<Chess> game_;
+    Engine<Chess> engine_;
+};
+
+/// Writes a whole line and flushes it, from any thread.
+void say(std::string_view line);
+
+}  // namespace chessrl::uci

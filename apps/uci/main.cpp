@@ -1,0 +1,49 @@
+#include <iostream>
+
+#include "conversation.hpp"
+
+namespace {
+
+constexpr const char* usage = "usage: chessrl-uci [--model FILE] [bench [DEPTH]]";
+
+int run(chessrl::uci::Words arguments) {
+    using namespace chessrl;
+    std::string model = "default";
+    if (!arguments.empty() && arguments[0].starts_with("--model=")) {
+        model = arguments[0].substr(arguments[0].find('=') + 1);
+        arguments = arguments.subspan(1);
+    } else if (arguments.size() >= 2 && arguments[0] == "--model") {
+        model = arguments[1];
+        arguments = arguments.subspan(2);
+    }
+    if (!arguments.empty() && (arguments[0] == "--help" || arguments[0] == "-h")) {
+        uci::say(usage);
+        return 0;
+    }
+    if (!arguments.empty() && (arguments[0] != "bench" || arguments.size() > 2))
+        fail("unexpected argument {}; {}", quote(arguments.back()), usage);
+
+    active_simd();  // refuses a bad CHESSRL_SIMD now, and not in the first search
+    uci::Conversation conversation(model);
+    if (!arguments.empty()) {
+        conversation.bench(arguments.subspan(1));
+        return 0;
+    }
+    std::cin.tie(nullptr);
+    for (std::string line; std::getline(std::cin, line);) {
+        if (!conversation.handle(line)) return 0;
+    }
+    conversation.finish();
+    return 0;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    try {
+        return run(std::vector<std::string_view>(argv + 1, argv + argc));
+    } catch (const std::exception& error) {
+        std::cerr << "chessrl-uci: " << error.what() << '\n';
+        return 2;
+    }
+}

@@ -1,0 +1,28 @@
+# The flags of the project's own targets. None of them reaches a consumer.
+function(chessrl_options target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  # The same bits everywhere: the compiler may neither fuse nor reorder float arithmetic.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -fno-fast-math -ffp-contract=off -fno-math-errno)
+  if(CHESSRL_WARNINGS_AS_ERRORS)
+    target_compile_options(${target} PRIVATE -Werror)
+  endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # GCC 12 warns about correct code inside std::string.
+    target_compile_options(${target} PRIVATE -Wno-restrict)
+  endif()
+endfunction()
+
+# Parsing these takes most of a small file's compile time.
+function(chessrl_precompile target)
+  target_precompile_headers(${target} PRIVATE
+    <algorithm> <chrono> <filesystem> <fstream> <functional> <map> <memory> <optional> <span> <sstream> <vector>
+    <fmt/format.h> ${ARGN})
+endfunction()
+
+# Programs are thin, and the hot loops that they call are compiled in the library, so they favour compile time.
+function(chessrl_executable target)
+  add_executable(${target} ${ARGN})
+  chessrl_options(${target})
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  target_link_libraries(${target} PRIVATE chessrl::chessrl)
+endfunction()

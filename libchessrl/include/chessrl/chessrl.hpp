@@ -1,0 +1,16 @@
+#pragma once
+
+// The whole library but for xtensor, which `autodiff/tensors.hpp` adds. An engine can include far less.
+
+#include <chessrl/autodiff/ops.hpp>
+#include <chessrl/autodiff/optimizers.hpp>
+#include <chessrl/autodiff/schedules.hpp>
+#include <chessrl/games/catalog.hpp>
+#include <chessrl/games/perft.hpp>
+#include <chessrl/learn/catalog.hpp>
+#include <chessrl/learn/td/td_learner.hpp>
+#include <chessrl/learn/train.hpp>
+#include <chessrl/match/match.hpp>
+#include <chessrl/match/player_spec.hpp>
+#include <chessrl/match/uci_player.hpp>
+#include <chessrl/models/nnue.hpp>

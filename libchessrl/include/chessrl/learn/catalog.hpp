@@ -1,0 +1,40 @@
+#pragma once
+
+#include <chessrl/core/settings.hpp>
+#include <chessrl/learn/learner.hpp>
+
+namespace chessrl {
+
+/// A setting as help texts and reference pages show it.
+struct SettingSummary {
+    std::string name;
+    std::string default_value;
+    std::string range;
+    std::string help;
+};
+
+/// One of the library's learners, for front ends that pick it by name.
+struct LearnerEntry {
+    std::string name;
+    std::string summary;
+    /// The first is the default.
+    std::vector<std::string> presets;
+    /// The player that a trained model is measured against.
+    std::string opponent;
+    std::vector<SettingSummary> settings;
+    std::function<std::unique_ptr<Learner>(std::string_view game, std::string_view preset, const SettingValues& values,
+                                           const Model* init)>
+        make;
+};
+
+const std::vector<LearnerEntry>& learner_catalog();
+const LearnerEntry& find_learner(std::string_view name);
+
+/// Makes a learner from its settings, among which `learner`, `game` and `preset` may stand. The other settings change
+/// the preset's. The game defaults to that of `init`, and then to chess.
+std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init = nullptr);
+
+/// Every learner's settings, as a page of Markdown.
+std::string settings_reference();
+
+}  // namespace chessrl

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <chessrl/core/settings.hpp>
+#include <chessrl/models/model.hpp>
+
+namespace chessrl {
+
+/// `describe` gives each field's meaning and range.
+struct TdSettings {
+    int hidden = 64;
+    std::uint64_t seed = 1;
+    bool chess960 = false;
+
+    int games_per_step = 64;
+    int games_per_chunk = 2;
+    int opening_plies = 6;
+    int ply_cap = 400;
+    int adjudication_score = 1000;
+    double nodes = 40;
+    double nodes_growth = 0.5;
+
+    double lambda = 0.8;
+    double reuse = 10;
+    double replay_share = 0.4;
+    int replay_limit = 8'000'000;
+    int batch = 256;
+    double batch_growth = 0.4;
+    double lr = 0.002;
+    double lr_decay = 0.25;
+    double weight_decay = 0.05;
+    double averaging = 16;
+    double schedule_scale = 1e6;
+
+    static constexpr std::array presets{"default"};
+    static TdSettings preset(std::string_view /*name*/) { return {}; }
+
+    /// Takes the sizes of a model that the run starts from.
+    void adopt(const Model& init);
+    SettingList describe();
+};
+
+}  // namespace chessrl

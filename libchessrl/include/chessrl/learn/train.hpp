@@ -1,0 +1,59 @@
+#pragma once
+
+#include <chessrl/learn/learner.hpp>
+
+#include <filesystem>
+
+namespace chessrl {
+
+/// What observers are told after each step.
+struct StepEvent {
+    const Learner& learner;
+    const StepReport& report;
+    /// Since `train` was called.
+    double seconds;
+    std::uint64_t positions;
+    /// An estimate, when the budget is in steps.
+    double seconds_left;
+};
+
+struct TrainOptions {
+    static constexpr double default_minutes = 2;
+
+    /// The run's folder. If empty, a new one under `runs/`.
+    std::filesystem::path out{};
+    /// How long this call trains. It only picks the step to stop after.
+    std::optional<double> minutes{};
+    /// The step to stop after, counted from the run's start. With neither budget, the run takes `default_minutes`.
+    std::optional<std::uint64_t> steps{};
+    /// 0 for one on each core. The model does not depend on it.
+    int threads = 0;
+    /// Go on from the folder's checkpoint, or start again if it has none.
+    bool resume = false;
+    /// Replace a run that is in the folder.
+    bool force = false;
+    /// The least time between checkpoints. It grows as needed to keep them under 1% of the run.
+    double checkpoint_seconds = 20;
+    /// Set this from any thread or a signal handler to save and return. The step under way leaves no trace.
+    const std::atomic<bool>* stop = nullptr;
+    std::function<void(const StepEvent&)> on_step{};
+};
+
+struct TrainResult {
+    std::filesystem::path folder;
+    std::filesystem::path model;
+    Progress progress;
+    /// Of this call.
+    double seconds = 0;
+    bool interrupted = false;
+};
+
+/// Runs a learner's steps, and keeps its folder: model, checkpoint, config, metrics, curves and sample games.
+TrainResult train(Learner& learner, const TrainOptions& options = {});
+
+inline constexpr std::size_t max_config_bytes = 1 << 20;
+
+/// The config of the run in a folder, from its checkpoint or else its `config.json`.
+std::optional<std::string> stored_config(const std::filesystem::path& folder);
+
+}  // namespace chessrl

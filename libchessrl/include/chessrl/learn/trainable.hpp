@@ -1,0 +1,29 @@
+#pragma once
+
+#include <chessrl/autodiff/optimizers.hpp>
+#include <chessrl/models/tensor_file.hpp>
+
+namespace chessrl {
+
+/// Weights under training: their values, their optimizer, and a running average of them.
+struct Trainable {
+    Trainable(const Parameters& initial, AdamOptions options)
+        : weights(initial), adam(initial, options), average(initial) {}
+
+    /// Moves the average towards the weights. If the nth call passes n, it spans about the last 1 / `sharpness` of the
+    /// run, however long that is.
+    void update_average(std::uint64_t n, double sharpness);
+
+    /// As a chunk's result.
+    void write(ByteWriter& out) const;
+    void read(ByteReader& in);
+    /// In a checkpoint.
+    void save(TensorFile& state) const;
+    void load(const TensorFile& state);
+
+    Parameters weights;
+    Adam adam;
+    Parameters average;
+};
+
+}  // namespace chessrl

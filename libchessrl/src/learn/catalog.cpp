@@ -1,0 +1,85 @@
+#include <chessrl/learn/catalog.hpp>
+#include <chessrl/learn/td/td_learner.hpp>
+
+namespace chessrl {
+namespace {
+
+/// `Settings` has `presets`, `preset(name)`, `adopt(model)` and `describe()`.
+template <template <class> class LearnerOf, class Settings>
+LearnerEntry entry(std::string name, std::string summary, std::string opponent) {
+    LearnerEntry entry{std::move(name),
+                       std::move(summary),
+                       {Settings::presets.begin(), Settings::presets.end()},
+                       std::move(opponent),
+                       {},
+                       {}};
+    Settings defaults;
+    for (const Setting& setting : defaults.describe()) {
+        entry.settings.push_back(
+            {std::string(setting.name), setting.value(), setting.range(), std::string(setting.help)});
+    }
+    entry.make = [](std::string_view game, std::string_view preset, const SettingValues& values, const Model* init) {
+        Settings settings = Settings::preset(preset);
+        if (init != nullptr) settings.adopt(*init);
+        assign(settings.describe(), values);
+        return with_game(game, [&]<class G>(G) -> std::unique_ptr<Learner> {
+            return std::make_unique<LearnerOf<G>>(settings, init);
+        });
+    };
+    return entry;
+}
+
+/// Removes every value with this name, and returns the last.
+std::string take(SettingValues& values, std::string_view name, std::string if_missing) {
+    for (const auto& [key, value] : values) {
+        if (key == name) if_missing = lower_case(trim(value));
+    }
+    std::erase_if(values, [&](const auto& value) { return value.first == name; });
+    return if_missing;
+}
+
+}  // namespace
+
+const std::vector<LearnerEntry>& learner_catalog() {
+    static const std::vector<LearnerEntry> catalog{
+        entry<TdLearner, TdSettings>("td", "self-play with search, and TD(lambda) on the search's scores", "material"),
+    };
+    return catalog;
+}
+
+const LearnerEntry& find_learner(std::string_view name) {
+    std::vector<std::string> names;
+    for (const LearnerEntry& learner : learner_catalog()) {
+        if (learner.name == name) return learner;
+        names.push_back(learner.name);
+    }
+    fail("unknown learner {}; the learners are {}", quote(name), join(names, ", "));
+}
+
+std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init) {
+    const LearnerEntry& learner = find_learner(take(values, "learner", learner_catalog().front().name));
+    const std::string game = take(values, "game", init != nullptr ? init->game : std::string(Chess::name));
+    const std::string preset = take(values, "preset", learner.presets.front());
+    if (std::ranges::count(learner.presets, preset) == 0) {
+        fail("unknown preset {}; {} has {}", quote(preset), learner.name, join(learner.presets, ", "));
+    }
+    return learner.make(game, preset, values, init);
+}
+
+std::string settings_reference() {
+    std::string page =
+        "# Settings\n\nThis page is the output of `chessrl settings`. Each setting is a flag of `chessrl train` "
+        "(`--name`, with\n"
+        "hyphens or underscores), a key of a `--config` file, and a field of the learner's settings struct.\n";
+    for (const LearnerEntry& learner : learner_catalog()) {
+        page += fmt::format(
+            "\n## {}\n\nPresets: {}.\n\n| Setting | Default | Range | Meaning |\n| --- | --- | --- | --- |\n",
+            learner.name, join(learner.presets, ", "));
+        for (const auto& [name, default_value, range, help] : learner.settings) {
+            page += fmt::format("| `{}` | {} | {} | {} |\n", name, default_value, range, help);
+        }
+    }
+    return page;
+}
+
+}  // namespace chessrl

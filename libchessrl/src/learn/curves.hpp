@@ -1,0 +1,32 @@
+#pragma once
+
+#include <chessrl/learn/learner.hpp>
+
+namespace chessrl {
+
+/// One metric over the steps, in bounded memory: neighbouring points merge into their mean as the run grows.
+class Curve {
+public:
+    struct Point {
+        double step;
+        double value;
+    };
+
+    void add(double step, double value);
+    [[nodiscard]] std::vector<Point> points() const;
+
+private:
+    struct Bucket {
+        double steps = 0;
+        double values = 0;
+        std::size_t count = 0;
+    };
+
+    std::vector<Bucket> buckets_;
+    std::size_t bucket_size_ = 1;
+};
+
+/// A page with one chart for each metric.
+std::string curves_svg(std::string_view heading, const std::vector<Metric>& metrics, const std::vector<Curve>& curves);
+
+}  // namespace chessrl

@@ -1,0 +1,44 @@
+#include <chessrl/learn/trainable.hpp>
+
+namespace chessrl {
+namespace {
+
+template <class Self>
+auto buffers_of(Self& self) {
+    return std::array{std::pair{"state.weights", &self.weights.values()}, std::pair{"state.adam.mean", &self.adam.mean},
+                      std::pair{"state.adam.square", &self.adam.square},
+                      std::pair{"state.average", &self.average.values()}};
+}
+
+}  // namespace
+
+void Trainable::update_average(std::uint64_t n, double sharpness) {
+    const auto share = static_cast<float>(sharpness / (sharpness + static_cast<double>(n) - 1));
+    average.values().blend(1 - share, weights.values(), share);
+}
+
+void Trainable::write(ByteWriter& out) const {
+    out.write(adam.steps);
+    for (const auto& [name, buffer] : buffers_of(*this)) out.write_list(buffer->to_host());
+}
+
+void Trainable::read(ByteReader& in) {
+    adam.steps = in.read<std::uint64_t>();
+    std::vector<float> values;
+    for (const auto& [name, buffer] : buffers_of(*this)) {
+        in.read_list(values);
+        buffer->upload(values);
+    }
+}
+
+void Trainable::save(TensorFile& state) const {
+    state.metadata["state.adam.steps"] = std::to_string(adam.steps);
+    for (const auto& [name, buffer] : buffers_of(*this)) state.add<float>(name, {buffer->size()}, buffer->to_host());
+}
+
+void Trainable::load(const TensorFile& state) {
+    adam.steps = state.count("state.adam.steps");
+    for (const auto& [name, buffer] : buffers_of(*this)) buffer->upload(state.get<float>(name, {buffer->size()}));
+}
+
+}  // namespace chessrl
