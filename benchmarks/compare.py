@@ -1,0 +1,40 @@
+"""Measures the project's targets beside their peers. Run it on a quiet machine."""
+
+import argparse
+import subprocess
+from collections.abc import Callable
+
+import beside_stockfish as stockfish
+from measure import BIN
+
+
+def micro() -> None:
+    """All the microbenchmarks, with no peer."""
+    subprocess.check_call([str(BIN / "benchmarks")])
+
+
+QUICK: list[Callable[[], None]] = [stockfish.perft, stockfish.search, stockfish.threads]
+LONG: list[Callable[[], None]] = [stockfish.td_short, stockfish.td_long, stockfish.build, micro]
+GROUPS = {group.__name__.replace("_", "-"): group for group in QUICK + LONG}
+
+
+def main() -> None:
+    listing = "\n".join(f"  {name:18}{group.__doc__}" for name, group in GROUPS.items())
+    parser = argparse.ArgumentParser(
+        prog="./run bench",
+        description=__doc__,
+        epilog=f"groups:\n{listing}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("groups", nargs="*", help="groups to run, or 'all'; by default, those that measure speed")
+    names = parser.parse_args().groups
+    if unknown := set(names) - {"all", *GROUPS}:
+        parser.error(f"unknown group {unknown.pop()!r}")
+    for group in GROUPS.values() if "all" in names else [GROUPS[name] for name in names] or QUICK:
+        group()
+    if not names:
+        print("`./run bench all` adds strength, memory and build time; `./run bench --help` lists the groups.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,60 @@
+"""Runs programs, and prints a measurement beside its target."""
+
+import json
+import math
+import os
+import statistics
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+BIN = Path(os.environ.get("CHESSRL_BIN", ROOT / "build/bin"))
+RUNS = ROOT / "build/bench"
+ROUNDS = 5
+
+
+def chessrl(*arguments: object) -> dict[str, Any]:
+    """A command's JSON result, with its peak memory added."""
+    command = [str(BIN / "chessrl"), *map(str, arguments), "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"failed: {' '.join(command)}")
+    return {**json.loads(output), "peak_megabytes": usage.ru_maxrss / 1024}
+
+
+def train(name: str, *arguments: object) -> dict[str, Any]:
+    return chessrl("train", *arguments, "--out", RUNS / name, "--force", "--no-rating")
+
+
+def micro(name: str) -> float:
+    """The items a second of one microbenchmark."""
+    flags = [f"--benchmark_filter=^{name}$", "--benchmark_format=json"]
+    report = json.loads(subprocess.check_output([str(BIN / "benchmarks"), *flags]))
+    return float(report["benchmarks"][0]["items_per_second"])
+
+
+def short(value: float) -> str:
+    """Three digits and a prefix."""
+    thousands = min(max(int(math.log10(value) // 3), 0), 3)
+    return f"{value / 1000**thousands:.3g}{['', 'k', 'M', 'G'][thousands]}"
+
+
+def compare(what: str, ours: Callable[[], float], peer: Callable[[], float], target: float | None) -> None:
+    """Measures the two rates in turn, and prints the medians and the range of their ratio."""
+    rounds = [(ours(), peer()) for _ in range(ROUNDS)]
+    ratios = sorted(a / b for a, b in rounds)
+    a, b = (short(statistics.median(side)) for side in zip(*rounds, strict=True))
+    line = f"{what}: {a}/s against {b}/s, {statistics.median(ratios):.2f} times ({ratios[0]:.2f} to {ratios[-1]:.2f})"
+    print(line + (f"; target {target}" if target else ""), flush=True)
+
+
+def report_match(what: str, target: float, *arguments: object) -> None:
+    result = chessrl("match", *arguments)
+    games = f"+{result['wins']} ={result['draws']} -{result['losses']}"
+    print(f"{what}: {result['score']:.1%} ± {result['score_margin']:.1%} ({games}); target {target:.0%}", flush=True)

@@ -1,0 +1,57 @@
+"""What the tests of the programs share."""
+
+import importlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BIN = Path(os.environ.get("CHESSRL_BIN", ROOT / "build/bin"))
+CASES = ROOT / "tests/cases"
+SMALL_TD = ["td", "--hidden", 8, "--games-per-step", 6, "--nodes", 10, "--batch", 64, "--no-rating"]
+
+
+def skip_file(reason):
+    print(f"skipped: {reason}")
+    sys.exit(77)
+
+
+def oracle(name):
+    try:
+        return importlib.import_module(name)
+    except ImportError:
+        skip_file(f"{name} is not installed; ./run peers installs it")
+
+
+class AppTest(unittest.TestCase):
+    """Each test runs in a folder of its own."""
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def run_app(self, *arguments, env=None, prefix=(), **options):
+        command = [*prefix, BIN / "chessrl", *map(str, arguments)]
+        environment = os.environ | (env or {})
+        return subprocess.run(
+            command, cwd=self.folder, env=environment, capture_output=True, text=True, check=False, **options
+        )
+
+    def result(self, *arguments, **options):
+        done = self.run_app(*arguments, "--json", **options)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return json.loads(done.stdout)
+
+    def assert_refused(self, cause, *arguments, **options):
+        done = self.run_app(*arguments, **options)
+        self.assertEqual((done.returncode, done.stdout), (2, ""), (arguments, done.stderr))
+        self.assertEqual(done.stderr.count("\n"), 1, done.stderr)
+        self.assertIn(cause.lower(), done.stderr.lower())
+
+    def model_bytes(self, run):
+        return (self.folder / run / "model.safetensors").read_bytes()

@@ -1,0 +1,117 @@
+"""Training from the command line: the same bits, stopping and resuming, and bad input."""
+
+import json
+import shutil
+import signal
+import subprocess
+import time
+import unittest
+
+from support import BIN, ROOT, SMALL_TD, AppTest
+
+LEARNERS = [SMALL_TD]
+
+
+class Train(AppTest):
+    def start(self, *arguments):
+        """Starts a long run, and returns when it has made a few steps."""
+        command = [BIN / "chessrl", "train", *map(str, arguments), "--out", "run", "--minutes", "5", "--json"]
+        process = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        self.addCleanup(process.kill)
+        while len(self.steps("run")) < 3:
+            self.assertIsNone(process.poll())
+            time.sleep(0.005)
+        return process
+
+    def steps(self, run):
+        path = self.folder / run / "metrics.csv"
+        return [int(line.split(",")[0]) for line in path.read_text().split("\n")[1:-1]] if path.exists() else []
+
+    def test_one_seed_gives_one_model(self):
+        for learner in LEARNERS:
+            with self.subTest(learner):
+
+                def train(*flags, learner=learner, **options):
+                    self.result("train", *learner, "--out", "run", *flags, **options)
+                    return self.model_bytes("run")
+
+                whole = train("--force", "--steps", 6, "--threads", 1)
+                self.assertEqual(train("--force", "--steps", 6, "--threads", 3), whole)
+                self.assertEqual(train("--force", "--steps", 6, env={"CHESSRL_SIMD": "scalar"}), whole)
+                self.assertNotEqual(train("--force", "--steps", 6, "--seed", 2), whole)
+                self.assertNotEqual(train("--force", "--steps", 3), whole)
+                self.assertEqual(train("--resume", "--steps", 6), whole)
+
+    def test_a_stopped_or_killed_run_resumes_to_the_same_bits(self):
+        for stop in [signal.SIGINT, signal.SIGTERM, signal.SIGKILL]:
+            with self.subTest(stop):
+                shutil.rmtree(self.folder / "run", ignore_errors=True)
+                process = self.start(*SMALL_TD)
+                process.send_signal(stop)
+                output = process.communicate()[0]
+                if stop != signal.SIGKILL:
+                    self.assertEqual(process.returncode, 0)
+                    self.assertEqual(json.loads(output)["steps"], self.steps("run")[-1])
+                steps = self.steps("run")[-1] + 2
+                self.result("train", "--resume", "--out", "run", "--steps", steps, "--no-rating")
+                self.result("train", *SMALL_TD, "--out", "whole", "--force", "--steps", steps)
+                self.assertEqual(self.model_bytes("run"), self.model_bytes("whole"))
+                self.assertEqual(self.steps("run"), list(range(1, steps + 1)))
+
+    def test_minutes_only_pick_the_step_and_the_config_repeats_a_run(self):
+        timed = self.result("train", *SMALL_TD, "--minutes", 0.003, "--seed", 5)
+        self.assertEqual(timed["model"], "runs/td-001/model.safetensors")
+        self.result("train", "--config", "runs/td-001/config.json", "--steps", timed["steps"], "--no-rating")
+        self.assertEqual(self.model_bytes("runs/td-001"), self.model_bytes("runs/td-002"))
+        self.assertEqual(self.result("inspect", "latest")["recipe"]["settings"]["seed"], 5)
+
+    def test_a_run_ends_with_a_rating_and_a_hint(self):
+        done = self.run_app("train", *SMALL_TD[:-1], "--steps", 2, "--out", "my run", "--profile", "--chess960")
+        self.assertRegex(done.stdout, r"Against material: .* Elo .*95% interval")
+        self.assertIn("play 'my run/model.safetensors'", done.stdout)
+        self.assertRegex(done.stderr, r"games .* positions/s .* loss .* left")
+        self.assertIn("td: self-play", done.stderr)
+        self.assertIn("Chess960", (self.folder / "my run/games.pgn").read_text())
+
+    def test_bad_input_loses_nothing(self):
+        self.result("train", *SMALL_TD, "--steps", 2, "--out", "run")
+        before = {path.name: path.read_bytes() for path in (self.folder / "run").iterdir()}
+        (self.folder / "typo.json").write_text('{"hiden": 8}')
+        (self.folder / "broken.json").write_text('{"hidden": 8,}')
+        for cause, *flags in [
+            ["already holds a run"],
+            ["unknown learner", "--force", "alphazero"],
+            ["unknown preset", "--force", "--preset", "fast"],
+            ["hiden", "--force", "--config", "typo.json"],
+            ["invalid JSON", "--force", "--config", "broken.json"],
+            ["lambda must be", "--force", "--lambda", 1.5],
+            ["--minutes", "--force", "--minutes", "nan"],
+            ["excludes", "--force", "--minutes", 1, "--steps", 1],
+            ["cuda", "--force", "--device", "cuda"],
+            ["no such file", "--force", "--init", "missing.safetensors"],
+            ["not both", "--force", "--resume"],
+            ["hidden = 8, not 16", "--resume", "--hidden", 16],
+        ]:
+            with self.subTest(flags):
+                self.assert_refused(cause, "train", "--out", "run", *flags)
+        self.assertEqual({path.name: path.read_bytes() for path in (self.folder / "run").iterdir()}, before)
+        self.assert_refused("cannot create the folder", "train", "--out", "typo.json/run")
+        self.assert_refused("no run", "train", "--resume")
+
+    def test_stored_files_still_open(self):
+        runs = sorted((ROOT / "tests/stored").glob("*/checkpoint.safetensors"))
+        self.assertTrue(runs)
+        for checkpoint in runs:
+            with self.subTest(checkpoint.parent.name):
+                run = shutil.copytree(checkpoint.parent, self.folder / checkpoint.parent.name)
+                model = self.model_bytes(run)
+                steps = self.result("inspect", run)["recipe"]["steps"]
+                self.assertIsNotNone(self.result("eval", run, "--nodes", 100)["best"])
+                self.result("train", "--config", run / "config.json", "--steps", 0, "--no-rating")
+                self.result("train", "--resume", "--out", run, "--steps", steps, "--no-rating")
+                self.assertEqual(self.model_bytes(run), model)
+                self.result("train", "--resume", "--out", run, "--steps", steps + 1, "--no-rating")
+
+
+if __name__ == "__main__":
+    unittest.main()

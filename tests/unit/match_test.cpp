@@ -1,0 +1,96 @@
+#include <chessrl/core/sha256.hpp>
+
+#include <cmath>
+
+#include "support.hpp"
+
+namespace chessrl::test {
+
+template <Game G>
+static std::string records_of(const Player<G>& first, const Player<G>& second, MatchOptions options) {
+    std::string records;
+    options.on_game = [&](const MatchGame& game, const MatchResult&) { records += game.record; };
+    match<G>(first, second, options);
+    return records;
+}
+
+TEST(Statistics, TheIntervalComesFromPairs) {
+    MatchResult result{.wins = 110, .draws = 40, .losses = 50, .pairs = {5, 10, 35, 20, 30}};
+    EXPECT_DOUBLE_EQ(result.score(), 0.65);
+    EXPECT_NEAR(result.elo(), 107.54, 0.01);
+    // 6 (.65)^2 + 10 (.4)^2 + 35 (.15)^2 + 20 (.1)^2 + 31 (.35)^2 = 8.92
+    EXPECT_NEAR(result.score_margin(), 1.96 * std::sqrt(8.92 / 101 / 100), 1e-5);
+
+    MatchResult sweep;
+    for (int pair = 0; pair < 10; ++pair) sweep.add_pair(1, 1);
+    EXPECT_NEAR(sweep.elo(), 1200, 1e-6);
+    EXPECT_LT(sweep.elo_low(), 400);
+}
+
+TEST(Statistics, TheIntervalCoversTheTruth) {
+    Random random(1);
+    int covered = 0;
+    for (int trial = 0; trial < 2000; ++trial) {
+        MatchResult result;
+        for (int pair = 0; pair < 50; ++pair) {
+            const int both = random.uniform() < 0.7F ? 1 : -1;  // the games of a pair are not independent
+            result.add_pair(both, both);
+        }
+        covered += std::abs(result.score() - 0.7) <= result.score_margin() ? 1 : 0;
+    }
+    EXPECT_NEAR(covered / 2000.0, 0.95, 0.02);
+}
+
+TEST(Match, TheSameSeedGivesTheSameGamesOnAnyThreads) {
+    const auto play = [](std::uint64_t seed, int threads) {
+        return records_of<Chess>(MaterialPlayer{}, GreedyPlayer{},
+                                 {.pairs = 6, .limits = {.nodes = 300}, .seed = seed, .threads = threads});
+    };
+    EXPECT_EQ(play(1, 1), play(1, 3));
+    EXPECT_NE(play(1, 1), play(2, 1));
+}
+
+TEST(Match, SwappedColoursMakeTwinsEven) {
+    const MatchResult result = match<Chess>(MaterialPlayer{}, MaterialPlayer{}, {.pairs = 8, .limits = {.nodes = 200}});
+    EXPECT_EQ(result.pairs[2], 8);
+    EXPECT_GT(result.wins, 0);
+}
+
+// These never change: published scores depend on them.
+TEST(Yardsticks, AreFrozen) {
+    EXPECT_EQ(sha256(records_of<Chess>(GreedyPlayer{}, RandomPlayer{}, {.pairs = 4})).substr(0, 16),
+              "6d798540e9e4388d");
+    EXPECT_EQ(sha256(records_of<Chess>(DepthPlayer{2}, DepthPlayer{1}, {.pairs = 3})).substr(0, 16),
+              "cf8027e531d9b9d6");
+}
+
+TEST(Openings, ErrorsNameTheLine) {
+    const Scratch folder;
+    const auto read = [&](std::string_view text) {
+        replace_file(folder / "book", text);
+        return read_openings<Chess>(folder / "book");
+    };
+    EXPECT_EQ(
+        read("\xEF\xBB\xBF# title\r\n\r\n4k3/8/8/8/8/8/4P3/4K3\u00A0w - - id \"a\";\r\n4k3/8/8/8/8/8/4P3/4K3 b - - 0 1")
+            .size(),
+        2);
+    EXPECT_REFUSED(read("4k3/8/8/8/8/8/4P3/4K3 w - -\nnonsense\n"), "line 2");
+    EXPECT_REFUSED(read("4k3/8/8/8/8/8/8/4K3 w - -"), "already over");
+    EXPECT_REFUSED(read(""), "no position");
+    EXPECT_REFUSED(read(std::string(1 << 20, 'x')), "longer than");
+}
+
+TEST(Openings, ACompressedBookIsReadWholeOrRefused) {
+    REQUIRE_DATA(path, "openings/noob_2moves.epd.zst");
+    EXPECT_EQ(read_openings<Chess>(path).size(), 7314);
+    const Scratch folder;
+    replace_file(folder / "cut.zst", contents(path).substr(0, 20000));
+    EXPECT_REFUSED(read_openings<Chess>(folder / "cut.zst"), "truncated");
+}
+
+TEST(UciPlayer, CommandsAreSplitWithoutAShell) {
+    EXPECT_THAT(split_command(R"( a  "b c"d '$e;' "")"), testing::ElementsAre("a", "b cd", "$e;", ""));
+    EXPECT_REFUSED(split_command("a 'b"), "unclosed");
+}
+
+}  // namespace chessrl::test

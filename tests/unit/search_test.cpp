@@ -1,0 +1,71 @@
+#include "support.hpp"
+
+namespace chessrl::test {
+
+static std::pair<std::string, int> search(const GameState<Chess>& game, const Limits& limits) {
+    const auto decision = material_searchers<Chess>()({})->choose({game, limits});
+    return {chess::to_uci(game.position(), decision.best()), decision.score};
+}
+
+TEST(Search, MatesHaveExactDistances) {
+    EXPECT_THAT(search(game_at<Chess>("6k1/5ppp/8/8/8/8/8/3R2K1 w - -"), {.depth = 1}),
+                testing::Pair("d1d8", win_score - 1));
+    const char* morphy = "kbK5/pp6/1P6/8/8/8/8/R7 w - -";
+    EXPECT_THAT(search(game_at<Chess>(morphy), {.depth = 14}), testing::Pair("a1a6", win_score - 3));
+    EXPECT_EQ(search(game_at<Chess>(morphy, "Ra6"), {.depth = 6}).second, -win_score + 2);
+    EXPECT_EQ(moves_to_mate(win_score - 3), 2);
+    EXPECT_EQ(moves_to_mate(-win_score + 2), -1);
+}
+
+TEST(Search, MateBeatsTheFiftyMoveRuleAndNothingElseDoes) {
+    EXPECT_THAT(search(game_at<Chess>("6k1/8/6K1/8/8/8/8/1R6 w - - 99 90"), {.depth = 5}),
+                testing::Pair("b1b8", win_score - 1));
+    EXPECT_EQ(search(game_at<Chess>("6k1/8/8/6K1/8/8/8/1R6 w - - 99 90"), {.depth = 5}).second, 0);
+}
+
+TEST(Search, TheLosingSideFindsDraws) {
+    const char* queen_down = "7k/8/8/8/8/q7/8/6NK w - -";
+    EXPECT_THAT(search(game_at<Chess>(queen_down, "Nh3 Kh7 Ng1 Kh8 Nh3 Kh7 Ng1"), {.depth = 2}).first,
+                testing::Not("h7h8"));
+    EXPECT_THAT(search(game_at<Chess>(queen_down, "Nh3 Kh7 Ng1 Kh8 Nh3 Kh7 Ng1 Kh8"), {.depth = 4}),
+                testing::Pair("g1h3", 0));
+    EXPECT_LT(search(game_at<Chess>(queen_down, "Nh3 Kh7 Ng1 Kh8"), {.depth = 4}).second, -400);  // twice is no draw
+    EXPECT_THAT(search(game_at<Chess>("6k1/6p1/8/7Q/8/8/rq3PPP/1n4K1 w - -"), {.depth = 10}),
+                testing::Pair("h5e8", 0));  // perpetual check
+    EXPECT_THAT(search(game_at<Chess>("8/8/4k3/8/8/8/3q4/4K3 w - -"), {.depth = 3}), testing::Pair("e1d2", 0));
+}
+
+TEST(Search, KeepsToTheGivenMoves) {
+    const auto game = game_at<Chess>("6k1/5ppp/8/8/8/8/8/3R2K1 w - -");
+    const std::array only{chess::parse_move(game.position(), "Kh1")};
+    EXPECT_EQ(material_searchers<Chess>()({})->choose({game, {.depth = 4}, only}).best(), only[0]);
+}
+
+TEST(Search, ANewGameForgetsTheLast) {
+    const auto agent = model_searchers<Chess>(default_model())({});
+    const GameState<Chess> game;
+    const std::uint64_t first = agent->choose({game, {.depth = 8}}).nodes;
+    EXPECT_NE(agent->choose({game, {.depth = 8}}).nodes, first);
+    agent->new_game(0);
+    EXPECT_EQ(agent->choose({game, {.depth = 8}}).nodes, first);
+}
+
+TEST(Search, TheIncrementIsNotSpentBeforeItArrives) {
+    SearchBudget budget({.clock = GameClock{.remaining = 5, .increment = 60'000}});
+    EXPECT_TRUE(budget.exhausted(1000));
+    SearchSignals signals;
+    signals.pondering = true;
+    SearchBudget pondering({.clock = GameClock{.remaining = 5}, .signals = &signals});
+    EXPECT_FALSE(pondering.exhausted(1000));
+}
+
+TEST(Yardsticks, GreedyMatesBeforeItTakes) {
+    const auto best = [](const char* fen) {
+        const auto game = game_at<Chess>(fen);
+        return chess::to_uci(game.position(), GreedyAgent<Chess>().choose({game}).best());
+    };
+    EXPECT_EQ(best("6k1/5ppp/8/8/8/7q/6P1/3R2K1 w - -"), "d1d8");
+    EXPECT_EQ(best("6k1/5pp1/8/3r4/8/7q/6P1/3R2K1 w - -"), "g2h3");
+}
+
+}  // namespace chessrl::test

@@ -1,0 +1,161 @@
+#include <cmath>
+#include <numeric>
+
+#include "support.hpp"
+
+namespace chessrl::test {
+
+/// A user's own learner: it adds up random numbers from four chunks.
+class Counter final : public Learner {
+public:
+    Counter() : Learner({"counter", "chess", "pgn", "{}", {{"total, so far", "Total <of all>"}}}) {}
+
+    std::function<void(std::uint64_t step, std::size_t chunk)> in_chunk = [](std::uint64_t, std::size_t) {};
+    std::uint64_t diverge_at = UINT64_MAX;
+
+private:
+    StepReport step(StepContext& context) override {
+        const std::uint64_t step = progress().steps;
+        const auto results = context.run_chunks(4, [&](std::size_t chunk, ByteWriter& result) {
+            in_chunk(step, chunk);
+            result.write(Random(1, {step, chunk}).uniform());
+        });
+        for (const Bytes& result : results) total_ += ByteReader(result).read<float>();
+        if (step == diverge_at) total_ = NAN;
+        return {1, 4, {total_}, fmt::format("game {}\n", step)};
+    }
+    [[nodiscard]] Model current_model() const override {
+        Model model{"chess"};
+        model.file.add<float>("total", {1}, std::array{total_});
+        return model;
+    }
+    void save(TensorFile& /*state*/) const override {}
+    void load(const Model& checkpoint) override { total_ = checkpoint.file.get<float>("total", {1})[0]; }
+
+    float total_ = 0;
+};
+
+static TrainResult count(const TrainOptions& options) {
+    Counter learner;
+    return train(learner, options);
+}
+
+/// The files of two runs are the same, but for the column of seconds.
+static void expect_same_run(const std::filesystem::path& a, const std::filesystem::path& b) {
+    for (const char* file : {"model.safetensors", "checkpoint.safetensors", "config.json", "games.pgn", "curves.svg"}) {
+        EXPECT_TRUE(contents(a / file) == contents(b / file)) << file;
+    }
+    const auto rows = [](const std::filesystem::path& folder) {
+        std::vector<std::string> lines = lines_of(folder / "metrics.csv");
+        for (std::string& line : lines) line.erase(line.find(','), split(line, ',')[1].size() + 1);
+        return lines;
+    };
+    EXPECT_EQ(rows(a), rows(b));
+}
+
+TEST(Driver, AnInterruptedStepLeavesNoTrace) {
+    const Scratch folder;
+    count({.out = folder / "whole", .steps = 9});
+    Counter learner;
+    std::atomic<bool> stop = false;
+    learner.in_chunk = [&](std::uint64_t step, std::size_t chunk) { stop = step == 4 && chunk == 1; };
+    const TrainResult result = train(learner, {.out = folder / "parts", .steps = 9, .threads = 1, .stop = &stop});
+    EXPECT_TRUE(result.interrupted);
+    EXPECT_EQ(result.progress.steps, 4);
+    count({.out = folder / "parts", .steps = 9, .resume = true});
+    expect_same_run(folder / "whole", folder / "parts");
+}
+
+TEST(Driver, RowsAfterTheLastCheckpointAreNotRepeated) {
+    const Scratch folder;
+    count({.out = folder / "whole", .steps = 9});
+    count({.out = folder / "parts", .steps = 3});
+    Counter learner;
+    learner.diverge_at = 6;
+    EXPECT_REFUSED(train(learner, {.out = folder / "parts", .steps = 9, .resume = true}), "not finite at step 7");
+    EXPECT_THAT(Model::load(folder / "parts" / "checkpoint.safetensors").recipe, testing::HasSubstr("\"steps\":3"));
+    count({.out = folder / "parts", .steps = 9, .resume = true});
+    expect_same_run(folder / "whole", folder / "parts");
+}
+
+TEST(Driver, ARunIsNeverOverwrittenUnasked) {
+    const Scratch folder;
+    count({.out = folder.path, .steps = 5});
+    replace_file(folder / "notes.txt", "mine");
+    const std::string model = contents(folder / "model.safetensors");
+    EXPECT_REFUSED(count({.out = folder.path, .steps = 1}), "already holds a run");
+    EXPECT_REFUSED(count({.out = folder.path, .steps = 1, .resume = true}), "5 steps already");
+    TdLearner<Chess> other;
+    EXPECT_REFUSED(train(other, {.out = folder.path, .steps = 9, .resume = true}), "learner is \"counter\"");
+    std::filesystem::remove(folder / "checkpoint.safetensors");
+    EXPECT_REFUSED(count({.out = folder.path, .steps = 9, .resume = true}), "no checkpoint");
+    EXPECT_EQ(contents(folder / "model.safetensors"), model);
+    EXPECT_EQ(lines_of(folder / "metrics.csv").size(), 6);
+
+    count({.out = folder.path, .steps = 1, .force = true});
+    EXPECT_EQ(lines_of(folder / "metrics.csv").size(), 2);
+    EXPECT_EQ(contents(folder / "notes.txt"), "mine");
+}
+
+TEST(Driver, TwoRunsCannotShareAFolder) {
+    const Scratch folder;
+    std::string second;
+    count({.out = folder.path, .steps = 1, .on_step = [&](const StepEvent&) {
+               second = refusal([&] { count({.out = folder.path, .force = true}); });
+           }});
+    EXPECT_THAT(second, testing::HasSubstr("another run"));
+}
+
+TEST(Driver, ReportsStayBoundedAndKeepTextAsText) {
+    const Scratch folder;
+    count({.out = folder.path, .steps = 20000, .threads = 1});
+    EXPECT_LT(lines_of(folder / "games.pgn").size(), 100);
+    EXPECT_EQ(lines_of(folder / "metrics.csv")[0], "step,seconds,games,positions,\"total, so far\"");
+    EXPECT_LT(contents(folder / "curves.svg").size(), 20000);
+    EXPECT_THAT(contents(folder / "curves.svg"), testing::HasSubstr("Total &#60;of all&#62;"));
+}
+
+TEST(Td, TargetsOnPaper) {
+    // For White the values are 0, 1 and -1.
+    const std::vector<SelfPlayGame::Ply> plies{{white, 0, true}, {black, -win_score, true}, {white, -win_score, true}};
+    const auto near = [](std::vector<float> expected) {
+        return testing::Pointwise(testing::FloatNear(1e-6F), std::move(expected));
+    };
+    EXPECT_THAT(td_targets(plies, Result::white_wins, 0.5), near({0.625, 0.25, 0.5}));  // 1/4, 1/2 and 0 for White
+    EXPECT_THAT(td_targets(plies, Result::white_wins, 1), near({1, 0, 1}));
+    EXPECT_THAT(td_targets(plies, Result::draw, 0), near({0.5, 0, 0}));
+    EXPECT_THAT(td_targets(plies, Result::unfinished, 1), near({0, 1, 0}));
+}
+
+TEST(Td, ReplayKeepsTheNewestAndSurvivesACheckpoint) {
+    Replay replay(4, 0.5, 100'000);
+    std::vector<std::uint32_t> block(30'011);
+    for (int round = 0; round < 10; ++round) {
+        std::iota(block.begin(), block.end(), replay.total());
+        replay.add(std::as_bytes(std::span(block)));
+        TensorFile state;
+        replay.save(state);
+        EXPECT_LE(state.tensors.size(), 3);
+        replay = Replay(4, 0.5, 100'000);
+        replay.load(state, [](const std::byte*) { return true; });
+
+        Random random(round);
+        std::vector<std::uint32_t> drawn(2000);
+        for (std::uint32_t& sample : drawn) std::memcpy(&sample, replay.draw(random), 4);
+        const std::size_t oldest = replay.total() - std::min<std::size_t>(100'000, (replay.total() + 1) / 2);
+        EXPECT_THAT(std::ranges::min(drawn), testing::AllOf(testing::Ge(oldest), testing::Lt(oldest + 1000)));
+        EXPECT_THAT(std::ranges::max(drawn),
+                    testing::AllOf(testing::Lt(replay.total()), testing::Gt(replay.total() - 1000)));
+    }
+}
+
+TEST(Td, InitStartsFromTheModelsWeights) {
+    const Model init = default_model();
+    const Model start = make_learner({}, &init)->model();
+    for (const auto& [name, tensor] : init.file.tensors)
+        EXPECT_TRUE(*start.file.at(name).bytes == *tensor.bytes) << name;
+    EXPECT_THAT(start.recipe, testing::HasSubstr(sha256(init)));
+    EXPECT_REFUSED(make_learner({{"hidden", "3"}}, &init), "the init model has");
+}
+
+}  // namespace chessrl::test
