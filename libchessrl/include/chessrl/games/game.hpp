@@ -117,6 +117,8 @@ struct GameDefaults {
     static int noisy_rank(const auto& /*position*/, auto /*move*/) { return 0; }
     /// Whether the exchange that the move starts wins at least `threshold`. True where that is not known.
     static bool exchange_at_least(const auto& /*position*/, auto /*move*/, int /*threshold*/) { return true; }
+    /// Whether a quiet move leaves the opponent having to respond. It may miss some that do.
+    static bool is_forcing(const auto& /*position*/, auto /*move*/) { return false; }
     /// The kind of the piece that moves.
     static int mover_kind(const auto& /*position*/, auto /*move*/) { return 0; }
     /// Whether a null move is ever sound. If so, the game also has `may_pass(position)` and `pass(position)`.

@@ -144,7 +144,8 @@ private:
             return (node.score + task.beta) / 2;
         }
         if constexpr (G::has_null_move) {
-            if (task.depth >= 3 && node.score >= task.beta && !plies_[task.ply - 1].passed && G::may_pass(position)) {
+            // A root move is never answered by a pass, which would hide a zugzwang that it sets up.
+ if (task.depth >= 3 && task.ply > 1 && node.score >= task.beta && !plies_[task.ply - 1].passed && G::may_pass(position)) {
                 const int reduction = 4 + task.depth / 4 + std::min((node.score - task.beta) / 200, 3);
                 ++nodes_;
                 plies_[task.ply].passed = true;
@@ -207,7 +208,7 @@ private:
         return best.score;
     }
 
-    /// Late-move, futility and exchange pruning.
+    /// Late-move, futility and exchange pruning. Forcing moves are spared above the last ply, since they may mate.
     CHESSRL_INLINE bool prune_move(const Position& position, Move move, Task task, const Node& node, int tried,
                                    MovePicker<G>& picker) {
         const int depth = task.depth;
@@ -215,7 +216,12 @@ private:
         if (G::is_noisy(position, move)) return picker.losing() && !G::exchange_at_least(position, move, -90 * depth);
         const bool late = tried >= (4 + depth * depth) * (node.improving ? 2 : 1) / 2;
         const bool futile = !node.must_respond && plies_[task.ply].static_score + 80 + 80 * depth <= task.alpha;
-        if (late || futile) picker.skip_quiet_moves();
+        if (depth == 1 && (late || futile)) {
+ picker.skip_quiet_moves();
+ return true;
+ }
+ if (late || futile) picker.keep_forcing_moves();
+ if (G::is_forcing(position, move)) return false;
         return late || futile || !G::exchange_at_least(position, move, -50 * depth);
     }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 namespace chessrl {
 
@@ -53,6 +54,16 @@ public:
     }
 
     void skip_quiet_moves() { skip_quiet_ = true; }
+
+    /// Drops the quiet moves that are ranked and still to come, except the forcing ones.
+    CHESSRL_INLINE void keep_forcing_moves() {
+        if (stage_ != Stage::quiet || std::exchange(only_forcing_, true)) return;
+        const std::size_t end = std::exchange(ranked_end_, cursor_);
+        for (std::size_t i = cursor_; i < end; ++i) {
+            if (G::is_forcing(position_, ranked_move(i))) ranks_[ranked_end_++] = ranks_[i];
+        }
+    }
+
     /// Whether the move last given is a noisy one that loses material.
     [[nodiscard]] bool losing() const { return stage_ == Stage::losing; }
 
@@ -105,15 +116,16 @@ private:
     [[nodiscard]] Move ranked_move(std::size_t i) const { return moves_[~ranks_[i] & (index_range - 1)]; }
 
     CHESSRL_INLINE void rank(auto score) {
+ ranked_end_ = moves_.size();
         for (std::size_t i = cursor_; i < moves_.size(); ++i) {
             ranks_[i] = score(moves_[i]) * index_range + (index_range - 1 - static_cast<int>(i));
         }
     }
 
     CHESSRL_INLINE bool take_best(Move& move) {
-        while (cursor_ < moves_.size()) {
+        while (cursor_ < ranked_end_) {
             int best = ranks_[cursor_];
-            for (std::size_t i = cursor_ + 1; i < moves_.size(); ++i) {
+            for (std::size_t i = cursor_ + 1; i < ranked_end_; ++i) {
                 const int other = ranks_[i];
                 ranks_[i] = std::min(best, other);
                 best = std::max(best, other);
@@ -131,8 +143,10 @@ private:
     std::uint16_t killer_key_;
     bool good_noisy_only_;
     bool skip_quiet_ = false;
+ bool only_forcing_ = false;
     Stage stage_ = Stage::first;
     std::size_t cursor_ = 0;
+ std::size_t ranked_end_ = 0;
     std::size_t losing_end_ = 0;
     typename G::MoveList moves_;
     std::array<int, G::MoveList::capacity> ranks_;

@@ -89,6 +89,15 @@ struct Chess : GameDefaults<Chess> {
         return chess::exchange_at_least(position, move, threshold);
     }
 
+    /// Direct checks.
+    CHESSRL_INLINE static bool is_forcing(const Position& position, Move move) {
+        const Color them = !position.side_to_move();
+        const chess::Square king = position.king_square(them);
+        const chess::Kind kind = position.kind_at(move.from());
+        const chess::Bitboard checks = kind == chess::pawn ? chess::pawn_attacks(them, king) : chess::attacks(kind, king, position.occupied());
+        return (checks & chess::bit(move.to())) != 0;
+    }
+
     static constexpr bool has_null_move = true;
     /// Zugzwang is common with only pawns.
     static bool may_pass(const Position& position) {
