@@ -4,7 +4,6 @@ project(chessrl VERSION 0.1.0 LANGUAGES CXX
 
 option(CHESSRL_BUILD_APPS "Build chessrl and chessrl-uci" ${PROJECT_IS_TOP_LEVEL})
 option(CHESSRL_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
-option(CHESSRL_WARNINGS_AS_ERRORS "Make compiler warnings errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

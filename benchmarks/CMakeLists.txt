@@ -1,6 +1,9 @@
 find_package(benchmark REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *_benchmarks.cpp)
 add_executable(benchmarks ${sources})
 chessrl_options(benchmarks)
 target_link_libraries(benchmarks PRIVATE chessrl::chessrl benchmark::benchmark_main)
+
+chessrl_executable(export_inputs export_inputs.cpp)
+add_dependencies(benchmarks export_inputs)

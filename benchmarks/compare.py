@@ -4,7 +4,9 @@ import argparse
 import subprocess
 from collections.abc import Callable
 
+import beside_python as python
 import beside_stockfish as stockfish
+import strength
 from measure import BIN
 
 
@@ -13,8 +15,24 @@ def micro() -> None:
     subprocess.check_call([str(BIN / "benchmarks")])
 
 
-QUICK: list[Callable[[], None]] = [stockfish.perft, stockfish.search, stockfish.threads]
-LONG: list[Callable[[], None]] = [stockfish.td_short, stockfish.td_long, stockfish.build, micro]
+QUICK: list[Callable[[], None]] = [
+    stockfish.perft,
+    stockfish.search,
+    stockfish.threads,
+    python.pytorch,
+    python.graph,
+    python.playouts,
+    python.scipy,
+]
+LONG: list[Callable[[], None]] = [
+    stockfish.td_short,
+    stockfish.td_long,
+    strength.a2c,
+    strength.programmed,
+    strength.td_draughts,
+    stockfish.build,
+    micro,
+]
 GROUPS = {group.__name__.replace("_", "-"): group for group in QUICK + LONG}
 
 
@@ -31,7 +49,10 @@ def main() -> None:
     if unknown := set(names) - {"all", *GROUPS}:
         parser.error(f"unknown group {unknown.pop()!r}")
     for group in GROUPS.values() if "all" in names else [GROUPS[name] for name in names] or QUICK:
-        group()
+        try:
+            group()
+        except ModuleNotFoundError as missing:
+            print(f"Skipped {group.__name__}: {missing.name} is not installed; `./run peers` installs it.")
     if not names:
         print("`./run bench all` adds strength, memory and build time; `./run bench --help` lists the groups.")
 

@@ -6,6 +6,7 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -32,11 +33,21 @@ def train(name: str, *arguments: object) -> dict[str, Any]:
     return chessrl("train", *arguments, "--out", RUNS / name, "--force", "--no-rating")
 
 
-def micro(name: str) -> float:
-    """The items a second of one microbenchmark."""
+def exported(what: str) -> dict[str, Any]:
+    """The inputs of one of our benchmarks, and our answers, as NumPy arrays."""
+    from safetensors.numpy import load_file
+
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "inputs.safetensors"
+        subprocess.check_call([BIN / "export_inputs", what, path])
+        return dict(load_file(path))
+
+
+def micro(name: str, counter: str = "items_per_second") -> float:
+    """One figure of one microbenchmark."""
     flags = [f"--benchmark_filter=^{name}$", "--benchmark_format=json"]
     report = json.loads(subprocess.check_output([str(BIN / "benchmarks"), *flags]))
-    return float(report["benchmarks"][0]["items_per_second"])
+    return float(report["benchmarks"][0][counter])
 
 
 def short(value: float) -> str:
@@ -54,7 +65,8 @@ def compare(what: str, ours: Callable[[], float], peer: Callable[[], float], tar
     print(line + (f"; target {target}" if target else ""), flush=True)
 
 
-def report_match(what: str, target: float, *arguments: object) -> None:
+def report_match(what: str, target: float | None, *arguments: object) -> None:
     result = chessrl("match", *arguments)
     games = f"+{result['wins']} ={result['draws']} -{result['losses']}"
-    print(f"{what}: {result['score']:.1%} ± {result['score_margin']:.1%} ({games}); target {target:.0%}", flush=True)
+    line = f"{what}: {result['score']:.1%} ± {result['score_margin']:.1%} ({games})"
+    print(line + (f"; target {target:.0%}" if target else ""), flush=True)

@@ -3,9 +3,6 @@ function(chessrl_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   # The same bits everywhere: the compiler may neither fuse nor reorder float arithmetic.
   target_compile_options(${target} PRIVATE -Wall -Wextra -fno-fast-math -ffp-contract=off -fno-math-errno)
-  if(CHESSRL_WARNINGS_AS_ERRORS)
-    target_compile_options(${target} PRIVATE -Werror)
-  endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 warns about correct code inside std::string.
     target_compile_options(${target} PRIVATE -Wno-restrict)

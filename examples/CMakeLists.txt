@@ -9,3 +9,6 @@ endfunction()
 
 chessrl_example(01_evaluate chessrl::engine)
 chessrl_example(02_train chessrl::chessrl 0.01)
+chessrl_example(03_grad_graph chessrl::engine)
+chessrl_example(04_vector_env chessrl::chessrl)
+chessrl_example(05_circuit chessrl::chessrl)

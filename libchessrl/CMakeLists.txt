@@ -34,7 +34,7 @@ foreach(target chessrl_engine chessrl)
   target_link_libraries(${target} PRIVATE nlohmann_json::nlohmann_json)
 endforeach()
 
-file(GLOB hot_sources CONFIGURE_DEPENDS src/search/*_searchers.cpp src/games/perft.cpp)
+file(GLOB hot_sources CONFIGURE_DEPENDS src/search/m*_searchers.cpp src/games/perft.cpp src/learn/vector_env.cpp src/models/board_state.cpp)
 set_property(SOURCE ${hot_sources} src/models/quantised_nnue.cpp src/autodiff/ops/sparse_input.cpp
   PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 

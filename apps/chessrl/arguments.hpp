@@ -10,10 +10,10 @@ namespace chessrl::cli {
 
 /// Calls `f(G{})` for the game that `--game` names, or else the first player that is bound to one, or else chess.
 template <class F>
-void with_chosen_game(const CommonArguments& common, std::initializer_list<const PlayerSpec*> players, F f) {
+void with_chosen_game(const CommonArguments& common, const std::vector<PlayerSpec>& players, F f) {
     std::optional<std::string> name = common.game;
-    for (const PlayerSpec* player : players) {
-        if (!name) name = player->game();
+    for (const PlayerSpec& player : players) {
+        if (!name) name = player.game();
     }
     with_game(name.value_or(std::string(Chess::name)), [&]<class G>(G game) {
         check_shuffled_starts<G>(common.chess960);
@@ -29,6 +29,9 @@ GameState<G> game_from(const CommonArguments& common, const PositionArguments& a
     }
     return game;
 }
+
+/// The game that a file of records is about, by its name or its first game's tags.
+std::string game_of_records(const std::string& path);
 
 /// `otherwise` if no limit was given.
 inline Limits limits_from(const LimitArguments& arguments, const Limits& otherwise) {

@@ -51,10 +51,17 @@ struct MatchArguments {
     LimitArguments limits;
     std::optional<std::string> time_control;
     std::optional<std::string> openings;
+    bool random_starts = false;
     std::optional<std::string> records;
     std::uint64_t seed = 1;
     int threads = 0;
     double engine_timeout = 10;
+};
+
+struct CompareArguments {
+    MatchArguments match;
+    std::vector<std::string> opponents;
+    int comparisons = 0;
 };
 
 /// For `eval` and `play`.
@@ -67,6 +74,9 @@ struct PlayerArguments {
 
 void run_train(const CommonArguments& common, const TrainArguments& arguments);
 void run_match(const CommonArguments& common, const MatchArguments& arguments);
+void run_compare(const CommonArguments& common, const CompareArguments& arguments);
+void run_replay(const CommonArguments& common, const std::string& log);
+void run_games(const CommonArguments& common, const std::vector<std::string>& files, bool summary);
 void run_eval(const CommonArguments& common, const PlayerArguments& arguments);
 void run_play(const CommonArguments& common, const PlayerArguments& arguments, const std::string& color);
 void run_perft(const CommonArguments& common, const PositionArguments& arguments, int depth);

@@ -46,7 +46,7 @@ void evaluate(const CommonArguments& common, const PlayerArguments& arguments, c
 
 void run_eval(const CommonArguments& common, const PlayerArguments& arguments) {
     const PlayerSpec spec(arguments.player);
-    with_chosen_game(common, {&spec}, [&]<class G>(G) { evaluate(common, arguments, spec.player<G>()); });
+    with_chosen_game(common, {spec}, [&]<class G>(G) { evaluate(common, arguments, spec.player<G>()); });
 }
 
 }  // namespace chessrl::cli

@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 
+#include <chessrl/core/error.hpp>
 #include <chessrl/core/isa.hpp>
 #include <chessrl/core/text.hpp>
 #include <chessrl/learn/catalog.hpp>
@@ -60,6 +61,11 @@ public:
     void game(CommonArguments& common) const {
         text("--game", common.game, "NAME", "The game, where no model settles it (default chess)");
         command_->add_flag("--chess960", common.chess960, "Chess960 start positions and castling notation");
+        json(common);
+    }
+
+    void file_game(CommonArguments& common) const {
+        text("--game", common.game, "NAME", "The game (default: draughts for PDN, and else chess)");
         json(common);
     }
 
@@ -148,25 +154,44 @@ void add_train(const Flags& flags, CommonArguments& common, TrainArguments& argu
     flags->callback([&] { run_train(common, arguments); });
 }
 
-void add_match(const Flags& flags, CommonArguments& common, MatchArguments& arguments) {
+/// What `match` and `compare` share. Returns the flags of the limits.
+std::array<CLI::Option*, 3> add_contest(const Flags& flags, CommonArguments& common, MatchArguments& arguments) {
     flags.text("first", arguments.first, "PLAYER", "The player whose result is given")->required();
-    flags.text("second", arguments.second, "PLAYER", "Its opponent")->required();
-    flags.number("--pairs", arguments.pairs, 1, 1e7, "Openings, each played with both colours (default 50)");
-    const auto limits = flags.limits(arguments.limits);
-    flags
-        .text("--tc", arguments.time_control, "S+S",
-              "Seconds a game plus seconds a move; with no limit, a move gets 5000 nodes")
-        ->excludes(limits[0])
-        ->excludes(limits[1]);
-    flags.text("--openings", arguments.openings, "FILE",
-               "Start positions, one a line (default: random, balanced ones)");
-    flags.text("--pgn", arguments.records, "FILE", "Append the games to this file");
+    flags.text("second", arguments.second, "PLAYER", "The one that it is measured by")->required();
+    flags.number("--pairs", arguments.pairs, 1, 1e7,
+                 fmt::format("Starts, each played with both colours (default {})", arguments.pairs).c_str());
     flags.number("--engine-timeout", arguments.engine_timeout, 0.01, 1e6,
                  "Seconds that an outside engine may be late (default 10)");
     flags.seed(arguments.seed);
     flags.threads(arguments.threads);
     flags.game(common);
+    flags->footer("With no limit, a move gets 5000 nodes. Players that do not search ignore limits.");
+    return flags.limits(arguments.limits);
+}
+
+void add_match(const Flags& flags, CommonArguments& common, MatchArguments& arguments) {
+    const auto limits = add_contest(flags, common, arguments);
+    flags.text("--tc", arguments.time_control, "S+S", "Seconds a game plus seconds a move")
+        ->excludes(limits[0])
+        ->excludes(limits[1]);
+    flags.text("--openings", arguments.openings, "FILE",
+               "Start positions, one a line (default: random, balanced ones)");
+    flags->add_flag("--random-starts", arguments.random_starts,
+                    "Start after 0, 8, ... 56 random plies, as compare does");
+    flags.text("--pgn,--pdn", arguments.records, "FILE", "Append the games to this file");
     flags->callback([&] { run_match(common, arguments); });
+}
+
+void add_compare(const Flags& flags, CommonArguments& common, CompareArguments& arguments) {
+    arguments.match.pairs = 128;
+    add_contest(flags, common, arguments.match);
+    flags->add_option("--against", arguments.opponents, "The opponents that both play")
+        ->type_name("PLAYER")
+        ->required();
+    flags.number("--comparisons", arguments.comparisons, 1, 1000,
+                 "How many the adjusted intervals allow for (default: the opponents)");
+    flags.text("--log", arguments.match.records, "FILE", "Where the games go (default: a new file under runs/)");
+    flags->callback([&] { run_compare(common, arguments); });
 }
 
 int run(int argc, char** argv) {
@@ -182,6 +207,23 @@ int run(int argc, char** argv) {
     add_train({app, "train", "Train a model"}, common, training);
     MatchArguments match;
     add_match({app, "match", "Play two players against each other"}, common, match);
+
+    CompareArguments comparison;
+    add_compare({app, "compare", "Measure two players against the same opponents"}, common, comparison);
+
+    std::string log;
+    const Flags replay(app, "replay", "Replay a comparison's log, and work out its results again");
+    replay.text("log", log, "FILE", "The log")->required();
+    replay.file_game(common);
+    replay->callback([&] { run_replay(common, log); });
+
+    std::vector<std::string> files;
+    bool summary = false;
+    const Flags games(app, "games", "Read and replay PGN or PDN files");
+    games->add_option("files", files, "Plain or compressed files")->type_name("FILE")->required();
+    games->add_flag("--summary", summary, "Print only the counts");
+    games.file_game(common);
+    games->callback([&] { run_games(common, files, summary); });
 
     PlayerArguments player;
     const Flags eval(app, "eval", "Give a player's value and move for a position");

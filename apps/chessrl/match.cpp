@@ -12,13 +12,14 @@ MatchResult play_match(const CommonArguments& common, const PlayerSpec& first, c
     MatchOptions options{.pairs = arguments.pairs,
                          .limits = limits_from(arguments.limits, {}),
                          .openings = arguments.openings.value_or(""),
+                         .random_starts = arguments.random_starts,
                          .chess960 = common.chess960,
                          .seed = arguments.seed,
                          .threads = arguments.threads};
     if (arguments.time_control) options.time_control = TimeControl::parse(*arguments.time_control);
 
     MatchResult result;
-    with_chosen_game(common, {&first, &second}, [&]<class G>(G) {
+    with_chosen_game(common, {first, second}, [&]<class G>(G) {
         const Player<G> a = first.player<G>();
         const Player<G> b = second.player<G>();
         std::optional<AppendFile> records;

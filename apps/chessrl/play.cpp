@@ -80,7 +80,7 @@ void run_play(const CommonArguments& common, const PlayerArguments& arguments, c
     if (side != "white" && side != "w" && side != "black" && side != "b")
         fail("--color must be white or black, not {}", quote(color));
     const PlayerSpec spec(arguments.player);
-    with_chosen_game(common, {&spec},
+    with_chosen_game(common, {spec},
                      [&]<class G>(G) { play(common, arguments, spec.player<G>(), side[0] == 'w' ? white : black); });
 }
 

@@ -5,6 +5,18 @@
 
 namespace chessrl::cli {
 
+namespace {
+
+std::vector<std::string> all_paths(const GameState<Draughts>& game) {
+    std::vector<std::string> paths;
+    for (const draughts::Move move : game.legal_moves())
+        std::ranges::move(draughts::spellings(game.position(), move), std::back_inserter(paths));
+    std::ranges::sort(paths);
+    return paths;
+}
+
+}  // namespace
+
 void run_perft(const CommonArguments& common, const PositionArguments& arguments, int depth) {
     with_chosen_game(common, {}, [&]<class G>(G) {
         const GameState<G> game = game_from<G>(common, arguments);
@@ -24,7 +36,10 @@ void run_position(const CommonArguments& common, const PositionArguments& argume
         std::ranges::sort(moves);
         const std::string fen = G::format_position(game.position());
         const Outcome outcome = game.outcome();
-        print_result(common.json, JsonObject().add("fen", fen).add("outcome", outcome.reason).add("moves", moves),
+        JsonObject json;
+        json.add("fen", fen).add("outcome", outcome.reason).add("moves", moves);
+        if constexpr (std::is_same_v<G, Draughts>) json.add("paths", all_paths(game));
+        print_result(common.json, json,
                      fmt::format("{}\nFEN: {}\nOutcome: {}\nMoves: {}", G::diagram(game.position(), white), fen,
                                  outcome.reason, join(moves, " ")));
     });

@@ -27,6 +27,10 @@ SettingValues gather_settings(const TrainArguments& arguments, const std::filesy
             values.push_back(std::move(value));
     };
     if (const auto stored = arguments.resume ? stored_config(folder) : std::nullopt) add("the run's config", *stored);
+    // The stored settings would hide a preset. Without them, the checkpoint refuses one that differs from its own.
+    if (std::ranges::count(arguments.settings, "preset", &SettingValues::value_type::first) > 0) {
+        std::erase_if(values, [](const auto& value) { return value.first != "learner" && value.first != "game"; });
+    }
     if (arguments.config) add("config " + quote(*arguments.config), read_file(*arguments.config, max_config_bytes));
     values.insert(values.end(), arguments.settings.begin(), arguments.settings.end());
     return values;
@@ -58,13 +62,14 @@ std::string shell_word(const std::filesystem::path& path) {
     return quoted + "'";
 }
 
-std::string next_steps(const TrainResult& result, std::string_view game) {
+std::string next_steps(const TrainResult& result, const Learner& learner) {
     std::error_code ignored;
     const std::filesystem::path programs = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
     const std::string program = shell_word(std::filesystem::proximate(programs / "chessrl", ignored));
-    std::string text = fmt::format("Play it:        {0} play {1}\nTrain it more:  {0} train --resume --out {2}",
-                                   program, shell_word(result.model), shell_word(result.folder));
-    if (game == Chess::name) {
+    std::string text = fmt::format("Play it:        {} play {}", program, shell_word(result.model));
+    if (!learner.finished())
+        text += fmt::format("\nTrain it more:  {} train --resume --out {}", program, shell_word(result.folder));
+    if (learner.info().game == Chess::name) {
         text += fmt::format("\nIn a chess GUI: {} --model {}", shell_word(programs / "chessrl-uci"),
                             shell_word(std::filesystem::absolute(result.model)));
     }
@@ -96,7 +101,8 @@ void run_train(const CommonArguments& common, const TrainArguments& arguments) {
         options.out = *newest;
     }
     const std::optional<Model> init = arguments.init ? std::optional(find_model(*arguments.init)) : std::nullopt;
-    const auto learner = make_learner(gather_settings(arguments, options.out), init ? &*init : nullptr);
+    const SettingValues settings = gather_settings(arguments, options.out);
+    const auto learner = make_learner(settings, init ? &*init : nullptr);
 
     if (arguments.profile) start_profile();
     const TrainResult result = train_with_progress(*learner, options);
@@ -117,12 +123,15 @@ void run_train(const CommonArguments& common, const TrainArguments& arguments) {
         std::cerr << fmt::format("Saved {}. Playing it against {}.\n", one_line(result.model.string()), opponent);
         MatchArguments rating;
         rating.threads = arguments.threads;
-        const MatchResult score = play_match({learner->info().game, common.chess960},
-                                             PlayerSpec(learner->model(), "model"), PlayerSpec(opponent), rating);
+        for (const auto& [name, value] : settings) {
+            if (name == "seed") rating.seed = parse_unsigned(value).value_or(rating.seed);
+        }
+        const MatchResult score =
+            play_match({learner->info().game}, PlayerSpec(learner->model(), "model"), PlayerSpec(opponent), rating);
         json.add("rating", to_json(score).add("opponent", opponent));
         text += fmt::format("Against {}: {}\n", opponent, score);
     }
-    print_result(common.json, json, text + next_steps(result, learner->info().game));
+    print_result(common.json, json, text + next_steps(result, *learner));
 }
 
 }  // namespace chessrl::cli

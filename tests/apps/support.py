@@ -12,6 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("CHESSRL_BIN", ROOT / "build/bin"))
 CASES = ROOT / "tests/cases"
+GAMES = ["chess", "draughts"]
 SMALL_TD = ["td", "--hidden", 8, "--games-per-step", 6, "--nodes", 10, "--batch", 64, "--no-rating"]
 
 

@@ -4,7 +4,7 @@ import hashlib
 import sys
 import unittest
 
-from support import BIN, ROOT, AppTest
+from support import BIN, GAMES, ROOT, AppTest
 
 MATE_IN_ONE = "6k1/5ppp/8/8/8/8/8/3R2K1 w - - 0 1"
 
@@ -101,6 +101,18 @@ class Commands(AppTest):
     def test_the_referee_keeps_the_clock(self):
         done = self.run_app("match", "random", "depth:4", "--pairs", 1, "--tc", "0.001")
         self.assertIn("ran out of time", done.stderr)
+
+    def test_compare_logs_its_games_and_replay_agrees(self):
+        for game in GAMES:
+            result = self.result("compare", "depth:1", "random", "--against", "greedy", "--pairs", 4, "--game", game)
+            log = result.pop("log")
+            self.assertEqual(self.result("replay", log), result)
+            self.assert_refused("there already", "compare", "random", "random", "--against", "random", "--log", log)
+
+    def test_play_draughts(self):
+        done = self.run_app("play", "greedy", "--game", "draughts", "--fen", "W:Wc3:Bd4", input="c3-b4\nc3xe5\n")
+        self.assertIn("a capture must be made", done.stdout)
+        self.assertIn("1. c3:e5 {no_moves} 1-0", done.stdout)
 
     def test_the_settings_page_is_current(self):
         self.assertEqual(self.run_app("settings").stdout, (ROOT / "docs/settings.md").read_text())

@@ -1,5 +1,7 @@
 """Training from the command line: the same bits, stopping and resuming, and bad input."""
 
+import csv
+import itertools
 import json
 import shutil
 import signal
@@ -7,9 +9,10 @@ import subprocess
 import time
 import unittest
 
-from support import BIN, ROOT, SMALL_TD, AppTest
+from support import BIN, GAMES, ROOT, SMALL_TD, AppTest
 
-LEARNERS = [SMALL_TD]
+SMALL_A2C = ["a2c", "--hidden1", 24, "--hidden2", 20, "--games-per-step", 12, "--eval-every", 2, "--eval-pairs", 2]
+LEARNERS = [[*learner, "--game", game] for learner in [SMALL_TD, [*SMALL_A2C, "--no-rating"]] for game in GAMES]
 
 
 class Train(AppTest):
@@ -97,6 +100,34 @@ class Train(AppTest):
         self.assertEqual({path.name: path.read_bytes() for path in (self.folder / "run").iterdir()}, before)
         self.assert_refused("cannot create the folder", "train", "--out", "typo.json/run")
         self.assert_refused("no run", "train", "--resume")
+
+    def test_a2c_evaluates_itself_and_plays_everywhere(self):
+        self.assertIn("rating", self.result("train", *SMALL_A2C, "--steps", 5, "--out", "run"))
+        with (self.folder / "run/metrics.csv").open() as file:
+            rows = list(csv.DictReader(file))
+        for opponent in ["random", "greedy", "snapshot"]:
+            self.assertEqual([bool(row[f"elo_{opponent}"]) for row in rows], [True, False, True, False, True])
+            self.assertIn(f'[Black "{opponent}"]', (self.folder / "run/games.pgn").read_text())
+        engine = f"uci:{BIN / 'chessrl-uci'} --model run"
+        self.assertEqual(self.result("match", "run", engine, "--pairs", 2)["pairs"], [0, 0, 2, 0, 0])
+        self.assertIn(self.result("eval", "alphabeta:run", "--nodes", 200)["best"], self.result("position")["moves"])
+        self.assert_refused("the run has", "train", "--resume", "--out", "run", "--preset", "cjc")
+        self.assert_refused("no policy", "eval", "policy:default")
+        self.assert_refused("unknown setting 'hidden'", "train", "a2c", "--hidden", 8)
+        self.assert_refused("gamma must be", "train", "a2c", "--gamma", 2)
+
+    def test_programmed_networks_are_the_same_every_time(self):
+        for game in GAMES:
+            self.result("train", "programmed", "--game", game, "--out", game, "--no-rating")
+            self.result("train", "programmed", "--game", game, "--out", "again", "--force", "--seed", 9, "--no-rating")
+            self.assertEqual(self.model_bytes(game), self.model_bytes("again"))
+            about = self.result("inspect", game)
+            sizes = about["layers"]
+            self.assertEqual(about["dense_equivalent"], sum((a + 1) * b for a, b in itertools.pairwise(sizes)))
+            self.assertEqual(about["bytes"], len(self.model_bytes(game)))
+            self.assertGreater(self.result("match", game, "greedy", "--pairs", 10)["score"], 0.8)
+        self.assert_refused("plays draughts, not chess", "match", "default", "draughts")
+        self.assert_refused("for draughts", "train", "programmed", "--preset", "v2")
 
     def test_stored_files_still_open(self):
         runs = sorted((ROOT / "tests/stored").glob("*/checkpoint.safetensors"))

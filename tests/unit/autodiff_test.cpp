@@ -29,6 +29,7 @@ constexpr std::array all_activations{Activation::identity, Activation::relu,    
 
 static std::vector<OpCase> op_cases() {
     static constexpr std::array<std::uint32_t, 5> offsets{0, 1, 1, 20, 37};
+    static const SparsePattern pattern(std::array{0U, 2U, 2U, 3U, 5U}, std::array{0U, 2U, 1U, 1U, 2U}, 3);
     std::vector<OpCase> cases{
         {"matmul", {{7, 5}, {5, 19}}, [](const Inputs& x) { return matmul(x[0], x[1]); }},
         {"matmul to a column", {{3, 37}, {37, 1}}, [](const Inputs& x) { return matmul(x[0], x[1]); }},
@@ -41,6 +42,16 @@ static std::vector<OpCase> op_cases() {
         {"reshape", {{6, 3}}, [](const Inputs& x) { return matmul(reshape(x[0], {3, 6}), x[0]); }},
         {"sum and mean", {{37}}, [](const Inputs& x) { return sum(x[0]) * mean(x[0]); }},
         {"log_softmax", {{37}}, [](const Inputs& x) { return log_softmax(x[0], offsets); }},
+        {"gather", {{2, 3}}, [](const Inputs& x) { return gather(x[0], std::array<std::uint32_t, 4>{5, 0, 5, 2}); }},
+        {"sparse_layer",
+         {{3, 25}, {5}, {4}},
+         [](const Inputs& x) { return sparse_layer(x[0], pattern, x[1], x[2], Activation::relu); }},
+        {"sparse_layer of one sample",
+         {{3, 1}, {5}, {4}},
+         [](const Inputs& x) { return sparse_layer(x[0], pattern, x[1], x[2], Activation::tanh); }},
+        {"transposed_input",
+         {{1, 3}},
+         [](const Inputs& x) { return matmul(x[0], transposed_input(*x[0].graph, {{0, 1, 3}, {2, 0, 1}, {}}, 3)); }},
         {"squared_error", {{21}, {21}}, [](const Inputs& x) { return squared_error(x[0], x[1]); }},
         {"logistic_loss",
          {{21}},
@@ -159,7 +170,7 @@ TEST(GradGraph, ShapesThatDoNotFitAreRefused) {
     EXPECT_REFUSED(reshape(x, {5}), "reshape");
     EXPECT_REFUSED(log_softmax(x, std::array<std::uint32_t, 2>{0, 5}), "offsets");
     EXPECT_REFUSED(graph.backward(x), "scalar");
-    EXPECT_REFUSED(sparse_input(graph, SparseBatch{{0, 1}, {6}, {}}, 6), "column 6");
+    EXPECT_REFUSED(sparse_input(graph, SparseBatch{{0, 1}, {6}, {}}, 6), "index 6");
 }
 
 TEST(Optimizers, AdamAndSgdFollowTheirFormulas) {

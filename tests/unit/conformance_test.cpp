@@ -1,5 +1,7 @@
 // What every game must do, and what must work on every game.
 
+#include <sstream>
+
 #include "support.hpp"
 
 namespace chessrl::test {
@@ -7,7 +9,7 @@ namespace chessrl::test {
 template <class G>
 class Conformance : public testing::Test {};
 
-using Games = testing::Types<Chess>;
+using Games = testing::Types<Chess, Draughts>;
 TYPED_TEST_SUITE(Conformance, Games);
 
 template <Game G>
@@ -28,6 +30,9 @@ TYPED_TEST(Conformance, NoisyAndQuietMovesMakeUpTheLegalOnes) {
         G::quiet_moves(game.position(), parts);
         ASSERT_EQ(G::count_moves(game.position()), legal.size());
         ASSERT_TRUE(std::ranges::is_permutation(parts, legal));
+        Random random(G::hash(game.position()));
+        const auto picked = legal.empty() ? std::nullopt : std::optional(Random(random).pick(legal));
+        ASSERT_EQ(G::random_move(game.position(), random), picked);
         for (std::size_t i = 0; i < parts.size(); ++i) {
             ASSERT_EQ(std::ranges::count(legal, parts[i]), 1);
             ASSERT_EQ(G::is_noisy(game.position(), parts[i]), i < noisy);
@@ -64,6 +69,84 @@ TYPED_TEST(Conformance, NotationRoundTrips) {
             ASSERT_EQ(G::parse_move(position, G::record_move(position, move)), move);
         }
     });
+}
+
+TYPED_TEST(Conformance, WrittenGamesAreReadBack) {
+    using G = TypeParam;
+    for_random_positions<G>(20, 9, [](const GameState<G>& game) {
+        if (!game.outcome().over()) return;
+        const std::string name = R"(a "]b\ {c)";
+        std::istringstream in(format_record(game, {.white = name, .outcome = game.outcome()}));
+        int games = 0;
+        const auto check = [&](const GameState<G>& read, const RawRecord& record) {
+            ++games;
+            EXPECT_EQ(read.position(), game.position());
+            EXPECT_EQ(record.result, game.outcome().result);
+            EXPECT_EQ(record.tag("White"), name);
+        };
+        read_records<G>(in, {check, [](std::size_t, const std::string& cause) { ADD_FAILURE() << cause; }});
+        ASSERT_EQ(games, 1);
+    });
+}
+
+TYPED_TEST(Conformance, DamagedRecordsAreReadOrSkipped) {
+    using G = TypeParam;
+    Random random(10);
+    GameState<G> game;
+    play_random_opening(game, 30, false, random);
+    const std::string clean = format_record(game, {});
+    std::array<int, 2> counts{};
+    for (int trial = 0; trial < 2000; ++trial) {
+        std::string text = clean;
+        for (int edit = 0; edit < 2; ++edit)
+            text[random.below(text.size())] =
+                random.pick(std::string_view("[]{}()\"\\;%$*.:- \n\0\xC2"
+                                             "a1",
+                                             22));
+        std::istringstream in(text.substr(0, text.size() - random.below(3) * random.below(150)));
+        read_records<G>(in, {[&](const auto&, const auto&) { ++counts[0]; }, [&](auto, const auto&) { ++counts[1]; }});
+    }
+    EXPECT_THAT(counts, testing::Each(testing::Gt(100)));
+}
+
+TYPED_TEST(Conformance, TheVectorEnvsDenseFormsMatchItsGames) {
+    using G = TypeParam;
+    VectorEnv<G> env(3, {.seed = 5, .ply_cap = 60, .opening_plies = 40});
+    const std::size_t inputs = env.encoding().inputs;
+    std::vector<float> dense(env.size() * inputs);
+    std::vector<std::uint8_t> masks(env.size() * env.action_count);
+    Random random(5);
+    for (int step = 0; step < 300; ++step) {
+        env.dense_observations(dense);
+        env.legal_masks(masks);
+        std::vector<std::uint32_t> choices(env.size());
+        for (std::size_t i = 0; i < env.size(); ++i) {
+            const Color viewer = env.game(i).side_to_move();
+            G::for_each_piece(env.game(i).position(),
+                              [&](Placed piece) { dense[i * inputs + PieceSquares::feature<G>(viewer, piece)] -= 1; });
+            ASSERT_THAT(std::span(dense).subspan(i * inputs, inputs - G::state_features), testing::Each(0));
+            for (const auto move : env.legal_moves(i)) {
+                const std::uint32_t action = G::view(viewer, G::from(move)) * G::squares + G::view(viewer, G::to(move));
+                ASSERT_NE(std::exchange(masks[i * env.action_count + action], 2), 0);
+                ASSERT_EQ(G::to(env.legal_moves(i)[env.choice_of(i, action)]), G::to(move));
+            }
+            choices[i] = random.below(env.legal_moves(i).size());
+        }
+        ASSERT_EQ(std::ranges::count(masks, 1), 0);
+        env.step(choices);
+    }
+}
+
+TYPED_TEST(Conformance, A2cImprovesOnItsUntrainedSelf) {
+    using G = TypeParam;
+    A2cLearner<G> learner({.hidden1 = 64, .hidden2 = 32, .eval_every = 0});
+    const Model untrained = learner.model();
+    ThreadExecutor threads;
+    StepContext context(threads);
+    for (int step = 0; step < 400; ++step) learner.advance(context);
+    const Comparison result =
+        compare<G>(PolicyPlayer(learner.model()), PolicyPlayer(untrained), {GreedyPlayer{}}, {.pairs = 100});
+    EXPECT_GT(result.rows[0].interval.low, 0);
 }
 
 TYPED_TEST(Conformance, SymmetriesUndoThemselves) {
@@ -106,14 +189,14 @@ TYPED_TEST(Conformance, TheIncrementalEvaluatorMatchesARefreshAndTheFloatNetwork
     Random random(5);
     for (const auto& entry : parameters.entries()) parameters.randomise(entry.parameter, 0.15F, random);
     const Model model = fresh.model(parameters);
-    const Nnue network(PieceSquares::of<G>(), model);
+    const auto floats = model_valuers<G>(model)();
     NnueEvaluator<G> incremental(model);
     NnueEvaluator<G> refreshed(model);
     for_random_positions<G>(8, 6, [&](const GameState<G>& game) {
         const auto& position = game.position();
         incremental.reset(position);
         const int before = incremental.evaluate(position);
-        ASSERT_NEAR(before, score_per_logit * network.logit<G>(position), 1.5);
+        ASSERT_NEAR(before, score_per_logit * floats->logits({&position, 1})[0], 1.5);
         for (const auto move : game.legal_moves()) {
             const auto next = G::play(position, move);
             incremental.push(position, move);

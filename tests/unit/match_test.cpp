@@ -62,6 +62,10 @@ TEST(Yardsticks, AreFrozen) {
               "6d798540e9e4388d");
     EXPECT_EQ(sha256(records_of<Chess>(DepthPlayer{2}, DepthPlayer{1}, {.pairs = 3})).substr(0, 16),
               "cf8027e531d9b9d6");
+    EXPECT_EQ(sha256(records_of<Draughts>(GreedyPlayer{}, RandomPlayer{}, {.pairs = 8})).substr(0, 16),
+              "4015c71cd0ea144c");
+    EXPECT_EQ(sha256(records_of<Draughts>(DepthPlayer{5}, DepthPlayer{3}, {.pairs = 4})).substr(0, 16),
+              "2811eedba8abebda");
 }
 
 TEST(Openings, ErrorsNameTheLine) {

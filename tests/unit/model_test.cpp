@@ -54,7 +54,7 @@ TEST(ModelFile, ForeignNewerAndHugeFilesAreRefusedByCause) {
 
 TEST(Nnue, TheDefaultModelsIntegersFollowItsFloatsDownWholeLines) {
     const Model model = default_model();
-    const Nnue network(PieceSquares::of<Chess>(), model);
+    const auto floats = model_valuers<Chess>(model)();
     NnueEvaluator<Chess> evaluator(model);
     chess::Position previous;
     for_random_positions<Chess>(10, 1, [&](const GameState<Chess>& game) {
@@ -64,7 +64,7 @@ TEST(Nnue, TheDefaultModelsIntegersFollowItsFloatsDownWholeLines) {
             evaluator.push(previous, game.moves().back());
         }
         previous = game.position();
-        ASSERT_NEAR(evaluator.evaluate(previous), score_per_logit * network.logit<Chess>(previous), 10);
+        ASSERT_NEAR(evaluator.evaluate(previous), score_per_logit * floats->logits({&previous, 1})[0], 10);
     });
 }
 

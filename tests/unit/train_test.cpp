@@ -16,13 +16,13 @@ public:
 private:
     StepReport step(StepContext& context) override {
         const std::uint64_t step = progress().steps;
-        const auto results = context.run_chunks(4, [&](std::size_t chunk, ByteWriter& result) {
+        const auto results = context.run_chunks(4, [&](std::size_t chunk, int /*worker*/, ByteWriter& result) {
             in_chunk(step, chunk);
             result.write(Random(1, {step, chunk}).uniform());
         });
         for (const Bytes& result : results) total_ += ByteReader(result).read<float>();
         if (step == diverge_at) total_ = NAN;
-        return {1, 4, {total_}, fmt::format("game {}\n", step)};
+        return {1, 4, {total_}, is_sampled(step + 1) ? fmt::format("game {}\n", step) : ""};
     }
     [[nodiscard]] Model current_model() const override {
         Model model{"chess"};

@@ -7,9 +7,13 @@
 #include <chessrl/autodiff/schedules.hpp>
 #include <chessrl/games/catalog.hpp>
 #include <chessrl/games/perft.hpp>
+#include <chessrl/games/record_reader.hpp>
+#include <chessrl/learn/a2c/a2c_learner.hpp>
 #include <chessrl/learn/catalog.hpp>
+#include <chessrl/learn/programmed/programmed_learner.hpp>
 #include <chessrl/learn/td/td_learner.hpp>
 #include <chessrl/learn/train.hpp>
+#include <chessrl/match/compare.hpp>
 #include <chessrl/match/match.hpp>
 #include <chessrl/match/player_spec.hpp>
 #include <chessrl/match/uci_player.hpp>

@@ -30,6 +30,31 @@ public:
         kernel::sparse_product_backward(x, dy, dw, width);
     }
 
+    void add_transposed(const SparseRows& x, float* dense) override {
+        for (std::size_t row = 0; row < x.rows.count; ++row) {
+            for (std::size_t i = x.rows.offsets[row]; i < x.rows.offsets[row + 1]; ++i)
+                dense[x.columns[i] * x.rows.count + row] += x.values != nullptr ? x.values[i] : 1;
+        }
+    }
+
+    void sparse_layer(const SparseRows& w, const float* x, const float* bias, Activation activation, float* y,
+                      std::size_t width) override {
+        kernel::sparse_layer(w, x, bias, activation, y, width);
+    }
+
+    void sparse_layer_backward(const SparseRows& w, const float* x, const float* dy, float* dw, float* dbias,
+                               std::size_t width) override {
+        kernel::sparse_layer_backward(w, x, dy, dw, dbias, width);
+    }
+
+    void gather(const float* x, const std::uint32_t* indices, float* y, std::size_t n) override {
+        for (std::size_t i = 0; i < n; ++i) y[i] = x[indices[i]];
+    }
+
+    void gather_backward(const float* dy, const std::uint32_t* indices, float* dx, std::size_t n) override {
+        for (std::size_t i = 0; i < n; ++i) dx[indices[i]] += dy[i];
+    }
+
     void combine(float a, const float* x, float b, const float* y, float* out, std::size_t n) override {
         for_lanes(n, [=]<class L>(L, std::size_t i) {
             using V = typename L::Vec;

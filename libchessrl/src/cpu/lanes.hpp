@@ -16,14 +16,8 @@ using Lanes = ScalarLanes;
 #else
 
 /// A vector of floats with the operations of `ScalarLanes`.
-struct Lanes {
-#if defined(CHESSRL_ISA_avx512)
-    using Arch = xsimd::avx512f;
-#elif defined(CHESSRL_ISA_avx2)
-    using Arch = xsimd::avx2;
-#else
-    using Arch = xsimd::neon64;
-#endif
+template <class Arch>
+struct VectorLanes {
     using Vec = xsimd::batch<float, Arch>;
     using Bits = xsimd::batch<std::uint32_t, Arch>;
     static constexpr std::size_t width = Vec::size;
@@ -33,12 +27,14 @@ struct Lanes {
 
     /// Always fused, which `xsimd::fma` is not.
     CHESSRL_INLINE static Vec fma(Vec a, Vec b, Vec c) {
-#if defined(CHESSRL_ISA_avx512)
-        return _mm512_fmadd_ps(a, b, c);
-#elif defined(CHESSRL_ISA_avx2)
-        return _mm256_fmadd_ps(a, b, c);
-#else
+#if defined(CHESSRL_ISA_neon)
         return vfmaq_f32(c, a, b);
+#else
+        if constexpr (width == 16) {
+            return _mm512_fmadd_ps(a, b, c);
+        } else {
+            return _mm256_fmadd_ps(a, b, c);
+        }
 #endif
     }
 
@@ -54,6 +50,15 @@ struct Lanes {
         return __builtin_bit_cast(Vec, (__builtin_bit_cast(Bits, x) >> 23) | Bits(0x4B000000U)) - Vec(8388608.0F + 127);
     }
 };
+
+#if defined(CHESSRL_ISA_avx512)
+using Lanes = VectorLanes<xsimd::avx512f>;
+using HalfLanes = VectorLanes<xsimd::avx2>;
+#elif defined(CHESSRL_ISA_avx2)
+using Lanes = VectorLanes<xsimd::avx2>;
+#else
+using Lanes = VectorLanes<xsimd::neon64>;
+#endif
 #endif
 
 CHESSRL_INLINE std::size_t least(std::size_t a, std::size_t b) { return a < b ? a : b; }

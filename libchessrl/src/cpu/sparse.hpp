@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/activations.hpp"
+#include "cpu/reductions.hpp"
 
 namespace chessrl::cpu::CHESSRL_ISA {
 
@@ -14,6 +14,12 @@ CHESSRL_INLINE void for_strips(std::size_t width, Body body) {
         with_count<most>(vectors, [&](auto count) { body(Lanes{}, count, column); });
         column += vectors * Lanes::width;
     }
+#if defined(CHESSRL_ISA_avx512)
+    if (column + HalfLanes::width <= width) {
+        body(HalfLanes{}, Count<1>{}, column);
+        column += HalfLanes::width;
+    }
+#endif
     for (; column < width; ++column) body(ScalarLanes{}, Count<1>{}, column);
 }
 
@@ -55,6 +61,40 @@ inline void sparse_product_backward(const SparseRows x, const float* dy, float* 
             }
         }
     });
+}
+
+inline void sparse_layer(const SparseRows w, const float* x, const float* bias, Activation activation, float* y,
+                         std::size_t width) {
+    const bool relu = activation == Activation::relu;
+    for_strips(width, [=]<class L, std::size_t N>(L, Count<N>, std::size_t column) {
+        using V = typename L::Vec;
+        const V floor(relu ? 0.0F : -__builtin_inff());
+        std::size_t i = 0;
+        for (std::size_t row = 0; row < w.rows.count; ++row) {
+            V sums[N];
+#pragma GCC unroll 8
+            for (std::size_t v = 0; v < N; ++v) sums[v] = V(bias[row]);
+            for (const std::size_t end = w.rows.offsets[row + 1]; i < end; ++i) {
+                const float* inputs = x + w.columns[i] * width + column;
+#pragma GCC unroll 8
+                for (std::size_t v = 0; v < N; ++v)
+                    sums[v] = L::fma(V(w.values[i]), L::load(inputs + v * L::width), sums[v]);
+            }
+#pragma GCC unroll 8
+            for (std::size_t v = 0; v < N; ++v)
+                L::store(y + row * width + column + v * L::width, L::max(sums[v], floor));
+        }
+    });
+    if (!relu) activate(activation, y, y, w.rows.count * width);
+}
+
+inline void sparse_layer_backward(const SparseRows w, const float* x, const float* dy, float* dw, float* dbias,
+                                  std::size_t width) {
+    for (std::size_t row = 0; row < w.rows.count; ++row, dy += width) {
+        dbias[row] += sum(dy, width);
+        for (std::size_t i = w.rows.offsets[row]; i < w.rows.offsets[row + 1]; ++i)
+            dw[i] += dot(dy, x + w.columns[i] * width, width);
+    }
 }
 
 }  // namespace chessrl::cpu::CHESSRL_ISA

@@ -25,6 +25,7 @@ std::string detail::format_record(const RecordHeader& header, std::string_view m
     std::string text = format_tag("Event", header.event) + format_tag("Site", "?") + format_tag("Date", "????.??.??") +
                        format_tag("Round", header.round) + format_tag("White", header.white) +
                        format_tag("Black", header.black) + format_tag("Result", result);
+    for (const auto& [name, value] : header.more) text += format_tag(name, value);
     text.append(more_tags).append("\n");
 
     if (header.outcome.reason != Outcome{}.reason) tokens.push_back("{" + std::string(header.outcome.reason) + "}");

@@ -1,4 +1,6 @@
+#include <chessrl/learn/a2c/a2c_learner.hpp>
 #include <chessrl/learn/catalog.hpp>
+#include <chessrl/learn/programmed/programmed_learner.hpp>
 #include <chessrl/learn/td/td_learner.hpp>
 
 namespace chessrl {
@@ -43,6 +45,9 @@ std::string take(SettingValues& values, std::string_view name, std::string if_mi
 const std::vector<LearnerEntry>& learner_catalog() {
     static const std::vector<LearnerEntry> catalog{
         entry<TdLearner, TdSettings>("td", "self-play with search, and TD(lambda) on the search's scores", "material"),
+        entry<A2cLearner, A2cSettings>("a2c", "actor-critic with generalised advantages, and no search", "greedy"),
+        entry<ProgrammedLearner, ProgrammedSettings>(
+            "programmed", "weights written from the board's geometry, with no training", "greedy"),
     };
     return catalog;
 }
@@ -62,6 +67,10 @@ std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init) {
     const std::string preset = take(values, "preset", learner.presets.front());
     if (std::ranges::count(learner.presets, preset) == 0) {
         fail("unknown preset {}; {} has {}", quote(preset), learner.name, join(learner.presets, ", "));
+    }
+    if (std::ranges::count(learner.settings, "seed", &SettingSummary::name) == 0) {
+        std::uint64_t seed = 0;  // a run's seed also serves the match that rates it, so any learner may be given one
+        Setting("seed", seed, "").assign(take(values, "seed", "0"));
     }
     return learner.make(game, preset, values, init);
 }

@@ -29,11 +29,11 @@ Json make_config(Json settings, const Json& learner, const std::string& game) {
 
 std::span<const Bytes> StepContext::run_chunks(std::size_t count, const Chunk& chunk) {
     if (results_.size() < count) results_.resize(count);
-    executor_->for_each(count, [&](std::size_t index, int /*worker*/) {
+    executor_->for_each(count, [&](std::size_t index, int worker) {
         if (stop_ != nullptr && *stop_) throw Interrupted{};
         results_[index].clear();
         ByteWriter writer(results_[index]);
-        chunk(index, writer);
+        chunk(index, worker, writer);
     });
     return std::span(results_).first(count);
 }

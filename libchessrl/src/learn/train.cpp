@@ -4,7 +4,6 @@
 #include <chessrl/learn/train.hpp>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "learn/metrics_log.hpp"
@@ -24,9 +23,6 @@ void check(const TrainOptions& options) {
     if (options.resume && options.force) fail("give resume or force, not both");
     if (options.resume && options.out.empty()) fail("resume needs the run's folder");
 }
-
-/// Eight steps in each doubling of the run give a sample game, so no run can write more than 500 samples.
-bool is_sampled(std::uint64_t step) { return step >> std::countr_zero(step) < 16; }
 
 /// Takes up the folder's run, or makes room for a new one. Returns how much of the file of games to keep.
 std::size_t prepare(Learner& learner, const RunFolder& folder, const TrainOptions& options) {
@@ -69,7 +65,7 @@ public:
         StepContext context(executor_, options_.stop);
         double next_save = options_.checkpoint_seconds;
         bool interrupted = false;
-        while (!budget_spent() && !interrupted) {
+        while (!learner_.finished() && !budget_spent() && !interrupted) {
             if (const double now = watch_.seconds(); now >= next_save) {
                 save();
                 next_save =
@@ -98,7 +94,7 @@ private:
     /// False if it was interrupted.
     bool step(StepContext& context) {
         if (options_.stop != nullptr && *options_.stop) return false;
-        context.wants_record = is_sampled(learner_.progress().steps + 1);
+
         StepReport report;
         try {
             const ProfileZone zone("step (wall time)");
@@ -107,7 +103,7 @@ private:
             return false;
         }
         metrics_.add(learner_.progress(), watch_.seconds(), report);
-        if (context.wants_record) records_.append(report.records);
+        if (!report.records.empty()) records_.append(report.records);
         if (options_.on_step) {
             options_.on_step(
                 {learner_, report, watch_.seconds(), learner_.progress().positions - start_.positions, seconds_left()});

@@ -12,6 +12,15 @@ auto buffers_of(Self& self) {
 
 }  // namespace
 
+void write_buffer(ByteWriter& out, const Buffer& buffer) {
+    const std::size_t size = buffer.size() * sizeof(float);
+    buffer.backend().download(out.extend(size), buffer.data(), size);
+}
+
+void read_buffer(ByteReader& in, Buffer& buffer) {
+    buffer.backend().upload(buffer.data(), in.take(buffer.size(), sizeof(float)), buffer.size() * sizeof(float));
+}
+
 void Trainable::update_average(std::uint64_t n, double sharpness) {
     const auto share = static_cast<float>(sharpness / (sharpness + static_cast<double>(n) - 1));
     average.values().blend(1 - share, weights.values(), share);
@@ -19,16 +28,12 @@ void Trainable::update_average(std::uint64_t n, double sharpness) {
 
 void Trainable::write(ByteWriter& out) const {
     out.write(adam.steps);
-    for (const auto& [name, buffer] : buffers_of(*this)) out.write_list(buffer->to_host());
+    for (const auto& [name, buffer] : buffers_of(*this)) write_buffer(out, *buffer);
 }
 
 void Trainable::read(ByteReader& in) {
     adam.steps = in.read<std::uint64_t>();
-    std::vector<float> values;
-    for (const auto& [name, buffer] : buffers_of(*this)) {
-        in.read_list(values);
-        buffer->upload(values);
-    }
+    for (const auto& [name, buffer] : buffers_of(*this)) read_buffer(in, *buffer);
 }
 
 void Trainable::save(TensorFile& state) const {

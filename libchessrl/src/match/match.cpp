@@ -8,6 +8,7 @@ Limits match_limits(const MatchOptions& options) {
     if (options.pairs < 1 || options.pairs > MatchOptions::max_pairs) {
         fail("pairs must be from 1 to {}, not {}", MatchOptions::max_pairs, options.pairs);
     }
+    if (options.random_starts && !options.openings.empty()) fail("give openings or random starts, not both");
     Limits limits = options.limits;
     const bool limited = limits.depth > 0 || limits.nodes > 0 || limits.soft_nodes > 0 || limits.movetime > 0;
     if (!limited && !options.time_control) limits.nodes = MatchOptions::default_nodes;

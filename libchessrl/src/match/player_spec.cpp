@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::array plain_kinds{"random", "greedy", "material"};
 constexpr std::array kinds_with_argument{"depth", "uci", "stockfish"};
-constexpr std::array ways_to_play{"alphabeta"};
+constexpr std::array ways_to_play{"alphabeta", "policy", "afterstate"};
 
 bool is_among(std::string_view word, const auto& words) { return std::ranges::find(words, word) != words.end(); }
 
@@ -60,6 +60,8 @@ Player<G> PlayerSpec::unnamed_player() const {
     if (const auto bound = game(); bound && *bound != G::name) fail("it plays {}, not {}", one_line(*bound), G::name);
     if (model_) {
         if (kind_ == "alphabeta") return AlphaBetaPlayer(*model_);
+        if (kind_ == "policy") return PolicyPlayer(*model_);
+        if (kind_ == "afterstate") return AfterstatePlayer(*model_);
         fail("the model plays by {}, which this version does not know", quote(kind_));
     }
     if (kind_ == "random") return RandomPlayer{};
@@ -83,6 +85,7 @@ Player<G> PlayerSpec::player() const {
 
 #define CHESSRL_DEFINE(G) template Player<G> PlayerSpec::player<G>() const;
 CHESSRL_FOR_EACH_GAME(CHESSRL_DEFINE)
+#undef CHESSRL_DEFINE
 
 Model find_model(std::string_view name) {
     if (name == "default") return default_model();

@@ -4,5 +4,6 @@ namespace chessrl {
 
 #define CHESSRL_DEFINE(G) template AgentFactory<G> material_searchers<G>();
 CHESSRL_FOR_EACH_GAME(CHESSRL_DEFINE)
+#undef CHESSRL_DEFINE
 
 }  // namespace chessrl

@@ -17,6 +17,9 @@ struct SparseVar {
 /// Copies in a batch whose columns are all below `width`.
 SparseVar sparse_input(GradGraph& graph, const SparseBatch& batch, std::size_t width);
 
+/// Copies in the same batch as a dense constant [width, rows], with a column for each row.
+Var transposed_input(GradGraph& graph, const SparseBatch& batch, std::size_t width);
+
 /// activation(x w + bias) as one node, for x [n, in], w [in, out] and bias [out].
 Var dense(const Var& x, const Var& w, const Var& bias, Activation activation = Activation::identity);
 /// The same for a sparse x. Its cost follows the number of entries.
@@ -29,9 +32,31 @@ Var dense(const Input& x, const Layer& layer, Activation activation = Activation
     return dense(x, w, x.graph->parameter(layer.bias), activation);
 }
 
+/// Where a sparse matrix [outputs, inputs] has its entries, kept on a device from step to step.
+class SparsePattern {
+public:
+    /// Row i has the `columns` [offsets[i], offsets[i + 1]), each below `inputs`.
+    SparsePattern(std::span<const std::uint32_t> offsets, std::span<const std::uint32_t> columns, std::size_t inputs,
+                  Backend& backend = cpu_backend());
+
+    [[nodiscard]] std::size_t inputs() const { return inputs_; }
+    [[nodiscard]] std::size_t outputs() const { return offsets_.size() - 1; }
+    [[nodiscard]] std::size_t entries() const { return columns_.size(); }
+    [[nodiscard]] SparseRows with(const float* values) const;
+
+private:
+    Buffer offsets_;
+    Buffer columns_;
+    std::size_t inputs_;
+};
+
+/// activation(w x + bias) for sparse weights: w [entries] holds the values of `pattern`, which must outlive the step.
+/// Samples are columns here, so that they share each weight: x is [inputs, n], and the result [outputs, n].
+Var sparse_layer(const Var& x, const SparsePattern& pattern, const Var& w, const Var& bias, Activation activation);
+
 /// a [m, k] times b [k, n].
 Var matmul(const Var& a, const Var& b);
-/// With rows of ones, each output row is the sum of some rows of b: an embedding, or a gather.
+/// With rows of ones, each output row is the sum of some rows of b: an embedding.
 Var matmul(const SparseVar& a, const Var& b);
 /// Adds bias [n] to each row of x [m, n].
 Var add_bias(const Var& x, const Var& bias);
@@ -47,6 +72,8 @@ Var operator*(const Var& x, const Var& y);
 
 /// The same elements in another shape. It adds no node.
 Var reshape(const Var& x, const Shape& shape);
+/// The elements at `indices`, counted in row-major order, as a vector.
+Var gather(const Var& x, std::span<const std::uint32_t> indices);
 /// Compensated, over all elements.
 Var sum(const Var& x);
 Var mean(const Var& x);

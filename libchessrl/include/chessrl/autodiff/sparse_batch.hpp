@@ -30,6 +30,20 @@ struct SparseBatch {
         values.push_back(value);
     }
 
+    /// Adds the rows [first, last) of another batch.
+    void append(const SparseBatch& other, std::size_t first, std::size_t last) {
+        const std::uint32_t begin = other.offsets[first];
+        const std::uint32_t end = other.offsets[last];
+        const auto size = static_cast<std::uint32_t>(columns.size());
+        columns.insert(columns.end(), other.columns.begin() + begin, other.columns.begin() + end);
+        if (!other.values.empty()) {
+            values.resize(size, 1.0F);
+            values.insert(values.end(), other.values.begin() + begin, other.values.begin() + end);
+        }
+        if (!values.empty()) values.resize(columns.size(), 1.0F);
+        for (std::size_t row = first; row < last; ++row) offsets.push_back(size + other.offsets[row + 1] - begin);
+    }
+
     void end_row() {
         if (!values.empty()) values.resize(columns.size(), 1.0F);
         offsets.push_back(static_cast<std::uint32_t>(columns.size()));

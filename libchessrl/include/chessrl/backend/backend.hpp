@@ -84,6 +84,21 @@ public:
     /// dw += transpose(x) dy.
     virtual void sparse_product_backward(const SparseRows& x, const float* dy, float* dw, std::size_t width) = 0;
 
+    /// dense += transpose(x).
+    virtual void add_transposed(const SparseRows& x, float* dense) = 0;
+    /// y = activation(w x + bias), for sparse weights. x and y have a row for each neuron and `width` columns, and each
+    /// row of y has one bias.
+    virtual void sparse_layer(const SparseRows& w, const float* x, const float* bias, Activation activation, float* y,
+                              std::size_t width) = 0;
+    /// Adds the gradients of that layer's stored weights and its biases, from the gradient before the activation.
+    virtual void sparse_layer_backward(const SparseRows& w, const float* x, const float* dy, float* dw, float* dbias,
+                                       std::size_t width) = 0;
+
+    /// y[i] = x[indices[i]].
+    virtual void gather(const float* x, const std::uint32_t* indices, float* y, std::size_t n) = 0;
+    /// dx[indices[i]] += dy[i].
+    virtual void gather_backward(const float* dy, const std::uint32_t* indices, float* dx, std::size_t n) = 0;
+
     /// out = a x + b y. `out` may be either input.
     virtual void combine(float a, const float* x, float b, const float* y, float* out, std::size_t n) = 0;
     /// out = x y, or out += x y.

@@ -25,6 +25,12 @@ public:
         append(std::as_bytes(std::span(&value, 1)));
     }
 
+    /// Makes room for `size` bytes, and returns where to put them before the next write.
+    std::byte* extend(std::size_t size) {
+        bytes_->resize(bytes_->size() + size);
+        return bytes_->data() + bytes_->size() - size;
+    }
+
     /// Writes a contiguous list with its length.
     template <class List>
     void write_list(const List& list) {
@@ -60,7 +66,7 @@ public:
         if (count > 0) std::memcpy(list.data(), raw, count * sizeof(list[0]));
     }
 
-private:
+    /// Passes over `count` items of `size` bytes, and returns where they are.
     const std::byte* take(std::size_t count, std::size_t size) {
         if (count > rest_.size() / size) fail("serialised data ends too early");
         const std::byte* start = rest_.data();
@@ -68,6 +74,7 @@ private:
         return start;
     }
 
+private:
     std::span<const std::byte> rest_;
 };
 

@@ -41,6 +41,8 @@ struct Placed {
     int square;
 };
 
+struct RawRecord;
+
 /// The rules of a two-player board game, as static members of one type. `GameDefaults` adds the optional traits.
 template <class G>
 concept Game = std::copyable<typename G::Position> && std::regular<typename G::Move> &&
@@ -85,6 +87,13 @@ struct GameDefaults {
         return moves.size();
     }
 
+    /// The legal move at index `random.below(count)`; none if there is none.
+    static auto random_move(const auto& position, Random& random) {
+        typename G::MoveList moves;
+        G::legal_moves(position, moves);
+        return moves.empty() ? std::nullopt : std::optional(random.pick(moves));
+    }
+
     /// Whether the game has shuffled start positions, as chess has Chess960. If so, it also has
     /// `shuffled_start(random)` and `parse_shuffled_position(text)`.
     static constexpr bool has_shuffled_starts = false;
@@ -121,6 +130,8 @@ struct GameDefaults {
     static bool is_forcing(const auto& /*position*/, auto /*move*/) { return false; }
     /// The kind of the piece that moves.
     static int mover_kind(const auto& /*position*/, auto /*move*/) { return 0; }
+    /// Equal for positions that an evaluation tends to misjudge alike, such as those with the same pawns.
+    static std::uint64_t structure(const auto& /*position*/) { return 0; }
     /// Whether a null move is ever sound. If so, the game also has `may_pass(position)` and `pass(position)`.
     static constexpr bool has_null_move = false;
 
@@ -136,6 +147,15 @@ struct GameDefaults {
         return std::optional<typename G::Move>();
     }
 
+    // What a network may see beyond the pieces.
+
+    static constexpr int state_features = 0;
+    /// Calls `visit(index, value)` for each such feature that is not zero, as `viewer` sees the position.
+    static void for_each_state_feature(const auto& /*position*/, Color /*viewer*/, auto&& /*visit*/) {}
+    /// Legal moves with the same two squares split a policy's probability in proportion to this. Zero promises that
+    /// the move has no such twin.
+    static int twin_weight(auto /*move*/) { return 1; }
+
     // Game records.
 
     static constexpr std::string_view record_extension = "pgn";
@@ -143,6 +163,11 @@ struct GameDefaults {
     static std::string record_move(const auto& position, auto move) { return G::format_move(position, move); }
     /// A tag line that names the rules, or nothing.
     static std::string_view variant_tag(const auto& /*position*/) { return {}; }
+    /// Where a record that is being read starts. Throws if it is of another variant.
+    static auto record_start(const auto& record) {
+        const auto fen = record.tag("FEN");
+        return fen ? G::parse_position(*fen) : G::start();
+    }
     static int move_number(const auto& /*position*/) { return 1; }
     /// The board for a terminal, seen from one side.
     static std::string diagram(const auto& position, Color /*bottom*/) { return G::format_position(position) + "\n"; }

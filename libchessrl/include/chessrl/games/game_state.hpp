@@ -104,7 +104,7 @@ void play_random_opening(GameState<G>& game, int plies, bool shuffled, Random& r
     for (int tries = 0;; ++tries) {
         game.reset(start_position<G>(shuffled, random));
         while (game.plies() < plies - tries / tries_per_length && !game.outcome().over()) {
-            game.play(random.pick(game.legal_moves()));
+            game.play(*G::random_move(game.position(), random));
         }
         if (game.plies() == 0 || !game.outcome().over()) return;
     }

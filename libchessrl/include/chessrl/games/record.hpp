@@ -11,6 +11,8 @@ namespace chessrl {
 /// "1-0", "0-1", "1/2-1/2" or "*".
 std::string_view result_token(Result result);
 
+using Tags = std::vector<std::pair<std::string, std::string>>;
+
 /// The tags of a game record that do not follow from its moves.
 struct RecordHeader {
     std::string event = "?";
@@ -19,6 +21,7 @@ struct RecordHeader {
     std::string black = "?";
     /// The result, whose reason becomes a closing comment.
     Outcome outcome{};
+    Tags more{};
 };
 
 namespace detail {

@@ -5,6 +5,7 @@
 #include <chessrl/models/model.hpp>
 
 #include <atomic>
+#include <bit>
 #include <functional>
 #include <optional>
 
@@ -29,9 +30,12 @@ struct StepReport {
     std::uint64_t positions = 0;
     /// One for each of the learner's metrics; empty where this step has none.
     std::vector<std::optional<double>> metrics{};
-    /// Game records, if the step was asked for some.
+    /// Sample games. `is_sampled` keeps their number bounded.
     std::string records{};
 };
+
+/// Whether the nth event, from 1, should give a sample game: eight in each doubling, so fewer than 500 in any run.
+constexpr bool is_sampled(std::uint64_t n) { return n >> std::countr_zero(n) < 16; }
 
 /// Thrown out of a step when the run is asked to stop.
 struct Interrupted {};
@@ -39,7 +43,8 @@ struct Interrupted {};
 /// What the run driver lends to a learner: a way to run work in parallel.
 class StepContext {
 public:
-    using Chunk = std::function<void(std::size_t index, ByteWriter& result)>;
+    /// `worker` is below `workers()`, and no two running chunks share one, so it may select scratch memory.
+    using Chunk = std::function<void(std::size_t index, int worker, ByteWriter& result)>;
 
     explicit StepContext(Executor& executor, const std::atomic<bool>* stop = nullptr)
         : executor_(&executor), stop_(stop) {}
@@ -49,8 +54,7 @@ public:
     /// May throw `Interrupted`, so a learner changes its state only after its last call.
     std::span<const Bytes> run_chunks(std::size_t count, const Chunk& chunk);
 
-    /// Whether this step should report a sample game.
-    bool wants_record = false;
+    [[nodiscard]] int workers() const { return executor_->workers(); }
 
 private:
     Executor* executor_;
@@ -77,6 +81,9 @@ public:
 
     [[nodiscard]] const LearnerInfo& info() const { return info_; }
     [[nodiscard]] const Progress& progress() const { return progress_; }
+
+    /// Whether it has no more steps to do, whatever the budget.
+    [[nodiscard]] virtual bool finished() const { return false; }
 
     /// Does one step and counts it. Throws if a metric is no longer finite.
     StepReport advance(StepContext& context);
@@ -107,6 +114,11 @@ private:
     Progress progress_;
     std::string init_sha256_;
 };
+
+/// A metric that is `amount` for each of `count`, and empty if there were none.
+inline std::optional<double> per(auto amount, std::uint64_t count) {
+    return count > 0 ? std::optional(static_cast<double>(amount) / static_cast<double>(count)) : std::nullopt;
+}
 
 /// The SHA-256 of a model's file.
 std::string sha256(const Model& model);

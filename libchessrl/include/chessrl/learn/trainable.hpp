@@ -5,6 +5,10 @@
 
 namespace chessrl {
 
+/// A buffer as part of a chunk's result. The reader must have one of the same size.
+void write_buffer(ByteWriter& out, const Buffer& buffer);
+void read_buffer(ByteReader& in, Buffer& buffer);
+
 /// Weights under training: their values, their optimizer, and a running average of them.
 struct Trainable {
     Trainable(const Parameters& initial, AdamOptions options)

@@ -31,6 +31,8 @@ struct MatchOptions {
     std::optional<TimeControl> time_control{};
     /// Positions to start from, in an order that the seed picks. Without them, openings are random and balanced.
     std::filesystem::path openings{};
+    /// Start pair n after 8 (n mod 8) random plies, balanced or not.
+    bool random_starts = false;
     bool chess960 = false;
     std::uint64_t seed = 1;
     /// Games played at once; 0 for one on each core.
@@ -39,6 +41,17 @@ struct MatchOptions {
     std::function<void(const MatchGame&, const MatchResult&)> on_game{};
     std::function<void(const std::string&)> on_warning{};
 };
+
+template <Game G>
+struct FinishedGame {
+    int index;
+    const GameState<G>& game;
+    int opening_plies;
+};
+
+/// Sees each game on the thread that played it, and may add to its record's header.
+template <Game G>
+using GameAnalysis = std::function<void(const FinishedGame<G>&, RecordHeader&)>;
 
 namespace detail {
 
@@ -56,7 +69,8 @@ Limits match_limits(const MatchOptions& options);
 /// Plays each opening twice with the colours swapped. Under a node or depth limit, the same seed gives the same games
 /// on any number of threads.
 template <Game G>
-MatchResult match(const Player<G>& first, const Player<G>& second, const MatchOptions& options = {}) {
+MatchResult match(const Player<G>& first, const Player<G>& second, const MatchOptions& options = {},
+                  const GameAnalysis<G>& analyse = {}) {
     enum Stream : std::uint8_t { book_order, opening, agent_seeds };
     check_shuffled_starts<G>(options.chess960);
     const Limits limits = detail::match_limits(options);
@@ -77,9 +91,13 @@ MatchResult match(const Player<G>& first, const Player<G>& second, const MatchOp
             if (!own[side]) own[side] = players[side]->make_agent({});
         }
         const auto key = static_cast<std::uint64_t>(pair);
-        const GameState<G> start = book.empty()
-                                       ? balanced_opening<G>(Random(options.seed, {opening, key}), options.chess960)
-                                       : GameState<G>(book[key % book.size()]);
+        GameState<G> start;
+        if (Random random(options.seed, {opening, key}); options.random_starts) {
+            play_random_opening(start, 8 * (pair % 8), options.chess960, random);
+        } else {
+            start =
+                book.empty() ? balanced_opening<G>(random, options.chess960) : GameState<G>(book[key % book.size()]);
+        }
         detail::GamePair games;
         for (const int leg : {0, 1}) {
             GameState<G> game = start;
@@ -87,10 +105,10 @@ MatchResult match(const Player<G>& first, const Player<G>& second, const MatchOp
             played.index = 2 * pair + leg;
             played.verdict = referee<G>(game, {own[leg].get(), own[1 - leg].get()}, limits, options.time_control,
                                         Random(options.seed, {agent_seeds, 2 * key + leg}));
-            if (!options.on_game && !options.on_warning) continue;
-            const RecordHeader header{"chessrl match", std::to_string(played.index + 1), players[leg]->name,
-                                      players[1 - leg]->name, played.verdict.outcome};
-            played.record = format_record(game, header);
+            RecordHeader header{"chessrl match", std::to_string(played.index + 1), players[leg]->name,
+                                players[1 - leg]->name, played.verdict.outcome};
+            if (analyse) analyse({played.index, game, start.plies()}, header);
+            if (options.on_game) played.record = format_record(game, header);
             if (!played.verdict.complaint.empty()) {
                 const std::string& loser = header.outcome.result == Result::white_wins ? header.black : header.white;
                 played.warning =

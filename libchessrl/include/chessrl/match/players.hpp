@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chessrl/search/afterstate_agent.hpp>
+#include <chessrl/search/policy_agent.hpp>
 #include <chessrl/search/searchers.hpp>
 #include <chessrl/search/yardsticks.hpp>
 
@@ -66,6 +68,28 @@ struct AlphaBetaPlayer {
     template <Game G>
     operator Player<G>() const {
         return {"alphabeta", model_searchers<G>(model)};
+    }
+};
+
+/// The likeliest move of a model's policy.
+struct PolicyPlayer {
+    explicit PolicyPlayer(Model model) : model(std::move(model)) {}
+    Model model;
+
+    template <Game G>
+    operator Player<G>() const {
+        return {"policy", policy_agents<G>(model)};
+    }
+};
+
+/// The move that leads to the position that a model values most.
+struct AfterstatePlayer {
+    explicit AfterstatePlayer(Model model) : model(std::move(model)) {}
+    Model model;
+
+    template <Game G>
+    operator Player<G>() const {
+        return {"afterstate", afterstate_agents<G>(model)};
     }
 };
 

@@ -23,18 +23,14 @@ public:
     /// The model of this network with other values for its parameters.
     [[nodiscard]] virtual Model model(const Parameters& parameters) const = 0;
 
-    /// The logit of one position, in floats. Slow next to an evaluator.
+    /// Appends a position's rows of input.
     template <Game G>
-    [[nodiscard]] float logit(const typename G::Position& position) const {
-        SparseBatch boards;
+    void add_board(const typename G::Position& position, SparseBatch& boards) const {
         for (const Color viewer : {G::side_to_move(position), !G::side_to_move(position)}) {
             PieceSquares::add<G>(position, viewer, boards);
             boards.end_row();
             if (!both_views()) break;
         }
-        GradGraph graph(parameters().values().backend());
-        graph.reset(parameters());
-        return graph.item(forward(graph, boards));
     }
 };
 

@@ -19,7 +19,6 @@ constexpr int moves_to_mate(int score) { return score > 0 ? (win_score - score +
 
 /// A score as the mover's expected result, from -1 to 1.
 float score_to_value(int score);
-int value_to_score(float value);
 
 /// What an agent chose, and what it thought.
 template <Game G>
@@ -71,6 +70,13 @@ public:
     /// Forgets earlier games. What follows depends only on `seed`, the requests and the clock.
     virtual void new_game(std::uint64_t seed) = 0;
     virtual Decision<G> choose(const Request<G>& request) = 0;
+
+    /// All the moves that it rates highest, as far as it knows of ties.
+    virtual typename G::MoveList best_moves(const Request<G>& request) {
+        typename G::MoveList moves;
+        moves.push_back(choose(request).best());
+        return moves;
+    }
 };
 
 struct AgentOptions {

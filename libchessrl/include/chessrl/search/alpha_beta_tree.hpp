@@ -31,6 +31,7 @@ public:
     void clear() {
         table_.clear();
         history_.clear();
+        correction_.clear();
     }
 
     /// Prepares for a new root, and returns its static score.
@@ -93,6 +94,8 @@ private:
         int static_score = 0;
         std::uint16_t killer_key = 0;
         bool passed = false;
+        /// The move that led here.
+        int after = MoveHistory<G>::no_context;
         Line line;
     };
 
@@ -140,15 +143,17 @@ private:
     /// Reverse futility and null-move pruning: a score, if the mover is so far ahead that no move need be tried.
     template <class Target>
     CHESSRL_INLINE std::optional<int> prune_node(const Position& position, Task task, const Node& node) {
-        if (task.depth <= 7 && node.score - 75 * task.depth + (node.improving ? 45 : 0) >= task.beta) {
+        if (task.depth <= 7 && node.score - 48 * task.depth + (node.improving ? 28 : 0) >= task.beta) {
             return (node.score + task.beta) / 2;
         }
         if constexpr (G::has_null_move) {
             // A root move is never answered by a pass, which would hide a zugzwang that it sets up.
- if (task.depth >= 3 && task.ply > 1 && node.score >= task.beta && !plies_[task.ply - 1].passed && G::may_pass(position)) {
-                const int reduction = 4 + task.depth / 4 + std::min((node.score - task.beta) / 200, 3);
+            if (task.depth >= 3 && task.ply > 1 && node.score >= task.beta && !plies_[task.ply - 1].passed &&
+                G::may_pass(position)) {
+                const int reduction = 4 + task.depth / 4 + std::min((node.score - task.beta) / 128, 3);
                 ++nodes_;
                 plies_[task.ply].passed = true;
+                plies_[task.ply + 1].after = MoveHistory<G>::no_context;
                 const int score = -search<Target>(
                     G::pass(position), task.probe(task.beta - 1, task.depth - reduction, !task.expects_cutoff));
                 plies_[task.ply].passed = false;
@@ -174,17 +179,18 @@ private:
     template <class Target>
     CHESSRL_INLINE int search_moves(const Position& position, Task task, const Node& node) {
         const int ply = task.ply;
-        MovePicker<G> picker(position, history_, node.hit.move_key, plies_[ply].killer_key, false);
+        MovePicker<G> picker(position, history_, plies_[ply].after, node.hit.move_key, plies_[ply].killer_key, false);
         FixedList<Move, 32> failed_quiet;
         HashTable::Hit best{HashTable::upper, -infinity, task.depth, 0};
         int tried = 0;
+        bool best_is_noisy = false;
         for (Move move; picker.next(move);) {
             if (ply == 0 && !only_.empty() && std::ranges::find(only_, move) == only_.end()) continue;
             const bool quiet = !G::is_noisy(position, move);
             const bool may_prune = ply > 0 && best.score >= -max_evaluation;
             if (may_prune && prune_move(position, move, task, node, tried, picker)) continue;
 
-            const Position next = make<true>(position, move);
+            const Position next = make<true>(position, move, ply);
             const int reduction = quiet || picker.losing() ? late_move_reduction(position, move, task, node, tried) : 0;
             const int score = search_move<Target>(next, task, node, tried++ == 0, reduction);
             evaluator_.pop();
@@ -194,6 +200,7 @@ private:
             if (score > task.alpha) {
                 task.alpha = score;
                 best.move_key = G::move_key(move);
+                best_is_noisy = !quiet;
                 best.bound = score >= task.beta ? HashTable::lower : HashTable::exact;
                 if (node.principal) extend_line(ply, move, score);
                 if (score >= task.beta) {
@@ -204,6 +211,10 @@ private:
             if (quiet && failed_quiet.size() < failed_quiet.capacity) failed_quiet.push_back(move);
         }
         if (tried == 0) return score_without_moves(position, ply);
+        if (!node.must_respond && !best_is_noisy && !is_decisive(best.score)) {
+            const int standing = plies_[ply].static_score;
+            correction_.learn(position, best.refine(standing) - standing, task.depth);
+        }
         if (ply > 0 || only_.empty()) table_.store(G::hash(position), ply, best);
         return best.score;
     }
@@ -215,13 +226,13 @@ private:
         if (depth > 7) return false;
         if (G::is_noisy(position, move)) return picker.losing() && !G::exchange_at_least(position, move, -90 * depth);
         const bool late = tried >= (4 + depth * depth) * (node.improving ? 2 : 1) / 2;
-        const bool futile = !node.must_respond && plies_[task.ply].static_score + 80 + 80 * depth <= task.alpha;
+        const bool futile = !node.must_respond && plies_[task.ply].static_score + 50 + 50 * depth <= task.alpha;
         if (depth == 1 && (late || futile)) {
- picker.skip_quiet_moves();
- return true;
- }
- if (late || futile) picker.keep_forcing_moves();
- if (G::is_forcing(position, move)) return false;
+            picker.skip_quiet_moves();
+            return true;
+        }
+        if (late || futile) picker.keep_forcing_moves();
+        if (G::is_forcing(position, move)) return false;
         return late || futile || !G::exchange_at_least(position, move, -50 * depth);
     }
 
@@ -230,7 +241,7 @@ private:
         if (task.depth < 3 || tried < (task.ply == 0 ? 3 : 1)) return 0;
         int sixteenths = 12 + scaled_logs[std::min(task.depth, 63)] * scaled_logs[std::min(tried + 1, 63)] / 38;
         sixteenths += (task.expects_cutoff ? 16 : 0) + (node.improving ? 0 : 8) - (node.principal ? 16 : 0);
-        sixteenths -= history_.score(position, move) / 384;
+        sixteenths -= history_.score(position, move, plies_[task.ply].after) / 384;
         return std::clamp(sixteenths / 16, 0, task.depth - 2);
     }
 
@@ -259,11 +270,11 @@ private:
         if (best >= beta) return best;
         alpha = std::max(alpha, best);
 
-        const bool far_behind = !must_respond && best + 150 <= alpha;
-        MovePicker<G> picker(position, history_, 0, 0, !must_respond);
+        const bool far_behind = !must_respond && best + 100 <= alpha;
+        MovePicker<G> picker(position, history_, plies_[ply].after, 0, 0, !must_respond);
         for (Move move; picker.next(move);) {
             if (far_behind && !G::is_promotion(position, move) && !G::exchange_at_least(position, move, 1)) continue;
-            const int score = -quiesce<Target>(make<false>(position, move), -beta, -alpha, ply + 1);
+            const int score = -quiesce<Target>(make<false>(position, move, ply), -beta, -alpha, ply + 1);
             evaluator_.pop();
             if (stopped_) return 0;
             best = std::max(best, score);
@@ -305,9 +316,11 @@ private:
         return false;
     }
 
-    /// Fades as nothing irreversible happens, so that the side ahead makes progress.
+    /// Fades after 16 plies in which nothing irreversible happens, so that the side ahead makes progress.
     CHESSRL_INLINE int static_score(const Position& position) {
-        return evaluator_.evaluate(position) * (256 - std::min(G::reversible_plies(position), 128)) / 256;
+        const int score =
+            evaluator_.evaluate(position) * (256 - std::clamp(2 * G::reversible_plies(position) - 32, 0, 128)) / 256;
+        return std::clamp(score + correction_.of(position), -max_evaluation, max_evaluation);
     }
 
     static int score_without_moves(const Position& position, int ply) {
@@ -318,7 +331,8 @@ private:
     [[gnu::noinline]] static bool has_moves(const Position& position) { return G::count_moves(position) > 0; }
 
     template <bool Prefetch>
-    CHESSRL_INLINE Position make(const Position& position, Move move) {
+    CHESSRL_INLINE Position make(const Position& position, Move move, int ply) {
+        plies_[ply + 1].after = MoveHistory<G>::context(position, move);
         ++nodes_;
         Position next = G::play(position, move);
         if constexpr (Prefetch) table_.prefetch(G::hash(next));
@@ -340,13 +354,14 @@ private:
     CHESSRL_INLINE void reward_cutoff(const Position& position, Move move, const auto& failed, Task task) {
         const int bonus = std::min(180 * task.depth - 80, 1600);
         plies_[task.ply].killer_key = G::move_key(move);
-        history_.reward(position, move, bonus);
-        for (const Move other : failed) history_.reward(position, other, -bonus);
+        history_.reward(position, move, plies_[task.ply].after, bonus);
+        for (const Move other : failed) history_.reward(position, other, plies_[task.ply].after, -bonus);
     }
 
     E evaluator_;
     HashTable table_;
     MoveHistory<G> history_;
+    ScoreCorrection<G> correction_;
     SearchBudget budget_;
     std::array<Ply, max_ply + 1> plies_;
     /// The game's positions as far back as one could repeat, then the current line's from `root_index_`.

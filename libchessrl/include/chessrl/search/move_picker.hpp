@@ -1,43 +1,11 @@
 #pragma once
 
-#include <chessrl/games/game.hpp>
+#include <chessrl/search/history.hpp>
 
 #include <algorithm>
-#include <cstdlib>
 #include <utility>
 
 namespace chessrl {
-
-/// How well each quiet move has done so far, by its squares and by its piece and target.
-template <Game G>
-class MoveHistory {
-public:
-    static constexpr int limit = 8192;
-
-    void clear() { *this = {}; }
-
-    /// Within twice `limit`, either way.
-    [[nodiscard]] CHESSRL_INLINE int score(const typename G::Position& position, typename G::Move move) const {
-        const Side& side = sides_[G::side_to_move(position)];
-        return side.by_squares[G::from(move)][G::to(move)] + side.by_piece[G::mover_kind(position, move)][G::to(move)];
-    }
-
-    CHESSRL_INLINE void reward(const typename G::Position& position, typename G::Move move, int bonus) {
-        Side& side = sides_[G::side_to_move(position)];
-        for (std::int16_t* entry : {&side.by_squares[G::from(move)][G::to(move)],
-                                    &side.by_piece[G::mover_kind(position, move)][G::to(move)]}) {
-            *entry = static_cast<std::int16_t>(*entry + bonus - *entry * std::abs(bonus) / limit);
-        }
-    }
-
-private:
-    struct Side {
-        std::array<std::array<std::int16_t, G::squares>, G::squares> by_squares{};
-        std::array<std::array<std::int16_t, G::squares>, G::piece_kinds> by_piece{};
-    };
-
-    std::array<Side, 2> sides_{};
-};
 
 /// Yields the legal moves, likeliest first, and generates each group only when it is reached: the hash move, noisy
 /// moves that do not lose material, the killer and the other quiet moves by history, then the losing noisy moves.
@@ -47,9 +15,13 @@ public:
     using Move = typename G::Move;
 
     /// With `good_noisy_only`, it stops after the second group.
-    CHESSRL_INLINE MovePicker(const typename G::Position& position, const MoveHistory<G>& history,
+    CHESSRL_INLINE MovePicker(const typename G::Position& position, const MoveHistory<G>& history, int after,
                               std::uint16_t hash_key, std::uint16_t killer_key, bool good_noisy_only)
-        : position_(position), history_(history), killer_key_(killer_key), good_noisy_only_(good_noisy_only) {
+        : position_(position),
+          history_(history),
+          after_(after),
+          killer_key_(killer_key),
+          good_noisy_only_(good_noisy_only) {
         if (hash_key != 0) first_ = G::find_move(position, hash_key);
     }
 
@@ -89,7 +61,7 @@ public:
                 if (good_noisy_only_) return false;
                 if (!skip_quiet_) G::quiet_moves(position_, moves_);
                 rank([&](Move quiet) {
-                    return G::move_key(quiet) == killer_key_ ? 30000 : history_.score(position_, quiet);
+                    return G::move_key(quiet) == killer_key_ ? 30000 : history_.score(position_, quiet, after_);
                 });
                 stage_ = Stage::quiet;
                 [[fallthrough]];
@@ -116,7 +88,7 @@ private:
     [[nodiscard]] Move ranked_move(std::size_t i) const { return moves_[~ranks_[i] & (index_range - 1)]; }
 
     CHESSRL_INLINE void rank(auto score) {
- ranked_end_ = moves_.size();
+        ranked_end_ = moves_.size();
         for (std::size_t i = cursor_; i < moves_.size(); ++i) {
             ranks_[i] = score(moves_[i]) * index_range + (index_range - 1 - static_cast<int>(i));
         }
@@ -139,14 +111,15 @@ private:
 
     const typename G::Position& position_;
     const MoveHistory<G>& history_;
+    int after_;
     std::optional<Move> first_;
     std::uint16_t killer_key_;
     bool good_noisy_only_;
     bool skip_quiet_ = false;
- bool only_forcing_ = false;
+    bool only_forcing_ = false;
     Stage stage_ = Stage::first;
     std::size_t cursor_ = 0;
- std::size_t ranked_end_ = 0;
+    std::size_t ranked_end_ = 0;
     std::size_t losing_end_ = 0;
     typename G::MoveList moves_;
     std::array<int, G::MoveList::capacity> ranks_;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <chessrl/games/catalog.hpp>
+#include <chessrl/models/nnue.hpp>
 #include <chessrl/models/nnue_evaluator.hpp>
+#include <chessrl/models/valuer.hpp>
 #include <chessrl/search/alpha_beta.hpp>
 
 namespace chessrl {
@@ -12,10 +14,19 @@ AgentFactory<G> alpha_beta_agents(E evaluator) {
     return [evaluator](const AgentOptions& options) { return std::make_unique<AlphaBeta<G, E>>(evaluator, options); };
 }
 
-/// Alpha-beta searches on a model's values.
+/// Alpha-beta searches that run a model's whole network at each node.
+template <Game G>
+AgentFactory<G> plain_searchers(const Model& model) {
+    return [make_valuer = model_valuers<G>(model)](const AgentOptions& options) {
+        return std::make_unique<AlphaBeta<G, PlainEvaluator<G>>>(PlainEvaluator<G>(make_valuer()), options);
+    };
+}
+
+/// Alpha-beta searches on a model's values, incremental where the model allows.
 template <Game G>
 AgentFactory<G> model_searchers(const Model& model) {
-    return alpha_beta_agents<G>(NnueEvaluator<G>(model));
+    if (model.architecture == Nnue::architecture) return alpha_beta_agents<G>(NnueEvaluator<G>(model));
+    return plain_searchers<G>(model);
 }
 
 /// Alpha-beta searches on piece values.
@@ -27,6 +38,7 @@ AgentFactory<G> material_searchers() {
 // The library's own games are compiled once, in the library.
 #define CHESSRL_DECLARE(G)                                            \
     extern template AgentFactory<G> model_searchers<G>(const Model&); \
+    extern template AgentFactory<G> plain_searchers<G>(const Model&); \
     extern template AgentFactory<G> material_searchers<G>();
 CHESSRL_FOR_EACH_GAME(CHESSRL_DECLARE)
 #undef CHESSRL_DECLARE

@@ -7,6 +7,8 @@
 
 namespace chessrl {
 
+std::uint32_t largest_of(std::span<const std::uint32_t> indices);
+
 /// Throws unless the operands share a graph and their shapes `fit`.
 inline void require_fit(const char* op, bool fit, const Var& x, const Var& y) {
     if (x.graph != y.graph) fail("{}: the operands belong to different graphs", op);
@@ -29,6 +31,11 @@ inline void require_segments(const char* op, std::span<const std::uint32_t> offs
     if (offsets.empty() || offsets.front() != 0 || offsets.back() != size || !std::ranges::is_sorted(offsets)) {
         fail("{}: the offsets must rise from 0 to {}", op, size);
     }
+}
+
+inline void require_below(const char* op, std::span<const std::uint32_t> indices, std::size_t size) {
+    const std::uint32_t largest = largest_of(indices);
+    if (!indices.empty() && largest >= size) fail("{}: index {} is outside a size of {}", op, largest, size);
 }
 
 }  // namespace chessrl

@@ -1,10 +1,17 @@
 #include <chessrl/learn/td/td_settings.hpp>
 #include <chessrl/models/nnue.hpp>
+#include <chessrl/models/sparse_network.hpp>
 
 namespace chessrl {
 
 void TdSettings::adopt(const Model& init) {
     if (init.architecture == Nnue::architecture) hidden = static_cast<int>(init.file.at("hidden.bias").shape.size());
+    if (init.architecture == SparseNetwork::architecture) {
+        // Small changes break a gate's logic, and each node of the search runs the whole network.
+        lr = 1e-5;
+        weight_decay = 0;
+        games_per_step = 8;
+    }
 }
 
 SettingList TdSettings::describe() {

@@ -35,10 +35,10 @@ std::unique_ptr<ValueNetwork> first_network(const PieceSquares& encoding, const 
                                             const Model* init) {
     if (init == nullptr)
         return std::make_unique<Nnue>(encoding, settings.hidden, Random(settings.seed, {initial_weights}));
-    TdSettings adopted = settings;
+    TdSettings adopted;
     adopted.adopt(*init);
     if (adopted.hidden != settings.hidden)
-        fail("hidden is {}, but the init model has {}", settings.hidden, adopted.hidden);
+        fail("hidden is {}, but the init model has a size of its own", settings.hidden);
     return load_value_network(*init, encoding);
 }
 
@@ -102,7 +102,7 @@ void TdTrainer::update_chunk(std::size_t updates, ByteWriter& result) const {
     state.write(result);
 }
 
-void TdTrainer::games_chunk(std::size_t chunk, const GamePlayer& play, bool wants_record, ByteWriter& result) const {
+void TdTrainer::games_chunk(std::size_t chunk, const GamePlayer& play, ByteWriter& result) const {
     const ProfileZone zone("td: self-play");
     const std::size_t first = chunk * settings_.games_per_chunk;
     const std::size_t last = std::min<std::size_t>(first + settings_.games_per_chunk, settings_.games_per_step);
@@ -111,7 +111,7 @@ void TdTrainer::games_chunk(std::size_t chunk, const GamePlayer& play, bool want
     std::string record;
     for (std::size_t index = first; index < last; ++index) {
         const SelfPlayGame game = play(Random(settings_.seed, {self_play, progress().steps, index}),
-                                       wants_record && index == 0 ? &record : nullptr);
+                                       index == 0 && is_sampled(progress().steps + 1) ? &record : nullptr);
         totals = {totals.games + 1, totals.plies + game.plies.size(), totals.nodes + game.nodes,
                   totals.draws + (game.outcome.result == Result::draw ? 1 : 0)};
         const std::vector<float> targets = td_targets(game.plies, game.outcome.result, settings_.lambda);
@@ -136,13 +136,14 @@ StepReport TdTrainer::step(StepContext& context) {
     const std::size_t updates = (earned - std::min(earned, drawn_)) / batch_size();
     const std::size_t game_chunks =
         (settings_.games_per_step + settings_.games_per_chunk - 1) / settings_.games_per_chunk;
-    const auto results = context.run_chunks(1 + game_chunks, [&](std::size_t chunk, ByteWriter& result) {
-        if (chunk == 0) {
-            update_chunk(updates, result);
-        } else {
-            games_chunk(chunk - 1, make_player(), context.wants_record, result);
-        }
-    });
+    const auto results =
+        context.run_chunks(1 + game_chunks, [&](std::size_t chunk, int /*worker*/, ByteWriter& result) {
+            if (chunk == 0) {
+                update_chunk(updates, result);
+            } else {
+                games_chunk(chunk - 1, make_player(), result);
+            }
+        });
 
     const ProfileZone zone("td: merge");
     const float rate = scheduled(settings_.lr, -settings_.lr_decay);
@@ -164,17 +165,12 @@ StepReport TdTrainer::step(StepContext& context) {
         chunk.read_list(record);
         report.records += record;
     }
-    const auto ratio = [](auto amount, std::uint64_t count) {
-        return count > 0 ? std::optional(static_cast<double>(amount) / static_cast<double>(count)) : std::nullopt;
-    };
+
     report.games = all.games;
     report.positions = all.plies;
-    report.metrics = {ratio(losses, updates),
-                      ratio(all.draws, all.games),
-                      ratio(all.plies, all.games),
-                      ratio(all.nodes, all.plies),
-                      rate,
-                      replay_.size()};
+    report.metrics = {
+        per(losses, updates), per(all.draws, all.games), per(all.plies, all.games), per(all.nodes, all.plies), rate,
+        replay_.size()};
     return report;
 }
 

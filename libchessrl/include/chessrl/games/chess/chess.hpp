@@ -3,6 +3,7 @@
 #include <chessrl/games/chess/exchange.hpp>
 #include <chessrl/games/chess/movegen.hpp>
 #include <chessrl/games/chess/notation.hpp>
+#include <chessrl/games/chess/random_move.hpp>
 
 namespace chessrl {
 
@@ -38,6 +39,10 @@ struct Chess : GameDefaults<Chess> {
     }
     CHESSRL_INLINE static std::size_t count_moves(const Position& position) {
         return chess::count_legal_moves(position);
+    }
+
+    CHESSRL_INLINE static std::optional<Move> random_move(const Position& position, Random& random) {
+        return chess::random_move(position, random);
     }
 
     static Outcome outcome_without_moves(const Position& position) {
@@ -89,12 +94,17 @@ struct Chess : GameDefaults<Chess> {
         return chess::exchange_at_least(position, move, threshold);
     }
 
+    static std::uint64_t structure(const Position& position) {
+        return position.pieces(white, chess::pawn) ^
+               std::rotl(position.pieces(black, chess::pawn) * 0xBF58476D1CE4E5B9, 29);
+    }
     /// Direct checks.
     CHESSRL_INLINE static bool is_forcing(const Position& position, Move move) {
         const Color them = !position.side_to_move();
         const chess::Square king = position.king_square(them);
         const chess::Kind kind = position.kind_at(move.from());
-        const chess::Bitboard checks = kind == chess::pawn ? chess::pawn_attacks(them, king) : chess::attacks(kind, king, position.occupied());
+        const chess::Bitboard checks =
+            kind == chess::pawn ? chess::pawn_attacks(them, king) : chess::attacks(kind, king, position.occupied());
         return (checks & chess::bit(move.to())) != 0;
     }
 
@@ -111,6 +121,24 @@ struct Chess : GameDefaults<Chess> {
         return chess::is_legal(position, move) ? std::optional(move) : std::nullopt;
     }
 
+    /// The viewer's and the other side's castling rights, king side first; the halfmove clock; the en-passant file.
+    static constexpr int state_features = 6;
+    template <class Visit>
+    CHESSRL_INLINE static void for_each_state_feature(const Position& position, Color viewer, Visit&& visit) {
+        for (const chess::Square rook : chess::each(position.castling_rooks())) {
+            const Color owner = position.color_at(rook);
+            visit((owner == viewer ? 0 : 2) + (rook > position.king_square(owner) ? 0 : 1), 1.0F);
+        }
+        // Products with constants, which round alike under any compiler flags.
+        if (position.halfmove_clock() > 0) visit(4, static_cast<float>(position.halfmove_clock()) * 0.01F);
+        if (position.en_passant() != chess::no_square)
+            visit(5, static_cast<float>(chess::file_of(position.en_passant()) + 1) * 0.125F);
+    }
+    static int twin_weight(Move move) {
+        if (!move.is_promotion()) return 0;
+        return move.promotion() == chess::queen ? 97 : 1;
+    }
+
     static Position parse_position(std::string_view text) { return chess::parse_fen(text); }
     static Position parse_shuffled_position(std::string_view text) { return chess::parse_fen(text, true); }
     static std::string format_position(const Position& position) { return chess::to_fen(position); }
@@ -122,6 +150,7 @@ struct Chess : GameDefaults<Chess> {
     static std::string_view variant_tag(const Position& position) {
         return position.chess960() ? "[Variant \"Chess960\"]\n" : "";
     }
+    static Position record_start(const RawRecord& record);
     static int move_number(const Position& position) { return position.move_number(); }
     static std::string diagram(const Position& position, Color bottom);
 };

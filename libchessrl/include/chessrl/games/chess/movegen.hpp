@@ -9,6 +9,8 @@ enum class Moves : std::uint8_t { all, noisy, quiet };
 
 namespace detail {
 
+inline constexpr std::array promotion_order{queen, knight, rook, bishop};
+
 /// The generator finds sets of moves and hands them to a sink, which lists them or only counts them.
 struct ListSink {
     Move* end;
@@ -22,7 +24,7 @@ struct ListSink {
     }
     CHESSRL_INLINE void promotions(Bitboard targets, int step) {
         for (const Square to : each(targets)) {
-            for (const Kind kind : {queen, knight, rook, bishop}) one(Move(offset(to, -step), to, kind));
+            for (const Kind kind : promotion_order) one(Move(offset(to, -step), to, kind));
         }
     }
 };

@@ -16,12 +16,12 @@ struct TdSettings {
     int opening_plies = 6;
     int ply_cap = 400;
     int adjudication_score = 1000;
-    double nodes = 40;
-    double nodes_growth = 0.5;
+    double nodes = 30;
+    double nodes_growth = 1;
 
     double lambda = 0.8;
-    double reuse = 10;
-    double replay_share = 0.4;
+    double reuse = 14;
+    double replay_share = 0.5;
     int replay_limit = 8'000'000;
     int batch = 256;
     double batch_growth = 0.4;
@@ -29,12 +29,12 @@ struct TdSettings {
     double lr_decay = 0.25;
     double weight_decay = 0.05;
     double averaging = 16;
-    double schedule_scale = 1e6;
+    double schedule_scale = 5e5;
 
     static constexpr std::array presets{"default"};
     static TdSettings preset(std::string_view /*name*/) { return {}; }
 
-    /// Takes the sizes of a model that the run starts from.
+    /// Takes the defaults that suit a model that the run starts from.
     void adopt(const Model& init);
     SettingList describe();
 };

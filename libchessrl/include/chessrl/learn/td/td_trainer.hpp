@@ -35,7 +35,7 @@ private:
     [[nodiscard]] std::size_t batch_size() const;
     [[nodiscard]] Trainable fresh_state() const;
     void update_chunk(std::size_t updates, ByteWriter& result) const;
-    void games_chunk(std::size_t chunk, const GamePlayer& play, bool wants_record, ByteWriter& result) const;
+    void games_chunk(std::size_t chunk, const GamePlayer& play, ByteWriter& result) const;
 
     TdSettings settings_;
     PieceSquares encoding_;

@@ -1,0 +1,51 @@
+"""The strength of a2c, of the programmed networks, and of td on draughts."""
+
+from measure import RUNS, chessrl, report_match, train
+
+# Development used seeds from 100.
+SEED = 2
+
+
+def a2c() -> None:
+    """Ten minutes of a2c, against random and greedy (11 minutes)."""
+    run = train("a2c-10", "a2c", "--threads", 2, "--minutes", 10)
+    plies, games = (run[count] / run["seconds"] for count in ["positions", "games"])
+    print(f"a2c, {run['steps']} steps: {plies:.0f} plies/s and {games:.0f} episodes/s; target 150000 plies/s")
+    for opponent, target in [("random", 0.9), ("greedy", 0.6)]:
+        report_match(f"a2c against {opponent}", target, run["model"], opponent, "--pairs", 200, "--seed", SEED)
+
+
+def programmed() -> None:
+    """The programmed networks, from random starts and from balanced ones (1 minute)."""
+    presets = ["v1", "v2", "v2-ablated", "default"]
+    models = {name: train(name, "programmed", "--game", "draughts", "--preset", name)["model"] for name in presets}
+    models["chess"] = train("chess", "programmed")["model"]
+
+    log = RUNS / "ablation.pdn"
+    log.unlink(missing_ok=True)
+    flags = ["--against", "depth:3", "--pairs", 1024, "--seed", SEED, "--log", log]
+    result = chessrl("compare", models["v2"], models["v2-ablated"], *flags)
+    row = result["opponents"][0]
+    print(f"v2 - v2-ablated against depth:3: {row['difference']:+.2%} ({row['low']:+.2%} to {row['high']:+.2%})")
+    promotions = " and ".join(f"{result[side]['promotions_per_100_moves']:.2f}" for side in "ab")
+    print(f"Their best moves differ in {result['disagreement_rate']:.1%}; promotions in 100 moves: {promotions}")
+
+    for name, opponent, target in [
+        ("v1", "depth:3", None),
+        ("v2", "depth:3", None),
+        ("default", "depth:3", 0.4),
+        ("default", "random", 0.9),
+        ("default", "greedy", 0.85),
+        ("chess", "random", 0.9),
+        ("chess", "greedy", 0.6),
+    ]:
+        for starts, flag in [("random", ["--random-starts"]), ("balanced", [])]:
+            what = f"{name} against {opponent}, {starts} starts"
+            report_match(what, target, models[name], opponent, "--pairs", 512, "--seed", SEED, *flag)
+
+
+def td_draughts() -> None:
+    """Five minutes of td on draughts, against depth:5 (8 minutes)."""
+    model = train("td-draughts", "td", "--game", "draughts", "--threads", 2, "--minutes", 5)["model"]
+    flags = ["--pairs", 50, "--movetime", 50, "--threads", 2, "--seed", SEED]
+    report_match("td on draughts against depth:5", 0.85, model, "depth:5", *flags)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <chessrl/games/draughts/movegen.hpp>
+
+namespace chessrl::draughts {
+
+/// Reads a PDN FEN such as `W:Wa1,Kc3:Bb6,h8`. Squares may also be numbers and ranges, with b8 as 1.
+Position parse_fen(std::string_view text);
+/// Each side's squares in ASCII order. The draw rules' counters are not written.
+std::string to_fen(const Position& position);
+
+/// Reads `c3-d4`, or a capture with `:` or `x` and any of its landing squares. Throws unless exactly one legal move
+/// fits.
+Move parse_move(const Position& position, std::string_view text);
+/// Every way to write a move with all its landing squares, in ASCII order.
+std::vector<std::string> spellings(const Position& position, Move move);
+
+std::string square_name(int square);
+
+}  // namespace chessrl::draughts

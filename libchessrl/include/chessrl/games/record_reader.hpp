@@ -1,0 +1,98 @@
+#pragma once
+
+#include <chessrl/core/error.hpp>
+#include <chessrl/core/line_reader.hpp>
+#include <chessrl/core/text.hpp>
+#include <chessrl/games/record.hpp>
+
+#include <functional>
+
+namespace chessrl {
+
+/// One game of a PGN or PDN file as text: its tags and its main line, before any rules are applied.
+struct RawRecord {
+    struct Move {
+        std::string text;
+        std::size_t line;
+    };
+
+    /// The value of a tag, whose name may be in any letter case. An empty value counts as none.
+    [[nodiscard]] std::optional<std::string_view> tag(std::string_view name) const;
+
+    Tags tags;
+    std::vector<Move> moves;
+    /// From the `Result` tag, or else from the closing token.
+    Result result = Result::unfinished;
+    /// Where it starts.
+    std::size_t line = 0;
+    /// Why it must be skipped, and where, if it must.
+    std::string fault;
+    std::size_t fault_line = 0;
+    std::string warning;
+};
+
+/// Cuts PGN or PDN into games, one at a time and in bounded memory. Comments and variations are passed over, so their
+/// length and depth cost nothing.
+class RecordScanner {
+public:
+    static constexpr std::size_t max_line_bytes = 16 << 20;
+    static constexpr std::size_t max_plies = 100'000;
+    static constexpr std::size_t max_tags = 1000;
+    static constexpr std::size_t max_tag_bytes = 1 << 16;
+
+    explicit RecordScanner(std::istream& in) : lines_(in, max_line_bytes) {}
+
+    /// False at the end of the input. A game past a limit has a `fault`; a line past its limit throws.
+    bool next(RawRecord& record);
+
+private:
+    /// Each takes something off `rest_`, and returns whether the game has ended.
+    bool scan_tag(RawRecord& record);
+    bool scan_movetext(RawRecord& record);
+    bool scan_word(RawRecord& record);
+    bool next_line(RawRecord& record);
+    void fault(RawRecord& record, std::string cause) const;
+
+    LineReader lines_;
+    std::string line_;
+    std::string_view rest_;
+    bool seen_game_ = false;
+    bool in_comment_ = false;
+    bool in_moves_ = false;
+    std::size_t comment_line_ = 0;
+    std::size_t depth_ = 0;
+};
+
+/// What `read_records` reports. The last two get a line number and a cause.
+template <Game G>
+struct RecordVisitor {
+    std::function<void(const GameState<G>&, const RawRecord&)> on_game;
+    std::function<void(std::size_t, const std::string&)> on_skipped;
+    std::function<void(std::size_t, const std::string&)> on_warning{};
+};
+
+/// Replays each game of a PGN or PDN stream. A bad game, or one of another variant, is skipped whole.
+template <Game G>
+void read_records(std::istream& in, const RecordVisitor<G>& visitor) {
+    RecordScanner scanner(in);
+    GameState<G> game;
+    for (RawRecord record; scanner.next(record);) {
+        std::size_t line = record.line;
+        try {
+            game.reset(G::record_start(record));
+            line = record.fault_line;
+            if (!record.fault.empty()) throw Error(record.fault);
+            for (const RawRecord::Move& move : record.moves) {
+                line = move.line;
+                game.play(move.text);
+            }
+        } catch (const Error& error) {
+            visitor.on_skipped(line, error.what());
+            continue;
+        }
+        if (visitor.on_warning && !record.warning.empty()) visitor.on_warning(record.line, record.warning);
+        visitor.on_game(game, record);
+    }
+}
+
+}  // namespace chessrl

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <chessrl/learn/a2c/a2c_loss.hpp>
+#include <chessrl/learn/a2c/advantages.hpp>
+
+namespace chessrl {
+
+/// The policy's side of a chunk's games: it chooses their moves, remembers them, and turns them into a gradient.
+/// One serves a thread, and keeps its memory from chunk to chunk.
+class Rollout {
+public:
+    struct Totals {
+        std::uint64_t games = 0;
+        std::uint64_t plies = 0;
+        std::uint64_t turns = 0;
+        std::uint64_t decisive = 0;
+        std::uint64_t resigned = 0;
+        /// Games that were played on after a side despaired, and those of them that it lost.
+        std::uint64_t audits = 0;
+        std::uint64_t audits_lost = 0;
+        double policy_loss = 0;
+        double value_loss = 0;
+        double entropy = 0;
+    };
+
+    /// A game in which the policy is to move.
+    struct Question {
+        std::size_t game;
+        Trajectory::Turn turn;
+    };
+
+    /// In place of a choice: the mover resigns.
+    static constexpr std::uint32_t resign = UINT32_MAX;
+
+    /// The three must outlive it.
+    Rollout(const ActorCritic& network, const Parameters& weights, const A2cSettings& settings);
+
+    void start(std::size_t games, float temperature, bool may_resign, Random random);
+    /// Answers all questions in one pass, and writes `choices[game]`. `observations` has a row for each game.
+    void choose(const PolicyBatch& observations, std::span<const Question> questions, std::span<std::uint32_t> choices);
+    /// Ends a game at its current observation. An unfinished one is bootstrapped from the critic.
+    void finish(const PolicyBatch& observations, const Question& last, Result result);
+    /// Once all games have ended: the gradient of the summed loss.
+    const Buffer& learn();
+
+    [[nodiscard]] const Totals& totals() const { return totals_; }
+    [[nodiscard]] const Trajectory& trajectory(std::size_t game) const { return games_[game].trajectory; }
+
+private:
+    struct Played {
+        Trajectory trajectory;
+        /// For each turn, its place among all the chunk's turns.
+        std::vector<std::uint32_t> rows;
+        bool may_resign = false;
+        std::optional<Color> despaired;
+    };
+
+    void infer(const PolicyBatch& observations, std::span<const Question> questions);
+
+    const ActorCritic* network_;
+    const Parameters* weights_;
+    const A2cSettings* settings_;
+    float temperature_ = 1;
+    Random random_;
+    Totals totals_;
+    std::vector<Played> games_;
+    PolicyBatch asked_;
+    PolicyInference inference_;
+    /// The turns in order, in pieces small enough to train in the cache.
+    std::vector<A2cBatch> slices_;
+    std::size_t slices_used_ = 0;
+    GradGraph graph_;
+    Buffer gradients_;
+};
+
+}  // namespace chessrl

@@ -1,0 +1,186 @@
+#pragma once
+
+#include <chessrl/games/catalog.hpp>
+#include <chessrl/games/game_state.hpp>
+#include <chessrl/models/board_state.hpp>
+
+namespace chessrl {
+
+struct EnvOptions {
+    std::uint64_t seed = 1;
+    View view = View::mover;
+    /// A game is truncated after this many steps, or at the game's own ply limit if that is less.
+    int ply_cap = 200;
+    /// A game starts with from 0 to this many random plies.
+    int opening_plies = 0;
+    bool chess960 = false;
+    /// Whether the step after a game's end starts a new game in its place. If not, it stays as it ended.
+    bool auto_reset = true;
+};
+
+/// Many games in step, for reinforcement learning. Each step makes one move in every game, for whichever side is to
+/// move.
+///
+/// A game that ends shows its last position, so that a truncated one can be bootstrapped. The next step ignores its
+/// choice, as Gymnasium's vector environments do.
+template <Game G>
+class VectorEnv {
+public:
+    using Move = typename G::Move;
+    /// An action is from * squares + to, as the viewer sees the squares.
+    static constexpr std::size_t action_count = G::squares * G::squares;
+
+    explicit VectorEnv(std::size_t size, const EnvOptions& options = {})
+        : options_(options),
+          encoding_(BoardState::of<G>(options.view)),
+          slots_(size),
+          rewards_(size),
+          terminated_(size),
+          truncated_(size) {
+        check_shuffled_starts<G>(options.chess960);
+        if (options.ply_cap < 1 || options.opening_plies < 0)
+            fail("ply_cap must be positive, and opening_plies not negative");
+        reset(options.seed);
+    }
+
+    /// Starts every game again. A slot's games depend only on the seed, the slot and the choices.
+    void reset(std::uint64_t seed) {
+        observations_.clear();
+        for (std::size_t i = 0; i < size(); ++i) {
+            slots_[i].random = Random(seed, {i});
+            restart(i);
+            observe(i);
+        }
+    }
+
+    /// `choices[i]` is an index into `legal_moves(i)`. If one is out of range, this throws and no game changes.
+    void step(std::span<const std::uint32_t> choices);
+
+    [[nodiscard]] std::size_t size() const { return slots_.size(); }
+    [[nodiscard]] const BoardState& encoding() const { return encoding_; }
+    [[nodiscard]] const GameState<G>& game(std::size_t i) const { return slots_[i].game; }
+    /// The steps since the game began.
+    [[nodiscard]] int steps(std::size_t i) const { return slots_[i].steps; }
+    /// Empty once the game has terminated.
+    [[nodiscard]] std::span<const Move> legal_moves(std::size_t i) const { return slots_[i].moves; }
+    /// A sparse row for each game, and its legal moves' squares.
+    [[nodiscard]] const PolicyBatch& observations() const { return observations_; }
+
+    /// For the side that made the last move: 1 for a win, -1 for a loss, and otherwise 0.
+    [[nodiscard]] std::span<const float> rewards() const { return rewards_; }
+    /// 1 where the rules have ended the game.
+    [[nodiscard]] std::span<const std::uint8_t> terminated() const { return terminated_; }
+    /// 1 where the ply cap has cut a game that the rules have not ended.
+    [[nodiscard]] std::span<const std::uint8_t> truncated() const { return truncated_; }
+    [[nodiscard]] bool done(std::size_t i) const { return terminated_[i] != 0 || truncated_[i] != 0; }
+
+    /// Fills [size, encoding().inputs].
+    void dense_observations(std::span<float> out) const {
+        prepare(out, encoding_.inputs);
+        const SparseBatch& boards = observations_.boards;
+        for (std::size_t i = 0; i < size(); ++i) {
+            for (std::size_t entry = boards.offsets[i]; entry < boards.offsets[i + 1]; ++entry) {
+                out[i * encoding_.inputs + boards.columns[entry]] = boards.values.empty() ? 1 : boards.values[entry];
+            }
+        }
+    }
+
+    /// Fills [size, action_count] with 1 for each legal action.
+    void legal_masks(std::span<std::uint8_t> out) const {
+        prepare(out, action_count);
+        for (std::size_t i = 0; i < size(); ++i) {
+            for (std::size_t choice = 0; choice < slots_[i].moves.size(); ++choice)
+                out[i * action_count + action(i, choice)] = 1;
+        }
+    }
+
+    [[nodiscard]] std::uint32_t action(std::size_t i, std::size_t choice) const {
+        const std::size_t move = observations_.offsets[i] + choice;
+        return observations_.from[move] % G::squares * G::squares + observations_.to[move] % G::squares;
+    }
+
+    /// The first choice with this action: in chess, promotion to a queen. Throws if there is none.
+    [[nodiscard]] std::uint32_t choice_of(std::size_t i, std::uint32_t wanted) const {
+        for (std::uint32_t choice = 0; choice < slots_[i].moves.size(); ++choice) {
+            if (action(i, choice) == wanted) return choice;
+        }
+        fail("action {} is not legal in game {}", wanted, i);
+    }
+
+private:
+    struct Slot {
+        GameState<G> game;
+        typename G::MoveList moves;
+        Random random;
+        int steps = 0;
+    };
+
+    [[gnu::noinline]] void restart(std::size_t i) {
+        Slot& slot = slots_[i];
+        play_random_opening(slot.game, static_cast<int>(slot.random.below(options_.opening_plies + 1U)),
+                            options_.chess960, slot.random);
+        slot.moves = slot.game.legal_moves();
+        slot.steps = 0;
+        rewards_[i] = 0;
+        terminated_[i] = truncated_[i] = 0;
+    }
+
+    CHESSRL_INLINE void advance(std::size_t i, std::uint32_t choice) {
+        Slot& slot = slots_[i];
+        const Color mover = slot.game.side_to_move();
+        slot.game.play(slot.moves[choice]);
+        slot.moves.clear();
+        G::legal_moves(slot.game.position(), slot.moves);
+        const Outcome outcome = outcome_of<G>(slot.game.position(), slot.game.earlier(), !slot.moves.empty());
+        if (outcome.over()) slot.moves.clear();
+        rewards_[i] = static_cast<float>(reward(outcome.result, mover));
+        terminated_[i] = outcome.over();
+        truncated_[i] = ++slot.steps >= std::min(options_.ply_cap, G::ply_limit) && !outcome.over();
+    }
+
+    CHESSRL_INLINE void observe(std::size_t i) {
+        encoding_.add<G>(slots_[i].game.position(), slots_[i].moves, observations_);
+    }
+
+    template <class T>
+    void prepare(std::span<T> out, std::size_t width) const {
+        if (out.size() != size() * width) fail("the array needs {} rows of {}", size(), width);
+        std::ranges::fill(out, T{});
+    }
+
+    EnvOptions options_;
+    BoardState encoding_;
+    std::vector<Slot> slots_;
+    PolicyBatch observations_;
+    std::vector<float> rewards_;
+    std::vector<std::uint8_t> terminated_;
+    std::vector<std::uint8_t> truncated_;
+};
+
+// Outside the class, so that the library's optimised copy is the one that callers use.
+template <Game G>
+void VectorEnv<G>::step(std::span<const std::uint32_t> choices) {
+    if (choices.size() != size()) fail("{} choices for {} games", choices.size(), size());
+    for (std::size_t i = 0; i < size(); ++i) {
+        if (!done(i) && choices[i] >= slots_[i].moves.size())
+            fail("game {} has no legal move number {}", i, choices[i]);
+    }
+    observations_.clear();
+    isa::run([&] {
+        for (std::size_t i = 0; i < size(); ++i) {
+            rewards_[i] = 0;
+            if (!done(i)) {
+                advance(i, choices[i]);
+            } else if (options_.auto_reset) {
+                restart(i);
+            }
+            observe(i);
+        }
+    });
+}
+
+#define CHESSRL_DECLARE(G) extern template class VectorEnv<G>;
+CHESSRL_FOR_EACH_GAME(CHESSRL_DECLARE)
+#undef CHESSRL_DECLARE
+
+}  // namespace chessrl

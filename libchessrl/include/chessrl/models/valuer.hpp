@@ -1,0 +1,98 @@
+#pragma once
+
+#include <chessrl/models/actor_critic.hpp>
+#include <chessrl/models/evaluator.hpp>
+#include <chessrl/models/value_network.hpp>
+
+#include <functional>
+
+namespace chessrl {
+
+/// A logit as a search's score, rounded and kept within `max_evaluation`.
+int logit_to_score(float logit);
+/// The logit of an expected result from -1 to 1, which is held just inside those ends.
+float value_to_logit(float value);
+
+/// Runs a model's whole network on a batch of positions, for the logit of each mover's expected result.
+/// One serves one thread. The logits are valid until the next call.
+template <Game G>
+class Valuer {
+public:
+    virtual ~Valuer() = default;
+    virtual std::span<const float> logits(std::span<const typename G::Position> positions) = 0;
+};
+
+template <Game G>
+class NetworkValuer final : public Valuer<G> {
+public:
+    explicit NetworkValuer(std::shared_ptr<const ValueNetwork> network) : network_(std::move(network)) {}
+
+    std::span<const float> logits(std::span<const typename G::Position> positions) override {
+        boards_.clear();
+        for (const auto& position : positions) network_->add_board<G>(position, boards_);
+        // Layers that run across the batch are quickest on whole vectors, so empty boards fill the last one.
+        while (positions.size() > 1 && boards_.rows() % 8 != 0) boards_.end_row();
+        graph_.reset(network_->parameters());
+        const Var output = network_->forward(graph_, boards_);
+        logits_.resize(output.size());
+        graph_.read(output, logits_);
+        return std::span(logits_).first(positions.size());
+    }
+
+private:
+    std::shared_ptr<const ValueNetwork> network_;
+    GradGraph graph_;
+    SparseBatch boards_;
+    std::vector<float> logits_;
+};
+
+template <Game G>
+class CriticValuer final : public Valuer<G> {
+public:
+    explicit CriticValuer(std::shared_ptr<const ActorCritic> network) : network_(std::move(network)) {}
+
+    std::span<const float> logits(std::span<const typename G::Position> positions) override {
+        batch_.clear();
+        for (const auto& position : positions) network_->encoding().template add<G>(position, {}, batch_);
+        inference_.run(*network_, network_->parameters(), batch_);
+        logits_.resize(positions.size());
+        for (std::size_t i = 0; i < logits_.size(); ++i) logits_[i] = value_to_logit(inference_.value(i));
+        return logits_;
+    }
+
+private:
+    std::shared_ptr<const ActorCritic> network_;
+    PolicyBatch batch_;
+    PolicyInference inference_;
+    std::vector<float> logits_;
+};
+
+/// Makes valuers that share the weights of a model of any architecture.
+template <Game G>
+std::function<std::unique_ptr<Valuer<G>>()> model_valuers(const Model& model) {
+    if (model.architecture == ActorCritic::architecture) {
+        const auto network = std::make_shared<const ActorCritic>(BoardState::of<G>(model.encoding), model);
+        return [network] { return std::make_unique<CriticValuer<G>>(network); };
+    }
+    const std::shared_ptr<const ValueNetwork> network = load_value_network(model, PieceSquares::of<G>());
+    return [network] { return std::make_unique<NetworkValuer<G>>(network); };
+}
+
+/// An evaluator that is not incremental: it runs the whole network for each position.
+template <Game G>
+class PlainEvaluator {
+public:
+    explicit PlainEvaluator(std::unique_ptr<Valuer<G>> valuer) : valuer_(std::move(valuer)) {}
+
+    void reset(const typename G::Position& /*position*/) {}
+    void push(const typename G::Position& /*position*/, typename G::Move /*move*/) {}
+    void pop() {}
+    [[gnu::noinline]] int evaluate(const typename G::Position& position) {
+        return logit_to_score(valuer_->logits({&position, 1})[0]);
+    }
+
+private:
+    std::unique_ptr<Valuer<G>> valuer_;
+};
+
+}  // namespace chessrl

@@ -1,0 +1,58 @@
+#include <chessrl/games/draughts/draughts.hpp>
+#include <chessrl/games/record_reader.hpp>
+
+#include <map>
+
+namespace chessrl {
+namespace {
+
+constexpr std::uint64_t russian_game_type = 25;
+
+/// By the PDN standard's `GameType` numbers.
+std::string variant_name(std::string_view game_type) {
+    static const std::map<std::uint64_t, const char*> names{{0, "chess"},
+                                                            {20, "International draughts"},
+                                                            {21, "English draughts"},
+                                                            {22, "Italian draughts"},
+                                                            {23, "American pool"},
+                                                            {24, "Spanish draughts"},
+                                                            {26, "Brazilian draughts"},
+                                                            {27, "Canadian draughts"},
+                                                            {28, "Portuguese draughts"},
+                                                            {29, "Czech draughts"},
+                                                            {30, "Turkish draughts"},
+                                                            {31, "Thai draughts"},
+                                                            {40, "Frisian draughts"},
+                                                            {41, "Spantsiretti"}};
+    const auto name = names.find(parse_unsigned(game_type).value_or(russian_game_type));
+    return name != names.end() ? name->second : "game type " + quote(game_type);
+}
+
+/// Russian draughts is written with letters, so numbers with no `GameType` mean another variant.
+void refuse_numbered_squares(const RawRecord& record) {
+    if (record.moves.empty() || record.moves[0].text[0] > '9') return;
+    for (const RawRecord::Move& move : record.moves) {
+        if (parse_unsigned(move.text.substr(0, move.text.find_first_not_of("0123456789"))) > 32) {
+            fail("this is International draughts (10x10), not Russian draughts");
+        }
+    }
+    fail("numbered squares with no GameType tag mean English, Italian or International draughts, not Russian draughts");
+}
+
+}  // namespace
+
+Draughts::Position Draughts::record_start(const RawRecord& record) {
+    const std::string variant = lower_case(record.tag("Variant").value_or("russian"));
+    if (!variant.starts_with("russian") && variant != "from position")
+        fail("the variant {} is not Russian draughts", quote(variant));
+    if (const auto game_type = record.tag("GameType")) {
+        const std::string_view number = split(*game_type, ',')[0];
+        if (parse_unsigned(number) != russian_game_type) fail("this is {}, not Russian draughts", variant_name(number));
+    } else {
+        refuse_numbered_squares(record);
+    }
+    const auto fen = record.tag("FEN");
+    return fen ? draughts::parse_fen(*fen) : start();
+}
+
+}  // namespace chessrl

@@ -1,0 +1,200 @@
+#include <chessrl/games/record_reader.hpp>
+
+#include <algorithm>
+
+namespace chessrl {
+namespace {
+
+constexpr std::string_view decimal_digits = "0123456789";
+constexpr std::string_view word_ends("{}()[;$ \t\f\v\0\x1a", 13);
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+bool is_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
+
+bool same_name(std::string_view a, std::string_view b) {
+    return std::ranges::equal(a, b, [](char x, char y) { return (x | 0x20) == (y | 0x20); });
+}
+
+/// PDN also scores a game as two points.
+std::optional<Result> parse_result(std::string_view word) {
+    if (word == "1-0" || word == "2-0") return Result::white_wins;
+    if (word == "0-1" || word == "0-2") return Result::black_wins;
+    if (word == "1/2-1/2" || word == "1-1" || word == "1/2") return Result::draw;
+    return word == "*" ? std::optional(Result::unfinished) : std::nullopt;
+}
+
+std::string_view without_move_number(std::string_view word) {
+    const std::size_t digits = std::min(word.size(), word.find_first_not_of(decimal_digits));
+    if (digits < word.size() && word[digits] != '.') return word;
+    return word.substr(std::min(word.size(), word.find_first_not_of('.', digits)));
+}
+
+/// Whether the first word that is no move number could be a move.
+bool starts_like_moves(std::string_view text) {
+    for (const std::string_view numbered : split_words(text.substr(0, 200))) {
+        const std::string_view word = without_move_number(numbered);
+        if (word.empty()) continue;
+        const auto square = std::ranges::adjacent_find(
+            word, [](char a, char b) { return a >= 'a' && a <= 'h' && b >= '1' && b <= '8'; });
+        const bool numeric = is_digit(word[0]) && word.find_first_of("-x") <= 2 && word.size() <= 5;
+        return word[0] == '{' || word.starts_with("O-O") || numeric ||
+               (square != word.end() && square - word.begin() <= 4);
+    }
+    return true;
+}
+
+/// Whether the text starts with `[Name "`.
+bool starts_like_tag(std::string_view text) {
+    const std::size_t quote_at = text.substr(0, 100).find('"');
+    if (!text.starts_with('[') || quote_at == std::string_view::npos) return false;
+    const std::string_view name = trim(text.substr(1, quote_at - 1));
+    return !name.empty() &&
+           std::ranges::all_of(name, [](char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '-'; });
+}
+
+/// The length of a tag's value, and of the value with its closing `"]`. Quotes inside need not be escaped.
+std::optional<std::pair<std::size_t, std::size_t>> value_extent(std::string_view text) {
+    for (std::size_t at = text.find('"'); at != std::string_view::npos; at = text.find('"', at + 1)) {
+        const std::size_t close = text.find_first_not_of(" \t", at + 1);
+        if (close == std::string_view::npos || text[close] != ']') continue;
+        const std::size_t backslashes = at - (text.substr(0, at).find_last_not_of('\\') + 1);
+        // An escaped quote ends the value only if no other can, as in "C:\games\"].
+        if (backslashes % 2 == 0 || text.find('"', close) == std::string_view::npos) return std::pair{at, close + 1};
+    }
+    return std::nullopt;
+}
+
+std::string unescape(std::string_view value) {
+    std::string plain;
+    for (std::size_t i = 0; i < value.size(); ++i) {
+        if (value[i] == '\\' && i + 1 < value.size() && (value[i + 1] == '"' || value[i + 1] == '\\')) ++i;
+        plain += value[i];
+    }
+    return plain;
+}
+
+}  // namespace
+
+std::optional<std::string_view> RawRecord::tag(std::string_view name) const {
+    for (const auto& [key, value] : tags) {
+        if (same_name(key, name) && !trim(value).empty()) return trim(value);
+    }
+    return std::nullopt;
+}
+
+void RecordScanner::fault(RawRecord& record, std::string cause) const {
+    if (!record.fault.empty()) return;
+    record.fault = std::move(cause);
+    record.fault_line = lines_.number();
+    if (record.line == 0) record.line = lines_.number();
+}
+
+bool RecordScanner::next_line(RawRecord& record) {
+    if (!lines_.next(line_)) return false;
+    // Tags keep their bytes. Elsewhere a no-break space is a space.
+    if (!trim(line_).starts_with('[') && std::ranges::any_of(line_, [](char c) { return (c & 0x80) != 0; }))
+        line_ = plain_typography(line_);
+    rest_ = line_;
+    const std::string_view text = trim(line_);
+    if (in_comment_) return true;
+    const bool title = !seen_game_ && record.line == 0 && !starts_like_tag(text) && !starts_like_moves(text);
+    if (title || line_.starts_with('%')) rest_ = {};
+    return true;
+}
+
+bool RecordScanner::scan_tag(RawRecord& record) {
+    const std::size_t open = rest_.find('"');
+    const std::string_view name = trim(rest_.substr(1, open - 1));
+    if (in_moves_ || std::ranges::any_of(record.tags, [&](const auto& tag) { return same_name(tag.first, name); }))
+        return true;
+    if (record.line == 0) record.line = lines_.number();
+
+    const std::string_view after = rest_.substr(open + 1);
+    const auto extent = value_extent(after.substr(0, max_tag_bytes));
+    if (!extent) {
+        fault(record, fmt::format("the tag {} is not closed within its line and {} bytes", name, max_tag_bytes));
+    } else if (record.tags.size() == max_tags) {
+        fault(record, fmt::format("there are more than {} tags", max_tags));
+    } else {
+        record.tags.emplace_back(name, unescape(after.substr(0, extent->first)));
+    }
+    rest_ = extent ? after.substr(extent->second) : std::string_view();
+    return false;
+}
+
+bool RecordScanner::scan_word(RawRecord& record) {
+    const std::string_view whole = rest_.substr(0, rest_.find_first_of(word_ends, 1));
+    rest_.remove_prefix(whole.size());
+    if (depth_ > 0 || whole[0] == '$') return false;
+
+    const std::string_view word = without_move_number(whole);
+    const auto result = parse_result(word);
+    const bool null_move = word == "--";
+    const bool sign = !result && !null_move && !word.empty() &&
+                      (word == "e.p." || word == "N" ||
+                       std::ranges::none_of(word, [](char c) { return is_letter(c) || is_digit(c); }));
+    if (sign) return false;
+    if (record.line == 0) record.line = lines_.number();
+    in_moves_ = true;
+    if (result) {
+        record.result = *result;
+    } else if (record.moves.size() == max_plies) {
+        fault(record, fmt::format("the game is longer than {} plies", max_plies));
+    } else if (!word.empty()) {
+        record.moves.push_back({std::string(word.substr(0, 256)), lines_.number()});
+    }
+    return result.has_value();
+}
+
+bool RecordScanner::scan_movetext(RawRecord& record) {
+    const char c = rest_[0];
+    if (c == '$' || word_ends.find(c) == std::string_view::npos) return scan_word(record);
+    rest_.remove_prefix(c == ';' ? rest_.size() : 1);
+    if (c == '{') {
+        in_comment_ = true;
+        comment_line_ = lines_.number();
+    }
+    if (c == '(') ++depth_;
+    if (c == ')' && depth_ > 0) {
+        --depth_;
+    } else if (c == ')' || c == '}' || (c == '[' && depth_ == 0)) {
+        fault(record, fmt::format("unexpected '{}'", c));
+    }
+    return false;
+}
+
+bool RecordScanner::next(RawRecord& record) {
+    record = {};
+    in_moves_ = false;
+    depth_ = 0;
+    for (bool ended = false; !ended;) {
+        if (rest_.empty()) {
+            ended = !next_line(record);
+        } else if (in_comment_) {
+            const std::size_t close = rest_.find('}');
+            in_comment_ = close == std::string_view::npos;
+            rest_.remove_prefix(in_comment_ ? rest_.size() : close + 1);
+        } else {
+            ended = starts_like_tag(rest_) ? scan_tag(record) : scan_movetext(record);
+        }
+    }
+    if (in_comment_)
+        fault(record,
+              fmt::format("the comment from line {} is not closed, and hides the rest of the file", comment_line_));
+    if (depth_ > 0) fault(record, "a variation is not closed");
+    in_comment_ = false;
+    seen_game_ = true;
+
+    const Result tagged =
+        parse_result(plain_typography(record.tag("Result").value_or("*"))).value_or(Result::unfinished);
+    if (tagged != Result::unfinished) {
+        if (record.result != Result::unfinished && record.result != tagged) {
+            record.warning = fmt::format("the Result tag says {}, and the moves end in {}; the tag counts",
+                                         result_token(tagged), result_token(record.result));
+        }
+        record.result = tagged;
+    }
+    return record.line != 0;
+}
+
+}  // namespace chessrl

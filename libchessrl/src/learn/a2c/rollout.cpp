@@ -1,0 +1,119 @@
+#include <chessrl/core/math.hpp>
+#include <chessrl/core/profile.hpp>
+#include <chessrl/learn/a2c/rollout.hpp>
+
+namespace chessrl {
+
+Rollout::Rollout(const ActorCritic& network, const Parameters& weights, const A2cSettings& settings)
+    : network_(&network),
+      weights_(&weights),
+      settings_(&settings),
+      inference_(weights.values().backend()),
+      graph_(weights.values().backend()),
+      gradients_(weights.zeros()) {}
+
+void Rollout::start(std::size_t games, float temperature, bool may_resign, Random random) {
+    temperature_ = temperature;
+    random_ = random;
+    totals_ = {.games = games};
+    slices_used_ = 0;
+    games_.resize(games);
+    for (Played& game : games_) {
+        game.trajectory.turns.clear();
+        game.rows.clear();
+        game.may_resign = random_.below(4) != 0 && may_resign;  // the rest keep the critic under audit
+        game.despaired.reset();
+    }
+}
+
+void Rollout::infer(const PolicyBatch& observations, std::span<const Question> questions) {
+    asked_.clear();
+    for (const Question& question : questions)
+        asked_.append(observations, question.game, question.game + 1, network_->encoding().squares);
+    inference_.run(*network_, *weights_, asked_, temperature_);
+}
+
+void Rollout::choose(const PolicyBatch& observations, std::span<const Question> questions,
+                     std::span<std::uint32_t> choices) {
+    constexpr std::size_t slice_size = 128;
+    infer(observations, questions);
+    for (std::size_t i = 0; i < questions.size(); ++i) {
+        Played& game = games_[questions[i].game];
+        std::uint32_t& choice = choices[questions[i].game];
+        Trajectory::Turn turn = questions[i].turn;
+        turn.value = inference_.value(i);
+        if (!game.despaired && turn.value < -settings_->resign_value) {
+            game.despaired = turn.mover;
+            if (game.may_resign) {
+                choice = resign;
+                continue;
+            }
+        }
+        choice = static_cast<std::uint32_t>(inference_.sample(i, random_));
+        game.trajectory.turns.push_back(turn);
+        game.rows.push_back(static_cast<std::uint32_t>(totals_.turns));
+
+        if (totals_.turns++ % slice_size == 0) {
+            if (slices_used_ == slices_.size()) slices_.emplace_back();
+            slices_[slices_used_].positions.clear();
+            slices_[slices_used_++].chosen.clear();
+        }
+        A2cBatch& slice = slices_[slices_used_ - 1];
+        slice.chosen.push_back(slice.positions.offsets.back() + choice);
+        slice.positions.append(asked_, i, i + 1, network_->encoding().squares);
+    }
+}
+
+void Rollout::finish(const PolicyBatch& observations, const Question& last, Result result) {
+    Played& game = games_[last.game];
+    game.trajectory.end = last.turn;
+    game.trajectory.result = result;
+    if (result == Result::unfinished) {
+        infer(observations, {&last, 1});
+        game.trajectory.end.value = inference_.value(0);
+    }
+    totals_.plies += last.turn.ply;
+    totals_.decisive += reward(result, white) != 0 ? 1 : 0;
+    if (game.despaired && game.may_resign) {
+        ++totals_.resigned;
+    } else if (game.despaired) {
+        ++totals_.audits;
+        totals_.audits_lost += result == win_for(!*game.despaired) ? 1 : 0;
+    }
+}
+
+const Buffer& Rollout::learn() {
+    const ProfileZone zone("a2c: gradient");
+    std::vector<float> advantages(totals_.turns);
+    std::vector<float> targets(totals_.turns);
+    for (const Played& game : games_) {
+        const std::vector<Lesson> lessons = estimate_advantages(game.trajectory, *settings_);
+        for (std::size_t turn = 0; turn < lessons.size(); ++turn) {
+            advantages[game.rows[turn]] = lessons[turn].advantage;
+            targets[game.rows[turn]] = lessons[turn].value_target;
+        }
+    }
+    whiten(advantages, settings_->whitening_floor);
+
+    gradients_.zero();
+    std::array<KahanSum, 3> sums;
+    std::size_t first = 0;
+    for (A2cBatch& slice : std::span(slices_).first(slices_used_)) {
+        const std::size_t last = first + slice.chosen.size();
+        slice.advantages.assign(advantages.begin() + first, advantages.begin() + last);
+        slice.value_targets.assign(targets.begin() + first, targets.begin() + last);
+        first = last;
+        graph_.reset(*weights_, &gradients_);
+        const A2cLoss loss = a2c_loss(graph_, *network_, slice, temperature_, *settings_);
+        graph_.backward(loss.total);
+        sums[0].add(graph_.item(loss.policy));
+        sums[1].add(graph_.item(loss.value));
+        sums[2].add(graph_.item(loss.entropy));
+    }
+    totals_.policy_loss = sums[0].value();
+    totals_.value_loss = sums[1].value();
+    totals_.entropy = sums[2].value();
+    return gradients_;
+}
+
+}  // namespace chessrl

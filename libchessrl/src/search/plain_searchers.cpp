@@ -1,0 +1,9 @@
+#include <chessrl/search/searchers.hpp>
+
+namespace chessrl {
+
+#define CHESSRL_DEFINE(G) template AgentFactory<G> plain_searchers<G>(const Model&);
+CHESSRL_FOR_EACH_GAME(CHESSRL_DEFINE)
+#undef CHESSRL_DEFINE
+
+}  // namespace chessrl
