@@ -2,6 +2,7 @@
 #include <chessrl/learn/catalog.hpp>
 #include <chessrl/learn/train.hpp>
 
+#include <cmath>
 #include <csignal>
 #include <iostream>
 
@@ -38,7 +39,7 @@ SettingValues gather_settings(const TrainArguments& arguments, const std::filesy
 
 std::string status(const StepEvent& event) {
     const Learner& learner = event.learner;
-    const auto left = static_cast<std::int64_t>(event.seconds_left + 0.5);
+    const auto left = std::llround(event.seconds_left);
     std::string first_metric;
     if (!event.report.metrics.empty()) {
         const auto value = event.report.metrics[0];

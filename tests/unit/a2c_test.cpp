@@ -10,7 +10,7 @@ static A2cSettings on_paper(double penalty = 0) {
     return {.gamma = 0.5, .lambda = 0.5, .ply_penalty = penalty, .material_reward = 0};
 }
 
-static auto lessons_are(std::vector<Lesson> expected) {
+static auto lessons_are(const std::vector<Lesson>& expected) {
     std::vector<testing::Matcher<Lesson>> matchers;
     for (const auto& [advantage, target] : expected) {
         matchers.push_back(testing::FieldsAre(testing::FloatNear(advantage, 1e-6F), testing::FloatNear(target, 1e-6F)));

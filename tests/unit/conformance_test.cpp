@@ -100,9 +100,7 @@ TYPED_TEST(Conformance, DamagedRecordsAreReadOrSkipped) {
         std::string text = clean;
         for (int edit = 0; edit < 2; ++edit)
             text[random.below(text.size())] =
-                random.pick(std::string_view("[]{}()\"\\;%$*.:- \n\0\xC2"
-                                             "a1",
-                                             22));
+                random.pick(std::to_array("a1[]{}()\"\\;%$*.:- \n\xC2"));  // with the closing NUL
         std::istringstream in(text.substr(0, text.size() - random.below(3) * random.below(150)));
         read_records<G>(in, {[&](const auto&, const auto&) { ++counts[0]; }, [&](auto, const auto&) { ++counts[1]; }});
     }
@@ -185,7 +183,7 @@ TYPED_TEST(Conformance, PackedBoardsUnpackToBothViews) {
 TYPED_TEST(Conformance, TheIncrementalEvaluatorMatchesARefreshAndTheFloatNetwork) {
     using G = TypeParam;
     const Nnue fresh(PieceSquares::of<G>(), 24, Random(5));  // not a whole number of blocks
-    Parameters parameters = fresh.parameters();
+    Parameters parameters = fresh.parameters();  // NOLINT(performance-unnecessary-copy-initialization): it is changed
     Random random(5);
     for (const auto& entry : parameters.entries()) parameters.randomise(entry.parameter, 0.15F, random);
     const Model model = fresh.model(parameters);

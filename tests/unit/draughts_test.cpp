@@ -57,7 +57,7 @@ TEST(DraughtsDraws, ThreeKingsAgainstOne) {
     EXPECT_THAT(shuffle_until_drawn("W:WKc1,Ke1,Ka3:BKb8", black_on_long_diagonal(false)),
                 testing::Pair(30, "three_kings"));
     // A man's moves do not set this count back.
-    EXPECT_THAT(shuffle_until_drawn("W:WKc1,Ke1,Ka3,a1:BKb8", {}, 11), testing::Pair(30, "three_kings"));
+    EXPECT_THAT(shuffle_until_drawn("W:WKc1,Ke1,Ka3,a1:BKb8", {}, 21), testing::Pair(30, "three_kings"));
 }
 
 TEST(DraughtsDraws, TheLoneKingOnTheLongDiagonal) {

@@ -17,7 +17,7 @@ constexpr const char* record_bytes_key = "state.record_bytes";
 
 void check(const TrainOptions& options) {
     if (options.minutes && options.steps) fail("give minutes or steps, not both");
-    if (options.minutes && !(*options.minutes > 0 && std::isfinite(*options.minutes))) {
+    if (options.minutes && (*options.minutes <= 0 || !std::isfinite(*options.minutes))) {
         fail("minutes must be above 0, not {}", *options.minutes);
     }
     if (options.resume && options.force) fail("give resume or force, not both");

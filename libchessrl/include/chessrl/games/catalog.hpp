@@ -20,7 +20,7 @@ inline std::vector<std::string> game_names() {
 template <class F>
 auto with_game(std::string_view name, F f) {
 #define CHESSRL_TRY(G) \
-    if (name == G::name) return f(G{});
+    if (name == G::name) return f(G());
     CHESSRL_FOR_EACH_GAME(CHESSRL_TRY)
 #undef CHESSRL_TRY
     fail("unknown game {}; the games are {}", quote(name), join(game_names(), ", "));

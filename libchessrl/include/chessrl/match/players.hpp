@@ -23,7 +23,7 @@ public:
 
 /// A player whose agents are copies of one.
 template <Game G, class A>
-Player<G> player_of(std::string name, A agent) {
+Player<G> player_of(std::string name, const A& agent) {
     return {std::move(name), [agent](const AgentOptions&) { return std::make_unique<A>(agent); }};
 }
 

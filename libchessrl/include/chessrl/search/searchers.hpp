@@ -10,7 +10,7 @@ namespace chessrl {
 
 /// Alpha-beta searches, each with its own copy of `evaluator`.
 template <Game G, Evaluator<G> E>
-AgentFactory<G> alpha_beta_agents(E evaluator) {
+AgentFactory<G> alpha_beta_agents(const E& evaluator) {
     return [evaluator](const AgentOptions& options) { return std::make_unique<AlphaBeta<G, E>>(evaluator, options); };
 }
 

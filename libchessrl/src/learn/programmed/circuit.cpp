@@ -39,7 +39,7 @@ int Circuit::depth(const Signal& x) const {
 }
 
 Signal Circuit::neuron(const Signal& sum, double most) {
-    std::uint64_t hash = std::bit_cast<std::uint64_t>(sum.constant_ + 0.0);  // adding zero makes -0 into 0
+    auto hash = std::bit_cast<std::uint64_t>(sum.constant_ + 0.0);  // adding zero makes -0 into 0
     for (const auto& [neuron, weight] : sum.terms_) hash = mix64(hash + neuron) ^ std::bit_cast<std::uint64_t>(weight);
     for (auto [twin, end] = by_sum_.equal_range(hash); twin != end; ++twin) {
         const Signal& known = neurons_[twin->second].sum;

@@ -13,8 +13,9 @@ Signal& Signal::operator+=(const Signal& other) {
         const auto place = std::ranges::lower_bound(terms_, term.neuron, {}, &Term::neuron);
         if (place == terms_.end() || place->neuron != term.neuron) {
             terms_.insert(place, term);
-        } else if ((place->weight += term.weight) == 0) {
-            terms_.erase(place);
+        } else {
+            place->weight += term.weight;
+            if (place->weight == 0) terms_.erase(place);
         }
     }
     return *this;

@@ -50,7 +50,7 @@ private:
         };
         std::vector<std::uint32_t> choices(env.size());
         std::vector<Rollout::Question> questions;
-        while (playing > 0) {
+        while (playing > 0) {  // NOLINT(bugprone-infinite-loop): `finish` counts down
             questions.clear();
             for (std::size_t i = 0; i < env.size(); ++i) {
                 choices[i] = 0;  // a resigned game goes on unheeded

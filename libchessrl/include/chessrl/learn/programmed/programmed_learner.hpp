@@ -27,7 +27,7 @@ std::vector<Circuit::Branch> program(Chess game, BoardCircuit& circuit, std::str
 template <Game G>
 class ProgrammedLearner final : public Learner {
 public:
-    explicit ProgrammedLearner(ProgrammedSettings settings = {}, const Model* init = nullptr)
+    explicit ProgrammedLearner(const ProgrammedSettings& settings = {}, const Model* init = nullptr)
         : Learner({"programmed",
                    std::string(G::name),
                    std::string(G::record_extension),
