@@ -13,11 +13,11 @@ from typing import Any
 from measure import compare, exported, micro
 
 
-def rate(work: Callable[[], object], items: float) -> float:
-    """Items a second over half a second, after a warm-up."""
+def rate(work: Callable[[], object], items: float, at_least: float = 0.5) -> float:
+    """Items a second over some seconds, after a warm-up."""
     work()
     start, calls = time.perf_counter(), 0
-    while (seconds := time.perf_counter() - start) < 0.5:
+    while (seconds := time.perf_counter() - start) < at_least:
         work()
         calls += 1
     return calls * items / seconds

@@ -2,16 +2,14 @@
 
 import os
 import re
-import shutil
 import subprocess
 import tempfile
 import time
 from functools import partial
 from pathlib import Path
 
-from measure import BIN, ROOT, chessrl, compare, report_match, train
+from measure import BIN, ROOT, chessrl, compare, find_program, report_match, train
 
-STOCKFISH = shutil.which("stockfish", path=os.environ["PATH"] + ":/usr/games") or "stockfish"
 PERFTS = {
     "start position": ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", 6),
     "Kiwipete": ("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1", 5),
@@ -25,7 +23,8 @@ def our_perft(fen: str, depth: int) -> float:
 
 def stockfish_perft(fen: str, depth: int) -> float:
     """Leaves a second, without the engine's start-up."""
-    with subprocess.Popen([STOCKFISH], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1) as engine:
+    program = find_program("stockfish")
+    with subprocess.Popen([program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1) as engine:
         assert engine.stdin and engine.stdout
         engine.stdin.write(f"position fen {fen}\nisready\n")
         next(line for line in engine.stdout if line.startswith("readyok"))
@@ -49,7 +48,7 @@ def perft() -> None:
 def search() -> None:
     """Nodes a second with the default network."""
     ours = partial(bench_rate, str(BIN / "chessrl-uci"), r"(\d+) nps")
-    compare("Search nodes", ours, partial(bench_rate, STOCKFISH, r"Nodes/second\s*: (\d+)"), 3)
+    compare("Search nodes", ours, partial(bench_rate, find_program("stockfish"), r"Nodes/second\s*: (\d+)"), 3)
 
 
 def threads() -> None:

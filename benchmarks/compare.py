@@ -7,7 +7,8 @@ from collections.abc import Callable
 import beside_python as python
 import beside_stockfish as stockfish
 import strength
-from measure import BIN
+import supervised
+from measure import BIN, Missing
 
 
 def micro() -> None:
@@ -23,6 +24,8 @@ QUICK: list[Callable[[], None]] = [
     python.graph,
     python.playouts,
     python.scipy,
+    supervised.reading,
+    supervised.resnet,
 ]
 LONG: list[Callable[[], None]] = [
     stockfish.td_short,
@@ -30,6 +33,8 @@ LONG: list[Callable[[], None]] = [
     strength.a2c,
     strength.programmed,
     strength.td_draughts,
+    supervised.supervised,
+    supervised.supervised_play,
     stockfish.build,
     micro,
 ]
@@ -53,6 +58,8 @@ def main() -> None:
             group()
         except ModuleNotFoundError as missing:
             print(f"Skipped {group.__name__}: {missing.name} is not installed; `./run peers` installs it.")
+        except Missing as missing:
+            print(f"Skipped {group.__name__}: {missing}.")
     if not names:
         print("`./run bench all` adds strength, memory and build time; `./run bench --help` lists the groups.")
 

@@ -1,11 +1,12 @@
 // Writes the benchmarks' inputs, and our answers to them, for the peers to read.
-// Usage: export_inputs a2c|afterstates FILE
+// Usage: export_inputs a2c|afterstates|resnet|small-resnet FILE
 
 #include <chessrl/learn/programmed/programmed_learner.hpp>
 #include <chessrl/models/valuer.hpp>
 
 #include "a2c_batch.hpp"
 #include "afterstates.hpp"
+#include "resnet_batch.hpp"
 
 namespace chessrl {
 namespace {
@@ -15,15 +16,67 @@ void add_list(Model& model, const std::string& name, const std::vector<T>& value
     model.file.add<T>(name, {values.size()}, values);
 }
 
+/// Adds a buffer that has the layout of `parameters`.
+void add_like(Model& model, const std::string& prefix, const Parameters& parameters, const Buffer& buffer) {
+    for (const auto& [name, parameter] : parameters.entries()) {
+        std::vector<float> values(parameter.shape.size());
+        buffer.download(values, parameter.offset);
+        model.file.add<float>(prefix + name, parameter.shape, values);
+    }
+}
+
+void add_value(Model& model, const std::string& name, const Var& x) {
+    std::vector<float> values(x.size());
+    x.graph->read(x, values);
+    model.file.add<float>(name, x.shape, values);
+}
+
+Model export_resnet(const ResnetExample& example) {
+    Model model = example.model();
+    const auto& [network, examples] = example;
+    const PlaneBatch& batch = examples.planes;
+    const auto student = Student::make(
+        {network.encoding(), PieceSquares::of<Chess>()},
+        [&] {
+            SupervisedSettings settings;
+            settings.adopt(model);
+            return settings;
+        }(),
+        Random(), &model);
+    Buffer gradients = network.parameters().zeros();
+    Buffer moments = network.statistics().zeros();
+    GradGraph graph;
+    graph.reset(network.parameters(), &gradients);
+    Tally tally;
+    const auto [policy, value] = student->losses(graph, examples, &moments, tally);
+    const Var loss = (1 / static_cast<float>(batch.size())) * combine(1, *policy, 0.5F, value);
+    graph.backward(loss);
+    add_value(model, "loss", reshape(loss, {1}));
+    add_like(model, "gradient.", network.parameters(), gradients);
+    add_like(model, "batch.", network.statistics(), moments);
+
+    const ConvNet folded = network.folded();
+    graph.reset(folded.parameters());
+    const PolicyOutput output = folded.forward(graph, batch);
+    add_value(model, "log_probabilities", output.log_probabilities);
+    add_value(model, "values", output.values);
+    add_value(model, "planes", plane_input(graph, batch.planes, network.encoding().channels));
+    add_list(model, "signs", batch.signs);
+    add_list(model, "moves.offsets", batch.offsets);
+    add_list(model, "moves.from", batch.from);
+    add_list(model, "moves.to", batch.to);
+    add_list(model, "moves.kinds", batch.kinds);
+    add_list(model, "played", examples.played);
+    add_list(model, "rewards", examples.rewards);
+    add_list(model, "known", examples.known);
+    return model;
+}
+
 Model export_a2c() {
     A2cExample example;
     const A2cLoss loss = example.backward();
     Model model = example.network.model(example.weights);
-    for (const auto& [name, parameter] : example.weights.entries()) {
-        std::vector<float> gradient(parameter.shape.size());
-        example.gradients.download(gradient, parameter.offset);
-        model.file.add<float>("gradient." + name, parameter.shape, gradient);
-    }
+    add_like(model, "gradient.", example.weights, example.gradients);
     std::vector<float> losses;
     for (const Var& sum : {loss.total, loss.policy, loss.value, loss.entropy})
         losses.push_back(example.graph.item(sum) / 128);
@@ -72,9 +125,12 @@ Model export_afterstates() {
 
 int main(int argc, char** argv) try {
     using namespace chessrl;
-    const std::string_view what = argc == 3 ? argv[1] : "";
-    if (what != "a2c" && what != "afterstates") fail("usage: export_inputs a2c|afterstates FILE");
-    (what == "a2c" ? export_a2c() : export_afterstates()).save(argv[2]);
+    const std::map<std::string_view, Model (*)()> exports{{"a2c", export_a2c},
+                                                          {"afterstates", export_afterstates},
+                                                          {"resnet", [] { return export_resnet({8, 128, 128}); }},
+                                                          {"small-resnet", [] { return export_resnet({2, 24, 14}); }}};
+    if (argc != 3 || !exports.contains(argv[1])) fail("usage: export_inputs a2c|afterstates|resnet|small-resnet FILE");
+    exports.at(argv[1])().save(argv[2]);
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 2;

@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -15,6 +16,22 @@ ROOT = Path(__file__).resolve().parent.parent
 BIN = Path(os.environ.get("CHESSRL_BIN", ROOT / "build/bin"))
 RUNS = ROOT / "build/bench"
 ROUNDS = 5
+
+
+class Missing(Exception):
+    """Something that a group needs."""
+
+
+def find_program(name: str) -> str:
+    if path := shutil.which(name, path=os.environ["PATH"] + ":/usr/games"):
+        return path
+    raise Missing(f"{name} is not installed; `./run peers` installs it")
+
+
+def data_file(name: str) -> Path:
+    if "CHESSRL_DATA" not in os.environ:
+        raise Missing(f"it needs {name} from the folder that CHESSRL_DATA names")
+    return Path(os.environ["CHESSRL_DATA"]) / name
 
 
 def chessrl(*arguments: object) -> dict[str, Any]:

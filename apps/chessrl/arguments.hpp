@@ -30,9 +30,6 @@ GameState<G> game_from(const CommonArguments& common, const PositionArguments& a
     return game;
 }
 
-/// The game that a file of records is about, by its name or its first game's tags.
-std::string game_of_records(const std::string& path);
-
 /// `otherwise` if no limit was given.
 inline Limits limits_from(const LimitArguments& arguments, const Limits& otherwise) {
     if (!arguments.depth && !arguments.nodes && !arguments.movetime) return otherwise;

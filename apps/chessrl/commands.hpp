@@ -3,6 +3,7 @@
 #include <chessrl/core/settings.hpp>
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,8 @@
 // Each command's arguments as plain values. Only main.cpp knows the flags.
 
 namespace chessrl::cli {
+
+using Paths = std::vector<std::filesystem::path>;
 
 struct CommonArguments {
     std::optional<std::string> game;
@@ -33,6 +36,7 @@ struct TrainArguments {
     SettingValues settings;
     std::optional<std::string> config;
     std::optional<std::string> init;
+    Paths data;
     std::string out;
     std::optional<double> minutes;
     std::optional<std::uint64_t> steps;
@@ -64,6 +68,16 @@ struct CompareArguments {
     int comparisons = 0;
 };
 
+struct ScoreArguments {
+    std::string player;
+    Paths games;
+    std::optional<std::string> puzzles;
+    LimitArguments limits;
+    std::uint64_t count = UINT64_MAX;
+    std::uint64_t seed = 1;
+    int threads = 0;
+};
+
 /// For `eval` and `play`.
 struct PlayerArguments {
     std::string player = "default";
@@ -76,7 +90,8 @@ void run_train(const CommonArguments& common, const TrainArguments& arguments);
 void run_match(const CommonArguments& common, const MatchArguments& arguments);
 void run_compare(const CommonArguments& common, const CompareArguments& arguments);
 void run_replay(const CommonArguments& common, const std::string& log);
-void run_games(const CommonArguments& common, const std::vector<std::string>& files, bool summary);
+void run_games(const CommonArguments& common, const Paths& paths, bool summary);
+void run_score(const CommonArguments& common, const ScoreArguments& arguments);
 void run_eval(const CommonArguments& common, const PlayerArguments& arguments);
 void run_play(const CommonArguments& common, const PlayerArguments& arguments, const std::string& color);
 void run_perft(const CommonArguments& common, const PositionArguments& arguments, int depth);

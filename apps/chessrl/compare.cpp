@@ -1,5 +1,6 @@
 #include <chessrl/core/files.hpp>
 #include <chessrl/match/compare.hpp>
+#include <chessrl/match/record_files.hpp>
 
 #include "arguments.hpp"
 #include "output.hpp"
@@ -79,8 +80,12 @@ void run_compare(const CommonArguments& common, const CompareArguments& argument
 }
 
 void run_replay(const CommonArguments& common, const std::string& log) {
+    std::error_code ignored;
+    const bool read_twice = !common.game && std::filesystem::is_regular_file(log, ignored);  // a pipe cannot be
+    const std::string game =
+        read_twice ? RecordFiles(Paths{log}).game() : common.game.value_or(std::string(Chess::name));
     in_context(quote(log), [&] {
-        with_game(common.game.value_or(game_of_records(log)), [&]<class G>(G) {
+        with_game(game, [&]<class G>(G) {
             const Comparison comparison = replay_comparison<G>(*open_input(log));
             print_result(common.json, comparison_json(comparison), comparison.summary());
         });

@@ -56,6 +56,16 @@ public:
         });
     }
 
+    CLI::Option* files(const char* name, Paths& paths, const char* help) const {
+        const auto store = [&paths](const std::vector<std::string>& names) {
+            paths.assign(names.begin(), names.end());
+        };
+        return command_
+            ->add_option_function<std::vector<std::string>>(
+                name, store, fmt::format("{}: PGN or PDN, plain or compressed, folders, or - for standard input", help))
+            ->type_name("FILE");
+    }
+
     void json(CommonArguments& common) const { command_->add_flag("--json", common.json, "Print the result as JSON"); }
 
     void game(CommonArguments& common) const {
@@ -139,11 +149,13 @@ void add_train(const Flags& flags, CommonArguments& common, TrainArguments& argu
     flags.text("--config", arguments.config, "FILE",
                "Settings as JSON, such as a run's config.json; flags override it");
     flags.text("--out", arguments.out, "DIR", "The run's folder (default: a new one under runs/)");
-    CLI::Option* minutes = flags.number("--minutes", arguments.minutes, 1e-6, 1e7, "How long to train (default 2)");
+    CLI::Option* minutes =
+        flags.number("--minutes", arguments.minutes, 1e-6, 1e7, "How long to train (default 2, or all of --epochs)");
     flags.number("--steps", arguments.steps, 0, 1e15, "The step to stop after, counted from the run's start")
         ->excludes(minutes);
     flags.threads(arguments.threads);
     flags.text("--init", arguments.init, "MODEL", "Start from this model's weights");
+    flags.files("--data", arguments.data, "The games that supervised learns from");
     flags.text("--device", arguments.device, "NAME", "Where the networks run (default cpu)");
     flags->add_flag("--resume", arguments.resume, "Go on with the run in --out, or with the newest under runs/");
     flags->add_flag("--force", arguments.force, "Replace the run in --out");
@@ -175,7 +187,7 @@ void add_match(const Flags& flags, CommonArguments& common, MatchArguments& argu
         ->excludes(limits[0])
         ->excludes(limits[1]);
     flags.text("--openings", arguments.openings, "FILE",
-               "Start positions, one a line (default: random, balanced ones)");
+               "Start positions: EPD, FEN, PGN or PDN (default: random, balanced ones)");
     flags->add_flag("--random-starts", arguments.random_starts,
                     "Start after 0, 8, ... 56 random plies, as compare does");
     flags.text("--pgn,--pdn", arguments.records, "FILE", "Append the games to this file");
@@ -192,6 +204,19 @@ void add_compare(const Flags& flags, CommonArguments& common, CompareArguments& 
                  "How many the adjusted intervals allow for (default: the opponents)");
     flags.text("--log", arguments.match.records, "FILE", "Where the games go (default: a new file under runs/)");
     flags->callback([&] { run_compare(common, arguments); });
+}
+
+void add_score(const Flags& flags, CommonArguments& common, ScoreArguments& arguments) {
+    flags.text("player", arguments.player, "PLAYER", "The player")->required();
+    CLI::Option* games = flags.files("--games", arguments.games, "Games whose moves it should match");
+    flags.text("--puzzles", arguments.puzzles, "FILE", "Lichess puzzle CSV, or EPD with bm or am")->excludes(games);
+    flags.number("--limit", arguments.count, 1, 1e15, "Stop after this many games or puzzles");
+    flags.limits(arguments.limits);
+    flags.seed(arguments.seed);
+    flags.threads(arguments.threads);
+    flags.game(common);
+    flags->footer("With no limit, a move gets 5000 nodes. Players that do not search ignore limits.");
+    flags->callback([&] { run_score(common, arguments); });
 }
 
 int run(int argc, char** argv) {
@@ -211,16 +236,19 @@ int run(int argc, char** argv) {
     CompareArguments comparison;
     add_compare({app, "compare", "Measure two players against the same opponents"}, common, comparison);
 
+    ScoreArguments score;
+    add_score({app, "score", "Measure a player on recorded games or puzzles"}, common, score);
+
     std::string log;
     const Flags replay(app, "replay", "Replay a comparison's log, and work out its results again");
     replay.text("log", log, "FILE", "The log")->required();
     replay.file_game(common);
     replay->callback([&] { run_replay(common, log); });
 
-    std::vector<std::string> files;
+    Paths files;
     bool summary = false;
     const Flags games(app, "games", "Read and replay PGN or PDN files");
-    games->add_option("files", files, "Plain or compressed files")->type_name("FILE")->required();
+    games.files("files", files, "The games")->required();
     games->add_flag("--summary", summary, "Print only the counts");
     games.file_game(common);
     games->callback([&] { run_games(common, files, summary); });

@@ -39,10 +39,13 @@ void print_result(bool as_json, const JsonObject& json, std::string_view text) {
     if (!(std::cout << (as_json ? json.text() : text) << '\n' << std::flush)) fail("cannot write to standard output");
 }
 
+void print_note(const std::string& note) { std::cerr << note + "\n"; }
+
 ProgressLine::ProgressLine() : terminal_(::isatty(STDERR_FILENO) != 0) {}
 
 void ProgressLine::show(std::string_view status) {
-    std::cerr << fmt::format(fmt::runtime(terminal_ ? "\r{}\x1b[K" : "{}\n"), status);
+    // A line that wrapped could not be redrawn, so wrapping is off while it is written.
+    std::cerr << fmt::format(fmt::runtime(terminal_ ? "\r\x1b[?7l{}\x1b[K\x1b[?7h" : "{}\n"), status);
     drawn_ = terminal_;
     next_ = watch_.seconds() + (terminal_ ? 0.2 : 5);
 }

@@ -33,6 +33,9 @@ JsonObject to_json(const MatchResult& result);
 /// Writes a command's result to standard output, in the form that was asked for.
 void print_result(bool as_json, const JsonObject& json, std::string_view text);
 
+/// Writes a line to standard error.
+void print_note(const std::string& note);
+
 /// A status line on standard error: redrawn in place on a terminal, and printed now and then elsewhere.
 class ProgressLine {
 public:

@@ -1,6 +1,7 @@
 #include <chessrl/core/files.hpp>
 #include <chessrl/learn/catalog.hpp>
 #include <chessrl/learn/train.hpp>
+#include <chessrl/match/record_files.hpp>
 
 #include <cmath>
 #include <csignal>
@@ -46,9 +47,11 @@ std::string status(const StepEvent& event) {
         first_metric =
             fmt::format("{} {} | ", learner.info().metrics[0].name, value ? fmt::format("{:.4f}", *value) : "-");
     }
-    return fmt::format("step {} | {} games | {:.0f} positions/s | {}{}:{:02} left", learner.progress().steps,
-                       learner.progress().games, static_cast<double>(event.positions) / event.seconds, first_metric,
-                       left / 60, left % 60);
+    const auto tenths =
+        static_cast<std::size_t>(std::lround(10 * event.seconds / (event.seconds + event.seconds_left)));
+    return fmt::format("[{:<10}] step {} | {} games | {:.0f} positions/s | {}{}:{:02} left", std::string(tenths, '#'),
+                       learner.progress().steps, learner.progress().games,
+                       static_cast<double>(event.positions) / event.seconds, first_metric, left / 60, left % 60);
 }
 
 /// The path as one word for a shell.
@@ -63,13 +66,16 @@ std::string shell_word(const std::filesystem::path& path) {
     return quoted + "'";
 }
 
-std::string next_steps(const TrainResult& result, const Learner& learner) {
+std::string next_steps(const TrainResult& result, const Learner& learner, const Paths& data) {
     std::error_code ignored;
     const std::filesystem::path programs = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
     const std::string program = shell_word(std::filesystem::proximate(programs / "chessrl", ignored));
     std::string text = fmt::format("Play it:        {} play {}", program, shell_word(result.model));
-    if (!learner.finished())
-        text += fmt::format("\nTrain it more:  {} train --resume --out {}", program, shell_word(result.folder));
+    if (!learner.finished()) {
+        text += fmt::format("\nTrain it more:  {} train --resume --out {}{}", program, shell_word(result.folder),
+                            data.empty() ? "" : " --data");
+        for (const std::filesystem::path& path : data) text += " " + shell_word(path);
+    }
     if (learner.info().game == Chess::name) {
         text += fmt::format("\nIn a chess GUI: {} --model {}", shell_word(programs / "chessrl-uci"),
                             shell_word(std::filesystem::absolute(result.model)));
@@ -103,7 +109,9 @@ void run_train(const CommonArguments& common, const TrainArguments& arguments) {
     }
     const std::optional<Model> init = arguments.init ? std::optional(find_model(*arguments.init)) : std::nullopt;
     const SettingValues settings = gather_settings(arguments, options.out);
-    const auto learner = make_learner(settings, init ? &*init : nullptr);
+    std::optional<RecordFiles> data;
+    if (!arguments.data.empty()) data.emplace(arguments.data, print_note);
+    const auto learner = make_learner(settings, init ? &*init : nullptr, data ? &*data : nullptr);
 
     if (arguments.profile) start_profile();
     const TrainResult result = train_with_progress(*learner, options);
@@ -132,7 +140,7 @@ void run_train(const CommonArguments& common, const TrainArguments& arguments) {
         json.add("rating", to_json(score).add("opponent", opponent));
         text += fmt::format("Against {}: {}\n", opponent, score);
     }
-    print_result(common.json, json, text + next_steps(result, *learner));
+    print_result(common.json, json, text + next_steps(result, *learner, arguments.data));
 }
 
 }  // namespace chessrl::cli

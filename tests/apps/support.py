@@ -16,6 +16,10 @@ GAMES = ["chess", "draughts"]
 SMALL_TD = ["td", "--hidden", 8, "--games-per-step", 6, "--nodes", 10, "--batch", 64, "--no-rating"]
 
 
+SMALL_SUPERVISED = ["supervised", "--blocks", 1, "--channels", 16, "--batch", 12, "--chunk", 5, "--no-rating"]
+SMALL_SUPERVISED += ["--validate-every", 2, "--validation-positions", 20]
+
+
 def skip_file(reason):
     print(f"skipped: {reason}")
     sys.exit(77)
@@ -53,6 +57,13 @@ class AppTest(unittest.TestCase):
         self.assertEqual((done.returncode, done.stdout), (2, ""), (arguments, done.stderr))
         self.assertEqual(done.stderr.count("\n"), 1, done.stderr)
         self.assertIn(cause.lower(), done.stderr.lower())
+
+    def some_games(self, game="chess"):
+        """A file of twelve games."""
+        path = self.folder / f"some.{'pgn' if game == 'chess' else 'pdn'}"
+        if not path.exists():
+            self.result("match", "greedy", "random", "--game", game, "--pairs", 6, "--pgn", path)
+        return path
 
     def model_bytes(self, run):
         return (self.folder / run / "model.safetensors").read_bytes()

@@ -4,7 +4,7 @@ import platform
 import shutil
 import unittest
 
-from support import BIN, SMALL_TD, AppTest, skip_file
+from support import BIN, SMALL_SUPERVISED, SMALL_TD, AppTest, skip_file
 
 if platform.machine() != "x86_64" or not shutil.which("qemu-x86_64"):
     skip_file("needs qemu-user on x86-64")
@@ -14,13 +14,16 @@ if b"__asan_init" in (BIN / "chessrl").read_bytes():
 
 class OldProcessors(AppTest):
     def test_they_run_and_give_the_same_model(self):
-        self.result("train", *SMALL_TD, "--steps", 3, "--out", "native")
+        learners = {"td": SMALL_TD, "supervised": [*SMALL_SUPERVISED, "--data", self.some_games()]}
+        for name, flags in learners.items():
+            self.result("train", *flags, "--steps", 3, "--out", name)
         for processor in ["qemu64", "Haswell"]:
             with self.subTest(processor):
                 prefix = ["qemu-x86_64", "-cpu", processor]
                 self.assertEqual(self.result("perft", "--depth", 4, prefix=prefix)["nodes"], 197281)
-                self.result("train", *SMALL_TD, "--steps", 3, "--out", processor, prefix=prefix)
-                self.assertEqual(self.model_bytes(processor), self.model_bytes("native"))
+                for name, flags in learners.items():
+                    self.result("train", *flags, "--steps", 3, "--out", "old", "--force", prefix=prefix)
+                    self.assertEqual(self.model_bytes("old"), self.model_bytes(name))
 
 
 if __name__ == "__main__":

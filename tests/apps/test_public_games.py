@@ -28,6 +28,18 @@ class PublicGames(AppTest):
         files = [DATA / "games/lichess_api_export_1000.pgn.zst", DATA / "games/lichess_db_2025-05_head.pgn.zst"]
         self.assertEqual(self.result("games", *files, "--summary"), {"games": 1438, "skipped": 0})
 
+    def test_every_puzzle_is_read(self):
+        for name, count in [
+            ("lichess_puzzles_5000.csv", 5000),
+            ("lichess_puzzles_by_rating.csv", 4667),
+            ("wac.epd", 300),
+            ("sts.epd", 1500),
+        ]:
+            with self.subTest(name):
+                self.assertEqual(
+                    self.result("score", "greedy", "--puzzles", DATA / f"puzzles/{name}.zst")["puzzles"], count
+                )
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -1,4 +1,4 @@
-"""The a2c loss and its gradients against PyTorch's, on a fixed batch of real positions."""
+"""Losses and gradients against PyTorch's, on fixed batches of real positions."""
 
 import sys
 import unittest
@@ -8,6 +8,7 @@ from support import ROOT, oracle
 torch = oracle("torch")
 sys.path.append(str(ROOT / "benchmarks"))
 torch_a2c = oracle("torch_a2c")
+torch_resnet = oracle("torch_resnet")
 
 
 class PyTorch(unittest.TestCase):
@@ -22,6 +23,34 @@ class PyTorch(unittest.TestCase):
         for ours, theirs in pairs:
             # Within 1e-5 of the tensor's largest element, which is stricter than 1e-5 outright for the gradients.
             torch.testing.assert_close(ours, theirs, rtol=0, atol=1e-5 * min(1, theirs.abs().max().item()))
+
+
+class Resnet(unittest.TestCase):
+    """Convolutions of both sizes, normalisation, the residual add, pooling and the masked cross-entropy."""
+
+    def setUp(self):
+        self.peer = torch_resnet.TorchResnet("small-resnet")
+
+    def assert_close(self, ours, theirs):
+        torch.testing.assert_close(ours, theirs.detach(), rtol=0, atol=1e-4 * theirs.abs().max().item() + 1e-8)
+
+    def test_training_agrees(self):
+        peer = self.peer
+        loss = peer.loss()
+        loss.backward()
+        self.assert_close(peer.ours["loss"][0], loss)
+        for name, weight in peer.weights.items():
+            with self.subTest(name):
+                self.assert_close(torch_resnet.as_torch(name, peer.ours[f"gradient.{name}"]), weight.grad)
+        cells = 64 * len(peer.planes)
+        for name, (mean, unbiased) in peer.moments.items():
+            self.assert_close(peer.ours[f"batch.{name}.moments"], torch.stack([mean, unbiased * (cells - 1) / cells]))
+
+    def test_folded_inference_agrees_with_running_statistics(self):
+        peer = self.peer
+        logits, values = peer.forward(peer.planes, lambda name, x: peer.normalised(name, x, False))
+        self.assert_close(peer.ours["log_probabilities"], logits.log_softmax(1)[peer.legal])
+        self.assert_close(peer.ours["values"], values)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import subprocess
 import time
 import unittest
 
-from support import BIN, GAMES, ROOT, SMALL_TD, AppTest
+from support import BIN, GAMES, ROOT, SMALL_SUPERVISED, SMALL_TD, AppTest
 
 SMALL_A2C = ["a2c", "--hidden1", 24, "--hidden2", 20, "--games-per-step", 12, "--eval-every", 2, "--eval-pairs", 2]
 LEARNERS = [[*learner, "--game", game] for learner in [SMALL_TD, [*SMALL_A2C, "--no-rating"]] for game in GAMES]
@@ -31,7 +31,7 @@ class Train(AppTest):
         return [int(line.split(",")[0]) for line in path.read_text().split("\n")[1:-1]] if path.exists() else []
 
     def test_one_seed_gives_one_model(self):
-        for learner in LEARNERS:
+        for learner in LEARNERS + [[*SMALL_SUPERVISED, "--data", self.some_games(game)] for game in GAMES]:
             with self.subTest(learner):
 
                 def train(*flags, learner=learner, **options):
@@ -138,10 +138,11 @@ class Train(AppTest):
                 model = self.model_bytes(run)
                 steps = self.result("inspect", run)["recipe"]["steps"]
                 self.assertIsNotNone(self.result("eval", run, "--nodes", 100)["best"])
-                self.result("train", "--config", run / "config.json", "--steps", 0, "--no-rating")
-                self.result("train", "--resume", "--out", run, "--steps", steps, "--no-rating")
+                flags = ["--no-rating", *(f"--data={path}" for path in run.glob("data.*"))]
+                self.result("train", "--config", run / "config.json", "--steps", 0, *flags)
+                self.result("train", "--resume", "--out", run, "--steps", steps, *flags)
                 self.assertEqual(self.model_bytes(run), model)
-                self.result("train", "--resume", "--out", run, "--steps", steps + 1, "--no-rating")
+                self.result("train", "--resume", "--out", run, "--steps", steps + 1, *flags)
 
 
 if __name__ == "__main__":

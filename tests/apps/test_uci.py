@@ -1,6 +1,8 @@
 """The lines under "UCI" in tests/cases/README.md."""
 
+import os
 import queue
+import random
 import subprocess
 import threading
 import unittest
@@ -45,6 +47,24 @@ class Uci(AppTest):
         self.ask("x" * 200_000 + "\n\nsetoption name No Such value 1\nsetoption\nposition\njoho  isready\r", "readyok")
         self.assertEqual(self.ask("setoption name mOVE   overhead value 30\nisready", "readyok"), ["readyok"])
         self.assertEqual(self.best(MATE_IN_ONE.replace(" ", " \t") + "\r\ngo  wat depth\t3\r")[0], "d1d8")
+
+    def test_fuzzed_commands_never_end_the_engine(self):
+        rng = random.Random(1)
+        commands = [
+            MATE_IN_ONE + " moves d1d2 g8h8",
+            "position startpos moves e2e4 d7d5 e4d5",
+            "go wtime 5 btime 5 winc 1 movestogo 2 searchmoves e2e4",
+            "go ponder nodes 9 depth 1 mate 1 movetime 1",
+            "setoption name UCI_Chess960 value true",
+            "setoption name Move Overhead value 5",
+        ]
+        words = " ".join([*commands, "-1 1e99 nan 99999999999999999999 0000 / é ponderhit ucinewgame"]).split()
+        for _ in range(int(os.environ.get("CHESSRL_FUZZ_ROUNDS", 2000))):
+            line = rng.choice(commands).split()
+            at = rng.randrange(len(line))
+            line[at : at + rng.randrange(2)] = [rng.choice([rng.choice(words), line[at][1:], 2 * line[at]])]
+            self.ask(" ".join(line) + "\nstop\nisready", "readyok")
+        self.ask(MATE_IN_ONE + "\ngo depth 2", "bestmove d1d8")
 
     def test_quit_ends_a_search(self):
         self.ask("go infinite\nquit", "bestmove")

@@ -2,17 +2,9 @@
 
 #include <cmath>
 
-#include "support.hpp"
+#include "op_support.hpp"
 
 namespace chessrl::test {
-
-using Inputs = std::vector<Var>;
-
-struct OpCase {
-    std::string name;
-    std::vector<Shape> shapes;
-    std::function<Var(const Inputs&)> apply;
-};
 
 static SparseVar sparse_rows(GradGraph& graph, bool with_values) {
     SparseBatch batch;
@@ -52,6 +44,22 @@ static std::vector<OpCase> op_cases() {
         {"transposed_input",
          {{1, 3}},
          [](const Inputs& x) { return matmul(x[0], transposed_input(*x[0].graph, {{0, 1, 3}, {2, 0, 1}, {}}, 3)); }},
+        {"pair_products",
+         {{3, 18}, {2, 18}},
+         [](const Inputs& x) { return pair_products(x[0], std::array{2U, 0U, 2U}, x[1], std::array{1U, 1U, 0U}); }},
+        {"cross_entropy",
+         {{9}},
+         [](const Inputs& x) { return cross_entropy(x[0], std::array{0U, 1U, 9U}, std::array{0U, 4U}); }},
+        {"convolve 3 x 3",
+         {{2, 8, 8, 2}, {3, 3, 2, 3}, {3}, {2, 8, 8, 3}},
+         [](const Inputs& x) { return convolve(0.05F * x[0], 0.3F * x[1], {0.1F * x[2], 0.1F * x[3]}); }},
+        {"convolve 1 x 1",
+         {{1, 8, 8, 2}, {1, 1, 2, 3}, {3}, {1, 8, 8, 3}},
+         [](const Inputs& x) { return convolve(x[0], x[1], {x[2], x[3]}); }},
+        {"batch_norm",
+         {{2, 8, 8, 2}, {2}, {2}, {2, 8, 8, 2}},
+         [](const Inputs& x) { return batch_norm(x[0], x[1], {x[2], x[3]}).output; }},
+        {"average_pool", {{2, 8, 8, 3}}, [](const Inputs& x) { return average_pool(x[0]); }},
         {"squared_error", {{21}, {21}}, [](const Inputs& x) { return squared_error(x[0], x[1]); }},
         {"logistic_loss",
          {{21}},
@@ -69,29 +77,6 @@ static std::vector<OpCase> op_cases() {
                          }});
     }
     return cases;
-}
-
-/// A seeded weighted sum of the op's output, then the gradient of each input.
-static std::vector<std::vector<float>> run_op(Backend& backend, const OpCase& op,
-                                              const std::vector<std::vector<float>>& values) {
-    GradGraph graph(backend);
-    Inputs inputs;
-    for (std::size_t i = 0; i < values.size(); ++i) inputs.push_back(graph.variable(values[i], op.shapes[i]));
-    const Var output = op.apply(inputs);
-    Random random(99);
-    const Var loss = sum(output * graph.constant(random_floats(output.size(), random), output.shape));
-    graph.backward(loss);
-    std::vector<std::vector<float>> results{{graph.item(loss)}};
-    for (const Var& input : inputs) graph.read_gradient(input, results.emplace_back(input.size()));
-    return results;
-}
-
-static std::vector<std::vector<float>> values_for(const OpCase& op) {
-    Random random(7);
-    std::vector<std::vector<float>> values;
-    values.reserve(op.shapes.size());
-    for (const Shape& shape : op.shapes) values.push_back(random_floats(shape.size(), random));
-    return values;
 }
 
 TEST(Ops, GradientsMatchFiniteDifferences) {

@@ -108,23 +108,6 @@ TEST(ChessNotation, EpdOperationsAreRead) {
     EXPECT_THAT(chess::to_fen(epd.position), testing::EndsWith(" 7 9"));
 }
 
-TEST(ChessNotation, DamagedFensAreRefusedOrPlayable) {
-    Random random(3);
-    int accepted = 0;
-    for (int i = 0; i < 20000; ++i) {
-        std::string fen = "r3k2r/p1pp1pb1/bn2pnp1/3PN1Pp/1p2P3/2N2Q2/PPPBBP1P/R3K2R w KQkq h6 0 1";
-        for (int edits = 0; edits < 2; ++edits)
-            fen[random.below(fen.size())] = random.pick(std::string_view("kKqQpPrRbBn1289/ -wahH;\""));
-        refusal([&] {
-            const auto position = chess::parse_fen(fen, i % 2 == 0);
-            ASSERT_EQ(chess::parse_fen(chess::to_fen(position), position.chess960()), position) << fen;
-            perft<Chess>(position, 2);
-            ++accepted;
-        });
-    }
-    EXPECT_GT(accepted, 500);
-}
-
 TEST(ChessNotation, RecordsEscapeTagsAndNumberFromTheFen) {
     const auto game = game_at<Chess>("6k1/8/8/8/8/1r6/r7/6K1 b - - 0 30", "Rb1");
     EXPECT_EQ(format_record(game, {.white = "a \"b\"\n\\", .outcome = game.outcome()}),

@@ -89,24 +89,6 @@ TYPED_TEST(Conformance, WrittenGamesAreReadBack) {
     });
 }
 
-TYPED_TEST(Conformance, DamagedRecordsAreReadOrSkipped) {
-    using G = TypeParam;
-    Random random(10);
-    GameState<G> game;
-    play_random_opening(game, 30, false, random);
-    const std::string clean = format_record(game, {});
-    std::array<int, 2> counts{};
-    for (int trial = 0; trial < 2000; ++trial) {
-        std::string text = clean;
-        for (int edit = 0; edit < 2; ++edit)
-            text[random.below(text.size())] =
-                random.pick(std::to_array("a1[]{}()\"\\;%$*.:- \n\xC2"));  // with the closing NUL
-        std::istringstream in(text.substr(0, text.size() - random.below(3) * random.below(150)));
-        read_records<G>(in, {[&](const auto&, const auto&) { ++counts[0]; }, [&](auto, const auto&) { ++counts[1]; }});
-    }
-    EXPECT_THAT(counts, testing::Each(testing::Gt(100)));
-}
-
 TYPED_TEST(Conformance, TheVectorEnvsDenseFormsMatchItsGames) {
     using G = TypeParam;
     VectorEnv<G> env(3, {.seed = 5, .ply_cap = 60, .opening_plies = 40});

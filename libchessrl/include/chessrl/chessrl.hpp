@@ -11,10 +11,12 @@
 #include <chessrl/learn/a2c/a2c_learner.hpp>
 #include <chessrl/learn/catalog.hpp>
 #include <chessrl/learn/programmed/programmed_learner.hpp>
+#include <chessrl/learn/supervised/supervised_learner.hpp>
 #include <chessrl/learn/td/td_learner.hpp>
 #include <chessrl/learn/train.hpp>
 #include <chessrl/match/compare.hpp>
 #include <chessrl/match/match.hpp>
 #include <chessrl/match/player_spec.hpp>
+#include <chessrl/match/score.hpp>
 #include <chessrl/match/uci_player.hpp>
 #include <chessrl/models/nnue.hpp>

@@ -11,9 +11,7 @@ Parameter Parameters::add(std::string name, const Shape& shape) {
     constexpr std::size_t alignment = 16;
     if (std::ranges::count(entries_, name, &Entry::name) > 0) fail("there is already a parameter {}", quote(name));
     const Parameter parameter{shape, values_.size()};
-    Buffer grown(values_.backend(), values_.size() + (shape.size() + alignment - 1) / alignment * alignment);
-    values_.backend().copy(grown.data(), values_.data(), values_.size() * sizeof(float));
-    values_ = std::move(grown);
+    values_.grow((shape.size() + alignment - 1) / alignment * alignment);
     entries_.push_back({std::move(name), parameter});
     return parameter;
 }

@@ -44,6 +44,16 @@ std::vector<float> Buffer::to_host() const {
     return host;
 }
 
+void Buffer::grow(std::size_t count) {
+    if (size_ + count > capacity_) {
+        Buffer larger(backend(), std::max(size_ + count, 2 * size_));
+        backend().copy(larger.data(), data(), size_ * sizeof(float));
+        memory_ = std::move(larger.memory_);
+        capacity_ = larger.size_;
+    }
+    size_ += count;
+}
+
 void Buffer::zero() { backend().fill(data(), 0, size_); }
 
 void Buffer::blend(float keep, const Buffer& other, float share) {

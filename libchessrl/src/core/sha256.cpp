@@ -1,4 +1,4 @@
-#include <openssl/sha.h>
+#include <openssl/evp.h>
 
 #include <chessrl/core/error.hpp>
 #include <chessrl/core/sha256.hpp>
@@ -6,15 +6,34 @@
 #include <array>
 
 namespace chessrl {
+namespace {
 
-std::string sha256(std::string_view bytes) {
-    std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-    if (SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data()) == nullptr) {
-        fail("OpenSSL could not compute SHA-256");
-    }
+void check_openssl(int status) {
+    if (status != 1) fail("OpenSSL could not compute SHA-256");
+}
+
+}  // namespace
+
+Sha256::Sha256() : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
+    check_openssl(context_ ? EVP_DigestInit(context_.get(), EVP_sha256()) : 0);
+}
+
+void Sha256::add(std::string_view bytes) {
+    check_openssl(EVP_DigestUpdate(context_.get(), bytes.data(), bytes.size()));
+}
+
+std::string Sha256::finish() {
+    std::array<unsigned char, 32> digest{};
+    check_openssl(EVP_DigestFinal(context_.get(), digest.data(), nullptr));
     std::string hex;
     for (const unsigned char byte : digest) hex += fmt::format("{:02x}", byte);
     return hex;
+}
+
+std::string sha256(std::string_view bytes) {
+    Sha256 hash;
+    hash.add(bytes);
+    return hash.finish();
 }
 
 }  // namespace chessrl

@@ -23,6 +23,15 @@ void HostBackend::copy(void* to, const void* from, std::size_t bytes) {
     if (bytes > 0) std::memcpy(to, from, bytes);
 }
 
+float* workspace(std::size_t floats) {
+    constexpr auto line = static_cast<std::size_t>(alignment);
+    thread_local std::vector<float> memory;
+    if (memory.size() < floats + line) memory.resize(floats + line);
+    void* start = memory.data();
+    std::size_t room = memory.size() * sizeof(float);
+    return static_cast<float*>(std::align(line, floats * sizeof(float), start, room));
+}
+
 }  // namespace cpu
 
 std::unique_ptr<Backend> make_cpu_backend(Simd simd, Executor* executor) {

@@ -20,6 +20,10 @@ protected:
     HostBackend();
 };
 
+/// Uninitialised memory of the calling thread, valid until its next call. All layers share it, so it stays in the
+/// cache.
+float* workspace(std::size_t floats);
+
 // Each returns an owning pointer: a `unique_ptr` would be inline code shared between instruction sets.
 namespace scalar {
 Backend* new_backend(Executor* executor);

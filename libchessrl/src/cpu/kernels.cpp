@@ -1,6 +1,8 @@
 // The CPU backend for one instruction set. See lanes.hpp.
 
+#include "cpu/convolution.hpp"
 #include "cpu/host_backend.hpp"
+#include "cpu/normalisation.hpp"
 #include "cpu/optimizers.hpp"
 #include "cpu/product.hpp"
 #include "cpu/sparse.hpp"
@@ -45,6 +47,60 @@ public:
     void sparse_layer_backward(const SparseRows& w, const float* x, const float* dy, float* dw, float* dbias,
                                std::size_t width) override {
         kernel::sparse_layer_backward(w, x, dy, dw, dbias, width);
+    }
+
+    void expand_planes(const Plane* planes, float* y, std::size_t boards, std::size_t channels) override {
+        fill(y, 0, boards * board_cells * channels);
+        for (std::size_t board = 0; board < boards; ++board, y += board_cells * channels) {
+            for (std::size_t channel = 0; channel < channels; ++channel, ++planes) {
+                for (std::uint64_t cells = planes->cells; cells != 0; cells &= cells - 1)
+                    y[__builtin_ctzll(cells) * channels + channel] = planes->value;
+            }
+        }
+    }
+
+    void convolve(const Convolution& sizes, const float* x, const float* w, const Epilogue& epilogue,
+                  float* y) override {
+        winograd::convolve(sizes, x, w, epilogue, y, executor_, workspace(winograd::room_for(sizes)));
+    }
+
+    void convolve_backward(const Convolution& sizes, const float* x, const float* w, const float* dy, float* dx,
+                           float* dw) override {
+        if (dw != nullptr) winograd::add_weight_gradient(sizes, x, dy, dw);
+        if (dx != nullptr) winograd::add_input_gradient(sizes, w, dy, dx);
+    }
+
+    void normalise(const Normalisation& normalisation, const Epilogue& epilogue, float* y) override {
+        kernel::normalise(normalisation, epilogue, y);
+    }
+
+    void normalise_backward(const Normalisation& normalisation, const float* rectified, const float* dy,
+                            const NormalisationGradients& gradients) override {
+        kernel::normalise_backward(normalisation, rectified, dy, gradients);
+    }
+
+    void pool(const float* x, float* y, std::size_t boards, std::size_t channels) override {
+        fill(y, 0, boards * channels);
+        for (std::size_t board = 0; board < boards; ++board)
+            kernel::sum_rows(x + board * board_cells * channels, y + board * channels, board_cells, channels);
+        combine(1.0F / board_cells, y, 0, y, y, boards * channels);
+    }
+
+    void pool_backward(const float* dy, float* dx, std::size_t boards, std::size_t channels) override {
+        for (std::size_t cell = 0; cell < boards * board_cells; ++cell, dx += channels)
+            combine(1.0F / board_cells, dy + cell / board_cells * channels, 1, dx, dx, channels);
+    }
+
+    void pair_products(const RowPairs& p, float* y) override {
+        for (std::size_t i = 0; i < p.count; ++i)
+            y[i] = dot(p.a + p.rows_a[i] * p.width, p.b + p.rows_b[i] * p.width, p.width);
+    }
+
+    void pair_products_backward(const RowPairs& p, const float* dy, float* da) override {
+        for (std::size_t i = 0; i < p.count; ++i) {
+            float* row = da + p.rows_a[i] * p.width;
+            combine(dy[i], p.b + p.rows_b[i] * p.width, 1, row, row, p.width);
+        }
     }
 
     void gather(const float* x, const std::uint32_t* indices, float* y, std::size_t n) override {

@@ -1,15 +1,30 @@
 #include <chessrl/games/record_reader.hpp>
 
 #include <algorithm>
+#include <cstring>
 
 namespace chessrl {
 namespace {
 
-constexpr std::string_view decimal_digits = "0123456789";
-constexpr std::string_view word_ends("{}()[;$ \t\f\v\0\x1a", 13);
+constexpr auto word_ends = [] {
+    std::array<bool, 256> ends{};
+    for (const unsigned char c : "{}()[;$ \t\f\v\x1a") ends[c] = true;  // and the closing NUL
+    return ends;
+}();
 
+bool ends_word(char c) { return word_ends[static_cast<unsigned char>(c)]; }
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
+
+bool is_ascii(std::string_view text) {
+    std::uint64_t bits = 0;
+    for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+        std::memcpy(&word, text.data(), sizeof word);
+        bits |= word;
+    }
+    for (const unsigned char c : text) bits |= c;
+    return (bits & 0x8080808080808080) == 0;
+}
 
 bool same_name(std::string_view a, std::string_view b) {
     return std::ranges::equal(a, b, [](char x, char y) { return (x | 0x20) == (y | 0x20); });
@@ -24,7 +39,7 @@ std::optional<Result> parse_result(std::string_view word) {
 }
 
 std::string_view without_move_number(std::string_view word) {
-    const std::size_t digits = std::min(word.size(), word.find_first_not_of(decimal_digits));
+    const std::size_t digits = std::ranges::find_if_not(word, is_digit) - word.begin();
     if (digits < word.size() && word[digits] != '.') return word;
     return word.substr(std::min(word.size(), word.find_first_not_of('.', digits)));
 }
@@ -45,8 +60,9 @@ bool starts_like_moves(std::string_view text) {
 
 /// Whether the text starts with `[Name "`.
 bool starts_like_tag(std::string_view text) {
+    if (!text.starts_with('[')) return false;
     const std::size_t quote_at = text.substr(0, 100).find('"');
-    if (!text.starts_with('[') || quote_at == std::string_view::npos) return false;
+    if (quote_at == std::string_view::npos) return false;
     const std::string_view name = trim(text.substr(1, quote_at - 1));
     return !name.empty() &&
            std::ranges::all_of(name, [](char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '-'; });
@@ -55,8 +71,9 @@ bool starts_like_tag(std::string_view text) {
 /// The length of a tag's value, and of the value with its closing `"]`. Quotes inside need not be escaped.
 std::optional<std::pair<std::size_t, std::size_t>> value_extent(std::string_view text) {
     for (std::size_t at = text.find('"'); at != std::string_view::npos; at = text.find('"', at + 1)) {
-        const std::size_t close = text.find_first_not_of(" \t", at + 1);
-        if (close == std::string_view::npos || text[close] != ']') continue;
+        std::size_t close = at + 1;
+        while (close < text.size() && (text[close] == ' ' || text[close] == '\t')) ++close;
+        if (close == text.size() || text[close] != ']') continue;
         const std::size_t backslashes = at - (text.substr(0, at).find_last_not_of('\\') + 1);
         // An escaped quote ends the value only if no other can, as in "C:\games\"].
         if (backslashes % 2 == 0 || text.find('"', close) == std::string_view::npos) return std::pair{at, close + 1};
@@ -65,6 +82,7 @@ std::optional<std::pair<std::size_t, std::size_t>> value_extent(std::string_view
 }
 
 std::string unescape(std::string_view value) {
+    if (value.find('\\') == std::string_view::npos) return std::string(value);
     std::string plain;
     for (std::size_t i = 0; i < value.size(); ++i) {
         if (value[i] == '\\' && i + 1 < value.size() && (value[i + 1] == '"' || value[i + 1] == '\\')) ++i;
@@ -74,6 +92,17 @@ std::string unescape(std::string_view value) {
 }
 
 }  // namespace
+
+RawRecord::Move::Move(std::string_view word, std::size_t line)
+    : size_(static_cast<std::uint8_t>(std::min(word.size(), sizeof letters_))), line_(line) {
+    std::memcpy(letters_.data(), word.data(), size_);
+}
+
+int RawRecord::rating(Color color) const {
+    const std::string_view text = tag(color == white ? "WhiteElo" : "BlackElo").value_or("");
+    const std::size_t digits = std::ranges::find_if_not(text, is_digit) - text.begin();
+    return digits <= 4 ? static_cast<int>(parse_unsigned(text.substr(0, digits)).value_or(0)) : 0;
+}
 
 std::optional<std::string_view> RawRecord::tag(std::string_view name) const {
     for (const auto& [key, value] : tags) {
@@ -92,8 +121,7 @@ void RecordScanner::fault(RawRecord& record, std::string cause) const {
 bool RecordScanner::next_line(RawRecord& record) {
     if (!lines_.next(line_)) return false;
     // Tags keep their bytes. Elsewhere a no-break space is a space.
-    if (!trim(line_).starts_with('[') && std::ranges::any_of(line_, [](char c) { return (c & 0x80) != 0; }))
-        line_ = plain_typography(line_);
+    if (!trim(line_).starts_with('[') && !is_ascii(line_)) line_ = plain_typography(line_);
     rest_ = line_;
     const std::string_view text = trim(line_);
     if (in_comment_) return true;
@@ -123,7 +151,8 @@ bool RecordScanner::scan_tag(RawRecord& record) {
 }
 
 bool RecordScanner::scan_word(RawRecord& record) {
-    const std::string_view whole = rest_.substr(0, rest_.find_first_of(word_ends, 1));
+    const std::string_view whole =
+        rest_.substr(0, std::find_if(rest_.begin() + 1, rest_.end(), ends_word) - rest_.begin());
     rest_.remove_prefix(whole.size());
     if (depth_ > 0 || whole[0] == '$') return false;
 
@@ -141,20 +170,53 @@ bool RecordScanner::scan_word(RawRecord& record) {
     } else if (record.moves.size() == max_plies) {
         fault(record, fmt::format("the game is longer than {} plies", max_plies));
     } else if (!word.empty()) {
-        record.moves.push_back({std::string(word.substr(0, 256)), lines_.number()});
+        record.moves.emplace_back(word, lines_.number());
     }
     return result.has_value();
 }
 
+/// Most of any file is move numbers and moves. This takes them quickly, and stops at whatever else there is.
+void RecordScanner::scan_plain_moves(RawRecord& record) {
+    const char* at = rest_.data();
+    const char* const end = at + rest_.size();  // `line_` has a NUL there, which stops each loop
+    while (record.moves.size() < max_plies) {
+        while (*at == ' ') ++at;
+        const char* word = at;
+        while (is_digit(*word)) ++word;
+        if (word != at && *word != '.') break;
+        while (*word == '.' || *word == ' ') ++word;
+        at = word;
+        if (!is_letter(word[0]) || ends_word(word[1]) || word[1] == '.') break;
+        while (!ends_word(*at)) ++at;
+        record.moves.emplace_back(std::string_view(word, at), lines_.number());
+    }
+    rest_ = {at, end};
+}
+
+void RecordScanner::scan_comment() {
+    const std::size_t close = rest_.find('}');
+    in_comment_ = close == std::string_view::npos;
+    const std::size_t length = in_comment_ ? rest_.size() : close + 1;
+    rest_.remove_prefix(length);
+    comment_bytes_ += length;
+    if (comment_bytes_ > max_comment_bytes)
+        fail("the comment from line {} is not closed within {} bytes", comment_line_, max_comment_bytes);
+}
+
 bool RecordScanner::scan_movetext(RawRecord& record) {
+    if (in_moves_ && depth_ == 0) scan_plain_moves(record);
+    if (rest_.empty() || starts_like_tag(rest_)) return false;
     const char c = rest_[0];
-    if (c == '$' || word_ends.find(c) == std::string_view::npos) return scan_word(record);
+    if (c == '$' || !ends_word(c)) return scan_word(record);
     rest_.remove_prefix(c == ';' ? rest_.size() : 1);
     if (c == '{') {
         in_comment_ = true;
         comment_line_ = lines_.number();
+        comment_bytes_ = 0;
     }
     if (c == '(') ++depth_;
+    if (depth_ > max_nesting && record.fault.empty())
+        fault(record, fmt::format("variations are nested more than {} deep", max_nesting));
     if (c == ')' && depth_ > 0) {
         --depth_;
     } else if (c == ')' || c == '}' || (c == '[' && depth_ == 0)) {
@@ -164,16 +226,16 @@ bool RecordScanner::scan_movetext(RawRecord& record) {
 }
 
 bool RecordScanner::next(RawRecord& record) {
-    record = {};
+    record.tags.clear();  // the lists keep their memory
+    record.moves.clear();
+    record = {.tags = std::move(record.tags), .moves = std::move(record.moves)};
     in_moves_ = false;
     depth_ = 0;
     for (bool ended = false; !ended;) {
         if (rest_.empty()) {
             ended = !next_line(record);
         } else if (in_comment_) {
-            const std::size_t close = rest_.find('}');
-            in_comment_ = close == std::string_view::npos;
-            rest_.remove_prefix(in_comment_ ? rest_.size() : close + 1);
+            scan_comment();
         } else {
             ended = starts_like_tag(rest_) ? scan_tag(record) : scan_movetext(record);
         }

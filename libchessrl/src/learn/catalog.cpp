@@ -1,10 +1,15 @@
 #include <chessrl/learn/a2c/a2c_learner.hpp>
 #include <chessrl/learn/catalog.hpp>
 #include <chessrl/learn/programmed/programmed_learner.hpp>
+#include <chessrl/learn/supervised/supervised_learner.hpp>
 #include <chessrl/learn/td/td_learner.hpp>
 
 namespace chessrl {
 namespace {
+
+constexpr const char* where_games_are =
+    "Public PGN files are at https://database.lichess.org, https://database.nikonoel.fr (Lichess Elite) and "
+    "https://www.pgnmentor.com/files.html";
 
 /// `Settings` has `presets`, `preset(name)`, `adopt(model)` and `describe()`.
 template <template <class> class LearnerOf, class Settings>
@@ -20,12 +25,20 @@ LearnerEntry entry(std::string name, std::string summary, std::string opponent) 
         entry.settings.push_back(
             {std::string(setting.name), setting.value(), setting.range(), std::string(setting.help)});
     }
-    entry.make = [](std::string_view game, std::string_view preset, const SettingValues& values, const Model* init) {
+    entry.make = [name = entry.name](std::string_view game, std::string_view preset, const SettingValues& values,
+                                     const Model* init, RecordFiles* data) {
         Settings settings = Settings::preset(preset);
         if (init != nullptr) settings.adopt(*init);
         assign(settings.describe(), values);
         return with_game(game, [&]<class G>(G) -> std::unique_ptr<Learner> {
-            return std::make_unique<LearnerOf<G>>(settings, init);
+            if constexpr (std::is_constructible_v<LearnerOf<G>, RecordFiles&>) {
+                if (data == nullptr)
+                    fail("{} needs games to learn from, also to resume: give --data FILE. {}", name, where_games_are);
+                return std::make_unique<LearnerOf<G>>(*data, settings, init);
+            } else {
+                if (data != nullptr) fail("{} reads no games, so --data does not apply", name);
+                return std::make_unique<LearnerOf<G>>(settings, init);
+            }
         });
     };
     return entry;
@@ -46,6 +59,8 @@ const std::vector<LearnerEntry>& learner_catalog() {
     static const std::vector<LearnerEntry> catalog{
         entry<TdLearner, TdSettings>("td", "self-play with search, and TD(lambda) on the search's scores", "material"),
         entry<A2cLearner, A2cSettings>("a2c", "actor-critic with generalised advantages, and no search", "greedy"),
+        entry<SupervisedLearner, SupervisedSettings>("supervised", "the moves and results of the games in --data",
+                                                     "greedy"),
         entry<ProgrammedLearner, ProgrammedSettings>(
             "programmed", "weights written from the board's geometry, with no training", "greedy"),
     };
@@ -61,9 +76,10 @@ const LearnerEntry& find_learner(std::string_view name) {
     fail("unknown learner {}; the learners are {}", quote(name), join(names, ", "));
 }
 
-std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init) {
+std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init, RecordFiles* data) {
     const LearnerEntry& learner = find_learner(take(values, "learner", learner_catalog().front().name));
-    const std::string game = take(values, "game", init != nullptr ? init->game : std::string(Chess::name));
+    const std::string usual_game = data != nullptr ? data->game() : std::string(Chess::name);
+    const std::string game = take(values, "game", init != nullptr ? init->game : usual_game);
     const std::string preset = take(values, "preset", learner.presets.front());
     if (std::ranges::count(learner.presets, preset) == 0) {
         fail("unknown preset {}; {} has {}", quote(preset), learner.name, join(learner.presets, ", "));
@@ -72,7 +88,7 @@ std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init) {
         std::uint64_t seed = 0;  // a run's seed also serves the match that rates it, so any learner may be given one
         Setting("seed", seed, "").assign(take(values, "seed", "0"));
     }
-    return learner.make(game, preset, values, init);
+    return learner.make(game, preset, values, init, data);
 }
 
 std::string settings_reference() {

@@ -60,6 +60,7 @@ Model Learner::model() const {
     Model model = current_model();
     Json recipe{{"learner", info_.name}, {"settings", parse_json(info_.settings)}, {"steps", progress_.steps}};
     if (!init_sha256_.empty()) recipe["init_sha256"] = init_sha256_;
+    if (!info_.data_sha256.empty()) recipe["data_sha256"] = info_.data_sha256;
     model.recipe = recipe.dump();
     return model;
 }
@@ -84,6 +85,7 @@ void Learner::restore(const Model& checkpoint) {
         if (given != setting.value())
             fail("the run has {} = {}, not {}", one_line(setting.key()), setting.value().dump(), given.dump());
     }
+    if (recipe.value("data_sha256", Json("")) != info_.data_sha256) fail("the run learned from other games than these");
     const std::string init = recipe.value("init_sha256", "");
     if (!init_sha256_.empty() && init != init_sha256_) fail("the run did not start from this init model");
 

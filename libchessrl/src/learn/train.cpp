@@ -57,7 +57,10 @@ public:
           folder_(options.out, learner.info().name),
           records_(folder_.path() / ("games." + learner.info().record_extension), prepare(learner, folder_, options)),
           metrics_(folder_.path() / run_files::metrics, learner.info().metrics, learner.progress().steps),
-          start_(learner.progress()) {}
+          start_(learner.progress()),
+          last_step_(std::min(options.steps.value_or(UINT64_MAX), learner.last_step().value_or(UINT64_MAX))),
+          seconds_(60 * options.minutes.value_or(
+                            options.steps || learner.last_step() ? HUGE_VAL : TrainOptions::default_minutes)) {}
 
     TrainResult run() {
         replace_file(folder_.path() / run_files::config, learner_.config());
@@ -65,7 +68,7 @@ public:
         StepContext context(executor_, options_.stop);
         double next_save = options_.checkpoint_seconds;
         bool interrupted = false;
-        while (!learner_.finished() && !budget_spent() && !interrupted) {
+        while (!budget_spent() && !interrupted) {
             if (const double now = watch_.seconds(); now >= next_save) {
                 save();
                 next_save =
@@ -80,15 +83,14 @@ public:
 
 private:
     [[nodiscard]] bool budget_spent() const {
-        return options_.steps ? learner_.progress().steps >= *options_.steps : seconds_left() <= 0;
+        return learner_.progress().steps >= last_step_ || watch_.seconds() >= seconds_;
     }
 
     [[nodiscard]] double seconds_left() const {
-        if (!options_.steps)
-            return std::max(0.0, 60 * options_.minutes.value_or(TrainOptions::default_minutes) - watch_.seconds());
         const std::uint64_t done = learner_.progress().steps;
-        return watch_.seconds() * static_cast<double>(*options_.steps - done) /
-               static_cast<double>(done - start_.steps);
+        const double by_steps =
+            watch_.seconds() * static_cast<double>(last_step_ - done) / static_cast<double>(done - start_.steps);
+        return std::clamp(seconds_ - watch_.seconds(), 0.0, by_steps);
     }
 
     /// False if it was interrupted.
@@ -138,6 +140,9 @@ private:
     AppendFile records_;
     MetricsLog metrics_;
     Progress start_;
+    /// The run ends at the first of these.
+    std::uint64_t last_step_;
+    double seconds_;
     Stopwatch watch_;
 };
 

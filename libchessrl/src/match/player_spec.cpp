@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::array plain_kinds{"random", "greedy", "material"};
 constexpr std::array kinds_with_argument{"depth", "uci", "stockfish"};
-constexpr std::array ways_to_play{"alphabeta", "policy", "afterstate"};
+constexpr std::array ways_to_play{"alphabeta", "policy", "mcts", "afterstate"};
 
 bool is_among(std::string_view word, const auto& words) { return std::ranges::find(words, word) != words.end(); }
 
@@ -61,6 +61,7 @@ Player<G> PlayerSpec::unnamed_player() const {
     if (model_) {
         if (kind_ == "alphabeta") return AlphaBetaPlayer(*model_);
         if (kind_ == "policy") return PolicyPlayer(*model_);
+        if (kind_ == "mcts") return MctsPlayer(*model_);
         if (kind_ == "afterstate") return AfterstatePlayer(*model_);
         fail("the model plays by {}, which this version does not know", quote(kind_));
     }

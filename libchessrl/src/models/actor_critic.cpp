@@ -50,32 +50,13 @@ ActorCritic::Heads ActorCritic::heads(GradGraph& graph, const SparseBatch& board
     return {dense(second, from_), dense(second, to_), dense(second, value_, Activation::tanh)};
 }
 
-ActorCritic::Output ActorCritic::forward(GradGraph& graph, const PolicyBatch& batch, float temperature) const {
+PolicyOutput ActorCritic::forward(GradGraph& graph, const PolicyBatch& batch, float temperature) const {
     const auto [from, to, value] = heads(graph, batch.boards);
     const Var from_scores = gather(from, batch.from);
     const Var scores = from_scores + gather(to, batch.to);
     const Var tempered = combine(1 / temperature, scores, 1, graph.constant(batch.log_shares, scores.shape));
     return {log_softmax(tempered, batch.offsets),
             reshape(value, {batch.size()}) * graph.constant(batch.signs, {batch.size()})};
-}
-
-void PolicyInference::run(const ActorCritic& network, const Parameters& parameters, const PolicyBatch& batch,
-                          float temperature) {
-    graph_.reset(parameters);
-    const auto [log_probabilities, values] = network.forward(graph_, batch, temperature);
-    offsets_ = batch.offsets;
-    probabilities_.resize(log_probabilities.size());
-    values_.resize(values.size());
-    graph_.read(activate(log_probabilities, Activation::exp), probabilities_);
-    graph_.read(values, values_);
-}
-
-std::size_t PolicyInference::sample(std::size_t position, Random& random) const {
-    const std::span<const float> chances = probabilities(position);
-    float rest = random.uniform();
-    std::size_t move = 0;
-    for (; move + 1 < chances.size() && rest >= chances[move]; ++move) rest -= chances[move];
-    return move;
 }
 
 }  // namespace chessrl

@@ -36,8 +36,6 @@ View BoardState::view_named(std::string_view encoding_name) {
     fail("the model has no policy: its encoding is {}", quote(encoding_name));
 }
 
-float BoardState::log_share(int weight, int total) {
-    return math::log(static_cast<float>(weight) / static_cast<float>(total));
-}
+float log_share(int weight, int total) { return math::log(static_cast<float>(weight) / static_cast<float>(total)); }
 
 }  // namespace chessrl

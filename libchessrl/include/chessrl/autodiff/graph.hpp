@@ -59,11 +59,11 @@ public:
     /// Uninitialised device memory that lasts until `reset`.
     float* scratch(std::size_t count) { return arena_.take(count); }
 
-    /// Copies indices or floats to device memory that lasts until `reset`.
+    /// Copies plain values to device memory that lasts until `reset`.
     template <class T>
-        requires(sizeof(T) == sizeof(float))
+        requires(sizeof(T) % sizeof(float) == 0)
     const T* upload(std::span<const T> host) {
-        void* memory = scratch(host.size());
+        void* memory = scratch(host.size_bytes() / sizeof(float));
         backend_->upload(memory, host.data(), host.size_bytes());
         return static_cast<const T*>(memory);
     }

@@ -74,6 +74,9 @@ Var operator*(const Var& x, const Var& y);
 Var reshape(const Var& x, const Shape& shape);
 /// The elements at `indices`, counted in row-major order, as a vector.
 Var gather(const Var& x, std::span<const std::uint32_t> indices);
+/// For each i, the dot product of row rows_a[i] of a and row rows_b[i] of b. A row is the last dimension.
+Var pair_products(const Var& a, std::span<const std::uint32_t> rows_a, const Var& b,
+                  std::span<const std::uint32_t> rows_b);
 /// Compensated, over all elements.
 Var sum(const Var& x);
 Var mean(const Var& x);
@@ -81,6 +84,9 @@ Var mean(const Var& x);
 /// The log-softmax within each run [offsets[i], offsets[i + 1]) of the elements. The runs must cover them all.
 Var log_softmax(const Var& x, std::span<const std::uint32_t> offsets);
 
+/// The mean over the runs of the cross-entropy of their softmax, each against one of its elements, counted from the
+/// start of `logits`. With each position's legal moves as a run, all other moves are masked out.
+Var cross_entropy(const Var& logits, std::span<const std::uint32_t> offsets, std::span<const std::uint32_t> targets);
 /// The mean of (x - target)^2.
 Var squared_error(const Var& x, const Var& target);
 /// The mean cross-entropy of sigmoid(logits) against constant targets in [0, 1].

@@ -44,6 +44,59 @@ struct SparseRows {
     const float* values = nullptr;
 };
 
+/// Boards are 8 x 8 cells, and a batch of them is [boards, 8, 8, channels].
+inline constexpr std::size_t board_side = 8;
+inline constexpr std::size_t board_cells = board_side * board_side;
+
+/// One channel of one board: `value` on the cells whose bits are set, and zero elsewhere.
+struct Plane {
+    std::uint64_t cells = 0;
+    float value = 1;
+};
+
+/// A 3 x 3 convolution over boards padded with zeros. Its weights are [3, 3, inputs, outputs].
+struct Convolution {
+    std::size_t boards = 0;
+    std::size_t inputs = 0;
+    std::size_t outputs = 0;
+};
+
+/// What a fused layer does last: it adds `bias` to each row, adds `residual`, and applies a ReLU. Each is optional.
+struct Epilogue {
+    const float* bias = nullptr;
+    const float* residual = nullptr;
+    bool relu = false;
+};
+
+/// scale (x - mean) / sqrt(variance + epsilon), for each column of x[rows, width].
+struct Normalisation {
+    std::size_t rows = 0;
+    std::size_t width = 0;
+    const float* x = nullptr;
+    const float* scale = nullptr;
+    /// [2, width]: the means, then the variances.
+    float* moments = nullptr;
+    float epsilon = 0;
+};
+
+/// Where a normalisation's gradients are added. Any may be null.
+struct NormalisationGradients {
+    float* x = nullptr;
+    float* scale = nullptr;
+    float* bias = nullptr;
+    float* residual = nullptr;
+};
+
+/// Row rows_a[i] of a with row rows_b[i] of b, for each i below `count`. Both have `width` columns.
+struct RowPairs {
+    std::size_t count = 0;
+    std::size_t width = 0;
+    const float* a = nullptr;
+    const std::uint32_t* rows_a = nullptr;
+    const float* b = nullptr;
+    const std::uint32_t* rows_b = nullptr;
+};
+
 /// One Adam update with decoupled weight decay: w = keep w - rate m / (sqrt(v square_scale) + epsilon).
 struct AdamUpdate {
     float rate;
@@ -93,6 +146,28 @@ public:
     /// Adds the gradients of that layer's stored weights and its biases, from the gradient before the activation.
     virtual void sparse_layer_backward(const SparseRows& w, const float* x, const float* dy, float* dw, float* dbias,
                                        std::size_t width) = 0;
+
+    /// Writes planes[boards, channels] as y[boards, 8, 8, channels].
+    virtual void expand_planes(const Plane* planes, float* y, std::size_t boards, std::size_t channels) = 0;
+    /// The epilogue's residual may be y itself.
+    virtual void convolve(const Convolution& sizes, const float* x, const float* w, const Epilogue& epilogue,
+                          float* y) = 0;
+    /// Adds to dx and dw, either of which may be null, from the gradient before the epilogue.
+    virtual void convolve_backward(const Convolution& sizes, const float* x, const float* w, const float* dy, float* dx,
+                                   float* dw) = 0;
+    /// Measures the moments, and then normalises by them.
+    virtual void normalise(const Normalisation& normalisation, const Epilogue& epilogue, float* y) = 0;
+    /// `rectified` is the output if the epilogue had a ReLU, and else null.
+    virtual void normalise_backward(const Normalisation& normalisation, const float* rectified, const float* dy,
+                                    const NormalisationGradients& gradients) = 0;
+    /// y[boards, channels] = the mean of each channel over a board.
+    virtual void pool(const float* x, float* y, std::size_t boards, std::size_t channels) = 0;
+    virtual void pool_backward(const float* dy, float* dx, std::size_t boards, std::size_t channels) = 0;
+
+    /// y[i] = the dot product of pair i.
+    virtual void pair_products(const RowPairs& pairs, float* y) = 0;
+    /// Adds the gradient of a.
+    virtual void pair_products_backward(const RowPairs& pairs, const float* dy, float* da) = 0;
 
     /// y[i] = x[indices[i]].
     virtual void gather(const float* x, const std::uint32_t* indices, float* y, std::size_t n) = 0;

@@ -28,6 +28,8 @@ public:
     void download(std::span<float> host, std::size_t offset = 0) const;
     [[nodiscard]] std::vector<float> to_host() const;
 
+    /// Adds zeros at the end. Memory doubles, so that many small steps stay cheap.
+    void grow(std::size_t count);
     void zero();
     /// this = keep this + share other.
     void blend(float keep, const Buffer& other, float share);
@@ -42,6 +44,7 @@ private:
 
     std::unique_ptr<float, Release> memory_;
     std::size_t size_;
+    std::size_t capacity_ = size_;
 };
 
 /// Hands out device memory by moving a pointer, and takes it all back at once.

@@ -7,6 +7,7 @@
 namespace chessrl {
 
 /// Reads lines that end in LF, CRLF or CR, in bounded memory. UTF-8 byte order marks are dropped.
+/// It takes blocks from the stream, and so reads ahead.
 class LineReader {
 public:
     LineReader(std::istream& in, std::size_t max_length) : in_(&in), max_length_(max_length) {}
@@ -17,7 +18,12 @@ public:
     [[nodiscard]] std::size_t number() const { return number_; }
 
 private:
+    /// Whether there are bytes left, after reading a block if need be.
+    bool fill();
+
     std::istream* in_;
+    std::string block_;
+    std::size_t at_ = 0;
     std::size_t max_length_;
     std::size_t number_ = 0;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -45,6 +46,29 @@ public:
 
 private:
     std::uint64_t state_;
+};
+
+/// A seeded order of the numbers below `size` that takes no memory: a Feistel network, repeated until it lands inside.
+class Permutation {
+public:
+    constexpr Permutation(std::uint64_t size, Random random)
+        : size_(size), half_(static_cast<int>(std::bit_width(size) + 1) / 2), key_(random.next()) {}
+
+    constexpr std::uint64_t operator()(std::uint64_t index) const {
+        const std::uint64_t mask = (std::uint64_t{1} << half_) - 1;
+        do {
+            for (std::uint64_t round = 0; round < 6; ++round) {
+                const std::uint64_t low = index & mask;
+                index = (low << half_) | ((index >> half_) ^ (mix64(key_ + (low << 3) + round) & mask));
+            }
+        } while (index >= size_);
+        return index;
+    }
+
+private:
+    std::uint64_t size_;
+    int half_;
+    std::uint64_t key_;
 };
 
 }  // namespace chessrl

@@ -1,11 +1,28 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 
+// Part of `chessrl::chessrl`, not of the engine.
+
+struct evp_md_ctx_st;
+
 namespace chessrl {
 
-/// In hexadecimal. Part of `chessrl::chessrl`, not of the engine.
+/// The hash of bytes that come in parts.
+class Sha256 {
+public:
+    Sha256();
+
+    void add(std::string_view bytes);
+    /// In hexadecimal. Nothing may be added afterwards.
+    std::string finish();
+
+private:
+    std::unique_ptr<evp_md_ctx_st, void (*)(evp_md_ctx_st*)> context_;
+};
+
 std::string sha256(std::string_view bytes);
 
 }  // namespace chessrl

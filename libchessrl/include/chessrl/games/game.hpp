@@ -156,6 +156,11 @@ struct GameDefaults {
     /// the move has no such twin.
     static int twin_weight(auto /*move*/) { return 1; }
 
+    /// Where a square lies on an 8 x 8 board, counted along the ranks from White's left.
+    static constexpr int cell(int square) { return square; }
+    /// Tells apart moves with the same two squares, from 0 for the usual one to 3. Some may still share a number.
+    static int move_variant(auto /*move*/) { return 0; }
+
     // Game records.
 
     static constexpr std::string_view record_extension = "pgn";

@@ -5,19 +5,31 @@
 #include <chessrl/core/text.hpp>
 #include <chessrl/games/record.hpp>
 
+#include <array>
 #include <functional>
 
 namespace chessrl {
 
 /// One game of a PGN or PDN file as text: its tags and its main line, before any rules are applied.
 struct RawRecord {
-    struct Move {
-        std::string text;
-        std::size_t line;
+    /// A word of the main line, cut to a length that no move reaches.
+    class Move {
+    public:
+        Move(std::string_view word, std::size_t line);
+
+        [[nodiscard]] std::string_view text() const { return {letters_.data(), size_}; }
+        [[nodiscard]] std::size_t line() const { return line_; }
+
+    private:
+        std::array<char, 55> letters_;
+        std::uint8_t size_;
+        std::size_t line_;
     };
 
     /// The value of a tag, whose name may be in any letter case. An empty value counts as none.
     [[nodiscard]] std::optional<std::string_view> tag(std::string_view name) const;
+    /// From `WhiteElo` or `BlackElo`, as far as that is a number; 0 if it is none.
+    [[nodiscard]] int rating(Color color) const;
 
     Tags tags;
     std::vector<Move> moves;
@@ -26,23 +38,24 @@ struct RawRecord {
     /// Where it starts.
     std::size_t line = 0;
     /// Why it must be skipped, and where, if it must.
-    std::string fault;
+    std::string fault{};
     std::size_t fault_line = 0;
-    std::string warning;
+    std::string warning{};
 };
 
-/// Cuts PGN or PDN into games, one at a time and in bounded memory. Comments and variations are passed over, so their
-/// length and depth cost nothing.
+/// Cuts PGN or PDN into games, one at a time and in bounded memory. Comments and variations are passed over.
 class RecordScanner {
 public:
     static constexpr std::size_t max_line_bytes = 16 << 20;
     static constexpr std::size_t max_plies = 100'000;
     static constexpr std::size_t max_tags = 1000;
     static constexpr std::size_t max_tag_bytes = 1 << 16;
+    static constexpr std::size_t max_comment_bytes = 16 << 20;
+    static constexpr std::size_t max_nesting = 1 << 20;
 
     explicit RecordScanner(std::istream& in) : lines_(in, max_line_bytes) {}
 
-    /// False at the end of the input. A game past a limit has a `fault`; a line past its limit throws.
+    /// False at the end of the input. A game past a limit has a `fault`; a line or comment past its limit throws.
     bool next(RawRecord& record);
 
 private:
@@ -50,6 +63,8 @@ private:
     bool scan_tag(RawRecord& record);
     bool scan_movetext(RawRecord& record);
     bool scan_word(RawRecord& record);
+    void scan_comment();
+    void scan_plain_moves(RawRecord& record);
     bool next_line(RawRecord& record);
     void fault(RawRecord& record, std::string cause) const;
 
@@ -60,6 +75,7 @@ private:
     bool in_comment_ = false;
     bool in_moves_ = false;
     std::size_t comment_line_ = 0;
+    std::size_t comment_bytes_ = 0;
     std::size_t depth_ = 0;
 };
 
@@ -71,25 +87,32 @@ struct RecordVisitor {
     std::function<void(std::size_t, const std::string&)> on_warning{};
 };
 
+/// Sets `game` to a record's moves. Returns false, after a call of `on_skipped`, if the record is bad.
+template <Game G>
+bool replay_record(const RawRecord& record, GameState<G>& game, const RecordVisitor<G>& visitor) {
+    std::size_t line = record.line;
+    try {
+        game.reset(G::record_start(record));
+        line = record.fault_line;
+        if (!record.fault.empty()) throw Error(record.fault);
+        for (const RawRecord::Move& move : record.moves) {
+            line = move.line();
+            game.play(move.text());
+        }
+        return true;
+    } catch (const Error& error) {
+        visitor.on_skipped(line, error.what());
+        return false;
+    }
+}
+
 /// Replays each game of a PGN or PDN stream. A bad game, or one of another variant, is skipped whole.
 template <Game G>
 void read_records(std::istream& in, const RecordVisitor<G>& visitor) {
     RecordScanner scanner(in);
     GameState<G> game;
     for (RawRecord record; scanner.next(record);) {
-        std::size_t line = record.line;
-        try {
-            game.reset(G::record_start(record));
-            line = record.fault_line;
-            if (!record.fault.empty()) throw Error(record.fault);
-            for (const RawRecord::Move& move : record.moves) {
-                line = move.line;
-                game.play(move.text);
-            }
-        } catch (const Error& error) {
-            visitor.on_skipped(line, error.what());
-            continue;
-        }
+        if (!replay_record(record, game, visitor)) continue;
         if (visitor.on_warning && !record.warning.empty()) visitor.on_warning(record.line, record.warning);
         visitor.on_game(game, record);
     }

@@ -5,6 +5,8 @@
 
 namespace chessrl {
 
+class RecordFiles;
+
 /// A setting as help texts and reference pages show it.
 struct SettingSummary {
     std::string name;
@@ -23,7 +25,7 @@ struct LearnerEntry {
     std::string opponent;
     std::vector<SettingSummary> settings;
     std::function<std::unique_ptr<Learner>(std::string_view game, std::string_view preset, const SettingValues& values,
-                                           const Model* init)>
+                                           const Model* init, RecordFiles* data)>
         make;
 };
 
@@ -31,8 +33,8 @@ const std::vector<LearnerEntry>& learner_catalog();
 const LearnerEntry& find_learner(std::string_view name);
 
 /// Makes a learner from its settings, among which `learner`, `game` and `preset` may stand. The other settings change
-/// the preset's. The game defaults to that of `init`, and then to chess.
-std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init = nullptr);
+/// the preset's. The game defaults to that of `init`, then to that of `data`, and then to chess.
+std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init = nullptr, RecordFiles* data = nullptr);
 
 /// Every learner's settings, as a page of Markdown.
 std::string settings_reference();

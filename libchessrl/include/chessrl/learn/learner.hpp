@@ -72,6 +72,8 @@ struct LearnerInfo {
     std::string settings;
     /// The progress line shows the first.
     std::vector<Metric> metrics;
+    /// The hash of the data that it learns from, if any.
+    std::string data_sha256{};
 };
 
 /// A way to learn. Derive from this, and `train` supplies budgets, threads, checkpoints, resume and reports.
@@ -82,8 +84,9 @@ public:
     [[nodiscard]] const LearnerInfo& info() const { return info_; }
     [[nodiscard]] const Progress& progress() const { return progress_; }
 
-    /// Whether it has no more steps to do, whatever the budget.
-    [[nodiscard]] virtual bool finished() const { return false; }
+    /// The step after which it has no more to do, whatever the budget, if there is one.
+    [[nodiscard]] virtual std::optional<std::uint64_t> last_step() const { return std::nullopt; }
+    [[nodiscard]] bool finished() const { return progress_.steps >= last_step().value_or(UINT64_MAX); }
 
     /// Does one step and counts it. Throws if a metric is no longer finite.
     StepReport advance(StepContext& context);
@@ -92,7 +95,7 @@ public:
     [[nodiscard]] Model model() const;
     /// The model, and all else that later steps depend on.
     [[nodiscard]] Model checkpoint() const;
-    /// Throws if the checkpoint comes from another learner, game or settings.
+    /// Throws if the checkpoint comes from another learner, game, settings or data.
     void restore(const Model& checkpoint);
 
     /// The learner, game and settings as one JSON object, which `--config` reads.

@@ -24,7 +24,8 @@ struct TrainOptions {
     std::filesystem::path out{};
     /// How long this call trains. It only picks the step to stop after.
     std::optional<double> minutes{};
-    /// The step to stop after, counted from the run's start. With neither budget, the run takes `default_minutes`.
+    /// The step to stop after, counted from the run's start. With neither budget, the run goes to the
+    /// learner's last step, or takes `default_minutes` if it has none.
     std::optional<std::uint64_t> steps{};
     /// 0 for one on each core. The model does not depend on it.
     int threads = 0;

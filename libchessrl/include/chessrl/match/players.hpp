@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chessrl/search/afterstate_agent.hpp>
+#include <chessrl/search/mcts.hpp>
 #include <chessrl/search/policy_agent.hpp>
 #include <chessrl/search/searchers.hpp>
 #include <chessrl/search/yardsticks.hpp>
@@ -79,6 +80,18 @@ struct PolicyPlayer {
     template <Game G>
     operator Player<G>() const {
         return {"policy", policy_agents<G>(model)};
+    }
+};
+
+/// PUCT search on a model's policy and value.
+struct MctsPlayer {
+    explicit MctsPlayer(Model model, const MctsOptions& options = {}) : model(std::move(model)), options(options) {}
+    Model model;
+    MctsOptions options;
+
+    template <Game G>
+    operator Player<G>() const {
+        return {"mcts", mcts_agents<G>(model, options)};
     }
 };
 

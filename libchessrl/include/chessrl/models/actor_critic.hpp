@@ -1,8 +1,8 @@
 #pragma once
 
-#include <chessrl/autodiff/ops.hpp>
 #include <chessrl/models/board_state.hpp>
 #include <chessrl/models/model.hpp>
+#include <chessrl/models/policy.hpp>
 
 namespace chessrl {
 
@@ -11,6 +11,7 @@ class ActorCritic {
 public:
     static constexpr std::string_view architecture = "actor-critic";
     static constexpr std::size_t max_hidden = 4096;
+    using Batch = PolicyBatch;
 
     struct Heads {
         /// [positions, squares] each.
@@ -18,13 +19,6 @@ public:
         Var to;
         /// [positions, 1], for the side that the board is seen from.
         Var value;
-    };
-
-    struct Output {
-        /// [moves]: each position's legal moves sum to a probability of 1.
-        Var log_probabilities;
-        /// [positions], for the mover.
-        Var values;
     };
 
     /// Random weights.
@@ -44,7 +38,7 @@ public:
     Heads heads(GradGraph& graph, const SparseBatch& boards) const;
     /// A move's score is the sum of its squares' log-probabilities, over the temperature. The heads' normalisers are
     /// the same for all moves and cancel, so their logits are added as they are.
-    Output forward(GradGraph& graph, const PolicyBatch& batch, float temperature = 1) const;
+    PolicyOutput forward(GradGraph& graph, const PolicyBatch& batch, float temperature = 1) const;
 
 private:
     ActorCritic(const BoardState& encoding, std::array<std::size_t, 2> hidden, Backend& backend);
@@ -56,28 +50,6 @@ private:
     Layer from_;
     Layer to_;
     Layer value_;
-};
-
-/// An `ActorCritic`'s answers for a batch, on the host. It keeps its memory from call to call.
-class PolicyInference {
-public:
-    explicit PolicyInference(Backend& backend = cpu_backend()) : graph_(backend) {}
-
-    void run(const ActorCritic& network, const Parameters& parameters, const PolicyBatch& batch, float temperature = 1);
-
-    /// For the mover.
-    [[nodiscard]] float value(std::size_t position) const { return values_[position]; }
-    [[nodiscard]] std::span<const float> probabilities(std::size_t position) const {
-        return std::span(probabilities_).subspan(offsets_[position], offsets_[position + 1] - offsets_[position]);
-    }
-    /// The index of a move, drawn by its probability. The position must have one.
-    std::size_t sample(std::size_t position, Random& random) const;
-
-private:
-    GradGraph graph_;
-    std::vector<std::uint32_t> offsets_;
-    std::vector<float> probabilities_;
-    std::vector<float> values_;
 };
 
 }  // namespace chessrl

@@ -11,6 +11,9 @@ enum class View : std::uint8_t {
     white,
 };
 
+/// log(weight / total), for a move that shares its place in a policy.
+float log_share(int weight, int total);
+
 /// Positions and their legal moves, for one pass of a policy network. `clear` keeps the memory.
 struct PolicyBatch {
     SparseBatch boards;
@@ -88,8 +91,6 @@ struct BoardState {
 private:
     template <Game G>
     static constexpr std::uint32_t piece_inputs = 2 * G::piece_kinds * G::squares;
-
-    static float log_share(int weight, int total);
 };
 
 }  // namespace chessrl

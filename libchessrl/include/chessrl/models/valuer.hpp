@@ -1,7 +1,7 @@
 #pragma once
 
-#include <chessrl/models/actor_critic.hpp>
 #include <chessrl/models/evaluator.hpp>
+#include <chessrl/models/predictor.hpp>
 #include <chessrl/models/value_network.hpp>
 
 #include <functional>
@@ -49,31 +49,26 @@ private:
 template <Game G>
 class CriticValuer final : public Valuer<G> {
 public:
-    explicit CriticValuer(std::shared_ptr<const ActorCritic> network) : network_(std::move(network)) {}
+    explicit CriticValuer(std::unique_ptr<Predictor<G>> predictor) : predictor_(std::move(predictor)) {}
 
     std::span<const float> logits(std::span<const typename G::Position> positions) override {
-        batch_.clear();
-        for (const auto& position : positions) network_->encoding().template add<G>(position, {}, batch_);
-        inference_.run(*network_, network_->parameters(), batch_);
+        for (const auto& position : positions) predictor_->add(position, {});
+        const PolicyInference& answers = predictor_->run();
         logits_.resize(positions.size());
-        for (std::size_t i = 0; i < logits_.size(); ++i) logits_[i] = value_to_logit(inference_.value(i));
+        for (std::size_t i = 0; i < logits_.size(); ++i) logits_[i] = value_to_logit(answers.value(i));
         return logits_;
     }
 
 private:
-    std::shared_ptr<const ActorCritic> network_;
-    PolicyBatch batch_;
-    PolicyInference inference_;
+    std::unique_ptr<Predictor<G>> predictor_;
     std::vector<float> logits_;
 };
 
 /// Makes valuers that share the weights of a model of any architecture.
 template <Game G>
 std::function<std::unique_ptr<Valuer<G>>()> model_valuers(const Model& model) {
-    if (model.architecture == ActorCritic::architecture) {
-        const auto network = std::make_shared<const ActorCritic>(BoardState::of<G>(model.encoding), model);
-        return [network] { return std::make_unique<CriticValuer<G>>(network); };
-    }
+    if (has_policy(model))
+        return [make = model_predictors<G>(model)] { return std::make_unique<CriticValuer<G>>(make()); };
     const std::shared_ptr<const ValueNetwork> network = load_value_network(model, PieceSquares::of<G>());
     return [network] { return std::make_unique<NetworkValuer<G>>(network); };
 }

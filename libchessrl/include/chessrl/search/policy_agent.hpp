@@ -9,26 +9,23 @@ namespace chessrl {
 template <Game G>
 class PolicyAgent final : public ScoringAgent<G> {
 public:
-    explicit PolicyAgent(std::shared_ptr<const ActorCritic> network) : network_(std::move(network)) {}
+    explicit PolicyAgent(std::unique_ptr<Predictor<G>> predictor) : predictor_(std::move(predictor)) {}
 
     int keep_best(const GameState<G>& game, typename G::MoveList& moves) override {
-        batch_.clear();
-        network_->encoding().template add<G>(game.position(), moves, batch_);
-        inference_.run(*network_, network_->parameters(), batch_);
-        this->keep_highest(moves, 0.0F, [&](std::size_t i, float /*best*/) { return inference_.probabilities(0)[i]; });
-        return logit_to_score(value_to_logit(inference_.value(0)));
+        predictor_->add(game.position(), moves);
+        const PolicyInference& answers = predictor_->run();
+        this->keep_highest(moves, 0.0F, [&](std::size_t i, float /*best*/) { return answers.probabilities(0)[i]; });
+        return logit_to_score(value_to_logit(answers.value(0)));
     }
 
 private:
-    std::shared_ptr<const ActorCritic> network_;
-    PolicyBatch batch_;
-    PolicyInference inference_;
+    std::unique_ptr<Predictor<G>> predictor_;
 };
 
 template <Game G>
 AgentFactory<G> policy_agents(const Model& model) {
-    const auto network = std::make_shared<const ActorCritic>(BoardState::of<G>(model.encoding), model);
-    return [network](const AgentOptions&) { return std::make_unique<PolicyAgent<G>>(network); };
+    return
+        [make = model_predictors<G>(model)](const AgentOptions&) { return std::make_unique<PolicyAgent<G>>(make()); };
 }
 
 }  // namespace chessrl

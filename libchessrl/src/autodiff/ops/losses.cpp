@@ -2,6 +2,15 @@
 
 namespace chessrl {
 
+Var cross_entropy(const Var& logits, std::span<const std::uint32_t> offsets, std::span<const std::uint32_t> targets) {
+    if (targets.size() + 1 != offsets.size()) fail("cross_entropy: each run needs one target");
+    for (std::size_t run = 0; run < targets.size(); ++run) {
+        if (targets[run] < offsets[run] || targets[run] >= offsets[run + 1])
+            fail("cross_entropy: target {} is outside its run", run);
+    }
+    return -1 * mean(gather(log_softmax(logits, offsets), targets));
+}
+
 Var squared_error(const Var& x, const Var& target) {
     require_fit("squared_error", x.shape == target.shape, x, target);
     const Var error = x - target;

@@ -34,6 +34,7 @@ struct Pattern {
 };
 
 std::optional<Pattern> read_pattern(std::string_view written) {
+    if (written == "O-O") return Pattern{Pattern::Castling::king_side};
     std::string text = plain_typography(trim(written));
     for (const std::string_view suffix : {"e.p.", "ep"}) {
         if (const std::size_t at = text.find(suffix); at != std::string::npos && at > 1) text.erase(at, suffix.size());
@@ -75,6 +76,44 @@ std::optional<Pattern> read_pattern(std::string_view written) {
     return pattern;
 }
 
+/// The pawn or pieces that could make a plain move of SAN, given what stands before its square and after its letter.
+Bitboard plain_movers(const Position& position, Kind kind, std::string_view hint, Square to) {
+    const Color us = position.side_to_move();
+    Bitboard movers = position.pieces(us, kind);
+    if (hint.size() == 1 && is_file(hint[0])) {
+        movers &= file_mask(hint[0] - 'a');
+    } else if (hint.size() == 1 && is_rank(hint[0]) && kind != pawn) {
+        movers &= rank_mask(white, hint[0] - '1');
+    } else if (!hint.empty()) {
+        return 0;
+    }
+    if (kind != pawn) return movers & attacks(kind, to, position.occupied());
+    if (!hint.empty()) return movers & pawn_attacks(!us, to);
+    const Bitboard behind = shift(bit(to), -forward(us));
+    return movers & (behind | shift(behind & ~position.occupied(), -forward(us)));
+}
+
+/// Reads the forms that nearly all moves of a file have, without generating the other moves. Gives none for the rest.
+std::optional<Move> read_plain_san(const Position& position, std::string_view text) {
+    if (text.ends_with('+') || text.ends_with('#')) text.remove_suffix(1);
+    if (text.size() < 2 || !is_file(text[text.size() - 2]) || !is_rank(text.back())) return std::nullopt;
+    const Square to = square_at(text[text.size() - 2] - 'a', text.back() - '1');
+    text.remove_suffix(2);
+    if (text.ends_with('x')) text.remove_suffix(1);
+    static constexpr auto kinds = [] {
+        std::array<Kind, 256> by_letter{};  // any other byte starts a pawn's move
+        for (const Kind kind : {knight, bishop, rook, queen, king}) by_letter["PNBRQK"[kind]] = kind;
+        return by_letter;
+    }();
+    const Kind kind = text.empty() ? pawn : kinds[static_cast<unsigned char>(text[0])];
+    text.remove_prefix(kind == pawn ? 0 : 1);
+
+    const Bitboard movers = plain_movers(position, kind, text, to);
+    if (movers == 0 || several(movers)) return std::nullopt;
+    const Move move(lowest(movers), to);
+    return is_legal(position, move) ? std::optional(move) : std::nullopt;
+}
+
 /// As much of the start square as it takes to tell a piece's move from its twins'.
 std::string disambiguation(const Position& position, Move move) {
     MoveList moves;
@@ -106,6 +145,7 @@ std::string square_name(Square square) {
 }
 
 Move parse_move(const Position& position, std::string_view text) {
+    if (const auto plain = read_plain_san(position, text)) return *plain;
     const std::optional<Pattern> pattern = read_pattern(text);
     if (!pattern) fail("{} is not a move in SAN or UCI notation", quote(text));
     MoveList moves;

@@ -139,6 +139,9 @@ struct Chess : GameDefaults<Chess> {
         return move.promotion() == chess::queen ? 97 : 1;
     }
 
+    /// Under-promotions to a knight, a bishop and a rook.
+    static int move_variant(Move move) { return move.is_promotion() ? move.promotion() % chess::queen : 0; }
+
     static Position parse_position(std::string_view text) { return chess::parse_fen(text); }
     static Position parse_shuffled_position(std::string_view text) { return chess::parse_fen(text, true); }
     static std::string format_position(const Position& position) { return chess::to_fen(position); }

@@ -88,6 +88,7 @@ struct Draughts : GameDefaults<Draughts> {
     static std::uint64_t structure(const Position& position) {
         return position.pieces(white, draughts::man) ^ position.pieces(black, draughts::man) << 29;
     }
+    static constexpr int cell(int square) { return 8 * draughts::rank_of(square) + draughts::file_of(square); }
     static int twin_weight(Move move) { return move.captured() != 0 ? 1 : 0; }
 
     static Position parse_position(std::string_view text) { return draughts::parse_fen(text); }

@@ -38,7 +38,7 @@ public:
         model_ = circuit.model(program(G{}, circuit, settings.circuit));
     }
 
-    [[nodiscard]] bool finished() const override { return true; }
+    [[nodiscard]] std::optional<std::uint64_t> last_step() const override { return 0; }
 
 private:
     StepReport step(StepContext& /*context*/) override { fail("a programmed network has no steps to do"); }

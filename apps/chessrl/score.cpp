@@ -1,0 +1,61 @@
+#include <chessrl/match/score.hpp>
+
+#include "arguments.hpp"
+#include "output.hpp"
+
+namespace chessrl::cli {
+namespace {
+
+/// `key` names the share, and `unit` what was tried.
+void print_score(const CommonArguments& common, const Score& score, const char* key, const char* unit) {
+    const auto json_of = [&](JsonObject json, const Hits& hits) {
+        return json.add(key, hits.share()).add("margin", hits.margin()).add(unit, hits.tried);
+    };
+    const auto text_of = [&](const Hits& hits) {
+        return fmt::format("{:5.1f}% ± {:.1f}% of {} {}", 100 * hits.share(), 100 * hits.margin(), hits.tried, unit);
+    };
+    std::string text = fmt::format("{:<11}{}", key, text_of(score.all));
+    std::vector<std::string> bands;
+    for (const auto& [low, hits] : score.bands) {
+        const int high = low + Score::band_width - 1;
+        bands.push_back(json_of(JsonObject().add("low", low).add("high", high), hits).text());
+        text += fmt::format("\n{:>4}-{:<6}{}", low, high, text_of(hits));
+    }
+    print_result(common.json, json_of({}, score.all).add_json("bands", fmt::format("[{}]", join(bands, ", "))), text);
+}
+
+Score measure(CommonArguments common, const ScoreArguments& arguments) {
+    const PlayerSpec spec(arguments.player);
+    ProgressLine progress;
+    ScoreOptions options{.count = arguments.count, .seed = arguments.seed, .threads = arguments.threads};
+    options.limits = limits_from(arguments.limits, options.limits);
+    options.on_progress = [&](const Score& so_far) {
+        if (progress.due()) progress.show(fmt::format("{:.1f}% of {}", 100 * so_far.all.share(), so_far.all.tried));
+    };
+    if (arguments.puzzles) {
+        if (common.game.value_or(std::string(Chess::name)) != Chess::name) fail("puzzles are for chess");
+        const Player<Chess> player = spec.player<Chess>();
+        return in_context(quote(*arguments.puzzles), [&] {
+            const auto in = open_input(*arguments.puzzles);
+            PuzzleReader puzzles(*in, common.chess960);
+            return score_puzzles(player, puzzles, options);
+        });
+    }
+    if (common.chess960) fail("--chess960 applies to puzzles; a game says so in its Variant tag");
+    RecordFiles files(arguments.games, [&](const std::string& note) { progress.note(note); });
+    if (!common.game) common.game = files.game();
+    Score score;
+    with_chosen_game(common, {spec}, [&]<class G>(G) { score = score_games(spec.player<G>(), files, options); });
+    if (files.skipped() > 0) progress.note(fmt::format("{} games, {} skipped", files.games(), files.skipped()));
+    return score;
+}
+
+}  // namespace
+
+void run_score(const CommonArguments& common, const ScoreArguments& arguments) {
+    if (arguments.games.empty() && !arguments.puzzles) fail("give --games FILE or --puzzles FILE");
+    const bool puzzles = arguments.puzzles.has_value();
+    print_score(common, measure(common, arguments), puzzles ? "solved" : "top1", puzzles ? "puzzles" : "positions");
+}
+
+}  // namespace chessrl::cli

@@ -1,0 +1,144 @@
+#pragma once
+
+#include <chessrl/core/sha256.hpp>
+#include <chessrl/learn/supervised/spool.hpp>
+#include <chessrl/match/record_files.hpp>
+
+#include <unordered_set>
+
+namespace chessrl {
+
+struct DataOptions {
+    /// If above 0, both players need at least this rating.
+    int min_rating = 0;
+    /// If above 0, reading stops when this many games are kept.
+    std::uint64_t max_games = 0;
+    /// The share of the games that is set aside. If it is above 0 and there are two games, each part gets one.
+    double validation = 0;
+    std::uint64_t seed = 1;
+    std::size_t memory_bytes = std::size_t{1} << 30;
+};
+
+/// A position of a game, and what came of it.
+template <Game G>
+struct Sample {
+    typename G::Position position;
+    typename G::Move move;
+    Result result;
+};
+
+/// The positions of distinct games, split by game into two parts. A position is stored as the move that led to it, and
+/// is played again when it is asked for.
+class DataSet {
+public:
+    enum Part : std::uint8_t { training, validation };
+
+    struct Counts {
+        std::uint64_t games = 0;
+        std::uint64_t positions = 0;
+        /// The positions whose game has a result.
+        std::uint64_t results = 0;
+    };
+
+    /// Games with the same start and moves count once. Throws if no game is left.
+    template <Game G>
+    static DataSet read(RecordFiles& files, const DataOptions& options = {}) {
+        DataSet data(options);
+        Sieve sieve(options);
+        GameState<G> game;
+        while (const RawRecord* record = sieve.wants_more() ? files.next(game) : nullptr) {
+            if (sieve.keeps(*record, game.earlier(), G::hash(game.position())))
+                data.add(game, record->result, sieve.kept() - 1);
+        }
+        data.finish(sieve, files);
+        return data;
+    }
+
+    /// `G` must be the game that was read. Any thread may call this, each with its own `scratch`.
+    template <Game G>
+    Sample<G> sample(Part part, std::uint64_t index, Bytes& scratch) const {
+        static const typename G::Position usual_start = G::start();
+        const auto [bytes, plies] = locate(part, index, scratch);
+        ByteReader in(bytes);
+        Sample<G> sample{usual_start, {}, in.read<Result>()};
+        if (in.read<bool>()) std::memcpy(&sample.position, in.take(1, sizeof sample.position), sizeof sample.position);
+        for (std::size_t ply = 0; ply < plies; ++ply)
+            sample.position = G::play(sample.position, in.read<typename G::Move>());
+        sample.move = in.read<typename G::Move>();
+        return sample;
+    }
+
+    [[nodiscard]] const Counts& counts(Part part) const { return counts_[part]; }
+    /// Of the kept games' positions and results, so it does not depend on how the files are written.
+    [[nodiscard]] const std::string& sha256() const { return sha256_; }
+    /// What was read, left out and kept, as a line for the user.
+    [[nodiscard]] const std::string& summary() const { return summary_; }
+
+private:
+    /// Decides which games to keep.
+    class Sieve {
+    public:
+        explicit Sieve(const DataOptions& options) : options_(options) {}
+
+        [[nodiscard]] bool wants_more() const { return options_.max_games == 0 || kept() < options_.max_games; }
+        /// Takes the hashes of a game's positions.
+        bool keeps(const RawRecord& record, std::span<const std::uint64_t> earlier, std::uint64_t last);
+        [[nodiscard]] std::uint64_t kept() const { return seen_.size(); }
+
+        Sha256 hash;
+        std::uint64_t empty = 0;
+        std::uint64_t underrated = 0;
+        std::uint64_t repeated = 0;
+
+    private:
+        DataOptions options_;
+        std::unordered_set<std::uint64_t> seen_;
+    };
+
+    /// Consecutive moves of one game, few enough to play again quickly.
+    struct Stretch {
+        std::uint64_t address;
+        /// The index of its first position in its part; until the split, its game.
+        std::uint64_t first;
+        std::uint32_t bytes;
+        std::uint16_t plies;
+        bool has_result;
+    };
+    static constexpr std::size_t stretch_plies = 128;
+
+    explicit DataSet(const DataOptions& options) : options_(options), spool_(options.memory_bytes) {}
+
+    template <Game G>
+    void add(const GameState<G>& game, Result result, std::uint64_t number) {
+        static const typename G::Position usual_start = G::start();
+        auto position = game.start();
+        Bytes bytes;
+        for (std::span rest = game.moves(); !rest.empty();) {
+            const std::span moves = rest.first(std::min(rest.size(), stretch_plies));
+            rest = rest.subspan(moves.size());
+            bytes.clear();
+            ByteWriter out(bytes);
+            out.write(result);
+            out.write(position != usual_start);
+            if (position != usual_start) out.write(position);
+            std::memcpy(out.extend(moves.size_bytes()), moves.data(), moves.size_bytes());
+            stretches_[training].push_back({spool_.append(bytes), number, static_cast<std::uint32_t>(bytes.size()),
+                                            static_cast<std::uint16_t>(moves.size()), result != Result::unfinished});
+            if (rest.empty()) break;
+            for (const auto move : moves) position = G::play(position, move);
+        }
+    }
+
+    void finish(Sieve& sieve, const RecordFiles& files);
+    /// A position's stretch, and how many of its moves come before that position.
+    std::pair<std::span<const std::byte>, std::size_t> locate(Part part, std::uint64_t index, Bytes& scratch) const;
+
+    DataOptions options_;
+    Spool spool_;
+    std::array<std::vector<Stretch>, 2> stretches_;
+    std::array<Counts, 2> counts_;
+    std::string sha256_;
+    std::string summary_;
+};
+
+}  // namespace chessrl

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <chessrl/learn/supervised/supervised_trainer.hpp>
+
+namespace chessrl {
+
+/// Learns the moves and results of recorded games. See docs/supervised.md.
+template <Game G>
+class SupervisedLearner final : public SupervisedTrainer {
+public:
+    /// Reads the games. Starts from random weights, or from those of `init`.
+    explicit SupervisedLearner(RecordFiles& games, const SupervisedSettings& settings = {}, const Model* init = nullptr)
+        : SupervisedTrainer({BoardPlanes::of<G>(view_of(settings)), PieceSquares::of<G>()}, G::record_extension,
+                            settings, DataSet::read<G>(games, data_options(settings)), init) {
+        games.note(data().summary());
+    }
+
+private:
+    void add_example(DataSet::Part part, std::uint64_t index, const BoardPlanes* planes, Examples& examples,
+                     Bytes& scratch) const override {
+        const Sample<G> sample = data().template sample<G>(part, index, scratch);
+        planes != nullptr ? examples.add(*planes, sample) : examples.add_quiet(sample);
+    }
+};
+
+}  // namespace chessrl

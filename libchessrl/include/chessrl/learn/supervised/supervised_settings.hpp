@@ -1,0 +1,42 @@
+#pragma once
+
+#include <chessrl/core/settings.hpp>
+#include <chessrl/models/model.hpp>
+
+namespace chessrl {
+
+/// `describe` gives each field's meaning and range.
+struct SupervisedSettings {
+    std::string network = "resnet";
+    int blocks = 4;
+    int channels = 64;
+    std::string view = "mover";
+    std::uint64_t seed = 1;
+
+    int min_rating = 0;
+    int max_games = 0;
+    double validation = 0.01;
+    int memory = 1024;
+
+    int epochs = 0;
+    int batch = 192;
+    int chunk = 24;
+    double value_weight = 1;
+    double lr = 0.003;
+    int warmup = 100;
+    double lr_decay = 0.5;
+    double schedule_scale = 2e6;
+    double weight_decay = 0.05;
+    double averaging = 16;
+    int validate_every = 500;
+    int validation_positions = 8192;
+
+    static constexpr std::array presets{"default", "v1", "v2", "td"};
+    static SupervisedSettings preset(std::string_view name);
+
+    /// Takes the network of a model that the run starts from.
+    void adopt(const Model& init);
+    SettingList describe();
+};
+
+}  // namespace chessrl

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <chessrl/learn/learner.hpp>
+#include <chessrl/learn/supervised/student.hpp>
+#include <chessrl/learn/trainable.hpp>
+
+namespace chessrl {
+
+/// All of the `supervised` learner that does not depend on the game. A step is one batch, whose chunks each give a
+/// gradient. Some steps also validate the weights that they started with, and the best of those is the model.
+class SupervisedTrainer : public Learner {
+public:
+    [[nodiscard]] std::optional<std::uint64_t> last_step() const final;
+    [[nodiscard]] const DataSet& data() const { return data_; }
+
+protected:
+    SupervisedTrainer(const Student::Encodings& encodings, std::string_view record_extension,
+                      const SupervisedSettings& settings, DataSet data, const Model* init);
+
+    /// Checks the settings too, so that a mistake shows before the games are read.
+    static DataOptions data_options(const SupervisedSettings& settings);
+    static View view_of(const SupervisedSettings& settings) {
+        return settings.view == "white" ? View::white : View::mover;
+    }
+
+    /// Adds a position as `planes`, or for a value network if that is null. It may be called from any thread.
+    virtual void add_example(DataSet::Part part, std::uint64_t index, const BoardPlanes* planes, Examples& examples,
+                             Bytes& scratch) const = 0;
+
+private:
+    struct Worker {
+        explicit Worker(const Student& student)
+            : gradients(student.parameters().zeros()), moments(student.statistics().zeros()) {}
+
+        GradGraph graph;
+        Buffer gradients;
+        Buffer moments;
+        Examples examples;
+        Bytes scratch;
+    };
+
+    /// Places [first, last) in a part's endless sequence of shuffled passes.
+    struct Range {
+        DataSet::Part part;
+        std::uint64_t first;
+        std::uint64_t last;
+    };
+
+    StepReport step(StepContext& context) final;
+    [[nodiscard]] Model current_model() const final;
+    void save(TensorFile& state) const final;
+    void load(const Model& checkpoint) final;
+
+    /// Runs `chunk` on the examples of each piece of the range that has some. Results start with a `Tally`.
+    std::span<const Bytes> run_over(StepContext& context, const Range& range,
+                                    const std::function<void(Worker&, ByteWriter&)>& chunk);
+    void train_chunk(Worker& worker, ByteWriter& result) const;
+    /// The weights as they would be saved now, with statistics that fit them.
+    Model candidate(StepContext& context);
+    Tally validate(StepContext& context, const Model& model);
+    [[nodiscard]] bool validation_due() const;
+    [[nodiscard]] const Parameters& saved_weights() const {
+        return settings_.averaging > 0 ? state_.average : state_.weights;
+    }
+    [[nodiscard]] float rate() const;
+    [[nodiscard]] std::optional<double> loss_of(const Tally& tally) const;
+
+    SupervisedSettings settings_;
+    Student::Encodings encodings_;
+    DataSet data_;
+    std::unique_ptr<Student> student_;
+    Trainable state_;
+    /// Running averages of the chunks' moments.
+    Parameters statistics_;
+    std::optional<Model> best_;
+    float best_loss_ = 0;
+    std::vector<std::unique_ptr<Worker>> workers_;
+    /// Sums what the chunks give.
+    Worker merged_;
+};
+
+}  // namespace chessrl

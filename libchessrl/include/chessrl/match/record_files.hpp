@@ -1,0 +1,60 @@
+#pragma once
+
+#include <chessrl/core/input.hpp>
+#include <chessrl/games/record_reader.hpp>
+
+namespace chessrl {
+
+/// The games of several files and folders of PGN or PDN, one after another.
+class RecordFiles {
+public:
+    /// Gets a line for each game that is skipped and each warning, with its file, line and cause.
+    using Notes = std::function<void(const std::string&)>;
+
+    /// `-` is standard input.
+    explicit RecordFiles(const std::vector<std::filesystem::path>& paths, Notes notes = {});
+
+    /// The game that the files are about, by the name of the one being read or the tags of its next record.
+    std::string game();
+
+    /// Sets `game` to the next good game, and returns its record, which lasts until the next call. Null at the end.
+    /// Throws if a file cannot be read to its end.
+    template <Game G>
+    const RawRecord* next(GameState<G>& game) {
+        const RecordVisitor<G> visitor{{}, [this](std::size_t line, const std::string& cause) { skip(line, cause); }};
+        while (peek()) {
+            pending_ = false;
+            if (!replay_record(record_, game, visitor)) continue;
+            if (!record_.warning.empty()) note(record_.line, "warning: " + record_.warning);
+            ++games_;
+            return &record_;
+        }
+        return nullptr;
+    }
+
+    /// Whether any record is left, good or bad.
+    bool peek();
+
+    /// Passes a line on to the user.
+    void note(const std::string& text) const;
+
+    [[nodiscard]] std::uint64_t games() const { return games_; }
+    [[nodiscard]] std::uint64_t skipped() const { return skipped_; }
+
+private:
+    void note(std::size_t line, const std::string& text) const;
+    void skip(std::size_t line, const std::string& cause);
+
+    std::vector<std::filesystem::path> files_;
+    Notes notes_;
+    /// The file being read is the one before this.
+    std::size_t next_file_ = 0;
+    std::unique_ptr<std::istream> in_;
+    std::optional<RecordScanner> scanner_;
+    RawRecord record_;
+    bool pending_ = false;
+    std::uint64_t games_ = 0;
+    std::uint64_t skipped_ = 0;
+};
+
+}  // namespace chessrl

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <chessrl/core/threads.hpp>
+#include <chessrl/match/players.hpp>
+#include <chessrl/match/puzzles.hpp>
+#include <chessrl/match/record_files.hpp>
+
+#include <map>
+
+// Measures a player by known answers: the moves of recorded games, or puzzles.
+
+namespace chessrl {
+
+struct Hits {
+    std::uint64_t tried = 0;
+    std::uint64_t right = 0;
+
+    [[nodiscard]] double share() const { return static_cast<double>(right) / static_cast<double>(tried); }
+    /// Half the width of Wilson's 95% interval, which takes the tries as independent.
+    [[nodiscard]] double margin() const;
+};
+
+struct Score {
+    static constexpr int band_width = 200;
+
+    Hits all;
+    /// By the lowest rating of each band. What has no rating is in none.
+    std::map<int, Hits> bands;
+
+    void add(int rating, const Hits& hits);
+};
+
+struct ScoreOptions {
+    /// For each move.
+    Limits limits{.nodes = 5000};
+    /// The most games or puzzles to read.
+    std::uint64_t count = UINT64_MAX;
+    std::uint64_t seed = 1;
+    /// 0 for one on each core. Under a node or depth limit the result does not depend on it.
+    int threads = 0;
+    std::function<void(const Score&)> on_progress{};
+};
+
+namespace detail {
+
+/// What a game or puzzle adds to a score: for each side, its rating and its hits.
+using RatedHits = std::array<std::pair<int, Hits>, 2>;
+
+/// Takes tasks from `read()` until it gives none, and runs `test(agent, task)` on them in parallel, some at a time.
+template <Game G, class Read, class Test>
+Score score_tasks(const Player<G>& player, const ScoreOptions& options, Read read, Test test) {
+    ThreadExecutor executor(options.threads);
+    std::vector<std::unique_ptr<Agent<G>>> agents(executor.workers());
+    Score score;
+    std::vector<typename std::invoke_result_t<Read>::value_type> tasks;
+    std::vector<RatedHits> results(32 * agents.size());
+    for (std::uint64_t done = 0; done == 0 || tasks.size() == results.size(); done += results.size()) {
+        tasks.clear();
+        while (auto task = tasks.size() < results.size() && done + tasks.size() < options.count ? read() : std::nullopt)
+            tasks.push_back(std::move(*task));
+        executor.for_each(tasks.size(), [&](std::size_t index, int worker) {
+            if (!agents[worker]) agents[worker] = player.make_agent({});
+            agents[worker]->new_game(Random(options.seed, {done + index}).next());
+            results[index] = test(*agents[worker], tasks[index]);
+        });
+        for (const RatedHits& result : std::span(results).first(tasks.size())) {
+            for (const auto& [rating, hits] : result) score.add(rating, hits);
+        }
+        if (options.on_progress && score.all.tried > 0) options.on_progress(score);
+    }
+    return score;
+}
+
+}  // namespace detail
+
+/// How often the player chooses the move that was played, over every position. Bands are by the mover's rating.
+template <Game G>
+Score score_games(const Player<G>& player, RecordFiles& files, const ScoreOptions& options = {}) {
+    struct Task {
+        GameState<G> game;
+        std::array<int, 2> ratings;
+    };
+    const auto read = [&]() -> std::optional<Task> {
+        GameState<G> game;
+        const RawRecord* record = files.next(game);
+        if (record == nullptr) return std::nullopt;
+        return Task{std::move(game), {record->rating(white), record->rating(black)}};
+    };
+    Score score = detail::score_tasks(player, options, read, [&](Agent<G>& agent, const Task& task) {
+        detail::RatedHits result{{{task.ratings[white], {}}, {task.ratings[black], {}}}};
+        for (GameState<G> game(task.game.start()); const auto move : task.game.moves()) {
+            Hits& hits = result[game.side_to_move()].second;
+            ++hits.tried;
+            hits.right += agent.choose({game, options.limits}).best() == move ? 1 : 0;
+            game.play(move);
+        }
+        return result;
+    });
+    if (score.all.tried == 0)
+        fail("there is no move to score: {} games were read and {} skipped", files.games(), files.skipped());
+    return score;
+}
+
+/// The share of the puzzles that the player solves. A line needs each of its moves, but any mate ends it as solved.
+Score score_puzzles(const Player<Chess>& player, PuzzleReader& puzzles, const ScoreOptions& options = {});
+
+}  // namespace chessrl

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <chessrl/autodiff/board_ops.hpp>
+
+#include "autodiff/ops/shape_rules.hpp"
+
+// What the ops on boards share.
+
+namespace chessrl {
+
+inline void require_boards(const char* op, const Var& x) {
+    if (x.shape.rank() != 4 || x.shape[1] != board_side || x.shape[2] != board_side || x.size() == 0)
+        fail("{}: the shape {} is not [boards, 8, 8, channels]", op, x.shape.text());
+}
+
+/// A `Var` without its shape, so that several fit into a backward step.
+class Operand {
+public:
+    explicit Operand(const std::optional<Var>& x) {
+        if (x) *this = {x->value, x->needs_gradient ? x->graph : nullptr, x->node, x->size()};
+    }
+
+    [[nodiscard]] const float* value() const { return value_; }
+    [[nodiscard]] bool needs_gradient() const { return graph_ != nullptr; }
+    /// Null if it needs none.
+    [[nodiscard]] float* gradient() const {
+        return needs_gradient() ? graph_->gradient({graph_, node_, {size_}}) : nullptr;
+    }
+
+private:
+    Operand(const float* value, GradGraph* graph, std::uint32_t node, std::size_t size)
+        : value_(value), graph_(graph), node_(node), size_(size) {}
+
+    const float* value_ = nullptr;
+    GradGraph* graph_ = nullptr;
+    std::uint32_t node_ = 0;
+    std::size_t size_ = 0;
+};
+
+/// A `Finish` that has been checked against the shape of `output`.
+struct FinishOperands {
+    FinishOperands(const char* op, const Var& output, const Finish& finish)
+        : bias(finish.bias), residual(finish.residual), relu(finish.relu) {
+        if (finish.bias) require_fit(op, finish.bias->shape == Shape{output.shape[3]}, output, *finish.bias);
+        if (finish.residual) require_fit(op, finish.residual->shape == output.shape, output, *finish.residual);
+    }
+
+    [[nodiscard]] Epilogue epilogue() const { return {bias.value(), residual.value(), relu}; }
+    [[nodiscard]] bool needs_gradient() const { return bias.needs_gradient() || residual.needs_gradient(); }
+
+    Operand bias;
+    Operand residual;
+    bool relu;
+};
+
+}  // namespace chessrl

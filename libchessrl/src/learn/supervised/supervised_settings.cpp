@@ -1,0 +1,85 @@
+#include <chessrl/learn/supervised/supervised_settings.hpp>
+#include <chessrl/models/conv_net.hpp>
+#include <chessrl/models/nnue.hpp>
+
+namespace chessrl {
+
+SupervisedSettings SupervisedSettings::preset(std::string_view name) {
+    const SupervisedSettings v2{.blocks = 8,
+                                .channels = 128,
+                                .view = "white",
+                                .max_games = 50'000,
+                                .epochs = 20,
+                                .batch = 128,
+                                .chunk = 64,
+                                .value_weight = 0.5,
+                                .lr = 1e-4,
+                                .warmup = 0,
+                                .lr_decay = 0,
+                                .weight_decay = 0,
+                                .averaging = 0};
+    if (name == "v2") return v2;
+    if (name == "v1") {
+        SupervisedSettings v1 = v2;
+        v1.network = ConvNet::cnn;
+        v1.blocks = 0;
+        v1.epochs = 100;
+        v1.value_weight = 0;
+        return v1;
+    }
+    if (name == "td")
+        return {.network = "nnue",
+                .blocks = 0,
+                .batch = 4096,
+                .chunk = 1024,
+                .schedule_scale = 2e7,
+                .validation_positions = 65536};
+    return {};
+}
+
+void SupervisedSettings::adopt(const Model& init) {
+    network = init.architecture;
+    blocks = 0;
+    if (init.architecture == Nnue::architecture) {
+        channels = static_cast<int>(init.file.at("hidden.bias").shape.size());
+        view = "mover";
+        return;
+    }
+    const auto trunk = ConvNet::Trunk::of(init);
+    if (trunk.residual) blocks = static_cast<int>(trunk.channels.size() / 2);
+    channels = static_cast<int>(trunk.channels.back());
+    view = BoardPlanes::view_named(init.encoding) == View::mover ? "mover" : "white";
+}
+
+SettingList SupervisedSettings::describe() {
+    return {
+        {"network",
+         network,
+         {"resnet", "cnn", "nnue"},
+         "Residual blocks, two plain convolutions, or td's network, which has no policy"},
+        {"blocks", blocks, 0, ConvNet::max_blocks, "Residual blocks of a resnet"},
+        {"channels", channels, 1, ConvNet::max_channels, "Channels of the trunk, or hidden units of an nnue"},
+        {"view", view, {"mover", "white"}, "Whose side the planes are seen from; the mover's also show attacks"},
+        {"seed", seed, "The source of all randomness"},
+        {"min_rating", min_rating, 0, 9999, "Keep only games in which both players have this rating"},
+        {"max_games", max_games, 0, 2'000'000'000, "Stop reading when this many games are kept; 0 for all"},
+        {"validation", validation, 0, 0.5, "The share of the games that is set aside"},
+        {"memory", memory, 1, 1'000'000, "Megabytes of games to keep in memory; the rest stream from a temporary file"},
+        {"epochs", epochs, 0, 1'000'000, "Passes over the positions, after which the run ends; 0 for no end"},
+        {"batch", batch, 1, 65536, "Positions in an update"},
+        {"chunk", chunk, 1, 65536, "Positions in one piece of parallel work, and in one normalisation"},
+        {"value_weight", value_weight, 0, 100, "The weight of the value's loss beside the policy's"},
+        {"lr", lr, 1e-9, 1, "Adam's learning rate"},
+        {"warmup", warmup, 0, 1'000'000, "Steps over which the learning rate rises from zero"},
+        {"lr_decay", lr_decay, 0, 1, "The exponent by which the learning rate falls"},
+        {"schedule_scale", schedule_scale, 1, 1e12,
+         "The rate follows (1 + positions / schedule_scale) to its exponent"},
+        {"weight_decay", weight_decay, 0, 1, "Decoupled weight decay"},
+        {"averaging", averaging, 0, 1e6,
+         "The model averages the weights over about the last 1/averaging of the updates; 0 for the last weights"},
+        {"validate_every", validate_every, 1, 1'000'000'000, "Steps between validations"},
+        {"validation_positions", validation_positions, 1, 100'000'000, "The most positions in a validation"},
+    };
+}
+
+}  // namespace chessrl

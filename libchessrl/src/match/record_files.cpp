@@ -1,0 +1,44 @@
+#include <chessrl/games/catalog.hpp>
+#include <chessrl/match/record_files.hpp>
+
+namespace chessrl {
+
+RecordFiles::RecordFiles(const std::vector<std::filesystem::path>& paths, Notes notes)
+    : files_(record_files(paths)), notes_(std::move(notes)) {}
+
+bool RecordFiles::peek() {
+    while (!pending_ && (scanner_ || next_file_ < files_.size())) {
+        const bool fresh = !scanner_;
+        const std::filesystem::path& file = files_[fresh ? next_file_++ : next_file_ - 1];
+        try {
+            if (fresh) scanner_.emplace(*(in_ = open_input(file)));
+            pending_ = scanner_->next(record_);
+        } catch (const Error& error) {
+            fail("{}: {}", quote(file.string()), error.what());
+        }
+        if (!pending_) scanner_.reset();
+        if (!pending_ && fresh) note(1, "warning: the file holds no game");
+    }
+    return pending_;
+}
+
+std::string RecordFiles::game() {
+    const bool draughts =
+        peek() && (content_extension(files_[next_file_ - 1]) == ".pdn" || record_.tag("GameType").value_or("0") != "0");
+    return std::string(draughts ? Draughts::name : Chess::name);
+}
+
+void RecordFiles::note(const std::string& text) const {
+    if (notes_) notes_(text);
+}
+
+void RecordFiles::note(std::size_t line, const std::string& text) const {
+    note(fmt::format("{}:{}: {}", one_line(files_[next_file_ - 1].string()), line, text));
+}
+
+void RecordFiles::skip(std::size_t line, const std::string& cause) {
+    ++skipped_;
+    note(line, "skipped: " + cause);
+}
+
+}  // namespace chessrl

@@ -1,0 +1,9 @@
+#include <chessrl/search/mcts.hpp>
+
+namespace chessrl {
+
+#define CHESSRL_DEFINE(G) template AgentFactory<G> mcts_agents<G>(const Model&, const MctsOptions&);
+CHESSRL_FOR_EACH_GAME(CHESSRL_DEFINE)
+#undef CHESSRL_DEFINE
+
+}  // namespace chessrl

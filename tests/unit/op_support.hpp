@@ -1,0 +1,38 @@
+#pragma once
+
+#include "support.hpp"
+
+namespace chessrl::test {
+
+using Inputs = std::vector<Var>;
+
+struct OpCase {
+    std::string name;
+    std::vector<Shape> shapes;
+    std::function<Var(const Inputs&)> apply;
+};
+
+/// A seeded weighted sum of the op's output, then the gradient of each input.
+inline std::vector<std::vector<float>> run_op(Backend& backend, const OpCase& op,
+                                              const std::vector<std::vector<float>>& values) {
+    GradGraph graph(backend);
+    Inputs inputs;
+    for (std::size_t i = 0; i < values.size(); ++i) inputs.push_back(graph.variable(values[i], op.shapes[i]));
+    const Var output = op.apply(inputs);
+    Random random(99);
+    const Var loss = sum(output * graph.constant(random_floats(output.size(), random), output.shape));
+    graph.backward(loss);
+    std::vector<std::vector<float>> results{{graph.item(loss)}};
+    for (const Var& input : inputs) graph.read_gradient(input, results.emplace_back(input.size()));
+    return results;
+}
+
+inline std::vector<std::vector<float>> values_for(const OpCase& op) {
+    Random random(7);
+    std::vector<std::vector<float>> values;
+    values.reserve(op.shapes.size());
+    for (const Shape& shape : op.shapes) values.push_back(random_floats(shape.size(), random));
+    return values;
+}
+
+}  // namespace chessrl::test
