@@ -96,7 +96,9 @@ inline std::size_t room_for(const Convolution& c) { return block_room(c) + lone_
 inline void convolve(const Convolution& c, const float* x, const float* w, const Epilogue& epilogue, float* y,
                      Executor* executor, float* room) {
     const std::size_t workers = executor != nullptr ? executor->workers() : 1;
-    const std::size_t size = is_lone(c) ? 1 : block_boards;
+    const std::size_t rounds = (c.boards + workers * block_boards - 1) / (workers * block_boards);
+    const std::size_t even = (c.boards + rounds * workers - 1) / (rounds * workers);  // so that threads end together
+    const std::size_t size = is_lone(c) ? 1 : least(block_boards, c.boards <= block_boards ? c.boards : even);
     const std::size_t blocks = (c.boards + size - 1) / size;
     const std::size_t panels = (c.outputs + tile_columns - 1) / tile_columns;
     const std::size_t parts = blocks < workers ? least(workers, panels) : 1;
@@ -109,7 +111,7 @@ inline void convolve(const Convolution& c, const float* x, const float* w, const
                                                       x + board * board_cells * c.inputs, w, shifted(epilogue, 0, at),
                                                       y + at, first, last, workers > 1 ? workspace(room_for(c)) : room);
     };
-    if (workers > 1) {
+    if (executor != nullptr && workers > 1) {
         executor->for_each(blocks * parts, run);
     } else {
         for (std::size_t task = 0; task < blocks; ++task) run(task, 0);

@@ -7,6 +7,8 @@
 #include <cstring>
 #include <new>
 
+#include "core/huge_pages.hpp"
+
 namespace chessrl {
 namespace cpu {
 
@@ -15,7 +17,11 @@ constexpr std::align_val_t alignment{64};
 HostBackend::HostBackend() = default;
 HostBackend::~HostBackend() = default;
 
-void* HostBackend::allocate(std::size_t bytes) { return ::operator new(bytes, alignment); }
+void* HostBackend::allocate(std::size_t bytes) {
+    void* memory = ::operator new(bytes, alignment);
+    prefer_huge_pages(memory, bytes);
+    return memory;
+}
 void HostBackend::release(void* memory) { ::operator delete(memory, alignment); }
 void HostBackend::upload(void* to, const void* host, std::size_t bytes) { copy(to, host, bytes); }
 void HostBackend::download(void* host, const void* from, std::size_t bytes) { copy(host, from, bytes); }
@@ -24,9 +30,15 @@ void HostBackend::copy(void* to, const void* from, std::size_t bytes) {
 }
 
 float* workspace(std::size_t floats) {
-    constexpr auto line = static_cast<std::size_t>(alignment);
-    thread_local std::vector<float> memory;
-    if (memory.size() < floats + line) memory.resize(floats + line);
+        thread_local std::vector<float> memory;
+    // A large one starts on a huge page, where physical addresses spread over the cache's sets as virtual ones do.
+    const std::size_t line = floats * sizeof(float) > huge_page_bytes / 8 ? huge_page_bytes : static_cast<std::size_t>(alignment);
+    if (const std::size_t needed = floats + 2 * line / sizeof(float); memory.size() < needed) {
+        memory = {};
+        memory.reserve(needed);
+        prefer_huge_pages(memory.data(), needed * sizeof(float));
+        memory.resize(needed);
+    }
     void* start = memory.data();
     std::size_t room = memory.size() * sizeof(float);
     return static_cast<float*>(std::align(line, floats * sizeof(float), start, room));

@@ -85,6 +85,8 @@ AttackTables::AttackTables() : between{}, line{} {
         king[square] = walk(square, diagonal_steps, everywhere) | walk(square, straight_steps, everywhere);
         diagonals[square] = walk(square, diagonal_steps, 0);
         straights[square] = walk(square, straight_steps, 0);
+        for (int file = 0; file < 8; ++file)  // a square's number serves as the inner squares
+            first_rank[square][file] = static_cast<std::uint8_t>(walk(square_at(file, 0), straight_steps, Bitboard{square} << 1));
         for (const Color color : {white, black}) {
             pawn[color][square] = west_attacks(color, bit(square)) | east_attacks(color, bit(square));
         }

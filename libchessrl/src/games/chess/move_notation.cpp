@@ -76,42 +76,77 @@ std::optional<Pattern> read_pattern(std::string_view written) {
     return pattern;
 }
 
-/// The pawn or pieces that could make a plain move of SAN, given what stands before its square and after its letter.
-Bitboard plain_movers(const Position& position, Kind kind, std::string_view hint, Square to) {
+/// The squares from which a pawn could go to `to` without promoting or taking en passant.
+CHESSRL_INLINE Bitboard pawn_origins(const Position& position, Square to, bool captures) {
     const Color us = position.side_to_move();
-    Bitboard movers = position.pieces(us, kind);
-    if (hint.size() == 1 && is_file(hint[0])) {
-        movers &= file_mask(hint[0] - 'a');
-    } else if (hint.size() == 1 && is_rank(hint[0]) && kind != pawn) {
-        movers &= rank_mask(white, hint[0] - '1');
-    } else if (!hint.empty()) {
-        return 0;
-    }
-    if (kind != pawn) return movers & attacks(kind, to, position.occupied());
-    if (!hint.empty()) return movers & pawn_attacks(!us, to);
-    const Bitboard behind = shift(bit(to), -forward(us));
-    return movers & (behind | shift(behind & ~position.occupied(), -forward(us)));
+    const Bitboard target = bit(to) & ~rank_mask(us, 7);
+    const auto back = [&](Bitboard squares) { return std::rotl(squares & ~rank_mask(us, 0), -forward(us)); };
+    const Bitboard one = back(target & ~position.occupied());
+    const std::array origins{one | (back(one & ~position.occupied()) & rank_mask(us, 1)),
+                             pawn_attacks(!us, to) * static_cast<Bitboard>((target & position.pieces(!us)) != 0)};
+    return origins[captures ? 1 : 0];
 }
 
-/// Reads the forms that nearly all moves of a file have, without generating the other moves. Gives none for the rest.
-std::optional<Move> read_plain_san(const Position& position, std::string_view text) {
-    if (text.ends_with('+') || text.ends_with('#')) text.remove_suffix(1);
-    if (text.size() < 2 || !is_file(text[text.size() - 2]) || !is_rank(text.back())) return std::nullopt;
-    const Square to = square_at(text[text.size() - 2] - 'a', text.back() - '1');
-    text.remove_suffix(2);
-    if (text.ends_with('x')) text.remove_suffix(1);
-    static constexpr auto kinds = [] {
-        std::array<Kind, 256> by_letter{};  // any other byte starts a pawn's move
-        for (const Kind kind : {knight, bishop, rook, queen, king}) by_letter["PNBRQK"[kind]] = kind;
-        return by_letter;
-    }();
-    const Kind kind = text.empty() ? pawn : kinds[static_cast<unsigned char>(text[0])];
-    text.remove_prefix(kind == pawn ? 0 : 1);
+/// Whether a move that fits its piece is legal with no need to look further: the king is not in check, does not move,
+/// and shares no line with both the piece and an enemy slider.
+CHESSRL_INLINE bool is_plainly_legal(const Position& position, Square from) {
+    const Color us = position.side_to_move();
+    const Square own_king = position.king_square(us);
+    const Bitboard snipers = (diagonals(own_king) & position.diagonal_sliders()) | (straights(own_king) & position.straight_sliders());
+    return (position.checkers() | (bit(from) & position.pieces(king)) | (line_through(own_king, from) & snipers & position.pieces(!us))) == 0;
+}
 
-    const Bitboard movers = plain_movers(position, kind, text, to);
-    if (movers == 0 || several(movers)) return std::nullopt;
-    const Move move(lowest(movers), to);
-    return is_legal(position, move) ? std::optional(move) : std::nullopt;
+/// Reads the forms that nearly all moves of a file have, without generating the other moves. False for the rest.
+/// No branch could predict the next move's form, so tables stand in for them.
+CHESSRL_INLINE bool read_plain_san(const Position& position, std::string_view text, Move& move) {
+    struct Letter {
+        Bitboard squares = 0;
+        Kind kind = pawn;
+    };
+    static constexpr auto letters = [] {
+        std::array<Letter, 256> table{};
+        for (const Kind kind : {knight, bishop, rook, queen, king}) table["PNBRQK"[kind]].kind = kind;
+        for (int line = 0; line < 8; ++line) {
+            table['a' + line].squares = file_mask(line);
+            table['1' + line].squares = rank_mask(white, line);
+        }
+        return table;
+    }();
+    const auto letter = [&](std::size_t at) { return letters[static_cast<unsigned char>(text[at])]; };
+
+    if (text.size() < 2) return false;
+    const std::size_t size = text.size() - static_cast<std::size_t>(text.back() == '+');
+    if (size < 2 || !is_file(text[size - 2]) || !is_rank(text[size - 1])) return false;
+    const Square to = square_at(text[size - 2] - 'a', text[size - 1] - '1');
+    const Kind kind = letter(0).kind;
+    const auto named = static_cast<std::size_t>(kind != pawn);
+    const std::size_t hints = size - 2 - named - static_cast<std::size_t>(text[size - 2 - static_cast<std::size_t>(size > 2)] == 'x');
+    if (hints > 1 || is_rank(text[0])) return false;
+
+    const Color us = position.side_to_move();
+    const Bitboard diagonal = bishop_attacks(to, position.occupied());
+    const Bitboard straight = cold_rook_attacks(to, position.occupied());
+    const std::array origins{pawn_origins(position, to, hints == 1), knight_attacks(to), diagonal, straight, diagonal | straight, king_attacks(to)};
+    const Bitboard movers = position.pieces(us, kind) & origins[kind] & (letter(named).squares | (hints - 1));
+    if (movers == 0 || several(movers) || (bit(to) & position.pieces(us)) != 0) return false;
+    move = Move(lowest(movers), to);
+    return is_plainly_legal(position, move.from()) || is_legal(position, move);
+}
+
+/// Any form, among all the legal moves.
+[[gnu::noinline]] Move read_any_move(const Position& position, std::string_view text) {
+    const std::optional<Pattern> pattern = read_pattern(text);
+    if (!pattern) fail("{} is not a move in SAN or UCI notation", quote(text));
+    MoveList moves;
+    legal_moves(position, moves);
+    moves.set_end(
+        std::remove_if(moves.begin(), moves.end(), [&](Move move) { return !pattern->fits(position, move); }));
+    if (moves.empty()) fail("illegal move {} in {}", quote(text), to_fen(position));
+    if (moves.size() > 1) {
+        fail("ambiguous move {}: it could be {} or {}", quote(text), to_san(position, moves[0]),
+             to_san(position, moves[1]));
+    }
+    return moves[0];
 }
 
 /// As much of the start square as it takes to tell a piece's move from its twins'.
@@ -145,19 +180,8 @@ std::string square_name(Square square) {
 }
 
 Move parse_move(const Position& position, std::string_view text) {
-    if (const auto plain = read_plain_san(position, text)) return *plain;
-    const std::optional<Pattern> pattern = read_pattern(text);
-    if (!pattern) fail("{} is not a move in SAN or UCI notation", quote(text));
-    MoveList moves;
-    legal_moves(position, moves);
-    moves.set_end(
-        std::remove_if(moves.begin(), moves.end(), [&](Move move) { return !pattern->fits(position, move); }));
-    if (moves.empty()) fail("illegal move {} in {}", quote(text), to_fen(position));
-    if (moves.size() > 1) {
-        fail("ambiguous move {}: it could be {} or {}", quote(text), to_san(position, moves[0]),
-             to_san(position, moves[1]));
-    }
-    return moves[0];
+    Move move;
+    return read_plain_san(position, text, move) ? move : read_any_move(position, text);
 }
 
 std::string to_uci(const Position& position, Move move) {

@@ -32,6 +32,8 @@ struct AttackTables {
     std::array<PerSquare<Bitboard>, 2> pawn;
     PerSquare<PerSquare<Bitboard>> between;
     PerSquare<PerSquare<Bitboard>> line;
+    /// By the six inner squares of the first rank, and the rook's file.
+    std::array<std::array<std::uint8_t, 8>, 64> first_rank;
     std::array<Bitboard, 5248 + 102400> slider_attacks;
 };
 
@@ -52,6 +54,17 @@ CHESSRL_INLINE Bitboard bishop_attacks(Square square, Bitboard occupied) {
 CHESSRL_INLINE Bitboard rook_attacks(Square square, Bitboard occupied) {
     const detail::Magic& magic = detail::tables.rook_magics[square];
     return magic.attacks[magic.index(occupied)];
+}
+
+/// The same without the large table, which misses the cache where positions change quickly. The file's rays come from
+/// subtractions (hyperbola quintessence), and the rank's from 512 bytes.
+CHESSRL_INLINE Bitboard cold_rook_attacks(Square square, Bitboard occupied) {
+    const Bitboard file = file_mask(file_of(square)) ^ bit(square);
+    const Bitboard up = (occupied & file) - bit(square);
+    const Bitboard down = __builtin_bswap64(__builtin_bswap64(occupied & file) - bit(relative(black, square)));
+    const int rank_start = square & 56;
+    const Bitboard along = detail::tables.first_rank[(occupied >> (rank_start + 1)) & 63][file_of(square)];
+    return ((up ^ down) & file) | along << rank_start;
 }
 
 /// For any kind but the pawn.

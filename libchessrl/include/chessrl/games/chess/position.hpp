@@ -146,7 +146,7 @@ private:
         const Bitboard enemies = colors_[!side_];
         Bitboard found = (pawn_attacks(side_, square) & kinds_[pawn]) | (knight_attacks(square) & kinds_[knight]);
         found |= bishop_attacks(square, occupied()) & diagonal_sliders();
-        found |= rook_attacks(square, occupied()) & straight_sliders();
+        found |= cold_rook_attacks(square, occupied()) & straight_sliders();
         checkers_ = found & enemies;
     }
 
