@@ -3,6 +3,7 @@ find_package(benchmark REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *_benchmarks.cpp)
 add_executable(benchmarks ${sources})
 chessrl_options(benchmarks)
+chessrl_group(benchmarks 0)
 target_link_libraries(benchmarks PRIVATE chessrl::chessrl benchmark::benchmark_main)
 
 chessrl_executable(export_inputs export_inputs.cpp)

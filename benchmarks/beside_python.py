@@ -23,6 +23,10 @@ def rate(work: Callable[[], object], items: float, at_least: float = 0.5) -> flo
     return calls * items / seconds
 
 
+def best_rate(ways: list[Callable[[], object]], items: float) -> float:
+    return max(rate(way, items) for way in ways)
+
+
 def pytorch() -> None:
     """The a2c network and dense products."""
     import torch

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 import beside_python as python
 import beside_stockfish as stockfish
+import online_td
 import strength
 import supervised
 from measure import BIN, Missing
@@ -26,6 +27,7 @@ QUICK: list[Callable[[], None]] = [
     python.scipy,
     supervised.reading,
     supervised.resnet,
+    online_td.value_cnn,
 ]
 LONG: list[Callable[[], None]] = [
     stockfish.td_short,
@@ -35,6 +37,8 @@ LONG: list[Callable[[], None]] = [
     strength.td_draughts,
     supervised.supervised,
     supervised.supervised_play,
+    online_td.online_td,
+    strength.learners,
     stockfish.build,
     micro,
 ]

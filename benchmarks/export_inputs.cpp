@@ -1,5 +1,5 @@
 // Writes the benchmarks' inputs, and our answers to them, for the peers to read.
-// Usage: export_inputs a2c|afterstates|resnet|small-resnet FILE
+// Usage: export_inputs a2c|afterstates|resnet|small-resnet|value-cnn FILE
 
 #include <chessrl/learn/programmed/programmed_learner.hpp>
 #include <chessrl/models/valuer.hpp>
@@ -7,6 +7,7 @@
 #include "a2c_batch.hpp"
 #include "afterstates.hpp"
 #include "resnet_batch.hpp"
+#include "value_cnn_batch.hpp"
 
 namespace chessrl {
 namespace {
@@ -72,6 +73,25 @@ Model export_resnet(const ResnetExample& example) {
     return model;
 }
 
+/// The first position's mirror image is the last board. `mean.` is Adam's first moment after a lesson on the two.
+Model export_value_cnn() {
+    ValueCnnExample example;
+    auto& [apprentice, positions] = example;
+    Model model = apprentice.network().model(apprentice.state().weights);
+    PiecePlaneBatch batch;
+    for (const chess::Position& position : positions) PiecePlanes::add<Chess>(position, false, batch);
+    PiecePlanes::add<Chess>(positions[0], true, batch);
+    GradGraph graph;
+    add_value(model, "planes", plane_input(graph, batch.planes, PiecePlanes::of<Chess>().channels));
+    add_list(model, "signs", batch.signs);
+    const std::span<const float> logits = apprentice.logits(positions);
+    add_list(model, "logits", std::vector(logits.begin(), logits.end()));
+    apprentice.teach(positions[0], ValueCnnExample::target);
+    add_list(model, "target", std::vector{ValueCnnExample::target});
+    add_like(model, "mean.", apprentice.state().weights, apprentice.state().adam.mean);
+    return model;
+}
+
 Model export_a2c() {
     A2cExample example;
     const A2cLoss loss = example.backward();
@@ -127,9 +147,11 @@ int main(int argc, char** argv) try {
     using namespace chessrl;
     const std::map<std::string_view, Model (*)()> exports{{"a2c", export_a2c},
                                                           {"afterstates", export_afterstates},
+                                                          {"value-cnn", export_value_cnn},
                                                           {"resnet", [] { return export_resnet({8, 128, 128}); }},
                                                           {"small-resnet", [] { return export_resnet({2, 24, 14}); }}};
-    if (argc != 3 || !exports.contains(argv[1])) fail("usage: export_inputs a2c|afterstates|resnet|small-resnet FILE");
+    if (argc != 3 || !exports.contains(argv[1]))
+        fail("usage: export_inputs a2c|afterstates|resnet|small-resnet|value-cnn FILE");
     exports.at(argv[1])().save(argv[2]);
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

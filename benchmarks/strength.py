@@ -1,6 +1,6 @@
-"""The strength of a2c, of the programmed networks, and of td on draughts."""
+"""The strength of a2c, of the programmed networks, of td on draughts, and of all learners side by side."""
 
-from measure import RUNS, chessrl, report_match, train
+from measure import RUNS, chessrl, data_file, report_match, train
 
 # Development used seeds from 100.
 SEED = 2
@@ -49,3 +49,13 @@ def td_draughts() -> None:
     model = train("td-draughts", "td", "--game", "draughts", "--threads", 2, "--minutes", 5)["model"]
     flags = ["--pairs", 50, "--movetime", 50, "--threads", 2, "--seed", SEED]
     report_match("td on draughts against depth:5", 0.85, model, "depth:5", *flags)
+
+
+def learners() -> None:
+    """One minute of each learner, against the same opponents (10 minutes)."""
+    data: dict[str, list[object]] = {"supervised": ["--data", data_file("games/masters_train_1.pgn.zst")]}
+    flags = ["--nodes", 5000, "--pairs", 50, "--seed", SEED, "--openings", data_file("openings/8moves_v3.epd.zst")]
+    for name in ["td", "online-td", "supervised", "a2c", "programmed"]:
+        model = train(f"{name}-1", name, *data.get(name, []), "--threads", 2, "--minutes", 1, "--seed", SEED)["model"]
+        for opponent in ["greedy", "depth:2", "heuristic", "material"]:
+            report_match(f"{name} against {opponent}", None, model, opponent, *flags)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from beside_python import rate
+from beside_python import best_rate, rate
 from measure import RUNS, chessrl, compare, data_file, find_program, micro, report_match, train
 
 SEED = 2
@@ -60,9 +60,6 @@ def resnet() -> None:
     peer = TorchResnet("resnet")
     torch.set_num_threads(2)
     compare("Training samples, batch 128, 2 threads", training, partial(rate, peer.step, 128, 2), 2)
-
-    def best_rate(ways: list[Callable[[], object]], batch: int) -> float:
-        return max(rate(way, batch) for way in ways)
 
     with torch.no_grad():
         for batch in [1, 128]:

@@ -17,6 +17,16 @@ def as_torch(name: str, ours: Tensor) -> Tensor:
     return ours.T.contiguous() if name.endswith(".weight") else ours.clone()
 
 
+def eager_and_traced(run: Callable[[Tensor], Any], inputs: Tensor) -> list[Callable[[], Any]]:
+    """Inference in two ways: as it is, and traced with oneDNN's packed weights."""
+    module = torch.nn.Module()
+    module.forward = run
+    traced = torch.jit.optimize_for_inference(torch.jit.trace(module.eval(), inputs, check_trace=False))
+    for _ in range(3):
+        traced(inputs)
+    return [lambda: run(inputs), lambda: traced(inputs)]
+
+
 class TorchResnet:
     """Our benchmark's weights and batch, channels last, with the legal moves padded to one length."""
 
@@ -77,7 +87,7 @@ class TorchResnet:
         self.optimizer.step()
 
     def inferences(self, batch: int) -> list[Callable[[], Any]]:
-        """Folded inference in two ways: eager, and traced with oneDNN's packed weights. It ends all training."""
+        """Folded inference. It ends all training."""
         w = self.weights = {name: weight.detach() for name, weight in self.weights.items()}
         folded = {
             name: torch.nn.utils.fuse_conv_bn_weights(
@@ -90,10 +100,4 @@ class TorchResnet:
             logits, values = self.forward(planes, lambda name, x: functional.conv2d(x, *folded[name], padding=1))
             return logits.softmax(1), values
 
-        module = torch.nn.Module()
-        module.forward = run
-        planes = self.planes[:batch]
-        traced = torch.jit.optimize_for_inference(torch.jit.trace(module.eval(), planes, check_trace=False))
-        for _ in range(3):
-            traced(planes)
-        return [lambda: run(planes), lambda: traced(planes)]
+        return eager_and_traced(run, self.planes[:batch])

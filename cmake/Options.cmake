@@ -16,6 +16,13 @@ function(chessrl_precompile target)
     <fmt/format.h> ${ARGN})
 endfunction()
 
+# Most of the rest goes into templates that many files share, so sources are compiled in groups.
+function(chessrl_group target size)
+  if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${size})
+  endif()
+endfunction()
+
 # Programs are thin, and the hot loops that they call are compiled in the library, so they favour compile time.
 function(chessrl_executable target)
   add_executable(${target} ${ARGN})

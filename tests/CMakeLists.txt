@@ -4,6 +4,7 @@ include(GoogleTest)
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 chessrl_executable(unit_tests ${unit_sources})
 chessrl_precompile(unit_tests ${CMAKE_CURRENT_SOURCE_DIR}/unit/support.hpp)
+chessrl_group(unit_tests 5)
 chessrl_executable(allocation_tests allocations/allocation_test.cpp)
 
 foreach(target unit_tests allocation_tests)

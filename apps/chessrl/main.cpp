@@ -148,6 +148,14 @@ void add_train(const Flags& flags, CommonArguments& common, TrainArguments& argu
     setting("--preset", "preset", "The settings to start from");
     flags.text("--config", arguments.config, "FILE",
                "Settings as JSON, such as a run's config.json; flags override it");
+    flags
+        ->add_option_function<std::vector<std::string>>(
+            "--change",
+            [&arguments](const std::vector<std::string>& changes) {
+                for (const std::string& change : changes) arguments.settings.emplace_back("change", change);
+            },
+            "Give a live setting a new value once STEP steps are done")
+        ->type_name("STEP:NAME=VALUE");
     flags.text("--out", arguments.out, "DIR", "The run's folder (default: a new one under runs/)");
     CLI::Option* minutes =
         flags.number("--minutes", arguments.minutes, 1e-6, 1e7, "How long to train (default 2, or all of --epochs)");
@@ -224,7 +232,7 @@ int run(int argc, char** argv) {
     app.set_version_flag("--version", CHESSRL_VERSION);
     app.require_subcommand(0, 1);
     app.footer(
-        "A PLAYER is random, greedy, material, depth:N, uci:COMMAND, stockfish:ELO, default, latest,\n"
+        "A PLAYER is random, greedy, material, heuristic, depth:N, uci:COMMAND, stockfish:ELO, default, latest,\n"
         "or a model file or run folder, which may follow a way to play it, as in alphabeta:FILE.");
     CommonArguments common;
 

@@ -1,6 +1,7 @@
 #include "conversation.hpp"
 
 #include <chessrl/core/settings.hpp>
+#include <chessrl/learn/online_td/learning_player.hpp>
 #include <chessrl/match/player_spec.hpp>
 
 #include <cstdio>
@@ -15,10 +16,18 @@ using Order = Engine<Chess>::Order;
 constexpr int max_hash_megabytes = 16384;
 constexpr int max_overhead = 5000;
 
-Player<Chess> load_player(const std::string& model) {
-    const PlayerSpec spec(model);
+PlayerSpec load_model(const std::string& model) {
+    PlayerSpec spec(model);
     if (!spec.model()) fail("{} is not a model", quote(model));
-    return spec.player<Chess>();
+    return spec;
+}
+
+std::string unused_file() {
+    std::error_code ignored;
+    for (int number = 1;; ++number) {
+        std::string name = std::filesystem::absolute(fmt::format("learned-{:03}.safetensors", number), ignored);
+        if (!std::filesystem::exists(name, ignored)) return name;
+    }
 }
 
 std::vector<std::string> line_of(const Order& order, const Decision<Chess>& decision) {
@@ -70,7 +79,8 @@ void say(std::string_view line) {
 
 Conversation::Conversation(const std::string& model)
     : first_model_(model),
-      player_(load_player(model)),
+      choice_{model},
+      player_(load_model(model).player<Chess>()),
       engine_(player_, agent_options_, {say_info, say_decision, say_problem}) {}
 
 bool Conversation::handle(std::string_view line) {
@@ -122,12 +132,29 @@ void Conversation::identify() const {
     say("option name Clear Hash type button");
     say(fmt::format("option name Move Overhead type spin default {} min 0 max {}", GameClock{}.overhead, max_overhead));
     say("option name Model type string default " + one_line(first_model_));
+    say("option name Learn type check default false");
+    say("option name Learn File type string default <empty>");
     say("option name Ponder type check default false");
     say("option name UCI_Chess960 type check default false");
     say("uciok");
 }
 
+void Conversation::choose_player(const Choice& choice) {
+    if (choice.learn && choice == choice_) return;  // a GUI may repeat its options, and what was learned stays
+    const PlayerSpec spec = load_model(choice.model);
+    if (const auto& model = spec.model(); model && choice.learn) {
+        const std::string file = choice.learn_file.empty() ? unused_file() : choice.learn_file;
+        player_ = learning_player<Chess>({*model, file});
+        say("info string learning into " + one_line(file));
+    } else {
+        player_ = spec.player<Chess>();
+    }
+    engine_.set_player(player_, agent_options_);
+    choice_ = choice;
+}
+
 void Conversation::set_option(const std::string& name, const std::string& value) {
+    const std::string text = value == "<empty>" ? "" : value;
     if (name == "hash") {
         const AgentOptions options{static_cast<std::size_t>(whole_number("Hash", value, 1, max_hash_megabytes)) << 20};
         engine_.set_player(player_, options);
@@ -137,8 +164,12 @@ void Conversation::set_option(const std::string& name, const std::string& value)
     } else if (name == "move overhead") {
         overhead_ = whole_number("Move Overhead", value, 0, max_overhead);
     } else if (name == "model") {
-        player_ = load_player(value.empty() || value == "<empty>" ? first_model_ : value);
-        engine_.set_player(player_, agent_options_);
+        choose_player({text.empty() ? first_model_ : text, choice_.learn, choice_.learn_file});
+    } else if (name == "learn" || name == "learn file") {
+        Choice choice = choice_;
+        if (name == "learn") Setting("Learn", choice.learn, "").assign(value);
+        if (name == "learn file") choice.learn_file = text;
+        choose_player(choice);
     } else if (name == "uci_chess960") {
         Setting("UCI_Chess960", chess960_, "").assign(value);
     } else if (name != "ponder") {  // that option only tells the GUI that it may send `go ponder`
@@ -147,7 +178,9 @@ void Conversation::set_option(const std::string& name, const std::string& value)
 }
 
 void Conversation::bench(Words arguments) const {
-    say(uci::bench(player_, arguments.empty() ? default_bench_depth : whole_number("depth", arguments[0], 1, 64)));
+    // A learning player belongs to the engine's thread.
+    const Player<Chess> player = choice_.learn ? load_model(choice_.model).player<Chess>() : player_;
+    say(uci::bench(player, arguments.empty() ? default_bench_depth : whole_number("depth", arguments[0], 1, 64)));
 }
 
 void Conversation::finish() {

@@ -16,12 +16,25 @@ public:
     void finish();
 
 private:
+    /// The options that say who plays.
+    struct Choice {
+        std::string model;
+        bool learn = false;
+        /// Empty for a name that is not in use.
+        std::string learn_file{};
+
+        bool operator==(const Choice&) const = default;
+    };
+
     /// False if the word is no command.
     bool run(std::string_view command, Words arguments);
     void identify() const;
     void set_option(const std::string& name, const std::string& value);
+    /// Changes nothing if it throws.
+    void choose_player(const Choice& choice);
 
     std::string first_model_;
+    Choice choice_;
     Player<Chess> player_;
     AgentOptions agent_options_;
     std::int64_t overhead_ = GameClock{}.overhead;

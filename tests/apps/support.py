@@ -14,8 +14,8 @@ BIN = Path(os.environ.get("CHESSRL_BIN", ROOT / "build/bin"))
 CASES = ROOT / "tests/cases"
 GAMES = ["chess", "draughts"]
 SMALL_TD = ["td", "--hidden", 8, "--games-per-step", 6, "--nodes", 10, "--batch", 64, "--no-rating"]
-
-
+SMALL_ONLINE = ["online-td", "--hidden", 8, "--depth", 2, "--top-n", "3,2", "--lr", 0.003, "--no-rating"]
+SMALL_CAUSAL = [*SMALL_ONLINE, "--preset", "causal", "--channels", "16,80", "--ply-cap", 4]
 SMALL_SUPERVISED = ["supervised", "--blocks", 1, "--channels", 16, "--batch", 12, "--chunk", 5, "--no-rating"]
 SMALL_SUPERVISED += ["--validate-every", 2, "--validation-positions", 20]
 

@@ -9,6 +9,7 @@ torch = oracle("torch")
 sys.path.append(str(ROOT / "benchmarks"))
 torch_a2c = oracle("torch_a2c")
 torch_resnet = oracle("torch_resnet")
+torch_value_cnn = oracle("torch_value_cnn")
 
 
 class PyTorch(unittest.TestCase):
@@ -51,6 +52,19 @@ class Resnet(unittest.TestCase):
         logits, values = peer.forward(peer.planes, lambda name, x: peer.normalised(name, x, False))
         self.assert_close(peer.ours["log_probabilities"], logits.log_softmax(1)[peer.legal])
         self.assert_close(peer.ours["values"], values)
+
+
+class ValueCnn(unittest.TestCase):
+    def test_values_and_an_online_update_agree(self):
+        peer = torch_value_cnn.TorchValueCnn()
+        logits = peer.white_logits(peer.children).detach() * peer.ours["signs"][:-1]
+        torch.testing.assert_close(peer.ours["logits"], logits, rtol=0, atol=1e-5)
+        peer.update()
+        for name, weight in peer.weights.items():
+            with self.subTest(name):
+                theirs = peer.optimizer.state[weight]["exp_avg"]
+                ours = torch_resnet.as_torch(name, peer.ours[f"mean.{name}"])
+                torch.testing.assert_close(ours, theirs, rtol=0, atol=1e-3 * theirs.abs().max().item())
 
 
 if __name__ == "__main__":

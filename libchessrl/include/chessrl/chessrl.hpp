@@ -10,6 +10,8 @@
 #include <chessrl/games/record_reader.hpp>
 #include <chessrl/learn/a2c/a2c_learner.hpp>
 #include <chessrl/learn/catalog.hpp>
+#include <chessrl/learn/online_td/learning_player.hpp>
+#include <chessrl/learn/online_td/online_td_learner.hpp>
 #include <chessrl/learn/programmed/programmed_learner.hpp>
 #include <chessrl/learn/supervised/supervised_learner.hpp>
 #include <chessrl/learn/td/td_learner.hpp>

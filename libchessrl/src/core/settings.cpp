@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include <chessrl/core/settings.hpp>
 
 #include <algorithm>
@@ -42,6 +44,21 @@ bool store(const Setting& setting, std::string& field, std::string_view text) {
     return true;
 }
 
+/// With commas, and in brackets or not.
+bool store(const Setting& setting, std::vector<int>& field, std::string_view text) {
+    text = trim(text);
+    if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
+    std::vector<int> numbers;
+    for (const std::string_view item : split(text, ',')) {
+        if (numbers.size() == Setting::max_list || !store(setting, numbers.emplace_back(), trim(item))) return false;
+    }
+    field = std::move(numbers);
+    return true;
+}
+
+std::string text_of(const auto& value) { return fmt::format("{}", value); }
+std::string text_of(const std::vector<int>& numbers) { return fmt::format("{}", fmt::join(numbers, ",")); }
+
 }  // namespace
 
 void Setting::assign(std::string_view text) const {
@@ -51,7 +68,7 @@ void Setting::assign(std::string_view text) const {
 }
 
 std::string Setting::value() const {
-    return std::visit([](auto* target) { return fmt::format("{}", *target); }, field);
+    return std::visit([](auto* target) { return text_of(*target); }, field);
 }
 
 std::string Setting::range() const {
@@ -59,21 +76,24 @@ std::string Setting::range() const {
     if (std::holds_alternative<double*>(field)) return fmt::format("a number from {} to {}", low, high);
     if (std::holds_alternative<std::uint64_t*>(field)) return "a whole number from 0 to 2^64 - 1";
     if (std::holds_alternative<bool*>(field)) return "true or false";
+    if (std::holds_alternative<std::vector<int>*>(field))
+        return fmt::format("up to {} whole numbers from {:.0f} to {:.0f}, with commas", max_list, low, high);
     return "one of " + join(choices, ", ");
 }
 
-void assign(const SettingList& settings, const SettingValues& values) {
-    for (const auto& [key, text] : values) {
-        std::string name = key;
-        std::ranges::replace(name, '-', '_');
-        const auto setting = std::ranges::find(settings, name, &Setting::name);
-        if (setting == settings.end()) {
-            std::vector<std::string> names;
-            for (const Setting& known : settings) names.emplace_back(known.name);
-            fail("unknown setting {}; the settings are {}", quote(key), join(names, ", "));
-        }
-        setting->assign(text);
+const Setting& find_setting(const SettingList& settings, std::string_view name) {
+    std::string plain(name);
+    std::ranges::replace(plain, '-', '_');
+    std::vector<std::string> names;
+    for (const Setting& setting : settings) {
+        if (setting.name == plain) return setting;
+        names.emplace_back(setting.name);
     }
+    fail("unknown setting {}; the settings are {}", quote(name), join(names, ", "));
+}
+
+void assign(const SettingList& settings, const SettingValues& values) {
+    for (const auto& [name, text] : values) find_setting(settings, name).assign(text);
 }
 
 std::string to_json(const SettingList& settings) {

@@ -1,5 +1,6 @@
 #include <chessrl/learn/a2c/a2c_learner.hpp>
 #include <chessrl/learn/catalog.hpp>
+#include <chessrl/learn/online_td/online_td_learner.hpp>
 #include <chessrl/learn/programmed/programmed_learner.hpp>
 #include <chessrl/learn/supervised/supervised_learner.hpp>
 #include <chessrl/learn/td/td_learner.hpp>
@@ -23,7 +24,7 @@ LearnerEntry entry(std::string name, std::string summary, std::string opponent) 
     Settings defaults;
     for (const Setting& setting : defaults.describe()) {
         entry.settings.push_back(
-            {std::string(setting.name), setting.value(), setting.range(), std::string(setting.help)});
+            {std::string(setting.name), setting.value(), setting.range(), std::string(setting.help), setting.is_live});
     }
     entry.make = [name = entry.name](std::string_view game, std::string_view preset, const SettingValues& values,
                                      const Model* init, RecordFiles* data) {
@@ -59,6 +60,8 @@ const std::vector<LearnerEntry>& learner_catalog() {
     static const std::vector<LearnerEntry> catalog{
         entry<TdLearner, TdSettings>("td", "self-play with search, and TD(lambda) on the search's scores", "material"),
         entry<A2cLearner, A2cSettings>("a2c", "actor-critic with generalised advantages, and no search", "greedy"),
+        entry<OnlineTdLearner, OnlineTdSettings>("online-td",
+                                                 "a selective search that trains its network at every node", "greedy"),
         entry<SupervisedLearner, SupervisedSettings>("supervised", "the moves and results of the games in --data",
                                                      "greedy"),
         entry<ProgrammedLearner, ProgrammedSettings>(
@@ -88,20 +91,29 @@ std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init, R
         std::uint64_t seed = 0;  // a run's seed also serves the match that rates it, so any learner may be given one
         Setting("seed", seed, "").assign(take(values, "seed", "0"));
     }
-    return learner.make(game, preset, values, init, data);
+    std::vector<SettingChange> changes;
+    for (const auto& [name, text] : values) {
+        if (name == "change") changes.push_back(SettingChange::parse(text));
+        if (name == "changes") std::ranges::move(parse_changes(text), std::back_inserter(changes));
+    }
+    std::erase_if(values, [](const auto& value) { return value.first == "change" || value.first == "changes"; });
+    auto made = learner.make(game, preset, values, init, data);
+    for (const SettingChange& change : changes) made->change(change);
+    return made;
 }
 
 std::string settings_reference() {
     std::string page =
         "# Settings\n\nThis page is the output of `chessrl settings`. Each setting is a flag of `chessrl train` "
         "(`--name`, with\n"
-        "hyphens or underscores), a key of a `--config` file, and a field of the learner's settings struct.\n";
+        "hyphens or underscores), a key of a `--config` file, and a field of the learner's settings struct.\n"
+        "A live one can also [change during a run](commands.md#runs).\n";
     for (const LearnerEntry& learner : learner_catalog()) {
         page += fmt::format(
             "\n## {}\n\nPresets: {}.\n\n| Setting | Default | Range | Meaning |\n| --- | --- | --- | --- |\n",
             learner.name, join(learner.presets, ", "));
-        for (const auto& [name, default_value, range, help] : learner.settings) {
-            page += fmt::format("| `{}` | {} | {} | {} |\n", name, default_value, range, help);
+        for (const auto& [name, default_value, range, help, live] : learner.settings) {
+            page += fmt::format("| `{}`{} | {} | {} | {} |\n", name, live ? " (live)" : "", default_value, range, help);
         }
     }
     return page;

@@ -65,7 +65,7 @@ public:
     TrainResult run() {
         replace_file(folder_.path() / run_files::config, learner_.config());
         if (!folder_.has(run_files::checkpoint)) save_checkpoint();
-        StepContext context(executor_, options_.stop);
+        StepContext context(executor_, options_.stop, options_.on_board);
         double next_save = options_.checkpoint_seconds;
         bool interrupted = false;
         while (!budget_spent() && !interrupted) {
@@ -125,6 +125,7 @@ private:
     void save() {
         const ProfileZone zone("checkpoint");
         save_checkpoint();
+        replace_file(folder_.path() / run_files::config, learner_.config());
         learner_.model().save(folder_.path() / run_files::model);
         const Progress& progress = learner_.progress();
         const std::string heading =

@@ -5,9 +5,9 @@ namespace chessrl {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::array plain_kinds{"random", "greedy", "material"};
+constexpr std::array plain_kinds{"random", "greedy", "material", "heuristic"};
 constexpr std::array kinds_with_argument{"depth", "uci", "stockfish"};
-constexpr std::array ways_to_play{"alphabeta", "policy", "mcts", "afterstate"};
+constexpr std::array ways_to_play{"alphabeta", "selective", "blended", "policy", "mcts", "afterstate"};
 
 bool is_among(std::string_view word, const auto& words) { return std::ranges::find(words, word) != words.end(); }
 
@@ -40,7 +40,8 @@ PlayerSpec::PlayerSpec(std::string_view text, double patience_seconds)
         kind_ = model_->plays;
     } else {
         fail(
-            "unknown player {}; give random, greedy, material, depth:N, uci:COMMAND, stockfish:ELO, default, latest or "
+            "unknown player {}; give random, greedy, material, heuristic, depth:N, uci:COMMAND, stockfish:ELO, "
+            "default, latest or "
             "a model file",
             quote(text));
     }
@@ -60,6 +61,8 @@ Player<G> PlayerSpec::unnamed_player() const {
     if (const auto bound = game(); bound && *bound != G::name) fail("it plays {}, not {}", one_line(*bound), G::name);
     if (model_) {
         if (kind_ == "alphabeta") return AlphaBetaPlayer(*model_);
+        if (kind_ == "selective") return SelectivePlayer(*model_);
+        if (kind_ == "blended") return SelectivePlayer(*model_, SelectiveOptions::of(*model_));
         if (kind_ == "policy") return PolicyPlayer(*model_);
         if (kind_ == "mcts") return MctsPlayer(*model_);
         if (kind_ == "afterstate") return AfterstatePlayer(*model_);
@@ -67,6 +70,7 @@ Player<G> PlayerSpec::unnamed_player() const {
     }
     if (kind_ == "random") return RandomPlayer{};
     if (kind_ == "greedy") return GreedyPlayer{};
+    if (kind_ == "heuristic") return HeuristicPlayer{};
     if (kind_ == "depth") return DepthPlayer{small_number(kind_, argument_)};
     if constexpr (std::is_same_v<G, Chess>) {
         if (kind_ != "material") {

@@ -3,13 +3,9 @@
 #include <algorithm>
 
 namespace chessrl {
-namespace {
 
-constexpr std::uint64_t nodes_between_checks = 512;
-
-}  // namespace
-
-SearchBudget::SearchBudget(const Limits& limits) : limits_(limits) {
+SearchBudget::SearchBudget(const Limits& limits, std::uint64_t nodes_between_checks)
+    : limits_(limits), nodes_between_checks_(nodes_between_checks) {
     if (limits.movetime > 0) deadline_ = static_cast<double>(limits.movetime);
     if (const auto& clock = limits.clock) {
         const auto overhead = static_cast<double>(clock->overhead);
@@ -37,7 +33,7 @@ bool SearchBudget::check(std::uint64_t nodes) {
     if (limits_.nodes > 0 && nodes >= limits_.nodes) return true;
     if (limits_.signals != nullptr && limits_.signals->stop) return true;
     if (deadline_ && past(*deadline_)) return true;
-    next_check_ = nodes + nodes_between_checks;
+    next_check_ = nodes + nodes_between_checks_;
     if (limits_.nodes > 0) next_check_ = std::min(next_check_, limits_.nodes);
     return false;
 }

@@ -11,7 +11,7 @@ namespace chessrl {
 
 /// The one description of a field of a settings struct. Flags, JSON and the reference page all come from it.
 struct Setting {
-    using Field = std::variant<int*, std::uint64_t*, double*, bool*, std::string*>;
+    using Field = std::variant<int*, std::uint64_t*, double*, bool*, std::string*, std::vector<int>*>;
 
     Setting(std::string_view name, int& field, int low, int high, std::string_view help)
         : name(name), help(help), field(&field), low(low), high(high) {}
@@ -22,6 +22,19 @@ struct Setting {
     Setting(std::string_view name, bool& field, std::string_view help) : name(name), help(help), field(&field) {}
     Setting(std::string_view name, std::string& field, std::vector<std::string> choices, std::string_view help)
         : name(name), help(help), field(&field), choices(std::move(choices)) {}
+
+    /// From 1 to `max_list` whole numbers.
+    Setting(std::string_view name, std::vector<int>& field, int low, int high, std::string_view help)
+        : name(name), help(help), field(&field), low(low), high(high) {}
+
+    static constexpr std::size_t max_list = 64;
+
+    /// The same setting, as one that may change during a run.
+    [[nodiscard]] Setting live() const {
+        Setting copy = *this;
+        copy.is_live = true;
+        return copy;
+    }
 
     /// Parses and stores a value. Throws an error that names the setting and its range.
     void assign(std::string_view text) const;
@@ -36,6 +49,7 @@ struct Setting {
     double low = 0;
     double high = 0;
     std::vector<std::string> choices;
+    bool is_live = false;
 };
 
 /// What a settings struct's `describe()` returns. It points into that struct.
@@ -44,7 +58,9 @@ using SettingList = std::vector<Setting>;
 /// Names and values as text, from flags or a file. Later entries win.
 using SettingValues = std::vector<std::pair<std::string, std::string>>;
 
-/// Assigns each value to its setting. Hyphens and underscores in names are the same; an unknown name is an error.
+/// Hyphens and underscores in names are the same; an unknown name is an error.
+const Setting& find_setting(const SettingList& settings, std::string_view name);
+/// Assigns each value to its setting.
 void assign(const SettingList& settings, const SettingValues& values);
 
 /// The settings as one JSON object.

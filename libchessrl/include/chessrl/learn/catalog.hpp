@@ -13,6 +13,7 @@ struct SettingSummary {
     std::string default_value;
     std::string range;
     std::string help;
+    bool live = false;
 };
 
 /// One of the library's learners, for front ends that pick it by name.
@@ -33,7 +34,8 @@ const std::vector<LearnerEntry>& learner_catalog();
 const LearnerEntry& find_learner(std::string_view name);
 
 /// Makes a learner from its settings, among which `learner`, `game` and `preset` may stand. The other settings change
-/// the preset's. The game defaults to that of `init`, then to that of `data`, and then to chess.
+/// the preset's. `change` and `changes` give one `SettingChange` or a JSON list of them.
+/// The game defaults to that of `init`, then to that of `data`, and then to chess.
 std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init = nullptr, RecordFiles* data = nullptr);
 
 /// Every learner's settings, as a page of Markdown.

@@ -2,6 +2,8 @@
 
 #include <chessrl/core/bytes.hpp>
 #include <chessrl/core/executor.hpp>
+#include <chessrl/core/settings.hpp>
+#include <chessrl/games/game.hpp>
 #include <chessrl/models/model.hpp>
 
 #include <atomic>
@@ -40,14 +42,41 @@ constexpr bool is_sampled(std::uint64_t n) { return n >> std::countr_zero(n) < 1
 /// Thrown out of a step when the run is asked to stop.
 struct Interrupted {};
 
-/// What the run driver lends to a learner: a way to run work in parallel.
+/// A board that a learner shows to those who watch, in the game's own notation.
+struct BoardEvent {
+    enum class Kind : std::uint8_t { game, thinking };
+
+    Kind kind;
+    /// `moves` lead from here to the game's position, or to the one that a search is thinking about.
+    std::string start;
+    std::vector<std::string> moves;
+    std::string position;
+    /// White's expected result there, from -1 to 1.
+    double value;
+
+    template <Game G>
+    static BoardEvent of(Kind kind, typename G::Position position, std::span<const typename G::Move> moves,
+                         double value) {
+        BoardEvent event{kind, G::format_position(position), {}, {}, value};
+        for (const auto move : moves) {
+            event.moves.push_back(G::format_move(position, move));
+            position = G::play(position, move);
+        }
+        event.position = G::format_position(position);
+        return event;
+    }
+};
+
+using BoardObserver = std::function<void(const BoardEvent&)>;
+
+/// What the run driver lends to a learner: a way to run work in parallel, and to be watched.
 class StepContext {
 public:
     /// `worker` is below `workers()`, and no two running chunks share one, so it may select scratch memory.
     using Chunk = std::function<void(std::size_t index, int worker, ByteWriter& result)>;
 
-    explicit StepContext(Executor& executor, const std::atomic<bool>* stop = nullptr)
-        : executor_(&executor), stop_(stop) {}
+    explicit StepContext(Executor& executor, const std::atomic<bool>* stop = nullptr, BoardObserver on_board = {})
+        : executor_(&executor), stop_(stop), on_board_(std::move(on_board)) {}
 
     /// Runs chunks 0 to count - 1 and gives their results in that order, valid until the next call. Lower chunks start
     /// first. A chunk must not change the learner, and its result must depend on its index and not on its thread.
@@ -56,9 +85,20 @@ public:
 
     [[nodiscard]] int workers() const { return executor_->workers(); }
 
+    /// For a step that cannot be cut into chunks: threads that its kernels may share, and a check that may throw
+    /// `Interrupted`.
+    [[nodiscard]] Executor& executor() const { return *executor_; }
+    void check_stop() const;
+
+    /// Passes on the `BoardEvent` that `make()` gives, if anyone is watching. Not from inside a chunk.
+    void show(const auto& make) const {
+        if (on_board_) on_board_(make());
+    }
+
 private:
     Executor* executor_;
     const std::atomic<bool>* stop_;
+    BoardObserver on_board_;
     std::vector<Bytes> results_;
 };
 
@@ -76,6 +116,22 @@ struct LearnerInfo {
     std::string data_sha256{};
 };
 
+/// A new value for a live setting.
+struct SettingChange {
+    /// It holds once this many steps are done.
+    std::uint64_t step;
+    std::string name;
+    std::string value;
+
+    /// Reads "STEP:NAME=VALUE", which `text` writes.
+    static SettingChange parse(std::string_view text);
+    [[nodiscard]] std::string text() const;
+    bool operator==(const SettingChange&) const = default;
+};
+
+/// From a JSON list of such texts.
+std::vector<SettingChange> parse_changes(std::string_view json);
+
 /// A way to learn. Derive from this, and `train` supplies budgets, threads, checkpoints, resume and reports.
 class Learner {
 public:
@@ -91,6 +147,13 @@ public:
     /// Does one step and counts it. Throws if a metric is no longer finite.
     StepReport advance(StepContext& context);
 
+    /// Changes a live setting from the next step on, or from a later one. Call it between steps, as in `on_step`. The
+    /// recipe and the config list the changes, so that the run can be repeated.
+    void change(std::string_view name, std::string_view value) {
+        change({progress_.steps, std::string(name), std::string(value)});
+    }
+    void change(SettingChange change);
+
     /// The best player so far, with the recipe that made it.
     [[nodiscard]] Model model() const;
     /// The model, and all else that later steps depend on.
@@ -98,7 +161,7 @@ public:
     /// Throws if the checkpoint comes from another learner, game, settings or data.
     void restore(const Model& checkpoint);
 
-    /// The learner, game and settings as one JSON object, which `--config` reads.
+    /// The learner, game, settings and their changes as one JSON object, which `--config` reads.
     [[nodiscard]] std::string config() const;
 
 protected:
@@ -111,11 +174,20 @@ protected:
     /// Adds tensors and metadata whose names start with `state.`.
     virtual void save(TensorFile& state) const = 0;
     virtual void load(const Model& checkpoint) = 0;
+    /// The settings that its steps read, if any of them is live.
+    virtual SettingList current_settings() { return {}; }
+    /// Whether this step is the first with a new value for the setting.
+    [[nodiscard]] bool just_changed(std::string_view name) const;
 
 private:
+    StepReport step_with_changes(StepContext& context);
+    void restore_changes(const Model& checkpoint, std::uint64_t steps);
+
     LearnerInfo info_;
     Progress progress_;
     std::string init_sha256_;
+    /// In the order of their steps.
+    std::vector<SettingChange> changes_;
 };
 
 /// A metric that is `amount` for each of `count`, and empty if there were none.

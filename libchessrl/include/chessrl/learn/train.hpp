@@ -38,6 +38,8 @@ struct TrainOptions {
     /// Set this from any thread or a signal handler to save and return. The step under way leaves no trace.
     const std::atomic<bool>* stop = nullptr;
     std::function<void(const StepEvent&)> on_step{};
+    /// Called during a step, on the thread that called `train`, by learners that follow one game.
+    BoardObserver on_board{};
 };
 
 struct TrainResult {

@@ -113,6 +113,11 @@ private:
             changed_.wait(lock, [&] { return !job.waits(); });
             lock.unlock();
             callbacks_.on_decision(job.order, decision ? &*decision : nullptr);
+            try {
+                agent_->after_move();
+            } catch (const std::exception& error) {
+                callbacks_.on_error(error.what());
+            }
             lock.lock();
             jobs_.pop_front();
             changed_.notify_all();

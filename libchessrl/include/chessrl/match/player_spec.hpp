@@ -7,8 +7,8 @@ namespace chessrl {
 /// A player as the command line names it, with its model loaded, before the game is known.
 class PlayerSpec {
 public:
-    /// Reads `random`, `greedy`, `material`, `depth:N`, `uci:COMMAND`, `stockfish:ELO`, or a model with or without a
-    /// prefix such as `alphabeta:`. `patience_seconds` is for outside engines; see `UciPlayer`.
+    /// Reads `random`, `greedy`, `material`, `heuristic`, `depth:N`, `uci:COMMAND`, `stockfish:ELO`, or a model with or
+    /// without a prefix such as `alphabeta:`. `patience_seconds` is for outside engines; see `UciPlayer`.
     explicit PlayerSpec(std::string_view text, double patience_seconds = 10);
     /// A model that plays the way it was trained to.
     PlayerSpec(Model model, std::string name);

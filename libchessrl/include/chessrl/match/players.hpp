@@ -4,6 +4,7 @@
 #include <chessrl/search/mcts.hpp>
 #include <chessrl/search/policy_agent.hpp>
 #include <chessrl/search/searchers.hpp>
+#include <chessrl/search/selective.hpp>
 #include <chessrl/search/yardsticks.hpp>
 
 // A player is a name and a way to make agents. The small types here convert to the `Player` of any game.
@@ -69,6 +70,31 @@ struct AlphaBetaPlayer {
     template <Game G>
     operator Player<G>() const {
         return {"alphabeta", model_searchers<G>(model)};
+    }
+};
+
+/// The selective search on the heuristic alone.
+struct HeuristicPlayer {
+    template <Game G>
+    operator Player<G>() const {
+        return {"heuristic", selective_agents<G>(nullptr, {.heuristic_weight = 1})};
+    }
+};
+
+/// The selective search on a model's values.
+struct SelectivePlayer {
+    /// With the model's own widths and depth, and no heuristic.
+    explicit SelectivePlayer(const Model& model) : SelectivePlayer(model, SelectiveOptions::of(model)) {
+        options.heuristic_weight = 0;
+    }
+    SelectivePlayer(Model model, SelectiveOptions options) : model(std::move(model)), options(std::move(options)) {}
+
+    Model model;
+    SelectiveOptions options;
+
+    template <Game G>
+    operator Player<G>() const {
+        return {"selective", selective_agents<G>(&model, options)};
     }
 };
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <chessrl/models/any_value_network.hpp>
 #include <chessrl/models/evaluator.hpp>
 #include <chessrl/models/predictor.hpp>
-#include <chessrl/models/value_network.hpp>
 
 #include <functional>
 
@@ -25,24 +25,25 @@ public:
 template <Game G>
 class NetworkValuer final : public Valuer<G> {
 public:
-    explicit NetworkValuer(std::shared_ptr<const ValueNetwork> network) : network_(std::move(network)) {}
+    explicit NetworkValuer(AnyValueNetwork network, Backend& backend = cpu_backend())
+        : network_(std::move(network)), graph_(backend) {}
 
     std::span<const float> logits(std::span<const typename G::Position> positions) override {
         boards_.clear();
-        for (const auto& position : positions) network_->add_board<G>(position, boards_);
+        for (const auto& position : positions) network_.add<G>(position, false, boards_);
         // Layers that run across the batch are quickest on whole vectors, so empty boards fill the last one.
-        while (positions.size() > 1 && boards_.rows() % 8 != 0) boards_.end_row();
-        graph_.reset(network_->parameters());
-        const Var output = network_->forward(graph_, boards_);
+        while (positions.size() > 1 && boards_.pieces.rows() % 8 != 0) boards_.pieces.end_row();
+        graph_.reset(network_.parameters());
+        const Var output = network_.forward(graph_, boards_);
         logits_.resize(output.size());
         graph_.read(output, logits_);
         return std::span(logits_).first(positions.size());
     }
 
 private:
-    std::shared_ptr<const ValueNetwork> network_;
+    AnyValueNetwork network_;
     GradGraph graph_;
-    SparseBatch boards_;
+    AnyValueNetwork::Boards boards_;
     std::vector<float> logits_;
 };
 
@@ -69,7 +70,7 @@ template <Game G>
 std::function<std::unique_ptr<Valuer<G>>()> model_valuers(const Model& model) {
     if (has_policy(model))
         return [make = model_predictors<G>(model)] { return std::make_unique<CriticValuer<G>>(make()); };
-    const std::shared_ptr<const ValueNetwork> network = load_value_network(model, PieceSquares::of<G>());
+    const AnyValueNetwork network(AnyValueNetwork::Encodings::of<G>(), model);
     return [network] { return std::make_unique<NetworkValuer<G>>(network); };
 }
 

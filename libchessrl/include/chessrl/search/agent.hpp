@@ -71,6 +71,8 @@ public:
     virtual void new_game(std::uint64_t seed) = 0;
     virtual Decision<G> choose(const Request<G>& request) = 0;
 
+    /// Called when a move has been handed over, for work that should not run on the clock.
+    virtual void after_move() {}
     /// All the moves that it rates highest, as far as it knows of ties.
     virtual typename G::MoveList best_moves(const Request<G>& request) {
         typename G::MoveList moves;

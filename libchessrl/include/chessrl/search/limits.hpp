@@ -44,7 +44,8 @@ struct Limits {
 /// Turns limits into the decisions to stop. Without a time limit they depend on node counts alone.
 class SearchBudget {
 public:
-    explicit SearchBudget(const Limits& limits = {});
+    /// A search whose nodes are slow must look at the clock more often.
+    explicit SearchBudget(const Limits& limits = {}, std::uint64_t nodes_between_checks = 512);
 
     /// Whether to stop at once. Cheap enough for every node.
     bool exhausted(std::uint64_t nodes) { return nodes >= next_check_ && check(nodes); }
@@ -63,6 +64,7 @@ private:
     /// Milliseconds: what a move should take, and what it may.
     std::optional<double> target_;
     std::optional<double> deadline_;
+    std::uint64_t nodes_between_checks_;
     std::uint64_t next_check_ = 0;
 };
 

@@ -5,7 +5,9 @@
 namespace chessrl {
 namespace {
 
-enum Stream : std::uint8_t { initial_weights, shuffle };
+struct SupervisedStream {
+    enum : std::uint8_t { initial_weights, shuffle };
+};
 
 constexpr float statistics_momentum = 0.1F;
 /// Positions that the averaged weights' statistics are measured on.
@@ -63,7 +65,7 @@ SupervisedTrainer::SupervisedTrainer(const Student::Encodings& encodings, std::s
       settings_(settings),
       encodings_(encodings),
       data_(std::move(data)),
-      student_(Student::make(encodings, settings, Random(settings.seed, {initial_weights}), init)),
+      student_(Student::make(encodings, settings, Random(settings.seed, {SupervisedStream::initial_weights}), init)),
       state_(student_->parameters(), {.weight_decay = static_cast<float>(settings.weight_decay)}),
       statistics_(student_->statistics()),
       merged_(*student_) {
@@ -89,7 +91,8 @@ std::span<const Bytes> SupervisedTrainer::run_over(StepContext& context, const R
         worker.examples.clear();
         for (std::uint64_t place = range.first + size * index / chunks;
              place < range.first + size * (index + 1) / chunks; ++place) {
-            const Permutation order(positions, Random(settings_.seed, {shuffle, range.part, place / positions}));
+            const Permutation order(positions,
+                                    Random(settings_.seed, {SupervisedStream::shuffle, range.part, place / positions}));
             add_example(range.part, order(place % positions), planes, worker.examples, worker.scratch);
         }
         if (!worker.examples.rewards.empty()) chunk(worker, result);

@@ -6,7 +6,9 @@
 namespace chessrl {
 namespace {
 
-enum Stream : std::uint8_t { initial_weights, self_play, sampling };
+struct TdStream {
+    enum : std::uint8_t { initial_weights, self_play, sampling };
+};
 
 /// The average moves once in this many updates, which costs little and loses nothing.
 constexpr std::uint64_t updates_per_averaging = 4;
@@ -34,7 +36,7 @@ LearnerInfo td_info(const PieceSquares& encoding, std::string_view record_extens
 std::unique_ptr<ValueNetwork> first_network(const PieceSquares& encoding, const TdSettings& settings,
                                             const Model* init) {
     if (init == nullptr)
-        return std::make_unique<Nnue>(encoding, settings.hidden, Random(settings.seed, {initial_weights}));
+        return std::make_unique<Nnue>(encoding, settings.hidden, Random(settings.seed, {TdStream::initial_weights}));
     TdSettings adopted;
     adopted.adopt(*init);
     if (adopted.hidden != settings.hidden)
@@ -71,7 +73,7 @@ void TdTrainer::update_chunk(std::size_t updates, ByteWriter& result) const {
     Trainable state = state_;
     Buffer gradients = state.weights.zeros();
     GradGraph graph(gradients.backend());
-    Random random(settings_.seed, {sampling, progress().steps});
+    Random random(settings_.seed, {TdStream::sampling, progress().steps});
     const float rate = scheduled(settings_.lr, -settings_.lr_decay);
     std::vector<const std::byte*> samples(batch_size());
     std::vector<float> targets(samples.size());
@@ -110,7 +112,7 @@ void TdTrainer::games_chunk(std::size_t chunk, const GamePlayer& play, ByteWrite
     Bytes samples;
     std::string record;
     for (std::size_t index = first; index < last; ++index) {
-        const SelfPlayGame game = play(Random(settings_.seed, {self_play, progress().steps, index}),
+        const SelfPlayGame game = play(Random(settings_.seed, {TdStream::self_play, progress().steps, index}),
                                        index == 0 && is_sampled(progress().steps + 1) ? &record : nullptr);
         totals = {totals.games + 1, totals.plies + game.plies.size(), totals.nodes + game.nodes,
                   totals.draws + (game.outcome.result == Result::draw ? 1 : 0)};

@@ -116,11 +116,13 @@ public:
         return next;
     }
 
-    /// The position after the mover, who must not be in check, passes. No earlier position repeats across it.
+    /// The position after the mover passes. No earlier position repeats across it. After a pass out of check, moves may
+    /// be counted but not played, since one takes the king.
     [[nodiscard]] CHESSRL_INLINE Position after_pass() const {
         Position next = *this;
         next.switch_sides();
         next.halfmove_clock_ = 0;
+        next.checkers_ = 0;
         return next;
     }
 

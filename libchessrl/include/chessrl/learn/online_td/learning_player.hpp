@@ -1,0 +1,55 @@
+#pragma once
+
+#include <chessrl/learn/online_td/apprentice.hpp>
+#include <chessrl/match/players.hpp>
+
+namespace chessrl {
+
+/// A model of `online-td` that goes on learning from its searches, and is kept in a file of its own.
+class LearningModel {
+public:
+    /// Throws if the model is of another learner, or if the file is there already.
+    LearningModel(Model model, std::filesystem::path file);
+
+    [[nodiscard]] const Model& first() const { return first_; }
+    /// Those of its training.
+    [[nodiscard]] const OnlineTdSettings& settings() const { return settings_; }
+    void save(const ApprenticeBase& apprentice) const;
+
+private:
+    Model first_;
+    OnlineTdSettings settings_;
+    std::filesystem::path file_;
+};
+
+/// Plays such a model, and saves it in each `after_move`. All its agents share the weights, so only one may search at
+/// a time.
+template <Game G>
+Player<G> learning_player(const LearningModel& model) {
+    class Learning final : public Agent<G> {
+    public:
+        Learning(LearningModel model, std::shared_ptr<Apprentice<G>> apprentice)
+            : model_(std::move(model)),
+              apprentice_(std::move(apprentice)),
+              search_(apprentice_, SelectiveOptions::of(model_.first()),
+                      [this](const typename Selective<G>::Backup& node) {
+                          apprentice_->teach(node.position, node.value);
+                      }) {}
+
+        void new_game(std::uint64_t /*seed*/) override {}
+        Decision<G> choose(const Request<G>& request) override { return search_.choose(request); }
+        void after_move() override {
+            apprentice_->update();
+            model_.save(*apprentice_);
+        }
+
+    private:
+        LearningModel model_;
+        std::shared_ptr<Apprentice<G>> apprentice_;
+        Selective<G> search_;
+    };
+    const auto apprentice = std::make_shared<Apprentice<G>>(model.settings(), &model.first());
+    return {"learning", [=](const AgentOptions&) { return std::make_unique<Learning>(model, apprentice); }};
+}
+
+}  // namespace chessrl

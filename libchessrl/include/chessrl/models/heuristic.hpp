@@ -1,0 +1,52 @@
+#pragma once
+
+#include <chessrl/games/catalog.hpp>
+
+// The hand-written evaluation that `online-td` starts from. docs/online-td.md has its formula.
+namespace chessrl {
+
+/// The terms beside material, each as the mover's less the other side's.
+struct PositionalTerms {
+    /// Squares, weighted from 1 on the edge to 8 in the centre.
+    int space = 0;
+    /// How much of the army is left, from 0 to `full_phase`.
+    int phase = 0;
+    /// Legal moves.
+    int mobility = 0;
+
+    static constexpr int full_phase = 24;
+};
+
+PositionalTerms positional_terms(const chess::Position& position);
+PositionalTerms positional_terms(const draughts::Position& position);
+/// A game with no terms of its own is judged by material.
+PositionalTerms positional_terms(const auto& /*position*/) { return {}; }
+
+/// The mover's material once the captures and promotions of the next `plies` are played out.
+template <Game G>
+int quiescent_material(const typename G::Position& position, int plies = 8, int alpha = -1'000'000,
+                       int beta = 1'000'000) {
+    if (plies == 0) return G::material(position);
+    if (!G::captures_are_compulsory || !G::must_respond(position)) alpha = std::max(alpha, G::material(position));
+    if (alpha >= beta) return alpha;
+    typename G::MoveList moves;
+    G::noisy_moves(position, moves);
+    for (auto* move = moves.begin(); move != moves.end() && alpha < beta; ++move) {
+        std::iter_swap(move, std::ranges::max_element(move, moves.end(), {},
+                                                      [&](auto other) { return G::noisy_rank(position, other); }));
+        if (G::exchange_at_least(position, *move, 0))
+            alpha = std::max(alpha, -quiescent_material<G>(G::play(position, *move), plies - 1, -beta, -alpha));
+    }
+    return alpha;
+}
+
+/// tanh((material / 100 + 0.1 space + 0.05 mobility) / 8), with space in eighths and scaled by the phase.
+float heuristic_value(int material, const PositionalTerms& terms);
+
+/// The mover's expected result, from -1 to 1.
+template <Game G>
+float heuristic_value(const typename G::Position& position) {
+    return heuristic_value(quiescent_material<G>(position), positional_terms(position));
+}
+
+}  // namespace chessrl

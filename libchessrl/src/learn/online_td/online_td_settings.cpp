@@ -1,0 +1,54 @@
+#include <chessrl/learn/online_td/online_td_settings.hpp>
+#include <chessrl/models/nnue.hpp>
+
+namespace chessrl {
+
+OnlineTdSettings OnlineTdSettings::preset(std::string_view name) {
+    if (name != "causal") return {};
+    return {
+        .network = "value-cnn", .hidden = 64, .opening_plies = 2, .batch = 1, .averaging = 0, .post_game_epochs = 3};
+}
+
+void OnlineTdSettings::adopt(const Model& init) {
+    network = init.architecture;
+    if (network == Nnue::architecture) {
+        hidden = static_cast<int>(init.file.at("hidden.bias").shape.size());
+    } else if (network == ValueCnn::architecture) {
+        channels = ValueCnn::channels_of(init);
+        hidden = ValueCnn::hidden_of(init);
+    } else {
+        fail("online-td trains an nnue or a value-cnn, and the model is {}", quote(init.architecture));
+    }
+}
+
+SettingList OnlineTdSettings::describe() {
+    SettingList settings{
+        {"network", network, {"nnue", "value-cnn"}, "td's sparse network, or convolutions with average pooling"},
+        {"channels", channels, 1, ValueCnn::max_width, "The outputs of each convolution of a value-cnn"},
+        {"hidden", hidden, 1, ValueCnn::max_width, "Hidden units: after the pooling, or for each view of an nnue"},
+        {"seed", seed, "The source of all randomness"},
+        {"chess960", chess960, "Start games from Chess960 positions"},
+        {"opening_plies", opening_plies, 0, 100, "A game starts with this many random plies, or one more"},
+        Setting("exploration", exploration, 0, 1, "The chance that a move is a random one of those expanded").live(),
+        {"ply_cap", ply_cap, 1, 10000, "Searched plies after which a game is dropped without an outcome"},
+        {"batch", batch, 1, 65536, "Interior nodes in an online update"},
+        Setting("lr", lr, 1e-9, 1, "Adam's learning rate at the start").live(),
+        {"lr_decay", lr_decay, 0, 1, "The exponent by which the learning rate falls"},
+        {"schedule_scale", schedule_scale, 1, 1e12, "The rate follows (1 + games / schedule_scale) to its exponent"},
+        {"clip", clip, 1e-9, 1e9, "The largest norm of a gradient"},
+        {"averaging", averaging, 0, 1e6,
+         "The model averages the weights over about the last 1/averaging of the steps; 0 for the last weights"},
+        Setting("post_game_epochs", post_game_epochs, 0, 1000, "Passes over a finished game, to learn its outcome")
+            .live(),
+        Setting("adaptive_weight_smoothing", adaptive_weight_smoothing, 0, 1,
+                "The share of the heuristic's weight that each game leaves as it is; 1 never anneals")
+            .live(),
+        Setting("adaptive_scaling", adaptive_scaling, "Balance online and post-game training by update_ratio").live(),
+        {"update_ratio", update_ratio, 1e-3, 1e6, "The ratio of online to post-game positions that needs no scaling"},
+    };
+    const SettingList of_search = search.describe();
+    settings.insert(settings.begin() + 5, of_search.begin(), of_search.end());
+    return settings;
+}
+
+}  // namespace chessrl

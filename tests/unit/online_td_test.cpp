@@ -1,0 +1,161 @@
+#include <chessrl/learn/online_td/controllers.hpp>
+
+#include <cmath>
+#include <set>
+
+#include "support.hpp"
+
+namespace chessrl::test {
+
+static OnlineTdSettings small_online() {
+    return {.hidden = 8, .search = {{3}, 2, 0.5}, .ply_cap = 60, .batch = 2, .lr = 1e-3};
+}
+
+template <Game G>
+static StepReport advance(OnlineTdLearner<G>& learner, int steps) {
+    Executor executor;
+    StepContext context(executor);
+    StepReport report;
+    while (steps-- > 0) report = learner.advance(context);
+    return report;
+}
+
+static std::vector<float> weights_of(const Learner& learner) {
+    const Model model = learner.model();
+    return model.file.get<float>("hidden.weight", model.file.at("hidden.weight").shape);
+}
+
+TEST(OnlineTd, TheSourcesNetworkHasItsParameters) {
+    EXPECT_EQ(OnlineTdLearner<Chess>(OnlineTdSettings::preset("causal")).model().parameter_count(), 312'321);
+}
+
+TEST(OnlineTd, AMirrorImageKeepsEachCastlingRightOnItsRook) {
+    PiecePlaneBatch batch;
+    PiecePlanes::add<Chess>(chess::parse_fen("r3k3/8/8/8/8/8/8/4K2R b Kq - 0 1"), true, batch);
+    std::vector<std::uint64_t> expected(15);
+    expected[3] = expected[13] = 1;           // a1
+    expected[5] = 1 << 3;                     // d1
+    expected[9] = expected[14] = 1ULL << 63;  // h8
+    expected[11] = 1ULL << 59;                // d8
+    for (std::size_t plane = 0; plane < 15; ++plane) EXPECT_EQ(batch.planes.at(plane).cells, expected[plane]) << plane;
+}
+
+TEST(OnlineTd, ALessonMovesAPositionAndItsMirrorImage) {
+    const std::array positions{chess::parse_fen("4k3/8/8/8/8/1N6/P7/K7 b - - 0 1"),
+                               chess::parse_fen("3k4/8/8/8/8/6N1/7P/7K b - - 0 1")};
+    for (OnlineTdSettings settings : {OnlineTdSettings{}, {.network = "value-cnn", .channels = {8, 8}}}) {
+        settings.batch = 1;
+        settings.lr = 3e-3;
+        Apprentice<Chess> apprentice(settings);
+        for (int lesson = 0; lesson < 400; ++lesson) apprentice.teach(positions[0], -0.6F);
+        for (const float logit : apprentice.logits(positions)) EXPECT_NEAR(std::tanh(logit / 2), -0.6, 0.02);
+        EXPECT_EQ(apprentice.take_losses().updates, 400);
+    }
+}
+
+TEST(OnlineTd, UpdatesAtEveryInteriorNodeAndNeverAtAWeightOfOne) {
+    OnlineTdSettings settings{.hidden = 8, .search = {{3}, 3, 0.5}, .opening_plies = 0, .batch = 1};
+    OnlineTdLearner<Chess> learner(settings);
+    advance(learner, 1);
+    EXPECT_EQ(learner.checkpoint().file.count("state.adam.steps"), 1 + 3 + 9);
+
+    settings.search.heuristic_weight = 1;
+    OnlineTdLearner<Draughts> idle(settings);
+    const std::vector before = weights_of(idle);
+    while (idle.progress().games < 2) advance(idle, 1);
+    EXPECT_EQ(idle.checkpoint().file.count("state.adam.steps"), 0);
+    EXPECT_EQ(weights_of(idle), before);
+}
+
+TEST(OnlineTd, AStopInsideASearchLeavesNoTrace) {
+    OnlineTdLearner<Chess> whole(small_online());
+    OnlineTdLearner<Chess> stopped(small_online());
+    for (auto* learner : {&whole, &stopped}) {
+        learner->change({5, "heuristic_weight", "0.9"});
+        advance(*learner, 5);
+    }
+    std::atomic<bool> stop = false;
+    int nodes = 0;
+    Executor executor;
+    StepContext context(executor, &stop, [&](const BoardEvent&) { stop = ++nodes == 3; });
+    EXPECT_THROW(stopped.advance(context), Interrupted);
+    EXPECT_EQ(nodes, 3);
+    EXPECT_TRUE(bytes_of(stopped.checkpoint()) == bytes_of(whole.checkpoint()));
+    advance(whole, 3);
+    advance(stopped, 3);
+    EXPECT_TRUE(bytes_of(stopped.checkpoint()) == bytes_of(whole.checkpoint()));
+}
+
+TEST(OnlineTd, ACheckpointKeepsTheGameTheControllersAndTheChanges) {
+    OnlineTdSettings settings = small_online();
+    settings.adaptive_scaling = true;
+    OnlineTdLearner<Draughts> whole(settings);
+    advance(whole, 20);
+    whole.change("post-game-epochs", "2");
+    whole.change({300, "lr", "0.002"});
+    advance(whole, 230);
+    ASSERT_GT(whole.progress().games, 2);
+    EXPECT_LT(SelectiveOptions::of(whole.model()).heuristic_weight, 0.5);
+
+    OnlineTdLearner<Draughts> resumed(settings);
+    resumed.restore(whole.checkpoint());
+    advance(whole, 150);
+    advance(resumed, 150);
+    EXPECT_TRUE(bytes_of(resumed.checkpoint()) == bytes_of(whole.checkpoint()));
+    EXPECT_THAT(whole.model().recipe, testing::HasSubstr(R"("changes":["20:post_game_epochs=2","300:lr=0.002"])"));
+
+    EXPECT_REFUSED(whole.change("hidden", "4"), "only some settings can change");
+    EXPECT_REFUSED(whole.change("lr", "7"), "lr must be");
+    EXPECT_REFUSED(whole.change({3, "lr", "0.1"}), "a step that is done");
+}
+
+TEST(OnlineTd, ShowsItsGameAndItsThinkingAndNoTwoGamesAreTheSame) {
+    OnlineTdLearner<Chess> learner(small_online());
+    std::set<std::string> tenth_positions;
+    int thoughts = 0;
+    Executor executor;
+    StepContext context(executor, nullptr, [&](const BoardEvent& event) {
+        const auto game = game_at<Chess>(event.start, join(event.moves, " "));
+        EXPECT_EQ(Chess::format_position(game.position()), event.position);
+        if (event.kind == BoardEvent::Kind::thinking) ++thoughts;
+        if (event.kind == BoardEvent::Kind::game && game.plies() == 10) tenth_positions.insert(event.position);
+    });
+    while (learner.progress().games < 5) learner.advance(context);
+    EXPECT_EQ(tenth_positions.size(), 5);
+    EXPECT_GT(thoughts, 3 * learner.progress().steps);
+}
+
+TEST(OnlineTd, LearnsToBeatItsUntrainedSelf) {
+    OnlineTdLearner<Draughts> learner(small_online());
+    const SelectivePlayer untrained(learner.model());
+    advance(learner, 4000);
+    EXPECT_GT(
+        match<Draughts>(SelectivePlayer(learner.model()), untrained, {.pairs = 20, .limits = {.depth = 2}}).score(),
+        0.75);
+}
+
+TEST(Controllers, TheWeightAnnealsByTheSourcesFormula) {
+    EXPECT_FLOAT_EQ(annealed_weight(0.5F, 0.5F, 0.03F, 0.8F), 0.8F * 0.5F + 0.2F * 0.1F);
+    EXPECT_EQ(annealed_weight(0.5F, 0.5F, 0.4F, 0.8F), 0.5F);
+    EXPECT_EQ(annealed_weight(0.1F, 0.5F, 0.12F, 0.8F), 0.1F);
+    EXPECT_EQ(annealed_weight(0.5F, 0.5F, 0, 1), 0.5F);
+}
+
+TEST(Controllers, TheRateDecaysWithTheGames) {
+    EXPECT_FLOAT_EQ(decayed_rate(0.01, 100, 0.5, 0), 0.01F);
+    EXPECT_NEAR(decayed_rate(0.01, 100, 0.5, 300), 0.005, 1e-8);
+}
+
+TEST(Controllers, ScalingSplitsTheGapBetweenEpochsAndRate) {
+    const auto scaled = [](std::uint64_t online, int epochs) {
+        const auto [count, rate] = adaptive_scaling(online, 100, epochs, 20);
+        return std::pair(count, rate);
+    };
+    EXPECT_EQ(scaled(4000, 2), std::pair(2, 1.0F));
+    EXPECT_EQ(scaled(16000, 2), std::pair(4, 0.5F));
+    EXPECT_EQ(scaled(1'000'000, 2), std::pair(8, 0.25F));
+    EXPECT_EQ(scaled(10, 2), std::pair(1, 4.0F));
+    EXPECT_EQ(scaled(4000, 0), std::pair(0, 1.0F));
+}
+
+}  // namespace chessrl::test
