@@ -4,7 +4,7 @@ import platform
 import shutil
 import unittest
 
-from support import BIN, SMALL_SUPERVISED, SMALL_TD, AppTest, skip_file
+from support import BIN, SMALL_TD, AppTest, skip_file
 
 if platform.machine() != "x86_64" or not shutil.which("qemu-x86_64"):
     skip_file("needs qemu-user on x86-64")
@@ -14,7 +14,9 @@ if b"__asan_init" in (BIN / "chessrl").read_bytes():
 
 class OldProcessors(AppTest):
     def test_they_run_and_give_the_same_model(self):
-        learners = {"td": SMALL_TD, "supervised": [*SMALL_SUPERVISED, "--data", self.some_games()]}
+        tiny = ["supervised", "--blocks", 1, "--channels", 16, "--batch", 5, "--chunk", 3, "--no-rating"]
+        learners = {"td": SMALL_TD, "supervised": [*tiny, "--data", self.some_games()]}
+        
         for name, flags in learners.items():
             self.result("train", *flags, "--steps", 3, "--out", name)
         for processor in ["qemu64", "Haswell"]:

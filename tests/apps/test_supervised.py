@@ -78,7 +78,7 @@ class Score(AppTest):
         return self.result("score", "greedy", "--puzzles", "puzzles")
 
     def test_moves_are_matched_by_the_movers_rating(self):
-        tags = f'[WhiteElo "2450"]\n[BlackElo "?"]\n[FEN "{BACK_RANK} b - - 0 1"]\n'
+        tags = '[WhiteElo "2450"]\n[BlackElo "?"]\n[FEN "6k1/5ppp/8/8/8/8/8/3R2K1 b - - 0 1"]\n'
         (self.folder / "a.pgn").write_text(f"{tags}1... Kh8 2. Rd8# 1-0\n{tags}1... Kh8 2. Kh1 *")
         result = self.result("score", "depth:2", "--games", "a.pgn")
         self.assertEqual((result["top1"], result["positions"]), (0.25, 4))

@@ -60,4 +60,8 @@ float heuristic_value(int material, const PositionalTerms& terms) {
                       8);
 }
 
+#define CHESSRL_DEFINE(G) template float heuristic_value<G>(const G::Position&);
+CHESSRL_FOR_EACH_GAME(CHESSRL_DEFINE)
+#undef CHESSRL_DEFINE
+
 }  // namespace chessrl

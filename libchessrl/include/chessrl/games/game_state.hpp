@@ -96,18 +96,19 @@ typename G::Position parse_position(std::string_view text, bool shuffled) {
     return G::parse_position(text);
 }
 
-/// Sets `game` to `plies` random moves from a start position. Tries again until that game is not over; a game that
-/// seldom lasts so long gets fewer plies.
+/// Sets `game` to `plies` random moves from a start position. False if it is over by then.
+template <Game G>
+bool try_random_opening(GameState<G>& game, int plies, bool shuffled, Random& random) {
+    game.reset(start_position<G>(shuffled, random));
+    while (game.plies() < plies && !game.outcome().over()) game.play(*G::random_move(game.position(), random));
+    return game.plies() == 0 || !game.outcome().over();
+}
+
+/// Tries until the game is not over. A game that seldom lasts so long gets fewer plies.
 template <Game G>
 void play_random_opening(GameState<G>& game, int plies, bool shuffled, Random& random) {
     constexpr int tries_per_length = 1000;
-    for (int tries = 0;; ++tries) {
-        game.reset(start_position<G>(shuffled, random));
-        while (game.plies() < plies - tries / tries_per_length && !game.outcome().over()) {
-            game.play(*G::random_move(game.position(), random));
-        }
-        if (game.plies() == 0 || !game.outcome().over()) return;
-    }
+    for (int tries = 0; !try_random_opening(game, plies - tries / tries_per_length, shuffled, random);) ++tries;
 }
 
 }  // namespace chessrl

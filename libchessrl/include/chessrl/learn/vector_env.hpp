@@ -117,8 +117,10 @@ private:
 
     [[gnu::noinline]] void restart(std::size_t i) {
         Slot& slot = slots_[i];
-        play_random_opening(slot.game, static_cast<int>(slot.random.below(options_.opening_plies + 1U)),
-                            options_.chess960, slot.random);
+        // A game that ends in its opening is cut shorter, since few may last that long.
+        int plies = static_cast<int>(slot.random.below(options_.opening_plies + 1U));
+        while (!try_random_opening(slot.game, plies, options_.chess960, slot.random))
+            plies = static_cast<int>(slot.random.below(slot.game.plies()));
         slot.moves = slot.game.legal_moves();
         slot.steps = 0;
         rewards_[i] = 0;

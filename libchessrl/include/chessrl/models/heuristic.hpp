@@ -22,22 +22,33 @@ PositionalTerms positional_terms(const draughts::Position& position);
 /// A game with no terms of its own is judged by material.
 PositionalTerms positional_terms(const auto& /*position*/) { return {}; }
 
-/// The mover's material once the captures and promotions of the next `plies` are played out.
+namespace detail {
+
+template <Game G, class Target>
+int quiesce_material(const typename G::Position& position, int plies, int alpha, int beta) {
+    return Target::call([=, &position]() mutable {
+        if (plies == 0) return G::material(position);
+        if (!G::captures_are_compulsory || !G::must_respond(position)) alpha = std::max(alpha, G::material(position));
+        if (alpha >= beta) return alpha;
+        typename G::MoveList moves;
+        G::noisy_moves(position, moves);
+        const auto rank = [&](auto move) { return G::noisy_rank(position, move); };
+        for (auto* move = moves.begin(); move != moves.end() && alpha < beta; ++move) {
+            std::iter_swap(move, std::ranges::max_element(move, moves.end(), {}, rank));
+            if (G::exchange_at_least(position, *move, 0))
+                alpha = std::max(alpha, -quiesce_material<G, Target>(G::play(position, *move), plies - 1, -beta, -alpha));
+        }
+        return alpha;
+    });
+}
+
+}  // namespace detail
+
+/// The mover's material once the captures and promotions of the next eight plies are played out.
 template <Game G>
-int quiescent_material(const typename G::Position& position, int plies = 8, int alpha = -1'000'000,
-                       int beta = 1'000'000) {
-    if (plies == 0) return G::material(position);
-    if (!G::captures_are_compulsory || !G::must_respond(position)) alpha = std::max(alpha, G::material(position));
-    if (alpha >= beta) return alpha;
-    typename G::MoveList moves;
-    G::noisy_moves(position, moves);
-    for (auto* move = moves.begin(); move != moves.end() && alpha < beta; ++move) {
-        std::iter_swap(move, std::ranges::max_element(move, moves.end(), {},
-                                                      [&](auto other) { return G::noisy_rank(position, other); }));
-        if (G::exchange_at_least(position, *move, 0))
-            alpha = std::max(alpha, -quiescent_material<G>(G::play(position, *move), plies - 1, -beta, -alpha));
-    }
-    return alpha;
+int quiescent_material(const typename G::Position& position) {
+    constexpr int beyond = 1'000'000;
+    return isa::dispatch([&]<class Target>(Target) { return detail::quiesce_material<G, Target>(position, 8, -beyond, beyond); });
 }
 
 /// tanh((material / 100 + 0.1 space + 0.05 mobility) / 8), with space in eighths and scaled by the phase.
@@ -48,5 +59,9 @@ template <Game G>
 float heuristic_value(const typename G::Position& position) {
     return heuristic_value(quiescent_material<G>(position), positional_terms(position));
 }
+
+#define CHESSRL_DECLARE(G) extern template float heuristic_value<G>(const G::Position&);
+CHESSRL_FOR_EACH_GAME(CHESSRL_DECLARE)
+#undef CHESSRL_DECLARE
 
 }  // namespace chessrl

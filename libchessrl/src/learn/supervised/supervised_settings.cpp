@@ -30,7 +30,8 @@ SupervisedSettings SupervisedSettings::preset(std::string_view name) {
     if (name == "td")
         return {.network = "nnue",
                 .blocks = 0,
-                .batch = 4096,
+ .channels = 64,
+ .batch = 4096,
                 .chunk = 1024,
                 .schedule_scale = 2e7,
                 .validation_positions = 65536};

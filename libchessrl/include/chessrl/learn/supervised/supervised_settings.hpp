@@ -8,8 +8,8 @@ namespace chessrl {
 /// `describe` gives each field's meaning and range.
 struct SupervisedSettings {
     std::string network = "resnet";
-    int blocks = 4;
-    int channels = 64;
+    int blocks = 3;
+    int channels = 48;
     std::string view = "mover";
     std::uint64_t seed = 1;
 
@@ -19,8 +19,8 @@ struct SupervisedSettings {
     int memory = 1024;
 
     int epochs = 0;
-    int batch = 192;
-    int chunk = 24;
+    int batch = 128;
+    int chunk = 16;
     double value_weight = 1;
     double lr = 0.003;
     int warmup = 100;
@@ -28,8 +28,8 @@ struct SupervisedSettings {
     double schedule_scale = 2e6;
     double weight_decay = 0.05;
     double averaging = 16;
-    int validate_every = 500;
-    int validation_positions = 8192;
+    int validate_every = 400;
+    int validation_positions = 4096;
 
     static constexpr std::array presets{"default", "v1", "v2", "td"};
     static SupervisedSettings preset(std::string_view name);
