@@ -3,6 +3,7 @@ project(chessrl VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "From the rules of a board game to a trained, measured and shippable player")
 
 option(CHESSRL_BUILD_APPS "Build chessrl and chessrl-uci" ${PROJECT_IS_TOP_LEVEL})
+option(CHESSRL_BUILD_DASHBOARD "Build chessrl-dashboard, which needs cpp-httplib and npm" OFF)
 option(CHESSRL_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,14 +1,29 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-foreach(app chessrl uci)
-  file(GLOB sources CONFIGURE_DEPENDS ${app}/*.cpp)
-  chessrl_executable(${app}_app ${sources})
-  chessrl_group(${app}_app 0)
-  target_compile_definitions(${app}_app PRIVATE CHESSRL_VERSION="${PROJECT_VERSION}")
-endforeach()
-set_target_properties(chessrl_app PROPERTIES OUTPUT_NAME chessrl)
-set_target_properties(uci_app PROPERTIES OUTPUT_NAME chessrl-uci)
-target_link_libraries(chessrl_app PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+# The commands of `chessrl`, which the dashboard shares.
+file(GLOB sources CONFIGURE_DEPENDS chessrl/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(chessrl_commands STATIC ${sources})
+chessrl_program_options(chessrl_commands)
+target_include_directories(chessrl_commands INTERFACE chessrl)
+target_link_libraries(chessrl_commands PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Parsing flags needs no speed, and CLI11 is slow to optimise.
-set_source_files_properties(chessrl/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(chessrl/flags.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+chessrl_executable(chessrl_app chessrl/main.cpp)
+target_link_libraries(chessrl_app PRIVATE chessrl_commands)
+set_target_properties(chessrl_app PROPERTIES OUTPUT_NAME chessrl)
+
+file(GLOB sources CONFIGURE_DEPENDS uci/*.cpp)
+chessrl_executable(uci_app ${sources})
+set_target_properties(uci_app PROPERTIES OUTPUT_NAME chessrl-uci)
+
+foreach(target chessrl_commands uci_app)
+  chessrl_group(${target} 0)
+  target_compile_definitions(${target} PRIVATE CHESSRL_VERSION="${PROJECT_VERSION}")
+endforeach()
+
+if(CHESSRL_BUILD_DASHBOARD)
+  add_subdirectory(dashboard)
+endif()

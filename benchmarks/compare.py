@@ -9,12 +9,17 @@ import beside_stockfish as stockfish
 import online_td
 import strength
 import supervised
-from measure import BIN, Missing
+from measure import BIN, ROOT, Missing
 
 
 def micro() -> None:
     """All the microbenchmarks, with no peer."""
     subprocess.check_call([str(BIN / "benchmarks")])
+
+
+def dashboard() -> None:
+    """Training with a page open and with 50 clients, and a million rows (5 minutes)."""
+    subprocess.check_call(["node", ROOT / "apps/dashboard/web/test/bench.mjs"])
 
 
 QUICK: list[Callable[[], None]] = [
@@ -39,6 +44,7 @@ LONG: list[Callable[[], None]] = [
     supervised.supervised_play,
     online_td.online_td,
     strength.learners,
+    dashboard,
     stockfish.build,
     micro,
 ]

@@ -24,9 +24,13 @@ function(chessrl_group target size)
 endfunction()
 
 # Programs are thin, and the hot loops that they call are compiled in the library, so they favour compile time.
-function(chessrl_executable target)
-  add_executable(${target} ${ARGN})
+function(chessrl_program_options target)
   chessrl_options(${target})
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
   target_link_libraries(${target} PRIVATE chessrl::chessrl)
+endfunction()
+
+function(chessrl_executable target)
+  add_executable(${target} ${ARGN})
+  chessrl_program_options(${target})
 endfunction()

@@ -20,3 +20,9 @@ foreach(file ${app_tests})
   set_tests_properties(apps.${name} PROPERTIES
     ENVIRONMENT CHESSRL_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} SKIP_RETURN_CODE 77 TIMEOUT 900)
 endforeach()
+
+if(CHESSRL_BUILD_DASHBOARD)
+  add_test(NAME dashboard.page COMMAND node ${PROJECT_SOURCE_DIR}/apps/dashboard/web/test/page.test.mjs)
+  set_tests_properties(dashboard.page PROPERTIES
+    ENVIRONMENT CHESSRL_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} SKIP_RETURN_CODE 77 TIMEOUT 900)
+endif()

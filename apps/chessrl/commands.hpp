@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/core/settings.hpp>
+#include <chessrl/learn/train.hpp>
 
 #include <cstdint>
 #include <filesystem>
@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-// Each command's arguments as plain values. Only main.cpp knows the flags.
+// Each command's arguments as plain values. Only flags.cpp knows the flags.
 
 namespace chessrl::cli {
 
@@ -31,6 +31,20 @@ struct PositionArguments {
     std::vector<std::string> moves;
 };
 
+struct ServerArguments {
+    std::string host = "127.0.0.1";
+    int port = 8080;
+    std::filesystem::path runs = "runs";
+    std::filesystem::path data = "data";
+};
+
+/// Stands in for `train` under `--dashboard`. It may set the flag that the options' `stop` points to.
+using WatchedTraining =
+    std::function<TrainResult(Learner&, TrainOptions, const ServerArguments&, std::atomic<bool>& stop)>;
+
+/// Thrown under `--dashboard` by a program that has no `WatchedTraining`, before any work is done.
+struct NeedsDashboard {};
+
 struct TrainArguments {
     /// From flags, with the learner, the game and the preset among them.
     SettingValues settings;
@@ -46,6 +60,9 @@ struct TrainArguments {
     bool force = false;
     bool no_rating = false;
     bool profile = false;
+    bool dashboard = false;
+    ServerArguments server;
+    WatchedTraining watched;
 };
 
 struct MatchArguments {
@@ -85,6 +102,10 @@ struct PlayerArguments {
     LimitArguments limits;
     std::uint64_t seed = 1;
 };
+
+/// These two are whole programs, and return their exit status.
+int run_chessrl(int argc, char** argv, const WatchedTraining& watched);
+int run_server(int argc, char** argv, const std::function<void(const ServerArguments&)>& serve);
 
 void run_train(const CommonArguments& common, const TrainArguments& arguments);
 void run_match(const CommonArguments& common, const MatchArguments& arguments);

@@ -1,4 +1,4 @@
-#include <numeric>
+#include <chessrl/search/analysis.hpp>
 
 #include "arguments.hpp"
 #include "output.hpp"
@@ -8,20 +8,13 @@ namespace {
 
 /// Adds the five likeliest moves of a model's policy to the result, and returns them as text.
 template <Game G>
-std::string likeliest_moves(const Model& model, const GameState<G>& game, JsonObject& json) {
-    const auto moves = game.legal_moves();
-    const auto predictor = model_predictors<G>(model)();
-    predictor->add(game.position(), moves);
-    const std::span<const float> chances = predictor->run().probabilities(0);
-    std::vector<std::size_t> order(moves.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return chances[i]; });
+std::string add_policy(const Model& model, const GameState<G>& game, JsonObject& json) {
     std::vector<std::string> objects;
     std::vector<std::string> texts;
-    for (const std::size_t i : std::span(order).first(std::min<std::size_t>(5, order.size()))) {
+    for (const auto& [move, probability] : likeliest_moves(model, game, 5)) {
         objects.push_back(
-            JsonObject().add("move", G::format_move(game.position(), moves[i])).add("probability", chances[i]).text());
-        texts.push_back(fmt::format("{} {:.1f}%", G::record_move(game.position(), moves[i]), 100 * chances[i]));
+            JsonObject().add("move", G::format_move(game.position(), move)).add("probability", probability).text());
+        texts.push_back(fmt::format("{} {:.1f}%", G::record_move(game.position(), move), 100 * probability));
     }
     json.add_json("policy", fmt::format("[{}]", join(objects, ", ")));
     return "\nLikeliest " + join(texts, ", ");
@@ -63,7 +56,7 @@ void evaluate(const CommonArguments& common, const PlayerArguments& arguments, c
         verdict =
             fmt::format("{} in {}", decision.score > 0 ? "wins" : "loses", std::abs(moves_to_mate(decision.score)));
     }
-    const std::string policy = with_policy ? likeliest_moves(*spec.model(), game, json) : "";
+    const std::string policy = with_policy ? add_policy(*spec.model(), game, json) : "";
     print_result(common.json, json,
                  fmt::format("Value {:+.3f} for the side to move ({})\nBest move {}\nLine {}", value, verdict, line[0],
                              join(written, " ")) +

@@ -83,7 +83,7 @@ std::string next_steps(const TrainResult& result, const Learner& learner, const 
     return text;
 }
 
-TrainResult train_with_progress(Learner& learner, TrainOptions options) {
+TrainResult train_with_progress(Learner& learner, TrainOptions options, const TrainArguments& arguments) {
     ProgressLine progress;
     options.stop = &stop_requested;
     options.on_step = [&](const StepEvent& event) {
@@ -91,7 +91,8 @@ TrainResult train_with_progress(Learner& learner, TrainOptions options) {
     };
     set_stop_handler([](int) { stop_requested = true; });
     std::signal(SIGPIPE, SIG_IGN);  // a reader of the progress that goes away must not end the run
-    TrainResult result = train(learner, options);
+    TrainResult result = arguments.dashboard ? arguments.watched(learner, options, arguments.server, stop_requested)
+                                             : train(learner, options);
     if (!stop_requested) set_stop_handler(SIG_DFL);
     return result;
 }
@@ -99,6 +100,7 @@ TrainResult train_with_progress(Learner& learner, TrainOptions options) {
 }  // namespace
 
 void run_train(const CommonArguments& common, const TrainArguments& arguments) {
+    if (arguments.dashboard && !arguments.watched) throw NeedsDashboard{};
     if (arguments.device != "cpu") fail("--device {}: this build has only the cpu backend", one_line(arguments.device));
     TrainOptions options{arguments.out,     arguments.minutes, arguments.steps,
                          arguments.threads, arguments.resume,  arguments.force};
@@ -114,7 +116,7 @@ void run_train(const CommonArguments& common, const TrainArguments& arguments) {
     const auto learner = make_learner(settings, init ? &*init : nullptr, data ? &*data : nullptr);
 
     if (arguments.profile) start_profile();
-    const TrainResult result = train_with_progress(*learner, options);
+    const TrainResult result = train_with_progress(*learner, options, arguments);
     if (arguments.profile) std::cerr << finish_profile();
 
     const Progress& done = result.progress;

@@ -54,7 +54,7 @@ class OnlineTd(AppTest):
         ]:
             with self.subTest(flags):
                 self.assert_refused(cause, "train", "online-td", *flags)
-        self.assert_refused("no setting that can change", "train", "td", "--change", "1:lr=0.1")
+        self.assert_refused("no setting that can change", "train", "programmed", "--change", "1:lr=0.1")
         self.assertFalse((self.folder / "runs").exists())
 
     def test_learn_saves_to_a_new_file(self):

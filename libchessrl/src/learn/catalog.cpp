@@ -21,10 +21,17 @@ LearnerEntry entry(std::string name, std::string summary, std::string opponent) 
                        std::move(opponent),
                        {},
                        {}};
+    static constexpr std::array kinds{"integer", "seed", "real", "flag", "choice", "list"};  // as in Setting::Field
     Settings defaults;
     for (const Setting& setting : defaults.describe()) {
-        entry.settings.push_back(
-            {std::string(setting.name), setting.value(), setting.range(), std::string(setting.help), setting.is_live});
+        entry.settings.push_back({std::string(setting.name), setting.value(), setting.range(),
+                                  std::string(setting.help), setting.is_live, kinds.at(setting.field.index()),
+                                  setting.low, setting.high, setting.choices});
+    }
+    for (const std::string& name : entry.presets) {
+        Settings preset = Settings::preset(name);
+        for (std::size_t i = 0; const Setting& setting : preset.describe())
+            entry.settings[i++].preset_values.push_back(setting.value());
     }
     entry.make = [name = entry.name](std::string_view game, std::string_view preset, const SettingValues& values,
                                      const Model* init, RecordFiles* data) {
@@ -42,6 +49,7 @@ LearnerEntry entry(std::string name, std::string summary, std::string opponent) 
             }
         });
     };
+    entry.needs_data = std::is_constructible_v<LearnerOf<Chess>, RecordFiles&>;
     return entry;
 }
 
@@ -112,8 +120,9 @@ std::string settings_reference() {
         page += fmt::format(
             "\n## {}\n\nPresets: {}.\n\n| Setting | Default | Range | Meaning |\n| --- | --- | --- | --- |\n",
             learner.name, join(learner.presets, ", "));
-        for (const auto& [name, default_value, range, help, live] : learner.settings) {
-            page += fmt::format("| `{}`{} | {} | {} | {} |\n", name, live ? " (live)" : "", default_value, range, help);
+        for (const SettingSummary& setting : learner.settings) {
+            page += fmt::format("| `{}`{} | {} | {} | {} |\n", setting.name, setting.live ? " (live)" : "",
+                                setting.default_value, setting.range, setting.help);
         }
     }
     return page;

@@ -1,4 +1,4 @@
-#include "learn/curves.hpp"
+#include <chessrl/learn/curves.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,7 @@
 #pragma once
 
 #include <chessrl/core/files.hpp>
-
-#include "learn/curves.hpp"
+#include <chessrl/learn/curves.hpp>
 
 namespace chessrl {
 

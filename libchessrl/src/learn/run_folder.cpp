@@ -17,7 +17,7 @@ namespace {
 
 // The model goes before the checkpoint: a folder with a model and no checkpoint cannot be resumed.
 constexpr std::array all_files{run_files::model,  run_files::checkpoint, run_files::config, run_files::metrics,
-                               run_files::curves, "games.pgn",           "games.pdn"};
+                               run_files::curves, run_files::strength,   "games.pgn",       "games.pdn"};
 
 /// False if it was there already.
 bool make_folder(const fs::path& path) {

@@ -1,17 +1,11 @@
 #pragma once
 
+#include <chessrl/learn/train.hpp>
+
 #include <filesystem>
 #include <string_view>
 
 namespace chessrl {
-
-namespace run_files {
-inline constexpr const char* model = "model.safetensors";
-inline constexpr const char* checkpoint = "checkpoint.safetensors";
-inline constexpr const char* config = "config.json";
-inline constexpr const char* metrics = "metrics.csv";
-inline constexpr const char* curves = "curves.svg";
-}  // namespace run_files
 
 /// A run's folder, locked against other runs for as long as this lives.
 class RunFolder {

@@ -75,6 +75,7 @@ public:
                     watch_.seconds() + std::max(options_.checkpoint_seconds,
                                                 options_.checkpoint_seconds > 0 ? 100 * (watch_.seconds() - now) : 0);
             }
+            while (between_steps()) save();
             interrupted = !step(context);
         }
         save();
@@ -91,6 +92,14 @@ private:
         const double by_steps =
             watch_.seconds() * static_cast<double>(last_step_ - done) / static_cast<double>(done - start_.steps);
         return std::clamp(seconds_ - watch_.seconds(), 0.0, by_steps);
+    }
+
+    bool between_steps() {
+        if (!options_.between_steps) return false;
+        const Stopwatch waited;
+        const bool wants_save = options_.between_steps(learner_, folder_.path());
+        watch_.leave_out(waited);
+        return wants_save;
     }
 
     /// False if it was interrupted.

@@ -9,6 +9,8 @@ namespace chessrl {
 class Stopwatch {
 public:
     [[nodiscard]] double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+    /// Takes off the time since another was made.
+    void leave_out(const Stopwatch& pause) { start_ += Clock::now() - pause.start_; }
 
 private:
     using Clock = std::chrono::steady_clock;

@@ -14,6 +14,13 @@ struct SettingSummary {
     std::string range;
     std::string help;
     bool live = false;
+    /// For forms: "integer" and "real" have bounds, "choice" has choices, and the rest are "flag", "seed" and "list".
+    std::string kind{};
+    double low = 0;
+    double high = 0;
+    std::vector<std::string> choices{};
+    /// Its value in each of the learner's presets.
+    std::vector<std::string> preset_values{};
 };
 
 /// One of the library's learners, for front ends that pick it by name.
@@ -28,6 +35,8 @@ struct LearnerEntry {
     std::function<std::unique_ptr<Learner>(std::string_view game, std::string_view preset, const SettingValues& values,
                                            const Model* init, RecordFiles* data)>
         make;
+    /// Whether it learns from recorded games.
+    bool needs_data = false;
 };
 
 const std::vector<LearnerEntry>& learner_catalog();

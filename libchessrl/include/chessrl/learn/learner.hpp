@@ -53,16 +53,22 @@ struct BoardEvent {
     std::string position;
     /// White's expected result there, from -1 to 1.
     double value;
+    /// The best line from there, if a search has one.
+    std::vector<std::string> expected{};
 
     template <Game G>
     static BoardEvent of(Kind kind, typename G::Position position, std::span<const typename G::Move> moves,
-                         double value) {
+                         double value, std::span<const typename G::Move> expected = {}) {
+        const auto follow = [&](auto line, std::vector<std::string>& texts) {
+            for (const auto move : line) {
+                texts.push_back(G::format_move(position, move));
+                position = G::play(position, move);
+            }
+        };
         BoardEvent event{kind, G::format_position(position), {}, {}, value};
-        for (const auto move : moves) {
-            event.moves.push_back(G::format_move(position, move));
-            position = G::play(position, move);
-        }
+        follow(moves, event.moves);
         event.position = G::format_position(position);
+        follow(expected, event.expected);
         return event;
     }
 };

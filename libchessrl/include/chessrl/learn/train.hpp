@@ -6,6 +6,16 @@
 
 namespace chessrl {
 
+namespace run_files {
+inline constexpr const char* model = "model.safetensors";
+inline constexpr const char* checkpoint = "checkpoint.safetensors";
+inline constexpr const char* config = "config.json";
+inline constexpr const char* metrics = "metrics.csv";
+inline constexpr const char* curves = "curves.svg";
+/// Written by whoever rates a run while it trains, as the dashboard does.
+inline constexpr const char* strength = "strength.csv";
+}  // namespace run_files
+
 /// What observers are told after each step.
 struct StepEvent {
     const Learner& learner;
@@ -40,6 +50,9 @@ struct TrainOptions {
     std::function<void(const StepEvent&)> on_step{};
     /// Called during a step, on the thread that called `train`, by learners that follow one game.
     BoardObserver on_board{};
+    /// Called before each step, with the run's folder. It may change live settings, and it may wait, which pauses the
+    /// run and its clock. If it returns true, the run is saved and it is called again.
+    std::function<bool(Learner&, const std::filesystem::path&)> between_steps{};
 };
 
 struct TrainResult {

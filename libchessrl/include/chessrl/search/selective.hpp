@@ -40,6 +40,8 @@ public:
         std::span<const Move> line;
         /// For its mover, from -1 to 1.
         float value;
+        /// The best moves from there.
+        std::span<const Move> best;
     };
 
     /// Values positions by `network` and the heuristic, as the options weigh them.
@@ -162,7 +164,7 @@ private:
             if (deeper) std::ranges::for_each(frames_[ply + 1].best, [&](Move move) { frame.best.push_back(move); });
         }
         earlier_.pop_back();
-        if (on_backup_) on_backup_({position, line_, std::clamp(best.value_or(0), -1.0F, 1.0F)});
+        if (on_backup_) on_backup_({position, line_, std::clamp(best.value_or(0), -1.0F, 1.0F), frame.best});
         return best;
     }
 

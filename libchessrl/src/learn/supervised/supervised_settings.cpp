@@ -30,8 +30,8 @@ SupervisedSettings SupervisedSettings::preset(std::string_view name) {
     if (name == "td")
         return {.network = "nnue",
                 .blocks = 0,
- .channels = 64,
- .batch = 4096,
+                .channels = 64,
+                .batch = 4096,
                 .chunk = 1024,
                 .schedule_scale = 2e7,
                 .validation_positions = 65536};
@@ -70,7 +70,7 @@ SettingList SupervisedSettings::describe() {
         {"batch", batch, 1, 65536, "Positions in an update"},
         {"chunk", chunk, 1, 65536, "Positions in one piece of parallel work, and in one normalisation"},
         {"value_weight", value_weight, 0, 100, "The weight of the value's loss beside the policy's"},
-        {"lr", lr, 1e-9, 1, "Adam's learning rate"},
+        Setting("lr", lr, 1e-9, 1, "Adam's learning rate").live(),
         {"warmup", warmup, 0, 1'000'000, "Steps over which the learning rate rises from zero"},
         {"lr_decay", lr_decay, 0, 1, "The exponent by which the learning rate falls"},
         {"schedule_scale", schedule_scale, 1, 1e12,

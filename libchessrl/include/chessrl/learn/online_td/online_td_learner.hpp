@@ -46,7 +46,7 @@ private:
             if (options.heuristic_weight < 1) apprentice_->teach(node.position, node.value);
             context.show([&] {
                 return BoardEvent::of<G>(BoardEvent::Kind::thinking, game_.position(), node.line,
-                                         for_white(G::side_to_move(node.position), node.value));
+                                         for_white(G::side_to_move(node.position), node.value), node.best);
             });
         });
         const Decision<G> decision = search.choose({game_});

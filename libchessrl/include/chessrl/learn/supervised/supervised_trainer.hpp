@@ -50,6 +50,7 @@ private:
     [[nodiscard]] Model current_model() const final;
     void save(TensorFile& state) const final;
     void load(const Model& checkpoint) final;
+    SettingList current_settings() final { return settings_.describe(); }
 
     /// Runs `chunk` on the examples of each piece of the range that has some. Results start with a `Tally`.
     std::span<const Bytes> run_over(StepContext& context, const Range& range,

@@ -30,6 +30,7 @@ private:
     [[nodiscard]] Model current_model() const final { return network_->model(state_.average); }
     void save(TensorFile& state) const final;
     void load(const Model& checkpoint) final;
+    SettingList current_settings() final { return settings_.describe(); }
 
     [[nodiscard]] float scheduled(double start, double exponent) const;
     [[nodiscard]] std::size_t batch_size() const;

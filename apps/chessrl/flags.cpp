@@ -1,0 +1,359 @@
+#include <CLI/CLI.hpp>
+
+#include <chessrl/core/error.hpp>
+#include <chessrl/core/isa.hpp>
+#include <chessrl/core/text.hpp>
+#include <chessrl/learn/catalog.hpp>
+
+#include <iostream>
+#include <set>
+
+#include "commands.hpp"
+
+namespace chessrl::cli {
+namespace {
+
+template <class T>
+struct Plain {
+    using Type = T;
+};
+template <class T>
+struct Plain<std::optional<T>> {
+    using Type = T;
+};
+
+/// One command's flags. Numbers are read as settings are, so every bad one gets the same kind of message.
+class Flags {
+public:
+    Flags(CLI::App& app, const char* name, const char* summary) : command_(app.add_subcommand(name, summary)) {}
+
+    explicit Flags(CLI::App& program) : command_(&program) {}
+
+    CLI::App* operator->() const { return command_; }
+
+    CLI::Option* value(const std::string& name, const std::string& type, const std::string& help,
+                       const std::function<void(const std::string&)>& store) const {
+        return command_->add_option_function<std::string>(name, store, help)->type_name(type);
+    }
+
+    template <class Field>
+    CLI::Option* text(const std::string& name, Field& field, const char* type, const char* help) const {
+        return value(name, type, help, [name, &field](const std::string& text) {
+            if (text.empty()) fail("{} is empty", name);
+            field = text;
+        });
+    }
+
+    template <class Field>
+    CLI::Option* number(const char* name, Field& field, double low, double high, const char* help) const {
+        return value(name, "N", help, [=, &field](const std::string& text) {
+            using Number = typename Plain<Field>::Type;
+            const auto number = parse_real(text);
+            const bool whole = std::is_integral_v<Number>;
+            if (!number || *number < low || *number > high || (whole && *number != std::floor(*number))) {
+                fail("{} must be a {}number from {} to {}, not {}", name, whole ? "whole " : "", low, high,
+                     quote(text));
+            }
+            field = static_cast<Number>(*number);
+        });
+    }
+
+    CLI::Option* files(const char* name, Paths& paths, const char* help) const {
+        const auto store = [&paths](const std::vector<std::string>& names) {
+            paths.assign(names.begin(), names.end());
+        };
+        return command_
+            ->add_option_function<std::vector<std::string>>(
+                name, store, fmt::format("{}: PGN or PDN, plain or compressed, folders, or - for standard input", help))
+            ->type_name("FILE");
+    }
+
+    void json(CommonArguments& common) const { command_->add_flag("--json", common.json, "Print the result as JSON"); }
+
+    void game(CommonArguments& common) const {
+        text("--game", common.game, "NAME", "The game, where no model settles it (default chess)");
+        command_->add_flag("--chess960", common.chess960, "Chess960 start positions and castling notation");
+        json(common);
+    }
+
+    void file_game(CommonArguments& common) const {
+        text("--game", common.game, "NAME", "The game (default: draughts for PDN, and else chess)");
+        json(common);
+    }
+
+    void position(PositionArguments& arguments) const {
+        text("--fen", arguments.fen, "FEN", "The position (default: the start)");
+        command_->add_option("--moves", arguments.moves, "Moves to play from it")
+            ->type_name("MOVE")
+            ->expected(0, -1)
+            ->default_str("");
+    }
+
+    std::array<CLI::Option*, 3> limits(LimitArguments& arguments) const {
+        CLI::Option* nodes = number("--nodes", arguments.nodes, 1, 1e15, "Nodes a move");
+        return {nodes, number("--movetime", arguments.movetime, 1, 1e9, "Milliseconds a move")->excludes(nodes),
+                number("--depth", arguments.depth, 1, 100, "Plies a move")};
+    }
+
+    void seed(std::uint64_t& field) const {
+        value("--seed", "N", "The source of all randomness (default 1)",
+              [&field](const std::string& text) { Setting("--seed", field, "").assign(text); });
+    }
+
+    CLI::Option* threads(int& field) const {
+        return number("--threads", field, 1, 1024, "Threads (default: one for each core)");
+    }
+
+    std::array<CLI::Option*, 2> address(ServerArguments& arguments) const {
+        return {
+            number("--port", arguments.port, 0, 65535, "The dashboard's port (default 8080; 0 for any free one)"),
+            text("--host", arguments.host, "ADDRESS", "Where it listens (default 127.0.0.1); any other needs a token")};
+    }
+
+    void player(CommonArguments& common, PlayerArguments& arguments) const {
+        text("player", arguments.player, "PLAYER", "The player (default: the bundled model)");
+        position(arguments.position);
+        limits(arguments.limits);
+        seed(arguments.seed);
+        game(common);
+    }
+
+private:
+    CLI::App* command_;
+};
+
+/// Offers every learner's settings as flags. The chosen learner refuses those that are not its own.
+void add_settings(const Flags& flags, SettingValues& values) {
+    std::set<std::string> added;
+    std::string footer;
+    for (const LearnerEntry& learner : learner_catalog()) {
+        footer += fmt::format("\n{}: {}. Presets: {}.\n", learner.name, learner.summary, join(learner.presets, ", "));
+        for (const SettingSummary& setting : learner.settings) {
+            std::string flag = "--" + setting.name;
+            std::ranges::replace(flag, '_', '-');
+            footer += fmt::format("  {:<28}{} (default {})\n", flag, setting.help, setting.default_value);
+            if (!added.insert(flag).second) continue;
+            const std::string names =
+                setting.name.find('_') == std::string::npos ? flag : fmt::format("{},--{}", flag, setting.name);
+            CLI::Option* option = flags.value(names, "", "", [&values, name = setting.name](const std::string& text) {
+                values.emplace_back(name, text);
+            });
+            if (setting.default_value == "true" || setting.default_value == "false")
+                option->expected(0)->default_str("true");
+            option->group("");
+        }
+    }
+    flags->footer(footer);
+}
+
+void add_train(const Flags& flags, CommonArguments& common, TrainArguments& arguments) {
+    const auto setting = [&](const char* flag, const char* name, const char* help) {
+        flags.value(flag, "NAME", help,
+                    [&arguments, name](const std::string& text) { arguments.settings.emplace_back(name, text); });
+    };
+    setting("learner", "learner", "The learner (default td)");
+    setting("--game", "game", "The game (default chess)");
+    setting("--preset", "preset", "The settings to start from");
+    flags.text("--config", arguments.config, "FILE",
+               "Settings as JSON, such as a run's config.json; flags override it");
+    flags
+        ->add_option_function<std::vector<std::string>>(
+            "--change",
+            [&arguments](const std::vector<std::string>& changes) {
+                for (const std::string& change : changes) arguments.settings.emplace_back("change", change);
+            },
+            "Give a live setting a new value once STEP steps are done")
+        ->type_name("STEP:NAME=VALUE");
+    flags.text("--out", arguments.out, "DIR", "The run's folder (default: a new one under runs/)");
+    CLI::Option* minutes =
+        flags.number("--minutes", arguments.minutes, 1e-6, 1e7, "How long to train (default 2, or all of --epochs)");
+    flags.number("--steps", arguments.steps, 0, 1e15, "The step to stop after, counted from the run's start")
+        ->excludes(minutes);
+    flags.threads(arguments.threads);
+    flags.text("--init", arguments.init, "MODEL", "Start from this model's weights");
+    flags.files("--data", arguments.data, "The games that supervised learns from");
+    flags.text("--device", arguments.device, "NAME", "Where the networks run (default cpu)");
+    flags->add_flag("--resume", arguments.resume, "Go on with the run in --out, or with the newest under runs/");
+    flags->add_flag("--force", arguments.force, "Replace the run in --out");
+    flags->add_flag("--no-rating", arguments.no_rating, "Skip the match at the end");
+    flags->add_flag("--profile", arguments.profile, "Print where the time went");
+    CLI::Option* dashboard = flags->add_flag("--dashboard", arguments.dashboard, "Show the run in a browser");
+    for (CLI::Option* option : flags.address(arguments.server)) option->needs(dashboard);
+    flags.json(common);
+    add_settings(flags, arguments.settings);
+    flags->callback([&] { run_train(common, arguments); });
+}
+
+/// What `match` and `compare` share. Returns the flags of the limits.
+std::array<CLI::Option*, 3> add_contest(const Flags& flags, CommonArguments& common, MatchArguments& arguments) {
+    flags.text("first", arguments.first, "PLAYER", "The player whose result is given")->required();
+    flags.text("second", arguments.second, "PLAYER", "The one that it is measured by")->required();
+    flags.number("--pairs", arguments.pairs, 1, 1e7,
+                 fmt::format("Starts, each played with both colours (default {})", arguments.pairs).c_str());
+    flags.number("--engine-timeout", arguments.engine_timeout, 0.01, 1e6,
+                 "Seconds that an outside engine may be late (default 10)");
+    flags.seed(arguments.seed);
+    flags.threads(arguments.threads);
+    flags.game(common);
+    flags->footer("With no limit, a move gets 5000 nodes. Players that do not search ignore limits.");
+    return flags.limits(arguments.limits);
+}
+
+void add_match(const Flags& flags, CommonArguments& common, MatchArguments& arguments) {
+    const auto limits = add_contest(flags, common, arguments);
+    flags.text("--tc", arguments.time_control, "S+S", "Seconds a game plus seconds a move")
+        ->excludes(limits[0])
+        ->excludes(limits[1]);
+    flags.text("--openings", arguments.openings, "FILE",
+               "Start positions: EPD, FEN, PGN or PDN (default: random, balanced ones)");
+    flags->add_flag("--random-starts", arguments.random_starts,
+                    "Start after 0, 8, ... 56 random plies, as compare does");
+    flags.text("--pgn,--pdn", arguments.records, "FILE", "Append the games to this file");
+    flags->callback([&] { run_match(common, arguments); });
+}
+
+void add_compare(const Flags& flags, CommonArguments& common, CompareArguments& arguments) {
+    arguments.match.pairs = 128;
+    add_contest(flags, common, arguments.match);
+    flags->add_option("--against", arguments.opponents, "The opponents that both play")
+        ->type_name("PLAYER")
+        ->required();
+    flags.number("--comparisons", arguments.comparisons, 1, 1000,
+                 "How many the adjusted intervals allow for (default: the opponents)");
+    flags.text("--log", arguments.match.records, "FILE", "Where the games go (default: a new file under runs/)");
+    flags->callback([&] { run_compare(common, arguments); });
+}
+
+void add_score(const Flags& flags, CommonArguments& common, ScoreArguments& arguments) {
+    flags.text("player", arguments.player, "PLAYER", "The player")->required();
+    CLI::Option* games = flags.files("--games", arguments.games, "Games whose moves it should match");
+    flags.text("--puzzles", arguments.puzzles, "FILE", "Lichess puzzle CSV, or EPD with bm or am")->excludes(games);
+    flags.number("--limit", arguments.count, 1, 1e15, "Stop after this many games or puzzles");
+    flags.limits(arguments.limits);
+    flags.seed(arguments.seed);
+    flags.threads(arguments.threads);
+    flags.game(common);
+    flags->footer("With no limit, a move gets 5000 nodes. Players that do not search ignore limits.");
+    flags->callback([&] { run_score(common, arguments); });
+}
+
+/// Runs the callbacks. Gives an exit status if only help or the version was asked for.
+std::optional<int> parse(CLI::App& app, int argc, char** argv) {
+    try {
+        active_simd();  // refuses a bad CHESSRL_SIMD before any work starts
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        fail("{} (see --help)", error.what());
+    }
+    return std::nullopt;
+}
+
+int run(int argc, char** argv, const WatchedTraining& watched) {
+    CLI::App app("Train, measure and play board-game players.", "chessrl");
+    app.set_version_flag("--version", CHESSRL_VERSION);
+    app.require_subcommand(0, 1);
+    app.footer(
+        "A PLAYER is random, greedy, material, heuristic, depth:N, uci:COMMAND, stockfish:ELO, default, latest,\n"
+        "or a model file or run folder, which may follow a way to play it, as in alphabeta:FILE.");
+    CommonArguments common;
+
+    TrainArguments training;
+    training.watched = watched;
+    add_train({app, "train", "Train a model"}, common, training);
+    MatchArguments match;
+    add_match({app, "match", "Play two players against each other"}, common, match);
+
+    CompareArguments comparison;
+    add_compare({app, "compare", "Measure two players against the same opponents"}, common, comparison);
+
+    ScoreArguments score;
+    add_score({app, "score", "Measure a player on recorded games or puzzles"}, common, score);
+
+    std::string log;
+    const Flags replay(app, "replay", "Replay a comparison's log, and work out its results again");
+    replay.text("log", log, "FILE", "The log")->required();
+    replay.file_game(common);
+    replay->callback([&] { run_replay(common, log); });
+
+    Paths files;
+    bool summary = false;
+    const Flags games(app, "games", "Read and replay PGN or PDN files");
+    games.files("files", files, "The games")->required();
+    games->add_flag("--summary", summary, "Print only the counts");
+    games.file_game(common);
+    games->callback([&] { run_games(common, files, summary); });
+
+    PlayerArguments player;
+    const Flags eval(app, "eval", "Give a player's value and move for a position");
+    eval.player(common, player);
+    eval->callback([&] { run_eval(common, player); });
+
+    std::string color = "white";
+    const Flags play(app, "play", "Play against a player in the terminal");
+    play.player(common, player);
+    play.text("--color", color, "COLOR", "Your side, white or black (default white)");
+    play->callback([&] { run_play(common, player, color); });
+
+    PositionArguments start;
+    int depth = 0;
+    const Flags perft(app, "perft", "Count the move sequences of a length");
+    perft.number("--depth", depth, 0, 64, "Plies")->required();
+    perft.position(start);
+    perft.game(common);
+    perft->callback([&] { run_perft(common, start, depth); });
+
+    const Flags position(app, "position", "Show a position, its outcome and its legal moves");
+    position.position(start);
+    position.game(common);
+    position->callback([&] { run_position(common, start); });
+
+    std::string model;
+    const Flags inspect(app, "inspect", "Describe a model");
+    inspect.text("model", model, "MODEL", "A model file, a run folder, default or latest")->required();
+    inspect.json(common);
+    inspect->callback([&] { run_inspect(common, model); });
+
+    Flags(app, "settings", "Print every learner's settings")->callback([] { std::cout << settings_reference(); });
+
+    if (const auto status = parse(app, argc, argv)) return *status;
+    if (app.get_subcommands().empty()) fail("give a command, such as train, match or play (see --help)");
+    return 0;
+}
+
+}  // namespace
+
+static int report_errors(std::string_view program, const std::function<int()>& work) {
+    try {
+        return work();
+    } catch (const Error& error) {
+        std::cerr << program << ": " << one_line(error.what()) << '\n';
+        return 2;
+    } catch (const std::bad_alloc&) {
+        std::cerr << program << ": out of memory\n";
+    } catch (const std::exception& error) {
+        std::cerr << program << ": " << error.what() << '\n';
+    }
+    return 1;
+}
+
+int run_chessrl(int argc, char** argv, const WatchedTraining& watched) {
+    return report_errors("chessrl", [&] { return run(argc, argv, watched); });
+}
+
+int run_server(int argc, char** argv, const std::function<void(const ServerArguments&)>& serve) {
+    return report_errors("chessrl-dashboard", [&] {
+        CLI::App app("Start, watch, compare and play runs in a browser.", "chessrl-dashboard");
+        ServerArguments arguments;
+        const Flags flags(app);
+        flags.address(arguments);
+        flags.text("--runs", arguments.runs, "DIR", "The folder of runs (default runs)");
+        flags.text("--data", arguments.data, "DIR",
+                   "The folder of games that supervised may learn from (default data)");
+        app.callback([&] { serve(arguments); });
+        return parse(app, argc, argv).value_or(0);
+    });
+}
+
+}  // namespace chessrl::cli

@@ -1,0 +1,130 @@
+#include "archive.hpp"
+
+#include <chessrl/core/files.hpp>
+#include <chessrl/core/input.hpp>
+#include <chessrl/core/text.hpp>
+#include <chessrl/learn/train.hpp>
+
+namespace chessrl::dashboard {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::array files_of_a_run{run_files::model,  run_files::metrics, run_files::strength,
+                                    run_files::config, "games.pgn",        "games.pdn"};
+
+/// Whether the path is there, and under the folder once links are followed.
+bool lies_in(const fs::path& path, const fs::path& folder) {
+    std::error_code ignored;
+    const fs::path inner = fs::canonical(path, ignored);
+    const fs::path outer = fs::canonical(folder, ignored);
+    return !inner.empty() && !outer.empty() && std::ranges::mismatch(outer, inner).in1 == outer.end() && inner != outer;
+}
+
+bool holds(const fs::path& folder, const std::string& name) {
+    std::error_code ignored;
+    return lies_in(folder / name, folder) && fs::is_regular_file(folder / name, ignored);
+}
+
+void check_run_name(const std::string& run) {
+    if (run.empty() || run.size() > 200 || run.starts_with('.') || run.find('/') != std::string::npos ||
+        one_line(run) != run)
+        fail("{} is no name for a run: it needs up to 200 bytes, with no slash and no dot at the start", quote(run));
+}
+
+Json points_json(const Curve& curve) {
+    Json points = Json::array();
+    for (const auto& [x, y] : curve.points()) points.push_back({x, y});
+    return points;
+}
+
+}  // namespace
+
+Json Archive::list_runs() const {
+    std::multimap<fs::file_time_type, Json, std::greater<>> found;
+    std::error_code ignored;
+    for (const fs::path& folder : fs::directory_iterator(runs_, ignored)) {
+        if (!lies_in(folder, runs_) || !holds(folder, run_files::config)) continue;
+        Json run{{"name", folder.filename().string()}, {"learner", "?"}, {"game", "?"}, {"files", Json::array()}};
+        for (const char* name : files_of_a_run) {
+            if (holds(folder, name)) run["files"].push_back(name);
+        }
+        try {
+            for (const auto& [key, value] :
+                 parse_setting_values(read_file(folder / run_files::config, max_config_bytes))) {
+                if (key == "learner" || key == "game") run[key] = value;
+            }
+        } catch (const Error& error) {
+            run["problem"] = error.what();
+        }
+        found.emplace(fs::last_write_time(folder / run_files::config, ignored), std::move(run));
+    }
+    Json runs = Json::array();
+    for (const auto& [time, run] : found) runs.push_back(run);
+    return runs;
+}
+
+fs::path Archive::folder(const std::string& run) const {
+    check_run_name(run);
+    if (!lies_in(runs_ / run, runs_)) fail("there is no run {}", quote(run));
+    return runs_ / run;
+}
+
+fs::path Archive::new_folder(const std::string& run, const std::string& learner) const {
+    std::error_code ignored;
+    for (int number = 1;; ++number) {
+        const std::string name = run.empty() ? fmt::format("{}-{:03}", learner, number) : run;
+        check_run_name(name);
+        if (!fs::exists(fs::symlink_status(runs_ / name, ignored))) return runs_ / name;
+        if (!run.empty()) fail("there is already a run {}", quote(run));
+    }
+}
+
+fs::path Archive::file(const fs::path& folder, const std::string& name) {
+    if (std::ranges::count(files_of_a_run, name) == 0 || !holds(folder, name))
+        fail("the run has no file {}", quote(name));
+    return folder / name;
+}
+
+std::vector<std::string> Archive::list_data() const {
+    std::vector<std::string> names;
+    try {
+        for (const fs::path& path : record_files(std::array{data_})) {
+            if (lies_in(path, data_)) names.push_back(path.lexically_relative(data_));
+        }
+    } catch (const Error&) {
+        names.clear();  // the folder is missing or has no games, and the page says where to put some
+    }
+    return names;
+}
+
+fs::path Archive::data_file(const std::string& name) const {
+    if (std::ranges::count(list_data(), name) == 0) fail("the data folder has no games {}", quote(name));
+    return data_ / name;
+}
+
+History& Archive::follow(const fs::path& file) {
+    constexpr std::size_t max_kept = 64;
+    const auto known = std::ranges::find(histories_, file, [](const auto& entry) { return entry.first; });
+    if (known != histories_.end()) {
+        histories_.splice(histories_.begin(), histories_, known);
+    } else {
+        if (histories_.size() == max_kept) histories_.pop_back();
+        histories_.emplace_front(file, History(file));
+    }
+    return histories_.front().second;
+}
+
+Json Archive::history(const fs::path& folder, bool by_seconds) {
+    const std::scoped_lock lock(mutex_);
+    Json result{{"complete", true}, {"metrics", Json::object()}, {"strength", Json::object()}};
+    for (const auto& [key, name] : {std::pair{"metrics", run_files::metrics}, {"strength", run_files::strength}}) {
+        if (!holds(folder, name)) continue;
+        History& history = follow(folder / name);
+        if (!history.update(0.15)) result["complete"] = false;
+        for (const History::Column& column : history.columns())
+            result[key][column.name] = points_json(by_seconds ? column.by_seconds : column.by_step);
+    }
+    return result;
+}
+
+}  // namespace chessrl::dashboard

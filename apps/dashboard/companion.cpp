@@ -1,0 +1,118 @@
+#include "companion.hpp"
+
+#include <chessrl/core/files.hpp>
+#include <chessrl/learn/catalog.hpp>
+#include <chessrl/match/match.hpp>
+#include <chessrl/match/player_spec.hpp>
+
+#include <iostream>
+
+namespace chessrl::dashboard {
+namespace {
+
+/// Of all cores' time, for the ratings and for the game each.
+constexpr double machine_share = 0.012;
+constexpr std::uint64_t companion_nodes = 500;
+constexpr int rating_pairs = 10;
+constexpr std::size_t longest_game = 200;
+
+/// Paces one kind of work.
+class Pace {
+public:
+    explicit Pace(double least_seconds) : least_(least_seconds), rest_(least_seconds) {}
+
+    [[nodiscard]] bool due() const { return since_.seconds() >= rest_; }
+    void run(const auto& work) {
+        const Stopwatch took;
+        work();
+        rest_ = std::max(least_, took.seconds() / (machine_share * std::max(1U, std::thread::hardware_concurrency())));
+        since_ = {};
+    }
+
+private:
+    double least_;
+    double rest_;
+    Stopwatch since_;
+};
+
+/// A run's clock at one of its steps, which counts the time before it was resumed too.
+double seconds_at(const std::filesystem::path& metrics, std::uint64_t step) {
+    std::ifstream in(metrics);
+    const std::string start = fmt::format("{},", step);
+    for (std::string line; std::getline(in, line);) {
+        if (line.starts_with(start)) return parse_real(split(line, ',')[1]).value_or(0);
+    }
+    return 0;
+}
+
+}  // namespace
+
+Companion::~Companion() {
+    signals_.stop = true;
+    thread_.join();
+}
+
+void Companion::work() try {
+    Pace ratings(2);
+    Pace moves(0.6);
+    std::optional<Session::Snapshot> shown;
+    for (; !signals_.stop; std::this_thread::sleep_for(std::chrono::milliseconds(50))) {
+        if (session_->folder().empty()) continue;
+        if (ratings.due()) {
+            if (const auto snapshot = session_->snapshot(); snapshot && snapshot->step > rated_step_) {
+                ratings.run([&] { rate(*snapshot); });
+            } else {
+                ratings.run([] {});
+            }
+        }
+        if (!session_->wants_game() || !moves.due()) continue;
+        if (!shown || game_.moves.size() % 8 == 0) shown = session_->snapshot();
+        if (shown) moves.run([&] { play_move(shown->model); });
+    }
+} catch (const Interrupted&) {
+    return;
+} catch (const std::exception& error) {
+    std::cerr << fmt::format("warning: the dashboard has stopped rating this run: {}\n", error.what());
+}
+
+void Companion::rate(const Session::Snapshot& snapshot) {
+    const MatchOptions options{.pairs = rating_pairs,
+                               .limits = {.nodes = companion_nodes, .signals = &signals_},
+                               .seed = snapshot.step,
+                               .threads = 1,
+                               .on_game = [&](const MatchGame&, const MatchResult&) {
+                                   if (signals_.stop) throw Interrupted{};
+                               }};
+    const PlayerSpec opponent(find_learner(session_->info().name).opponent);
+    const MatchResult result = with_game(snapshot.model.game, [&]<class G>(G) {
+        return match<G>(PlayerSpec(snapshot.model, "model").player<G>(), opponent.player<G>(), options);
+    });
+    if (!earlier_seconds_)
+        earlier_seconds_ = seconds_at(session_->folder() / run_files::metrics, snapshot.step) - snapshot.seconds;
+    AppendFile file(session_->folder() / run_files::strength, SIZE_MAX);
+    if (file.size() == 0) file.append("step,seconds,score,elo,elo_low,elo_high\n");
+    file.append(fmt::format("{},{:.3f},{},{:.1f},{:.1f},{:.1f}\n", snapshot.step, *earlier_seconds_ + snapshot.seconds,
+                            result.score(), result.elo(), result.elo_low(), result.elo_high()));
+    rated_step_ = snapshot.step;
+}
+
+void Companion::play_move(const Model& model) {
+    if (game_.game.empty()) {
+        game_ = with_game(model.game, [&]<class G>(G) {
+            Line opening{model.game};
+            Random random(++games_);
+            for (GameState<G> game; game.plies() < 2; game.play(opening.moves.back()))
+                opening.moves.push_back(G::format_move(game.position(), random.pick(game.legal_moves())));
+            return opening;
+        });
+    }
+    const Thought thought = think(model, game_, {.nodes = companion_nodes, .signals = &signals_}, 4);
+    session_->show(game_, thought);
+    if (thought.best.moves.empty() || game_.moves.size() == longest_game) {
+        game_ = {};
+    } else {
+        game_.moves.push_back(thought.best.moves[0]);
+    }
+}
+
+}  // namespace chessrl::dashboard

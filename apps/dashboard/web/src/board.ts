@@ -1,0 +1,175 @@
+// Draws a position, and turns clicks, drags, touches and keys into one of the legal moves that the server listed.
+
+import {
+  mdiChessBishop,
+  mdiChessKing,
+  mdiChessKnight,
+  mdiChessPawn,
+  mdiChessQueen,
+  mdiChessRook,
+  mdiCircle,
+  mdiCrownCircle,
+} from "@mdi/js";
+import type { Position } from "./api";
+import { div, h } from "./dom";
+
+const KINDS: Record<string, [name: string, shape: string][]> = {
+  chess: [
+    ["pawn", mdiChessPawn],
+    ["knight", mdiChessKnight],
+    ["bishop", mdiChessBishop],
+    ["rook", mdiChessRook],
+    ["queen", mdiChessQueen],
+    ["king", mdiChessKing],
+  ],
+  draughts: [
+    ["man", mdiCircle],
+    ["king", mdiCrownCircle],
+  ],
+};
+const ARROWS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -8, ArrowDown: 8 };
+
+function cellName(cell: number): string {
+  return `${"abcdefgh"[cell % 8]}${Math.floor(cell / 8) + 1}`;
+}
+
+/** The squares that a move's text names, in order. */
+function pathOf(move: string): string[] {
+  return move.match(/[a-h][1-8]/g) ?? [];
+}
+
+function drawPiece(game: string, kind: number, white: boolean): SVGElement {
+  const namespace = "http://www.w3.org/2000/svg";
+  const svg = document.createElementNS(namespace, "svg");
+  svg.setAttribute("viewBox", "0 0 24 24");
+  svg.classList.add(white ? "white" : "black", game);
+  const shape = KINDS[game]?.[kind]?.[1] ?? mdiCircle;
+  svg.appendChild(document.createElementNS(namespace, "path")).setAttribute("d", shape);
+  return svg;
+}
+
+export class Board {
+  readonly element = div("board");
+  private readonly cells: HTMLElement[];
+  private position: Position | null = null;
+  private flipped = false;
+  private movable = false;
+  /** The squares of a move that is being entered. */
+  private path: string[] = [];
+
+  constructor(
+    label: string,
+    private readonly onMove?: (move: string) => void,
+  ) {
+    this.element.role = onMove ? "group" : "img";
+    this.element.ariaLabel = label;
+    this.cells = Array.from({ length: 64 }, (_, place) =>
+      onMove ? h("button", { type: "button", tabIndex: place === 52 ? 0 : -1 }) : h("div"),
+    );
+    this.element.append(...this.cells);
+    if (onMove) this.listen();
+    this.draw();
+  }
+
+  show(position: Position, movable = false): void {
+    const same = this.position?.fen === position.fen && this.movable === movable;
+    this.position = position;
+    this.movable = movable;
+    if (same) return;
+    this.path = [];
+    this.draw();
+  }
+
+  flip(flipped = !this.flipped): void {
+    this.flipped = flipped;
+    this.draw();
+  }
+
+  private movesThrough(path: string[]): string[] {
+    const legal = this.movable ? (this.position?.legal ?? []) : [];
+    return legal.filter((move) => path.every((square, i) => pathOf(move)[i] === square));
+  }
+
+  private draw(): void {
+    const game = this.position?.game ?? "";
+    const last = pathOf(this.position?.moves.at(-1) ?? "");
+    const next = this.movesThrough(this.path).map((move) => pathOf(move)[this.path.length]);
+    this.element.querySelector(".promotion")?.remove();
+    this.cells.forEach((element, place) => {
+      const cell = place ^ (this.flipped ? 7 : 56);
+      const name = cellName(cell);
+      const piece = this.position?.pieces.find((one) => one.cell === cell);
+      element.className = ((cell >> 3) + cell) % 2 === 0 ? "cell dark" : "cell";
+      element.classList.toggle("last", last.includes(name));
+      element.classList.toggle("chosen", this.path.includes(name));
+      element.classList.toggle(this.path.length > 0 ? "target" : "movable", next.includes(name));
+      element.dataset.square = name;
+      element.dataset.rank = place % 8 === 0 ? name[1] : "";
+      element.dataset.file = place >= 56 ? name[0] : "";
+      const holds = piece ? ` ${piece.white ? "white" : "black"} ${KINDS[game]?.[piece.kind]?.[0]}` : "";
+      if (this.onMove) element.ariaLabel = name + holds;
+      element.replaceChildren(...(piece ? [drawPiece(game, piece.kind, piece.white)] : []));
+    });
+  }
+
+  /** Goes on with the move, or starts another. The end of a series of jumps will do, if only one leads there. */
+  private visit(square: string): void {
+    const ending = this.movesThrough(this.path).filter((move) => pathOf(move).at(-1) === square);
+    if (this.movesThrough([...this.path, square]).length > 0) this.path.push(square);
+    else if (this.path.length > 0 && ending.length === 1) this.path = pathOf(ending[0] ?? "");
+    else this.path = this.movesThrough([square]).length > 0 ? [square] : [];
+    this.draw();
+    const whole = this.movesThrough(this.path).filter((move) => pathOf(move).length === this.path.length);
+    if (whole.length > 1) this.askPromotion(whole);
+    else if (whole[0]) this.onMove?.(whole[0]);
+  }
+
+  private askPromotion(moves: string[]): void {
+    const choices = moves.map((move) => {
+      const kind = "pnbrq".indexOf(move.at(-1) ?? "");
+      const options = { ariaLabel: `Promote to ${KINDS.chess?.[kind]?.[0]}`, onclick: () => this.onMove?.(move) };
+      return h("button", options, drawPiece("chess", kind, this.position?.whiteMoves ?? true));
+    });
+    this.element.append(div("promotion", ...choices));
+    choices[0]?.focus();
+  }
+
+  private listen(): void {
+    for (const [place, cell] of this.cells.entries()) {
+      cell.onpointerdown = (event) => {
+        event.preventDefault();
+        if (cell.dataset.square !== this.path.at(-1)) this.visit(cell.dataset.square ?? "");
+        if (cell.dataset.square === this.path.at(-1)) this.drag(cell, event);
+      };
+      cell.onclick = (event) => {
+        if (event.detail === 0) this.visit(cell.dataset.square ?? ""); // by the keyboard
+      };
+      cell.onkeydown = (event) => {
+        if (event.key === "Escape") this.visit("");
+        const other = this.cells[place + (ARROWS[event.key] ?? 64)];
+        if (!other) return;
+        event.preventDefault();
+        for (const each of this.cells) each.tabIndex = each === other ? 0 : -1;
+        other.focus();
+      };
+    }
+  }
+
+  private drag(cell: HTMLElement, down: PointerEvent): void {
+    const piece = cell.querySelector("svg");
+    cell.setPointerCapture(down.pointerId);
+    cell.onpointermove = (event) => {
+      piece?.classList.add("dragged");
+      if (piece) piece.style.translate = `${event.clientX - down.clientX}px ${event.clientY - down.clientY}px`;
+    };
+    cell.onpointerup = cell.onpointercancel = (event) => {
+      cell.onpointermove = cell.onpointerup = cell.onpointercancel = null;
+      const target = document.elementsFromPoint(event.clientX, event.clientY).find((at) => at.matches(".cell"));
+      if (event.type === "pointerup" && target instanceof HTMLElement && target !== cell) {
+        this.visit(target.dataset.square ?? "");
+      } else if (piece?.classList.contains("dragged")) {
+        this.draw();
+      }
+    };
+  }
+}

@@ -1,0 +1,56 @@
+#include <chessrl/core/error.hpp>
+#include <chessrl/core/profile.hpp>
+#include <chessrl/core/text.hpp>
+#include <chessrl/learn/history.hpp>
+
+#include <fstream>
+
+namespace chessrl {
+
+void History::add_line(std::string_view line) {
+    constexpr std::size_t max_columns = 200;
+    const std::vector<std::string_view> fields = split(trim(line), ',');
+    if (columns_.empty()) {
+        if (fields.size() < 2 || fields.size() > max_columns || !fields[0].ends_with("step") || fields[1] != "seconds")
+            fail("{} does not start with the columns step and seconds", quote(file_.filename().string()));
+        for (const std::string_view name : std::span(fields).subspan(1)) columns_.push_back({std::string(name)});
+        return;
+    }
+    if (fields.size() != columns_.size() + 1) return;
+    const auto step = parse_real(fields[0]);
+    const auto seconds = parse_real(fields[1]);
+    for (std::size_t i = 0; step && seconds && i < columns_.size(); ++i) {
+        if (const auto value = fields[i + 1].empty() ? std::nullopt : parse_real(fields[i + 1])) {
+            columns_[i].by_step.add(*step, *value);
+            columns_[i].by_seconds.add(*seconds, *value);
+        }
+    }
+}
+
+bool History::update(double seconds) {
+    constexpr std::streamsize block_size = 1 << 18;
+    const Stopwatch watch;
+    std::ifstream in(file_, std::ios::binary);
+    std::string block;
+    const auto read_from = [&](std::uint64_t offset, std::streamsize size) {
+        block.resize(size);
+        in.clear();
+        block.resize(in.seekg(static_cast<std::streamoff>(offset)).read(block.data(), size).gcount());
+    };
+    read_from(offset_ - last_line_.size(), std::ssize(last_line_));
+    if (block != last_line_) *this = History(file_);
+    do {
+        read_from(offset_, block_size);
+        std::string_view rest = block;
+        std::string_view line;
+        for (std::size_t end = 0; (end = rest.find('\n')) != std::string_view::npos; rest.remove_prefix(end + 1))
+            add_line(line = rest.substr(0, end + 1));
+        if (!line.empty()) last_line_ = line;
+        offset_ += block.size() - rest.size();
+        if (std::ssize(block) < block_size) return true;  // a last line with no end is still being written
+        if (line.empty()) fail("{} has a line of over {} bytes", quote(file_.filename().string()), block_size);
+    } while (watch.seconds() < seconds);
+    return false;
+}
+
+}  // namespace chessrl
