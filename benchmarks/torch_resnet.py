@@ -5,9 +5,8 @@ from typing import Any
 
 import torch
 from measure import exported
+from torch import Tensor
 from torch.nn import functional
-
-Tensor = torch.Tensor
 
 
 def as_torch(name: str, ours: Tensor) -> Tensor:

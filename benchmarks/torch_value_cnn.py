@@ -5,10 +5,9 @@ from typing import Any
 
 import torch
 from measure import exported
+from torch import Tensor
 from torch.nn import functional
 from torch_resnet import as_torch, eager_and_traced
-
-Tensor = torch.Tensor
 
 
 class TorchValueCnn:

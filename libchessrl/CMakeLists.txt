@@ -35,13 +35,15 @@ foreach(target chessrl_engine chessrl)
   target_link_libraries(${target} PRIVATE nlohmann_json::nlohmann_json)
 endforeach()
 
-file(GLOB hot_sources CONFIGURE_DEPENDS src/search/m*_searchers.cpp src/games/perft.cpp src/learn/vector_env.cpp src/models/board_state.cpp)
-set_property(SOURCE ${hot_sources} src/models/quantised_nnue.cpp src/autodiff/ops/sparse_input.cpp
-  PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+if(CMAKE_BUILD_TYPE STREQUAL "Release")
+  file(GLOB hot_sources CONFIGURE_DEPENDS src/search/m*_searchers.cpp src/games/perft.cpp src/learn/vector_env.cpp src/models/board_state.cpp)
+  set_property(SOURCE ${hot_sources} src/models/quantised_nnue.cpp src/autodiff/ops/sparse_input.cpp
+    PROPERTY COMPILE_OPTIONS -O3)
 
-# These only tie templates to the games, or run a whole network at each node.
-set_property(SOURCE src/search/plain_searchers.cpp src/learn/catalog.cpp src/match/player_spec.cpp
-  PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+  # These only tie templates to the games, or run a whole network at each node.
+  set_property(SOURCE src/search/plain_searchers.cpp src/learn/catalog.cpp src/match/player_spec.cpp
+    PROPERTY COMPILE_OPTIONS -O1)
+endif()
 
 set(default_model ${PROJECT_SOURCE_DIR}/models/default.safetensors)
 set_source_files_properties(src/models/default_model.cpp PROPERTIES

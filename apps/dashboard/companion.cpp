@@ -5,6 +5,7 @@
 #include <chessrl/match/match.hpp>
 #include <chessrl/match/player_spec.hpp>
 
+#include <ctime>
 #include <iostream>
 
 namespace chessrl::dashboard {
@@ -12,9 +13,16 @@ namespace {
 
 /// Of all cores' time, for the ratings and for the game each.
 constexpr double machine_share = 0.012;
-constexpr std::uint64_t companion_nodes = 500;
+constexpr std::uint64_t companion_nodes = 200;
 constexpr int rating_pairs = 10;
 constexpr std::size_t longest_game = 200;
+
+/// The processor time of the calling thread.
+double thread_seconds() {
+    timespec time{};
+    ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
 
 /// Paces one kind of work.
 class Pace {
@@ -23,9 +31,10 @@ public:
 
     [[nodiscard]] bool due() const { return since_.seconds() >= rest_; }
     void run(const auto& work) {
-        const Stopwatch took;
+        const double before = thread_seconds();
         work();
-        rest_ = std::max(least_, took.seconds() / (machine_share * std::max(1U, std::thread::hardware_concurrency())));
+        rest_ = std::max(
+            least_, (thread_seconds() - before) / (machine_share * std::max(1U, std::thread::hardware_concurrency())));
         since_ = {};
     }
 

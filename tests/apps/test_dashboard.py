@@ -20,7 +20,9 @@ SMALL = {"learner": "td", "hidden": "8", "games_per_step": "4"}
 class Dashboard(AppTest):
     def serve(self, *arguments, program="chessrl-dashboard"):
         command = [BIN / program, *map(str, arguments), "--port", "0"]
-        self.server = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        self.server = subprocess.Popen(
+            command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        )
         self.addCleanup(self.server.__exit__, None, None, None)
         self.addCleanup(self.server.kill)
         self.address = urllib.parse.urlsplit(self.server.stdout.readline().split()[1])
@@ -67,7 +69,9 @@ class Dashboard(AppTest):
         self.assert_error(401, "token", "runs")
         self.assert_error(401, "token", "runs", token=token[:-1])
         self.assertEqual(self.ask("runs", token=token)[0], 200)
-        self.assertEqual(self.ask("runs", headers={"Cookie": self.response.headers["Set-Cookie"].split(";")[0]})[0], 200)
+        self.assertEqual(
+            self.ask("runs", headers={"Cookie": self.response.headers["Set-Cookie"].split(";")[0]})[0], 200
+        )
 
     def test_requests_stay_inside_their_folders(self):
         self.result("train", *SMALL_TD, "--steps", 1, "--out", "outside")

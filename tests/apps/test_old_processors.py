@@ -16,7 +16,7 @@ class OldProcessors(AppTest):
     def test_they_run_and_give_the_same_model(self):
         tiny = ["supervised", "--blocks", 1, "--channels", 16, "--batch", 5, "--chunk", 3, "--no-rating"]
         learners = {"td": SMALL_TD, "supervised": [*tiny, "--data", self.some_games()]}
-        
+
         for name, flags in learners.items():
             self.result("train", *flags, "--steps", 3, "--out", name)
         for processor in ["qemu64", "Haswell"]:

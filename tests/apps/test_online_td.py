@@ -10,11 +10,15 @@ from support import BIN, SMALL_CAUSAL, SMALL_ONLINE, AppTest
 class OnlineTd(AppTest):
     def uci(self, *lines):
         command = [BIN / "chessrl-uci", "--model", "run"]
-        with subprocess.Popen(command, cwd=self.folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as engine:
+        with subprocess.Popen(
+            command, cwd=self.folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        ) as engine:
             output = []
             for line in lines:
                 print(line, file=engine.stdin, flush=True)
-                while line.startswith("go") and not (output.append(engine.stdout.readline()) or "bestmove" in output[-1]):
+                while line.startswith("go") and not (
+                    output.append(engine.stdout.readline()) or "bestmove" in output[-1]
+                ):
                     self.assertTrue(output[-1])
             return "".join(output) + engine.communicate()[0]
 
@@ -28,14 +32,28 @@ class OnlineTd(AppTest):
 
     def test_the_heuristic_is_a_player_and_what_a_weight_of_one_gives(self):
         for game in ["chess", "draughts"]:
-            self.result("train", "online-td", "--game", game, "--heuristic-weight", 1, "--steps", 1, "--out", game, "--no-rating")
+            self.result(
+                "train",
+                "online-td",
+                "--game",
+                game,
+                "--heuristic-weight",
+                1,
+                "--steps",
+                1,
+                "--out",
+                game,
+                "--no-rating",
+            )
             flags = ["--game", game, "--pairs", 5, "--depth", 2]
             self.assertEqual(self.result("match", game, "heuristic", *flags)["pairs"], [0, 0, 5, 0, 0])
             self.assertGreater(self.result("match", "heuristic", "greedy", *flags)["score"], 0.7)
 
     def test_changes_are_logged_and_repeat_the_run(self):
         self.result("train", *SMALL_ONLINE, "--steps", 3, "--out", "run", "--change", "2:lr=0.01")
-        self.result("train", "--resume", "--out", "run", "--steps", 8, "--change", "5:heuristic-weight=0", "--no-rating")
+        self.result(
+            "train", "--resume", "--out", "run", "--steps", 8, "--change", "5:heuristic-weight=0", "--no-rating"
+        )
         changes = ["2:lr=0.01", "5:heuristic_weight=0"]
         self.assertEqual(self.result("inspect", "run")["recipe"]["changes"], changes)
         self.assertEqual(json.loads((self.folder / "run/config.json").read_text())["changes"], changes)
@@ -69,7 +87,9 @@ class OnlineTd(AppTest):
         values = [self.result("eval", f"afterstate:{model}")["score"] for model in ["run", "learned-001.safetensors"]]
         self.assertNotEqual(*values)
 
-        self.assertIn("is there already", self.uci("setoption name Learn File value run/model.safetensors", learn, "go depth 2"))
+        self.assertIn(
+            "is there already", self.uci("setoption name Learn File value run/model.safetensors", learn, "go depth 2")
+        )
         self.assertIn("only a model of online-td", self.uci("setoption name Model value default", learn, "go depth 2"))
         self.assertEqual(self.model_bytes("run"), before)
 

@@ -12,7 +12,11 @@ import unittest
 from support import BIN, GAMES, ROOT, SMALL_CAUSAL, SMALL_ONLINE, SMALL_SUPERVISED, SMALL_TD, AppTest
 
 SMALL_A2C = ["a2c", "--hidden1", 24, "--hidden2", 20, "--games-per-step", 12, "--eval-every", 2, "--eval-pairs", 2]
-LEARNERS = [[*learner, "--game", game] for learner in [SMALL_TD, [*SMALL_A2C, "--no-rating"], SMALL_ONLINE, SMALL_CAUSAL] for game in GAMES]
+LEARNERS = [
+    [*learner, "--game", game]
+    for learner in [SMALL_TD, [*SMALL_A2C, "--no-rating"], SMALL_ONLINE, SMALL_CAUSAL]
+    for game in GAMES
+]
 
 
 class Train(AppTest):

@@ -118,8 +118,8 @@ TEST(Driver, ReportsStayBoundedAndKeepTextAsText) {
 TEST(Td, TargetsOnPaper) {
     // For White the values are 0, 1 and -1.
     const std::vector<SelfPlayGame::Ply> plies{{white, 0, true}, {black, -win_score, true}, {white, -win_score, true}};
-    const auto near = [](std::vector<float> expected) {
-        return testing::Pointwise(testing::FloatNear(1e-6F), std::move(expected));
+    const auto near = [](const std::vector<float>& expected) {
+        return testing::Pointwise(testing::FloatNear(1e-6F), expected);
     };
     EXPECT_THAT(td_targets(plies, Result::white_wins, 0.5), near({0.625, 0.25, 0.5}));  // 1/4, 1/2 and 0 for White
     EXPECT_THAT(td_targets(plies, Result::white_wins, 1), near({1, 0, 1}));

@@ -25,7 +25,9 @@ bool LineReader::next(std::string& line) {
         line += part;
         at_ += part.size();
         ended = part.size() < ahead.size();
-        if (ended && block_[at_++] == '\r' && fill() && block_[at_] == '\n') ++at_;
+        if (!ended) continue;
+        const bool after_return = block_[at_++] == '\r';
+        if (after_return && fill() && block_[at_] == '\n') ++at_;
     }
     if (line.starts_with("\xFF\xFE") || line.starts_with("\xFE\xFF")) fail("the text is UTF-16; save it as UTF-8");
     if (line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);

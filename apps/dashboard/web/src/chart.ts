@@ -56,7 +56,7 @@ function datasetsOf({ label, points, band }: Series, index: number): ChartDatase
   const pointRadius = points.length < 40 ? 2.5 : 0;
   const line = { label, data: data(points), borderColor: color, backgroundColor: color, borderWidth: 1.5, pointRadius };
   if (!band) return [line];
-  const edge = { borderWidth: 0, pointRadius: 0, backgroundColor: `${color}30` };
+  const edge = { borderWidth: 0, pointRadius: points.length === 1 ? 2.5 : 0, backgroundColor: `${color}30` };
   return [line, { ...edge, data: data(band[0]), fill: "+1" }, { ...edge, data: data(band[1]) }];
 }
 
@@ -93,7 +93,7 @@ export class LineChart {
       maintainAspectRatio: false,
       parsing: false,
       interaction: { mode: "nearest", intersect: false },
-      scales: { x: axis(x), y: axis(y) },
+      scales: { x: { ...axis(x), beginAtZero: true }, y: axis(y) },
       plugins: { legend: { display: legend, labels: { color: INK, filter: ({ text }) => Boolean(text) } } },
     };
     this.chart.data.datasets = series.flatMap(datasetsOf);

@@ -21,7 +21,7 @@ function figures(status: Status): HTMLElement[] {
     Positions: count(status.positions),
     Time: clock(status.seconds),
     Left: clock(status.secondsLeft),
-    "Saved by request": status.savedStep === null ? "–" : `step ${count(status.savedStep)}`,
+    ...(status.savedStep === null ? {} : { Saved: `step ${count(status.savedStep)}` }),
   }).map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value)));
 }
 
@@ -78,7 +78,7 @@ class Charts {
 
   private draw(history: History, status: Status): void {
     const opponent = this.catalog.learners.find(({ name }) => name === status.learner)?.opponent;
-    const titles = new Map([["Elo", `Strength against ${opponent}, with its 95% interval`]]);
+    const titles = new Map([["Elo", `Elo over ${opponent}, 95% interval`]]);
     for (const { name, title } of status.metrics) titles.set(name, title);
     titles.set("positions a second", "Positions a second").set("games a second", "Games a second");
     const series = seriesOf(history);

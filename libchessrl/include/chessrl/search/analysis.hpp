@@ -19,9 +19,10 @@ std::vector<LikelyMove<G>> likeliest_moves(const Model& model, const GameState<G
     const auto predictor = model_predictors<G>(model)();
     predictor->add(game.position(), moves);
     std::vector<LikelyMove<G>> ranked;
-    for (const float probability : predictor->run().probabilities(0))
-        ranked.push_back({moves[ranked.size()], probability});
-    std::ranges::stable_sort(ranked, std::greater(), &LikelyMove<G>::probability);
+    for (const float probability : predictor->run().probabilities(0)) {
+        const LikelyMove<G> next{moves[ranked.size()], probability};
+        ranked.insert(std::ranges::upper_bound(ranked, probability, std::greater(), &LikelyMove<G>::probability), next);
+    }
     ranked.resize(std::min(count, ranked.size()));
     return ranked;
 }

@@ -4,6 +4,8 @@
 #include <chessrl/models/heuristic.hpp>
 #include <chessrl/models/valuer.hpp>
 
+#include <cmath>
+
 namespace chessrl {
 
 /// How far a network is from the heuristic.
@@ -30,7 +32,8 @@ public:
     /// At a weight of 1, `network` may be null.
     Blend(std::shared_ptr<Valuer<G>> network, float weight, Heuristic heuristic = heuristic_value<G>)
         : network_(std::move(network)), weight_(weight), heuristic_(std::move(heuristic)) {
-        if (!(weight >= 0 && weight <= 1)) fail("the heuristic's weight must be from 0 to 1, not {}", weight);
+        if (weight < 0 || weight > 1 || std::isnan(weight))
+            fail("the heuristic's weight must be from 0 to 1, not {}", weight);
         if (weight < 1 && !network_) fail("a blend with a weight below 1 needs a network");
     }
 

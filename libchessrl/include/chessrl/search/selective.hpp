@@ -101,6 +101,8 @@ private:
         float value;
         /// Where it is in `positions`, unless the game is over there.
         std::optional<std::uint32_t> place;
+        /// Among the legal moves, which breaks ties.
+        std::size_t order;
         bool expanded = false;
     };
 
@@ -125,7 +127,7 @@ private:
                 const Position next = G::play(position, move);
                 const Outcome outcome = outcome_of<G>(next, earlier_, G::count_moves(next) > 0);
                 const auto exact = mate * static_cast<float>(reward(outcome.result, G::side_to_move(position)));
-                frame.children.push_back({move, exact, std::nullopt});
+                frame.children.push_back({move, exact, std::nullopt, frame.children.size()});
                 if (outcome.over()) continue;
                 frame.children.back().place = static_cast<std::uint32_t>(frame.positions.size());
                 frame.positions.push_back(next);
@@ -136,7 +138,7 @@ private:
         for (Child& child : frame.children) {
             if (child.place) child.value = -std::clamp(values[*child.place], -1.0F, 1.0F);
         }
-        std::ranges::stable_sort(frame.children, std::greater(), &Child::value);
+        std::ranges::sort(frame.children, {}, [](const Child& child) { return std::pair(-child.value, child.order); });
     }
 
     /// The mover's value, with its line in the frame. None if the budget ran out, which never happens at the root's

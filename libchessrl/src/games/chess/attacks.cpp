@@ -76,7 +76,7 @@ Magic make_magic(Square square, std::span<const Step> steps, Bitboard factor, Bi
 
 }  // namespace
 
-AttackTables::AttackTables() : between{}, line{} {
+AttackTables::AttackTables() noexcept : between{}, line{} {
     Bitboard* free = slider_attacks.data();
     for (const Square square : each(everywhere)) {
         bishop_magics[square] = make_magic(square, diagonal_steps, bishop_factors[square], free);
@@ -86,7 +86,8 @@ AttackTables::AttackTables() : between{}, line{} {
         diagonals[square] = walk(square, diagonal_steps, 0);
         straights[square] = walk(square, straight_steps, 0);
         for (int file = 0; file < 8; ++file)  // a square's number serves as the inner squares
-            first_rank[square][file] = static_cast<std::uint8_t>(walk(square_at(file, 0), straight_steps, Bitboard{square} << 1));
+            first_rank[square][file] =
+                static_cast<std::uint8_t>(walk(square_at(file, 0), straight_steps, Bitboard{square} << 1));
         for (const Color color : {white, black}) {
             pawn[color][square] = west_attacks(color, bit(square)) | east_attacks(color, bit(square));
         }

@@ -5,19 +5,19 @@
 namespace chessrl {
 
 SupervisedSettings SupervisedSettings::preset(std::string_view name) {
-    const SupervisedSettings v2{.blocks = 8,
-                                .channels = 128,
-                                .view = "white",
-                                .max_games = 50'000,
-                                .epochs = 20,
-                                .batch = 128,
-                                .chunk = 64,
-                                .value_weight = 0.5,
-                                .lr = 1e-4,
-                                .warmup = 0,
-                                .lr_decay = 0,
-                                .weight_decay = 0,
-                                .averaging = 0};
+    SupervisedSettings v2{.blocks = 8,
+                          .channels = 128,
+                          .view = "white",
+                          .max_games = 50'000,
+                          .epochs = 20,
+                          .batch = 128,
+                          .chunk = 64,
+                          .value_weight = 0.5,
+                          .lr = 1e-4,
+                          .warmup = 0,
+                          .lr_decay = 0,
+                          .weight_decay = 0,
+                          .averaging = 0};
     if (name == "v2") return v2;
     if (name == "v1") {
         SupervisedSettings v1 = v2;

@@ -21,7 +21,7 @@ template <class T>
 using PerSquare = std::array<T, 64>;
 
 struct AttackTables {
-    AttackTables();
+    AttackTables() noexcept;
 
     PerSquare<Magic> bishop_magics;
     PerSquare<Magic> rook_magics;
