@@ -38,6 +38,7 @@ LONG: list[Callable[[], None]] = [
     stockfish.td_short,
     stockfish.td_long,
     strength.a2c,
+    strength.a2c_choices,
     strength.programmed,
     strength.td_draughts,
     supervised.supervised,

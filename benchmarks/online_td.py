@@ -34,4 +34,4 @@ def online_td() -> None:
     player = "selective:" + run["model"]
     for name, opponent, target in [("its untrained self", untrained, 0.75), ("heuristic", "heuristic", 0.5)]:
         report_match(f"Against {name}", target, player, opponent, "--depth", 4, "--pairs", 100, *openings)
-    report_match("Against rung 1350", None, player, "stockfish:1350", "--movetime", 50, "--pairs", 50, *openings)
+    report_match("Against rung 1350", None, player, "stockfish:1350", "--movetime", 50, "--pairs", 25, *openings)

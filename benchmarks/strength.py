@@ -15,6 +15,26 @@ def a2c() -> None:
         report_match(f"a2c against {opponent}", target, run["model"], opponent, "--pairs", 200, "--seed", SEED)
 
 
+def a2c_choices() -> None:
+    """Twenty seconds of a2c on one thread, with each choice of the default taken back (4 minutes)."""
+    for flags in [
+        "",
+        "--view white",
+        "--games-per-step 1 --games-per-chunk 1",
+        "--material-reward 0",
+        "--gamma 0.99 --lambda 0.95",
+        "--greedy-share 0 --random-share 0",
+        "--opening-plies 0",
+        "--entropy-weight 0.01",
+        "--averaging 0",
+        "--preset cjc",
+    ]:
+        model = train("a2c-choice", "a2c", *flags.split(), "--threads", 1, "--minutes", 1 / 3, "--seed", SEED)["model"]
+        for opponent in ["random", "greedy"]:
+            match = [model, opponent, "--pairs", 200, "--seed", SEED, "--threads", 1]
+            report_match(f"a2c {flags or 'default'} against {opponent}", None, *match)
+
+
 def programmed() -> None:
     """The programmed networks, from random starts and from balanced ones (1 minute)."""
     presets = ["v1", "v2", "v2-ablated", "default"]
@@ -52,10 +72,10 @@ def td_draughts() -> None:
 
 
 def learners() -> None:
-    """One minute of each learner, against the same opponents (10 minutes)."""
+    """Half a minute of each learner, against the same opponents (5 minutes)."""
     data: dict[str, list[object]] = {"supervised": ["--data", data_file("games/masters_train_1.pgn.zst")]}
-    flags = ["--nodes", 5000, "--pairs", 50, "--seed", SEED, "--openings", data_file("openings/8moves_v3.epd.zst")]
+    flags = ["--nodes", 1000, "--pairs", 50, "--seed", SEED, "--openings", data_file("openings/8moves_v3.epd.zst")]
     for name in ["td", "online-td", "supervised", "a2c", "programmed"]:
-        model = train(f"{name}-1", name, *data.get(name, []), "--threads", 2, "--minutes", 1, "--seed", SEED)["model"]
-        for opponent in ["greedy", "depth:2", "heuristic", "material"]:
+        model = train(f"{name}-1", name, *data.get(name, []), "--threads", 2, "--minutes", 0.5, "--seed", SEED)["model"]
+        for opponent in ["greedy", "heuristic", "material"]:
             report_match(f"{name} against {opponent}", None, model, opponent, *flags)

@@ -150,7 +150,12 @@ void Server::add_events(Studio& studio) {
         if (++listeners_ > max_listeners) return refuse(response, 503, "too many pages are open");
         response.set_chunked_content_provider(
             "text/event-stream", [&, place](std::size_t /*offset*/, httplib::DataSink& sink) {
-                const std::string event = fmt::format("data: {}\n\n", *studio.status());
+                std::string event;
+                try {
+                    event = fmt::format("data: {}\n\n", *studio.status());
+                } catch (const std::exception&) {
+                    return false;  // nothing above would catch it, and the run would end with the program
+                }
                 if (closing_ || !sink.write(event.data(), event.size())) return false;
                 std::this_thread::sleep_for(std::chrono::milliseconds(250));
                 return true;

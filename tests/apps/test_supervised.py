@@ -85,6 +85,10 @@ class Score(AppTest):
         self.assertEqual([(band["low"], band["top1"]) for band in result["bands"]], [(2400, 0.5)])
         self.assertEqual(self.result("score", "depth:2", "--games", "a.pgn", "--limit", 1)["top1"], 0.5)
 
+    def test_a_spreadsheet_error_is_no_comment(self):
+        row = f"{BACK_RANK} b - - 0 1,g8h8 d1d8,900\n"
+        self.assertEqual(self.puzzles(f"# a note\n#N/A,{row}a,{row}")["puzzles"], 2)
+
     def test_lichess_puzzles_in_any_dress(self):
         fen = f"{BACK_RANK} b - - 0 1"
         # Either mate solves the first two. The third asks for a move that is none.

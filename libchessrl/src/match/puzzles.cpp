@@ -22,6 +22,11 @@ std::vector<std::string> csv_fields(std::string_view line) {
     return fields;
 }
 
+/// A row that starts with a spreadsheet's error, such as #N/A, is none.
+bool is_comment(std::string_view line) {
+    return line.starts_with('#') && (csv_fields(line).size() < 4 || line[1] < 'A' || line[1] > 'Z');
+}
+
 bool is_epd(std::string_view line) {
     const std::vector<std::string_view> words = split_words(line);
     const auto is_answer = [](std::string_view word) {
@@ -36,7 +41,7 @@ std::optional<Puzzle> PuzzleReader::next() {
     for (std::string line; lines_.next(line);) {
         const std::string plain = plain_typography(line);
         const std::string_view text = trim(plain);
-        if (text.find_first_not_of(",;\t \"\x1a") == std::string_view::npos || text.starts_with('#') ||
+        if (text.find_first_not_of(",;\t \"\x1a") == std::string_view::npos || is_comment(text) ||
             text.starts_with("sep="))
             continue;
         auto puzzle = in_context(fmt::format("line {}", lines_.number()),
