@@ -30,9 +30,10 @@ void HostBackend::copy(void* to, const void* from, std::size_t bytes) {
 }
 
 float* workspace(std::size_t floats) {
-        thread_local std::vector<float> memory;
+    thread_local std::vector<float> memory;
     // A large one starts on a huge page, where physical addresses spread over the cache's sets as virtual ones do.
-    const std::size_t line = floats * sizeof(float) > huge_page_bytes / 8 ? huge_page_bytes : static_cast<std::size_t>(alignment);
+    const std::size_t line =
+        floats * sizeof(float) > huge_page_bytes / 8 ? huge_page_bytes : static_cast<std::size_t>(alignment);
     if (const std::size_t needed = floats + 2 * line / sizeof(float); memory.size() < needed) {
         memory = {};
         memory.reserve(needed);

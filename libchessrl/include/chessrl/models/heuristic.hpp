@@ -36,7 +36,8 @@ int quiesce_material(const typename G::Position& position, int plies, int alpha,
         for (auto* move = moves.begin(); move != moves.end() && alpha < beta; ++move) {
             std::iter_swap(move, std::ranges::max_element(move, moves.end(), {}, rank));
             if (G::exchange_at_least(position, *move, 0))
-                alpha = std::max(alpha, -quiesce_material<G, Target>(G::play(position, *move), plies - 1, -beta, -alpha));
+                alpha =
+                    std::max(alpha, -quiesce_material<G, Target>(G::play(position, *move), plies - 1, -beta, -alpha));
         }
         return alpha;
     });
@@ -48,7 +49,8 @@ int quiesce_material(const typename G::Position& position, int plies, int alpha,
 template <Game G>
 int quiescent_material(const typename G::Position& position) {
     constexpr int beyond = 1'000'000;
-    return isa::dispatch([&]<class Target>(Target) { return detail::quiesce_material<G, Target>(position, 8, -beyond, beyond); });
+    return isa::dispatch(
+        [&]<class Target>(Target) { return detail::quiesce_material<G, Target>(position, 8, -beyond, beyond); });
 }
 
 /// tanh((material / 100 + 0.1 space + 0.05 mobility) / 8), with space in eighths and scaled by the phase.

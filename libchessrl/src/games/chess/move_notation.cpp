@@ -92,8 +92,10 @@ CHESSRL_INLINE Bitboard pawn_origins(const Position& position, Square to, bool c
 CHESSRL_INLINE bool is_plainly_legal(const Position& position, Square from) {
     const Color us = position.side_to_move();
     const Square own_king = position.king_square(us);
-    const Bitboard snipers = (diagonals(own_king) & position.diagonal_sliders()) | (straights(own_king) & position.straight_sliders());
-    return (position.checkers() | (bit(from) & position.pieces(king)) | (line_through(own_king, from) & snipers & position.pieces(!us))) == 0;
+    const Bitboard snipers =
+        (diagonals(own_king) & position.diagonal_sliders()) | (straights(own_king) & position.straight_sliders());
+    return (position.checkers() | (bit(from) & position.pieces(king)) |
+            (line_through(own_king, from) & snipers & position.pieces(!us))) == 0;
 }
 
 /// Reads the forms that nearly all moves of a file have, without generating the other moves. False for the rest.
@@ -120,13 +122,19 @@ CHESSRL_INLINE bool read_plain_san(const Position& position, std::string_view te
     const Square to = square_at(text[size - 2] - 'a', text[size - 1] - '1');
     const Kind kind = letter(0).kind;
     const auto named = static_cast<std::size_t>(kind != pawn);
-    const std::size_t hints = size - 2 - named - static_cast<std::size_t>(text[size - 2 - static_cast<std::size_t>(size > 2)] == 'x');
+    const std::size_t hints =
+        size - 2 - named - static_cast<std::size_t>(text[size - 2 - static_cast<std::size_t>(size > 2)] == 'x');
     if (hints > 1 || is_rank(text[0])) return false;
 
     const Color us = position.side_to_move();
     const Bitboard diagonal = bishop_attacks(to, position.occupied());
     const Bitboard straight = cold_rook_attacks(to, position.occupied());
-    const std::array origins{pawn_origins(position, to, hints == 1), knight_attacks(to), diagonal, straight, diagonal | straight, king_attacks(to)};
+    const std::array origins{pawn_origins(position, to, hints == 1),
+                             knight_attacks(to),
+                             diagonal,
+                             straight,
+                             diagonal | straight,
+                             king_attacks(to)};
     const Bitboard movers = position.pieces(us, kind) & origins[kind] & (letter(named).squares | (hints - 1));
     if (movers == 0 || several(movers) || (bit(to) & position.pieces(us)) != 0) return false;
     move = Move(lowest(movers), to);
