@@ -12,7 +12,7 @@ namespace chessrl::dashboard {
 namespace {
 
 /// Of all cores' time, for the ratings and for the game each.
-constexpr double machine_share = 0.012;
+constexpr double machine_share = 0.006;
 constexpr std::uint64_t companion_nodes = 200;
 constexpr int rating_pairs = 10;
 constexpr std::size_t longest_game = 200;
@@ -63,7 +63,7 @@ Companion::~Companion() {
 
 void Companion::work() try {
     Pace ratings(2);
-    Pace moves(0.6);
+    Pace moves(1);
     std::optional<Session::Snapshot> shown;
     for (; !signals_.stop; std::this_thread::sleep_for(std::chrono::milliseconds(50))) {
         if (session_->folder().empty()) continue;

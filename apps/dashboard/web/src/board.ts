@@ -51,6 +51,7 @@ function drawPiece(game: string, kind: number, white: boolean): SVGElement {
 export class Board {
   readonly element = div("board");
   private readonly cells: HTMLElement[];
+  private drawnPieces: string[] = [];
   private position: Position | null = null;
   private flipped = false;
   private movable = false;
@@ -73,6 +74,7 @@ export class Board {
 
   show(position: Position, movable = false): void {
     const same = this.position?.fen === position.fen && this.movable === movable;
+    if (this.position?.game !== position.game) this.drawnPieces = [];
     this.position = position;
     this.movable = movable;
     if (same) return;
@@ -108,6 +110,8 @@ export class Board {
       element.dataset.file = place >= 56 ? name[0] : "";
       const holds = piece ? ` ${piece.white ? "white" : "black"} ${KINDS[game]?.[piece.kind]?.[0]}` : "";
       if (this.onMove) element.ariaLabel = name + holds;
+      if (this.drawnPieces[place] === holds) return;
+      this.drawnPieces[place] = holds;
       element.replaceChildren(...(piece ? [drawPiece(game, piece.kind, piece.white)] : []));
     });
   }
@@ -164,10 +168,13 @@ export class Board {
     };
     cell.onpointerup = cell.onpointercancel = (event) => {
       cell.onpointermove = cell.onpointerup = cell.onpointercancel = null;
+      const dragged = piece?.classList.contains("dragged");
+      piece?.classList.remove("dragged");
+      piece?.style.removeProperty("translate");
       const target = document.elementsFromPoint(event.clientX, event.clientY).find((at) => at.matches(".cell"));
       if (event.type === "pointerup" && target instanceof HTMLElement && target !== cell) {
         this.visit(target.dataset.square ?? "");
-      } else if (piece?.classList.contains("dragged")) {
+      } else if (dragged) {
         this.draw();
       }
     };

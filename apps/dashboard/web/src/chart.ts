@@ -72,6 +72,17 @@ export class LineChart {
   readonly element = div("chart", this.canvas, this.nothing);
   private chart?: Chart<"line">;
   private drawn = "";
+  private inSight = false;
+  private pending?: () => void;
+  /** A chart is drawn only while it is on the screen. */
+  private readonly sight = new IntersectionObserver((changes) => {
+    this.inSight = changes.at(-1)?.isIntersecting ?? false;
+    if (this.inSight) this.pending?.();
+  });
+
+  constructor() {
+    this.sight.observe(this.element);
+  }
 
   show(series: Series[], x: string, y: string, legend = false): void {
     const wanted = JSON.stringify([series, x, y]);
@@ -79,6 +90,12 @@ export class LineChart {
     this.drawn = wanted;
     this.nothing.hidden = series.some(({ points }) => points.length > 0);
     this.canvas.ariaLabel = `${y} by ${x}`;
+    this.pending = () => this.draw(series, x, y, legend);
+    if (this.inSight) this.pending();
+  }
+
+  private draw(series: Series[], x: string, y: string, legend: boolean): void {
+    this.pending = undefined;
     this.canvas.dataset.points = String(series.reduce((sum, { points }) => sum + points.length, 0));
     this.chart ??= new Chart(this.canvas, { type: "line", data: { datasets: [] } });
     const axis = (text: string) => ({
@@ -101,6 +118,7 @@ export class LineChart {
   }
 
   destroy(): void {
+    this.sight.disconnect();
     this.chart?.destroy();
   }
 }

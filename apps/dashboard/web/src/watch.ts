@@ -5,8 +5,14 @@ import { button, card, div, empty, form, h, type Page, showProblem } from "./dom
 import { EvaluationBar, MoveList, thoughtDetails } from "./panels";
 import { settingField, settingInput } from "./settings";
 
-/** Milliseconds between redraws of the charts, which would otherwise take processor time from the run. */
-const CHART_PERIOD = 4000;
+// Drawing takes processor time from the run, so a page that only watches draws seldom.
+
+/** Milliseconds between redraws of the boards and the totals. */
+const BOARD_PERIOD = 1000;
+/** Milliseconds until the charts are redrawn: when the run is a quarter longer, within bounds. */
+function chartPeriod(seconds: number): number {
+  return Math.min(20000, 1000 + 250 * seconds);
+}
 
 function clock(seconds: number): string {
   const whole = Math.round(seconds);
@@ -67,7 +73,7 @@ class Charts {
       const history = await get<History>("history");
       this.draw(history, status);
       this.shown = history.complete ? state : "";
-      this.next = history.complete ? performance.now() + Math.min(CHART_PERIOD, 500 + 400 * status.seconds) : 0;
+      this.next = history.complete ? performance.now() + chartPeriod(status.seconds) : 0;
     } catch (error) {
       this.shown = state;
       if (!isOver(status)) showProblem(`The charts could not be loaded: ${error}`);
@@ -120,10 +126,12 @@ export function watchPage(catalog: Catalog): Page {
   const run = h("div", { className: "stack", hidden: true }, head, boards, charts.element, settingsCard);
   let shownRun: string | undefined;
   let shownStatus = "";
+  let shownState = "";
+  let nextDrawing = 0;
 
   function update(status: Status | null): void {
-    nothing.hidden = status !== null;
-    run.hidden = status === null;
+    nothing.toggleAttribute("hidden", status !== null);
+    run.toggleAttribute("hidden", status === null);
     if (!status) return;
     if (shownRun !== status.name) {
       shownRun = status.name;
@@ -132,8 +140,10 @@ export function watchPage(catalog: Catalog): Page {
     }
     if (status.name) charts.update(status);
     const text = JSON.stringify(status);
-    if (text === shownStatus) return;
-    shownStatus = text;
+    const state = JSON.stringify([status.name, status.phase, status.savedStep, status.message]);
+    if (text === shownStatus || (state === shownState && performance.now() < nextDrawing)) return;
+    [shownStatus, shownState] = [text, state];
+    nextDrawing = performance.now() + BOARD_PERIOD - 100; // early enough for the event that is due then
 
     title.textContent = status.name ? `${status.name}: ${status.learner} on ${status.game}` : "A new run";
     if (phase.textContent !== status.phase) phase.textContent = status.phase;

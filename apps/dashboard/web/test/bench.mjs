@@ -13,7 +13,7 @@ const TRAIN = [
   "--threads",
   "2",
   "--steps",
-  process.argv[2] ?? "100",
+  process.argv[2] ?? "140",
   "--out",
   "runs/a",
   "--force",

@@ -32,7 +32,10 @@ function scenario(name, work, options = {}) {
   });
 }
 
-const drawn = (page, label) => page.locator(`canvas[aria-label="${label}"]:not([data-points="0"])`).waitFor();
+async function drawn(page, label) {
+  await page.locator(`canvas[aria-label="${label}"]`).scrollIntoViewIfNeeded();
+  await page.locator(`canvas[aria-label="${label}"][data-points]:not([data-points="0"])`).waitFor();
+}
 
 scenario("start and steer a run, whose command line repeats it", async ({ place, page, visit, click, field, see }) => {
   await visit("#watch");
