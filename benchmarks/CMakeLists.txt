@@ -4,7 +4,7 @@ file(GLOB sources CONFIGURE_DEPENDS *_benchmarks.cpp)
 add_executable(benchmarks ${sources})
 chessrl_options(benchmarks)
 chessrl_group(benchmarks 0)
-target_link_libraries(benchmarks PRIVATE chessrl::chessrl benchmark::benchmark_main)
+target_link_libraries(benchmarks PRIVATE chessrl::chessrl chessrl::c benchmark::benchmark_main)
 
 chessrl_executable(export_inputs export_inputs.cpp)
 add_dependencies(benchmarks export_inputs)

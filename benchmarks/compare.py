@@ -6,7 +6,9 @@ from collections.abc import Callable
 
 import beside_python as python
 import beside_stockfish as stockfish
+import embedding
 import online_td
+import ranks
 import strength
 import supervised
 from measure import BIN, ROOT, Missing
@@ -18,7 +20,7 @@ def micro() -> None:
 
 
 def dashboard() -> None:
-    """Training with a page open and with 50 clients, and a million rows (5 minutes)."""
+    """Training with a page open and with 50 clients, and a million rows (6 minutes)."""
     subprocess.check_call(["node", ROOT / "apps/dashboard/web/test/bench.mjs"])
 
 
@@ -33,6 +35,10 @@ QUICK: list[Callable[[], None]] = [
     supervised.reading,
     supervised.resnet,
     online_td.value_cnn,
+    embedding.python_env,
+    embedding.python_pgn,
+    embedding.bindings,
+    embedding.footprint,
 ]
 LONG: list[Callable[[], None]] = [
     stockfish.td_short,
@@ -46,6 +52,9 @@ LONG: list[Callable[[], None]] = [
     online_td.online_td,
     strength.learners,
     dashboard,
+    ranks.ranks,
+    ranks.scaling,
+    ranks.long_run,
     stockfish.build,
     micro,
 ]

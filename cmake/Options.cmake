@@ -9,6 +9,17 @@ function(chessrl_options target)
   endif()
 endfunction()
 
+# A library that can be installed, and linked into a shared object.
+function(chessrl_library target name)
+  add_library(chessrl::${name} ALIAS ${target})
+  chessrl_options(${target})
+  set_target_properties(${target} PROPERTIES
+    EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION})
+  target_compile_options(${target} PRIVATE
+    -fno-semantic-interposition -ffunction-sections -fdata-sections $<$<CONFIG:Release>:-O2>)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+endfunction()
+
 # Parsing these takes most of a small file's compile time.
 function(chessrl_precompile target)
   target_precompile_headers(${target} PRIVATE

@@ -2,42 +2,52 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(xsimd REQUIRED)
 find_package(xtensor REQUIRED)
-find_package(LibArchive REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(OpenSSL REQUIRED COMPONENTS Crypto)
-find_package(Threads REQUIRED)
 
-# Everything under src/ belongs to the engine, except what needs threads, compression or OpenSSL.
+# Everything under src/ belongs to the engine, except what needs threads, compression, OpenSSL or MPI.
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/*.cpp)
 list(REMOVE_ITEM engine_sources src/cpu/kernels.cpp)
 set(library_sources ${engine_sources})
-set(outside_engine "^src/(match/|learn/|core/(threads|input|sha256))")
+set(outside_engine "^src/(match/|learn/|core/(threads|input|sha256|cluster))")
 list(FILTER engine_sources EXCLUDE REGEX ${outside_engine})
 list(FILTER library_sources INCLUDE REGEX ${outside_engine})
 
-add_library(chessrl_engine ${engine_sources})
-add_library(chessrl::engine ALIAS chessrl_engine)
-target_include_directories(chessrl_engine PUBLIC include)
+function(chessrl_part target name)
+  add_library(${target} ${ARGN})
+  chessrl_library(${target} ${name})
+  chessrl_group(${target} 16)
+  target_include_directories(${target} PRIVATE src)
+  target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+endfunction()
+
+chessrl_part(chessrl_engine engine ${engine_sources})
 target_link_libraries(chessrl_engine PUBLIC fmt::fmt xtensor)
 
-add_library(chessrl ${library_sources})
-add_library(chessrl::chessrl ALIAS chessrl)
-target_link_libraries(chessrl
-  PUBLIC chessrl::engine Threads::Threads
-  PRIVATE LibArchive::LibArchive OpenMP::OpenMP_CXX OpenSSL::Crypto)
+if(NOT CHESSRL_ENGINE_ONLY)
+  find_package(LibArchive REQUIRED)
+  find_package(OpenMP REQUIRED COMPONENTS CXX)
+  find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+  find_package(Threads REQUIRED)
+  chessrl_part(chessrl chessrl ${library_sources})
+  target_link_libraries(chessrl
+    PUBLIC chessrl::engine Threads::Threads
+    PRIVATE LibArchive::LibArchive OpenMP::OpenMP_CXX OpenSSL::Crypto)
 
-foreach(target chessrl_engine chessrl)
-  chessrl_options(${target})
-  chessrl_precompile(${target})
-  chessrl_group(${target} 14)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
-  target_include_directories(${target} PRIVATE src)
-  target_link_libraries(${target} PRIVATE nlohmann_json::nlohmann_json)
-endforeach()
+  if(CHESSRL_MPI)
+    set(MPI_CXX_SKIP_MPICXX ON)
+    find_package(MPI COMPONENTS CXX)
+  endif()
+  set_property(SOURCE src/core/cluster_mpi.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+  if(CHESSRL_MPI AND MPI_FOUND)
+    set_property(SOURCE src/core/cluster_mpi.cpp PROPERTY COMPILE_DEFINITIONS CHESSRL_HAS_MPI)
+    target_link_libraries(chessrl PRIVATE MPI::MPI_CXX)
+  endif()
+endif()
 
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
-  file(GLOB hot_sources CONFIGURE_DEPENDS src/search/m*_searchers.cpp src/games/perft.cpp src/learn/vector_env.cpp src/models/board_state.cpp)
-  set_property(SOURCE ${hot_sources} src/models/quantised_nnue.cpp src/autodiff/ops/sparse_input.cpp
+  set_property(SOURCE
+    src/autodiff/ops/sparse_input.cpp src/games/perft.cpp src/learn/vector_env.cpp src/models/board_evaluator.cpp
+    src/models/board_state.cpp src/models/dense_encoding.cpp src/models/quantised_nnue.cpp
+    src/search/material_searchers.cpp src/search/model_searchers.cpp
     PROPERTY COMPILE_OPTIONS -O3)
 
   # These only tie templates to the games, or run a whole network at each node.

@@ -7,7 +7,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 LIBRARY = [ROOT / "libchessrl/include/chessrl", ROOT / "libchessrl/src"]
-PROGRAMS = [ROOT / "apps", ROOT / "examples", ROOT / "benchmarks"]
+PROGRAMS = [ROOT / "apps", ROOT / "bindings", ROOT / "examples", ROOT / "benchmarks"]
 INCLUDE = re.compile(r'^#include (<[^>]+>|"[^"]+")', re.MULTILINE)
 
 # Each layer may include these, and whatever they may.
@@ -29,6 +29,7 @@ RESTRICTED: dict[str, list[str]] = {
     "chessrl/autodiff/tensors.hpp": [],
     "chessrl/core/threads.hpp": ["core", "match", "learn"],
     "chessrl/core/input.hpp": ["core", "match", "learn"],
+    "chessrl/core/cluster.hpp": ["core", "match", "learn"],
     "chessrl/core/sha256.hpp": ["core", "match", "learn"],
 }
 

@@ -8,21 +8,30 @@ chessrl_group(unit_tests 5)
 chessrl_executable(allocation_tests allocations/allocation_test.cpp)
 
 foreach(target unit_tests allocation_tests)
-  target_link_libraries(${target} PRIVATE GTest::gmock GTest::gtest_main)
-  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST)
+  target_link_libraries(${target} PRIVATE chessrl::c GTest::gmock GTest::gtest_main)
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT ${chessrl_test_environment})
 endforeach()
 
-# The programs, used as their users would. A file whose oracle is missing exits with 77, and shows as skipped.
-file(GLOB app_tests CONFIGURE_DEPENDS apps/test_*.py)
-foreach(file ${app_tests})
-  cmake_path(GET file STEM name)
-  add_test(NAME apps.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/../scripts/python -B ${file})
-  set_tests_properties(apps.${name} PROPERTIES
-    ENVIRONMENT CHESSRL_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} SKIP_RETURN_CODE 77 TIMEOUT 900)
+# A script whose oracle is missing exits with 77, and shows as skipped.
+function(chessrl_script_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1800 ENVIRONMENT
+    "CHESSRL_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/apps;${chessrl_test_environment}")
+endfunction()
+
+# The programs as their users would use them, and the ways to take the library into another project.
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} apps/test_*.py embedding/test_*.py)
+if(CMAKE_CXX_FLAGS MATCHES -fsanitize OR NOT CHESSRL_INSTALL)
+  list(FILTER scripts EXCLUDE REGEX ^embedding/)
+endif()
+foreach(file ${scripts})
+  string(REGEX REPLACE "(.*)/(.*)\\.py" "\\1.\\2" name ${file})
+  chessrl_script_test(${name} ${PROJECT_SOURCE_DIR}/scripts/python -B ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+  if(file MATCHES ^embedding/)
+    set_tests_properties(${name} PROPERTIES LABELS embedding COST 100) # the longest start first
+  endif()
 endforeach()
 
 if(CHESSRL_BUILD_DASHBOARD)
-  add_test(NAME dashboard.page COMMAND node ${PROJECT_SOURCE_DIR}/apps/dashboard/web/test/page.test.mjs)
-  set_tests_properties(dashboard.page PROPERTIES
-    ENVIRONMENT CHESSRL_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} SKIP_RETURN_CODE 77 TIMEOUT 900)
+  chessrl_script_test(dashboard.page node ${PROJECT_SOURCE_DIR}/apps/dashboard/web/test/page.test.mjs)
 endif()

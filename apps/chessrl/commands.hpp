@@ -55,6 +55,7 @@ struct TrainArguments {
     std::optional<double> minutes;
     std::optional<std::uint64_t> steps;
     int threads = 0;
+    double checkpoint_seconds = TrainOptions{}.checkpoint_seconds;
     std::string device = "cpu";
     bool resume = false;
     bool force = false;
@@ -77,6 +78,15 @@ struct MatchArguments {
     std::uint64_t seed = 1;
     int threads = 0;
     double engine_timeout = 10;
+    /// The two Elo bounds of a sequential test, or none.
+    std::vector<double> sprt;
+};
+
+struct VerifyArguments {
+    std::string model;
+    std::optional<std::string> init;
+    Paths data;
+    int threads = 0;
 };
 
 struct CompareArguments {
@@ -109,6 +119,8 @@ int run_server(int argc, char** argv, const std::function<void(const ServerArgum
 
 void run_train(const CommonArguments& common, const TrainArguments& arguments);
 void run_match(const CommonArguments& common, const MatchArguments& arguments);
+void run_rate(const CommonArguments& common, const MatchArguments& arguments);
+void run_verify(const CommonArguments& common, const VerifyArguments& arguments);
 void run_compare(const CommonArguments& common, const CompareArguments& arguments);
 void run_replay(const CommonArguments& common, const std::string& log);
 void run_games(const CommonArguments& common, const Paths& paths, bool summary);

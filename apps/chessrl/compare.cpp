@@ -42,10 +42,7 @@ std::filesystem::path log_path(const std::optional<std::string>& given, std::str
         return *given;
     }
     std::filesystem::create_directory("runs", ignored);
-    for (int number = 1;; ++number) {
-        std::filesystem::path path = fmt::format("runs/compare-{:03}.{}", number, extension);
-        if (!std::filesystem::exists(path, ignored)) return path;
-    }
+    return unused_path("runs", "compare", fmt::format(".{}", extension));
 }
 
 }  // namespace

@@ -40,13 +40,8 @@ void evaluate(const CommonArguments& common, const PlayerArguments& arguments, c
     Decision<G> decision =
         agent->choose({game, limits_from(arguments.limits, {.nodes = with_policy ? 5000U : 500'000U})});
     if (outcome.over()) decision.score = 0;
-    std::vector<std::string> line;
-    std::vector<std::string> written;
-    for (auto position = game.position(); const auto move : decision.line) {
-        line.push_back(G::format_move(position, move));
-        written.push_back(G::record_move(position, move));
-        position = G::play(position, move);
-    }
+    const std::vector<std::string> line = format_line<G>(game.position(), decision.line);
+    const std::vector<std::string> written = record_line<G>(game.position(), decision.line);
     const float value = score_to_value(decision.score);
     json.add("value", value).add("best", line[0]).add("score", decision.score).add("line", line);
     json.add("depth", decision.depth).add("nodes", decision.nodes);

@@ -5,6 +5,7 @@
 #include <chessrl/core/text.hpp>
 #include <chessrl/learn/catalog.hpp>
 
+#include <csignal>
 #include <iostream>
 #include <set>
 
@@ -140,7 +141,7 @@ void add_settings(const Flags& flags, SettingValues& values) {
             });
             if (setting.default_value == "true" || setting.default_value == "false")
                 option->expected(0)->default_str("true");
-            option->group("");
+            option->group("")->take_last();
         }
     }
     flags->footer(footer);
@@ -170,6 +171,8 @@ void add_train(const Flags& flags, CommonArguments& common, TrainArguments& argu
     flags.number("--steps", arguments.steps, 0, 1e15, "The step to stop after, counted from the run's start")
         ->excludes(minutes);
     flags.threads(arguments.threads);
+    flags.number("--checkpoint-seconds", arguments.checkpoint_seconds, 0, 1e9,
+                 "The least time between checkpoints (default 20)");
     flags.text("--init", arguments.init, "MODEL", "Start from this model's weights");
     flags.files("--data", arguments.data, "The games that supervised learns from");
     flags.text("--device", arguments.device, "NAME", "Where the networks run (default cpu)");
@@ -200,6 +203,7 @@ std::array<CLI::Option*, 3> add_contest(const Flags& flags, CommonArguments& com
 }
 
 void add_match(const Flags& flags, CommonArguments& common, MatchArguments& arguments) {
+    constexpr int most_sprt_pairs = 20000;
     const auto limits = add_contest(flags, common, arguments);
     flags.text("--tc", arguments.time_control, "S+S", "Seconds a game plus seconds a move")
         ->excludes(limits[0])
@@ -209,7 +213,37 @@ void add_match(const Flags& flags, CommonArguments& common, MatchArguments& argu
     flags->add_flag("--random-starts", arguments.random_starts,
                     "Start after 0, 8, ... 56 random plies, as compare does");
     flags.text("--pgn,--pdn", arguments.records, "FILE", "Append the games to this file");
-    flags->callback([&] { run_match(common, arguments); });
+    flags->add_option("--sprt", arguments.sprt, "Stop once a sequential test can tell these two Elo differences apart")
+        ->type_name("ELO")
+        ->expected(2);
+    flags->callback([&, flags] {
+        if (!arguments.sprt.empty() && flags->count("--pairs") == 0) arguments.pairs = most_sprt_pairs;
+        run_match(common, arguments);
+    });
+}
+
+void add_rate(const Flags& flags, CommonArguments& common, MatchArguments& arguments) {
+    arguments.pairs = 100;
+    flags.text("player", arguments.first, "PLAYER", "The player")->required();
+    flags.number("--pairs", arguments.pairs, 1, 1e7, "Starts, each played with both colours (default 100)");
+    flags.number("--movetime", arguments.limits.movetime, 1, 1e9, "Milliseconds a move, for both sides (default 50)");
+    flags.text("--openings", arguments.openings, "FILE", "Start positions, as for match");
+    flags.text("--pgn", arguments.records, "FILE", "Append the games to this file");
+    flags.seed(arguments.seed);
+    flags.threads(arguments.threads);
+    flags.json(common);
+    flags->footer("A rung is Stockfish limited to a UCI_Elo. It is not a rating.");
+    flags->callback([&] { run_rate(common, arguments); });
+}
+
+void add_verify(const Flags& flags, CommonArguments& common, VerifyArguments& arguments) {
+    flags.text("model", arguments.model, "MODEL", "A model file, a run folder, default or latest")->required();
+    flags.text("--init", arguments.init, "MODEL", "The model that its run started from");
+    flags.files("--data", arguments.data, "The games that it learned from");
+    flags.threads(arguments.threads);
+    flags.json(common);
+    flags->footer("The exit status is 1 if the bytes differ.");
+    flags->callback([&] { run_verify(common, arguments); });
 }
 
 void add_compare(const Flags& flags, CommonArguments& common, CompareArguments& arguments) {
@@ -265,6 +299,10 @@ int run(int argc, char** argv, const WatchedTraining& watched) {
     MatchArguments match;
     add_match({app, "match", "Play two players against each other"}, common, match);
 
+    MatchArguments rating;
+    add_rate({app, "rate", "Find the rung of Stockfish where a player scores 50%"}, common, rating);
+    VerifyArguments verification;
+    add_verify({app, "verify", "Train again from a model's recipe, and compare the bytes"}, common, verification);
     CompareArguments comparison;
     add_compare({app, "compare", "Measure two players against the same opponents"}, common, comparison);
 
@@ -325,6 +363,7 @@ int run(int argc, char** argv, const WatchedTraining& watched) {
 }  // namespace
 
 static int report_errors(std::string_view program, const std::function<int()>& work) {
+    std::signal(SIGXFSZ, SIG_IGN);  // a write past a quota then fails with a message
     try {
         return work();
     } catch (const Error& error) {

@@ -9,6 +9,6 @@ namespace chessrl::cli {
 
 /// Plays a match with a progress line and warnings. The players' names in `arguments` are not read.
 MatchResult play_match(const CommonArguments& common, const PlayerSpec& first, const PlayerSpec& second,
-                       const MatchArguments& arguments);
+                       const MatchArguments& arguments, Cluster* cluster = nullptr);
 
 }  // namespace chessrl::cli

@@ -22,20 +22,27 @@ void set_stop_handler(void (*handler)(int)) {
 }
 
 /// A resumed run's own settings, then the config file's, then the flags.
-SettingValues gather_settings(const TrainArguments& arguments, const std::filesystem::path& folder) {
-    SettingValues values;
-    const auto add = [&](const std::string& where, const std::string& json) {
-        for (auto& value : in_context(where, [&] { return parse_setting_values(json); }))
-            values.push_back(std::move(value));
-    };
-    if (const auto stored = arguments.resume ? stored_config(folder) : std::nullopt) add("the run's config", *stored);
-    // The stored settings would hide a preset. Without them, the checkpoint refuses one that differs from its own.
-    if (std::ranges::count(arguments.settings, "preset", &SettingValues::value_type::first) > 0) {
-        std::erase_if(values, [](const auto& value) { return value.first != "learner" && value.first != "game"; });
+SettingValues gather_settings(const TrainArguments& arguments, const TrainOptions& options) {
+    SettingValues given;
+    if (arguments.config) {
+        const std::string json = read_file(*arguments.config, max_config_bytes);
+        given = in_context("config " + quote(*arguments.config), [&] { return parse_setting_values(json); });
     }
-    if (arguments.config) add("config " + quote(*arguments.config), read_file(*arguments.config, max_config_bytes));
-    values.insert(values.end(), arguments.settings.begin(), arguments.settings.end());
-    return values;
+    given.insert(given.end(), arguments.settings.begin(), arguments.settings.end());
+    if (!options.resume) return given;
+    return resumed_settings(from_leader(options.cluster, [&] { return stored_config(options.out).value_or("{}"); }),
+                            given);
+}
+
+/// What docs/clusters.md predicts from.
+JsonObject costs_json(const TrainResult& result) {
+    const ChunkCosts& costs = result.costs;
+    JsonObject json;
+    json.add("chunks", costs.chunks).add("chunk_seconds", costs.seconds).add("longest_seconds", costs.longest_seconds);
+    json.add("sum_seconds", costs.sum_seconds).add("checkpoint_seconds", result.checkpoint_seconds);
+    return json.add("result_bytes", costs.result_bytes)
+        .add("part_bytes", costs.part_bytes)
+        .add("sum_bytes", costs.sum_bytes);
 }
 
 std::string status(const StepEvent& event) {
@@ -87,7 +94,7 @@ TrainResult train_with_progress(Learner& learner, TrainOptions options, const Tr
     ProgressLine progress;
     options.stop = &stop_requested;
     options.on_step = [&](const StepEvent& event) {
-        if (progress.due()) progress.show(status(event));
+        if (progress.due() && leads(options.cluster)) progress.show(status(event));
     };
     set_stop_handler([](int) { stop_requested = true; });
     std::signal(SIGPIPE, SIG_IGN);  // a reader of the progress that goes away must not end the run
@@ -104,19 +111,29 @@ void run_train(const CommonArguments& common, const TrainArguments& arguments) {
     if (arguments.device != "cpu") fail("--device {}: this build has only the cpu backend", one_line(arguments.device));
     TrainOptions options{arguments.out,     arguments.minutes, arguments.steps,
                          arguments.threads, arguments.resume,  arguments.force};
+    options.checkpoint_seconds = arguments.checkpoint_seconds;
+    options.cluster = launched_cluster();
+    if (options.cluster != nullptr) {
+        if (arguments.dashboard) fail("--dashboard cannot show a run on several ranks");
+        options.cluster->expect_same("flags", fmt::format("{} {}", options.resume, options.out.empty()));
+    }
     if (options.resume && options.out.empty()) {
-        const auto newest = newest_run("config.json");
-        if (!newest) fail("there is no run under runs/ to resume; name its folder with --out");
-        options.out = *newest;
+        options.out = from_leader(options.cluster, [] {
+            const auto newest = newest_run(run_files::config);
+            if (!newest) fail("there is no run under runs/ to resume; name its folder with --out");
+            return newest->string();
+        });
     }
     const std::optional<Model> init = arguments.init ? std::optional(find_model(*arguments.init)) : std::nullopt;
-    const SettingValues settings = gather_settings(arguments, options.out);
+    const SettingValues settings = gather_settings(arguments, options);
     std::optional<RecordFiles> data;
-    if (!arguments.data.empty()) data.emplace(arguments.data, print_note);
+    if (!arguments.data.empty())
+        data.emplace(arguments.data, leads(options.cluster) ? print_note : RecordFiles::Notes());
     const auto learner = make_learner(settings, init ? &*init : nullptr, data ? &*data : nullptr);
 
     if (arguments.profile) start_profile();
     const TrainResult result = train_with_progress(*learner, options, arguments);
+    if (!leads(options.cluster)) return;
     if (arguments.profile) std::cerr << finish_profile();
 
     const Progress& done = result.progress;
@@ -126,10 +143,11 @@ void run_train(const CommonArguments& common, const TrainArguments& arguments) {
         .add("seconds", result.seconds)
         .add("positions", done.positions);
     json.add("model", result.model.string()).add("interrupted", result.interrupted);
+    if (arguments.profile) json.add("costs", costs_json(result));
     std::string text = fmt::format("{} at step {} after {:.1f} s, with {} games and {} positions in all.\nModel: {}\n",
                                    result.interrupted ? "Interrupted and saved" : "Finished", done.steps,
                                    result.seconds, done.games, done.positions, one_line(result.model.string()));
-    if (!arguments.no_rating && !stop_requested) {
+    if (!arguments.no_rating && !stop_requested && !result.interrupted) {
         const std::string& opponent = find_learner(learner->info().name).opponent;
         std::cerr << fmt::format("Saved {}. Playing it against {}.\n", one_line(result.model.string()), opponent);
         MatchArguments rating;

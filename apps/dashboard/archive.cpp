@@ -70,13 +70,11 @@ fs::path Archive::folder(const std::string& run) const {
 }
 
 fs::path Archive::new_folder(const std::string& run, const std::string& learner) const {
+    if (run.empty()) return unused_path(runs_, learner);
+    check_run_name(run);
     std::error_code ignored;
-    for (int number = 1;; ++number) {
-        const std::string name = run.empty() ? fmt::format("{}-{:03}", learner, number) : run;
-        check_run_name(name);
-        if (!fs::exists(fs::symlink_status(runs_ / name, ignored))) return runs_ / name;
-        if (!run.empty()) fail("there is already a run {}", quote(run));
-    }
+    if (fs::exists(fs::symlink_status(runs_ / run, ignored))) fail("there is already a run {}", quote(run));
+    return runs_ / run;
 }
 
 fs::path Archive::file(const fs::path& folder, const std::string& name) {

@@ -15,17 +15,6 @@ GameState<G> game_of(const Line& line) {
     return game;
 }
 
-template <Game G>
-std::vector<std::string> move_texts(typename G::Position position, std::span<const typename G::Move> moves,
-                                    auto format) {
-    std::vector<std::string> texts;
-    for (const auto move : moves) {
-        texts.push_back(format(position, move));
-        position = G::play(position, move);
-    }
-    return texts;
-}
-
 /// Each way to write a move that names the squares which a hand would visit.
 std::vector<std::string> ways_to_enter(const chess::Position& position, chess::Move move) {
     return {chess::to_uci(position, move)};
@@ -51,9 +40,8 @@ Json board_of(const GameState<G>& game) {
             {"pieces", pieces},
             {"legal", legal},
             {"firstPly", 2 * G::move_number(game.start()) - (G::side_to_move(game.start()) == white ? 2 : 1)},
-            {"moves", move_texts<G>(game.start(), game.moves(), G::format_move)},
-            {"written",
-             move_texts<G>(game.start(), game.moves(), [](auto& at, auto move) { return G::record_move(at, move); })},
+            {"moves", format_line<G>(game.start(), game.moves())},
+            {"written", record_line<G>(game.start(), game.moves())},
             {"result", result_token(outcome.result)},
             {"reason", outcome.reason}};
 }
@@ -70,7 +58,7 @@ Thought think_in(const Model& model, const GameState<G>& game, const Limits& lim
     const auto agent = PlayerSpec(model, "model").player<G>().make_agent({.hash_bytes = 1 << 20});
     agent->new_game(G::hash(position));
     const auto decisions = best_decisions(*agent, game, limits, thought.by_policy ? 1 : candidates);
-    thought.best.moves = move_texts<G>(position, decisions[0].line, G::format_move);
+    thought.best.moves = format_line<G>(position, decisions[0].line);
     thought.value = for_white(decisions[0].score);
     if (thought.by_policy) {
         for (const auto& [move, probability] : likeliest_moves(model, game, candidates))
@@ -116,7 +104,7 @@ Json games_json(RecordFiles& files) {
                              {"result", result_token(record->result)},
                              {"game", G::name},
                              {"start", G::format_position(game.start())},
-                             {"moves", move_texts<G>(game.start(), game.moves(), G::format_move)}});
+                             {"moves", format_line<G>(game.start(), game.moves())}});
         }
     });
     return games;

@@ -100,13 +100,16 @@ void Studio::start(const Json& request) {
     if (trainer_.joinable()) trainer_.join();
     stop_ = false;
     session_ = std::make_shared<Session>(stop_);
-    trainer_ = std::thread([=, session = session_]() mutable {
+    trainer_ = std::thread([=, this, session = session_]() mutable {
         try {
             if (!made) {
                 RecordFiles files(data);
+                files.stop_on(&stop_);
                 made = make_learner(settings, nullptr, &files);
             }
             session->train(*made, options);
+        } catch (const Interrupted&) {
+            session->report_failure("stopped while the games were being read");
         } catch (const std::exception& error) {
             session->report_failure(error.what());
         }

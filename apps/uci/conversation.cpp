@@ -1,6 +1,8 @@
 #include "conversation.hpp"
 
+#include <chessrl/core/files.hpp>
 #include <chessrl/core/settings.hpp>
+#include <chessrl/core/threads.hpp>
 #include <chessrl/learn/online_td/learning_player.hpp>
 #include <chessrl/match/player_spec.hpp>
 
@@ -15,6 +17,8 @@ using Order = Engine<Chess>::Order;
 
 constexpr int max_hash_megabytes = 16384;
 constexpr int max_overhead = 5000;
+constexpr int max_threads = 256;
+constexpr int max_lines = 256;
 
 PlayerSpec load_model(const std::string& model) {
     PlayerSpec spec(model);
@@ -22,30 +26,20 @@ PlayerSpec load_model(const std::string& model) {
     return spec;
 }
 
-std::string unused_file() {
-    std::error_code ignored;
-    for (int number = 1;; ++number) {
-        std::string name = std::filesystem::absolute(fmt::format("learned-{:03}.safetensors", number), ignored);
-        if (!std::filesystem::exists(name, ignored)) return name;
-    }
-}
-
 std::vector<std::string> line_of(const Order& order, const Decision<Chess>& decision) {
-    std::vector<std::string> moves;
-    chess::Position position = order.game.position();
-    for (const chess::Move move : decision.line) {
-        moves.push_back(chess::to_uci(position, move));
-        position = position.after(move);
-    }
-    return moves;
+    return format_line<Chess>(order.game.position(), decision.line);
 }
 
 void say_info(const Order& order, const Decision<Chess>& decision) {
-    const bool mate = is_decisive(decision.score);
-    say(fmt::format("info depth {} score {} {} nodes {} nps {:.0f} time {:.0f} pv {}", std::max(decision.depth, 1),
-                    mate ? "mate" : "cp", mate ? moves_to_mate(decision.score) : decision.score, decision.nodes,
-                    static_cast<double>(decision.nodes) / std::max(decision.seconds, 1e-6), decision.seconds * 1000,
-                    join(line_of(order, decision), " ")));
+    for (std::size_t place = 0; place <= decision.others.size(); ++place) {
+        const Decision<Chess>& line = place == 0 ? decision : decision.others[place - 1];
+        const bool mate = is_decisive(line.score);
+        say(fmt::format("info depth {}{} score {} {} nodes {} nps {:.0f} time {:.0f} pv {}", std::max(line.depth, 1),
+                        order.lines > 1 ? fmt::format(" multipv {}", place + 1) : "", mate ? "mate" : "cp",
+                        mate ? moves_to_mate(line.score) : line.score, decision.nodes,
+                        static_cast<double>(decision.nodes) / std::max(decision.seconds, 1e-6), decision.seconds * 1000,
+                        join(line_of(order, line), " ")));
+    }
 }
 
 void say_decision(const Order& order, const Decision<Chess>* decision) {
@@ -77,10 +71,13 @@ void say(std::string_view line) {
     std::fflush(stdout);
 }
 
-Conversation::Conversation(const std::string& model)
+Conversation::Conversation(const std::string& model) : Conversation(model, load_model(model)) {}
+
+Conversation::Conversation(const std::string& model, const PlayerSpec& spec)
     : first_model_(model),
       choice_{model},
-      player_(load_model(model).player<Chess>()),
+      player_(spec.player<Chess>()),
+      alpha_beta_(spec.way() == "alphabeta"),
       engine_(player_, agent_options_, {say_info, say_decision, say_problem}) {}
 
 bool Conversation::handle(std::string_view line) {
@@ -111,7 +108,7 @@ bool Conversation::run(std::string_view command, Words arguments) {
     } else if (command == "position") {
         game_ = parse_position_command(arguments, chess960_);
     } else if (command == "go") {
-        engine_.go(parse_go(arguments, game_, overhead_));
+        go(arguments);
     } else if (command == "stop") {
         engine_.stop();
     } else if (command == "ponderhit") {
@@ -124,12 +121,22 @@ bool Conversation::run(std::string_view command, Words arguments) {
     return true;
 }
 
+void Conversation::go(Words arguments) {
+    Order order = parse_go(arguments, game_, overhead_);
+    order.lines = lines_;
+    if (!alpha_beta_ && (lines_ > 1 || (agent_options_.threads && agent_options_.threads->workers() > 1)))
+        say_problem("this model does not play by alpha-beta, so it has one thread and one line");
+    engine_.go(std::move(order));
+}
+
 void Conversation::identify() const {
     say("id name libchessrl " CHESSRL_VERSION);
     say("id author the libchessrl developers");
     say(fmt::format("option name Hash type spin default {} min 1 max {}", AgentOptions{}.hash_bytes >> 20,
                     max_hash_megabytes));
     say("option name Clear Hash type button");
+    say(fmt::format("option name Threads type spin default 1 min 1 max {}", max_threads));
+    say(fmt::format("option name MultiPV type spin default 1 min 1 max {}", max_lines));
     say(fmt::format("option name Move Overhead type spin default {} min 0 max {}", GameClock{}.overhead, max_overhead));
     say("option name Model type string default " + one_line(first_model_));
     say("option name Learn type check default false");
@@ -143,7 +150,9 @@ void Conversation::choose_player(const Choice& choice) {
     if (choice.learn && choice == choice_) return;  // a GUI may repeat its options, and what was learned stays
     const PlayerSpec spec = load_model(choice.model);
     if (const auto& model = spec.model(); model && choice.learn) {
-        const std::string file = choice.learn_file.empty() ? unused_file() : choice.learn_file;
+        const std::string file = choice.learn_file.empty()
+                                     ? unused_path(std::filesystem::current_path(), "learned", ".safetensors").string()
+                                     : choice.learn_file;
         player_ = learning_player<Chess>({*model, file});
         say("info string learning into " + one_line(file));
     } else {
@@ -151,14 +160,21 @@ void Conversation::choose_player(const Choice& choice) {
     }
     engine_.set_player(player_, agent_options_);
     choice_ = choice;
+    alpha_beta_ = !choice.learn && spec.way() == "alphabeta";
 }
 
 void Conversation::set_option(const std::string& name, const std::string& value) {
     const std::string text = value == "<empty>" ? "" : value;
-    if (name == "hash") {
-        const AgentOptions options{static_cast<std::size_t>(whole_number("Hash", value, 1, max_hash_megabytes)) << 20};
+    if (name == "hash" || name == "threads") {
+        AgentOptions options = agent_options_;
+        if (name == "hash")
+            options.hash_bytes = static_cast<std::size_t>(whole_number("Hash", value, 1, max_hash_megabytes)) << 20;
+        if (name == "threads")
+            options.threads = std::make_shared<ThreadExecutor>(whole_number("Threads", value, 1, max_threads));
         engine_.set_player(player_, options);
         agent_options_ = options;
+    } else if (name == "multipv") {
+        lines_ = whole_number("MultiPV", value, 1, max_lines);
     } else if (name == "clear hash") {
         engine_.new_game();
     } else if (name == "move overhead") {

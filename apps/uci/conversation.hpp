@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chessrl/match/player_spec.hpp>
+
 #include "commands.hpp"
 
 namespace chessrl::uci {
@@ -26,8 +28,11 @@ private:
         bool operator==(const Choice&) const = default;
     };
 
+    Conversation(const std::string& model, const PlayerSpec& spec);
+
     /// False if the word is no command.
     bool run(std::string_view command, Words arguments);
+    void go(Words arguments);
     void identify() const;
     void set_option(const std::string& name, const std::string& value);
     /// Changes nothing if it throws.
@@ -36,6 +41,9 @@ private:
     std::string first_model_;
     Choice choice_;
     Player<Chess> player_;
+    /// Whether the player can use more threads, and follow more lines.
+    bool alpha_beta_;
+    int lines_ = 1;
     AgentOptions agent_options_;
     std::int64_t overhead_ = GameClock{}.overhead;
     bool chess960_ = false;

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <chessrl/autodiff/optimizers.hpp>
+#include <chessrl/models/board_evaluator.hpp>
 #include <chessrl/models/nnue.hpp>
 #include <chessrl/search/searchers.hpp>
 
@@ -57,6 +58,18 @@ TEST(Allocations, ASteadyTrainingStepMakesNone) {
     EXPECT_GT(allocations_of_step(), 0);
     allocations_of_step();  // merges the arena's blocks
     for (int step = 0; step < 10; ++step) EXPECT_EQ(allocations_of_step(), 0);
+}
+
+TEST(Allocations, AnEvaluatorForAnotherBoardMakesNone) {
+    BoardEvaluator evaluator(default_model());
+    const std::size_t before = allocations;
+    Chess::for_each_piece(Chess::start(), [&](Placed piece) { evaluator.add(piece); });
+    evaluator.push_move({white, chess::pawn, 12}, 28);
+    evaluator.remove({black, chess::queen, 59});
+    EXPECT_LT(evaluator.score(black), -300);
+    evaluator.pop();
+    evaluator.clear();
+    EXPECT_EQ(allocations, before);
 }
 
 TEST(Allocations, ASearchMakesNone) {

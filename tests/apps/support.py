@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -14,6 +15,7 @@ BIN = Path(os.environ.get("CHESSRL_BIN", ROOT / "build/bin"))
 CASES = ROOT / "tests/cases"
 GAMES = ["chess", "draughts"]
 SMALL_TD = ["td", "--hidden", 8, "--games-per-step", 6, "--nodes", 10, "--batch", 64, "--no-rating"]
+SMALL_A2C = ["a2c", "--hidden1", 24, "--hidden2", 20, "--games-per-step", 12, "--eval-every", 2, "--eval-pairs", 2]
 SMALL_ONLINE = ["online-td", "--hidden", 8, "--depth", 2, "--top-n", "3,2", "--lr", 0.003, "--no-rating"]
 SMALL_CAUSAL = [*SMALL_ONLINE, "--preset", "causal", "--channels", "16,80", "--ply-cap", 4]
 SMALL_SUPERVISED = ["supervised", "--blocks", 1, "--channels", 16, "--batch", 12, "--chunk", 5, "--no-rating"]
@@ -23,6 +25,11 @@ SMALL_SUPERVISED += ["--validate-every", 2, "--validation-positions", 20]
 def skip_file(reason):
     print(f"skipped: {reason}")
     sys.exit(77)
+
+
+def sanitized():
+    program = (BIN / "chessrl").read_bytes()
+    return b"__asan_init" in program or b"__tsan_init" in program
 
 
 def oracle(name):
@@ -44,7 +51,7 @@ class AppTest(unittest.TestCase):
         command = [*prefix, BIN / "chessrl", *map(str, arguments)]
         environment = os.environ | (env or {})
         return subprocess.run(
-            command, cwd=self.folder, env=environment, capture_output=True, text=True, check=False, **options
+            command, cwd=self.folder, env=environment, capture_output=True, errors="replace", check=False, **options
         )
 
     def result(self, *arguments, **options):
@@ -64,6 +71,30 @@ class AppTest(unittest.TestCase):
         if not path.exists():
             self.result("match", "greedy", "random", "--game", game, "--pairs", 6, "--pgn", path)
         return path
+
+    def start(self, *arguments, prefix=(), program=BIN / "chessrl", stderr=subprocess.DEVNULL, **options):
+        """Starts a long run in the folder "run", and returns when it has made a few steps."""
+        command = [*prefix, program, "train", *map(str, arguments), "--out", "run", "--minutes", "5", "--json"]
+        process = subprocess.Popen(
+            command, cwd=self.folder, stdout=subprocess.PIPE, stderr=stderr, text=True, **options
+        )
+        self.addCleanup(process.__exit__, None, None, None)
+        self.addCleanup(process.terminate)
+        while len(self.steps("run")) < 3:
+            self.assertIsNone(process.poll())
+            time.sleep(0.005)
+        return process
+
+    def steps(self, run):
+        path = self.folder / run / "metrics.csv"
+        return [int(line.split(",")[0]) for line in path.read_text().split("\n")[1:-1]] if path.exists() else []
+
+    def outcome_of(self, run):
+        """All that a run leaves, but for the time that its steps took."""
+        rows = [line.split(",") for line in (self.folder / run / "metrics.csv").read_text().splitlines()]
+        games = next((self.folder / run).glob("games.*")).read_text()
+        columns = [column for column in zip(*rows, strict=True) if "second" not in column[0]]
+        return self.model_bytes(run), columns, games
 
     def model_bytes(self, run):
         return (self.folder / run / "model.safetensors").read_bytes()

@@ -4,12 +4,12 @@ import platform
 import shutil
 import unittest
 
-from support import BIN, SMALL_TD, AppTest, skip_file
+from support import SMALL_TD, AppTest, sanitized, skip_file
 
 if platform.machine() != "x86_64" or not shutil.which("qemu-x86_64"):
     skip_file("needs qemu-user on x86-64")
-if b"__asan_init" in (BIN / "chessrl").read_bytes():
-    skip_file("the address sanitizer does not run under qemu-user")
+if sanitized():
+    skip_file("the sanitizers do not run under qemu-user")
 
 
 class OldProcessors(AppTest):
@@ -24,7 +24,7 @@ class OldProcessors(AppTest):
                 prefix = ["qemu-x86_64", "-cpu", processor]
                 self.assertEqual(self.result("perft", "--depth", 4, prefix=prefix)["nodes"], 197281)
                 for name, flags in learners.items():
-                    self.result("train", *flags, "--steps", 3, "--out", "old", "--force", prefix=prefix)
+                    self.result("train", *flags, "--steps", 3, "--threads", 1, "--out", "old", "--force", prefix=prefix)
                     self.assertEqual(self.model_bytes("old"), self.model_bytes(name))
 
 

@@ -5,13 +5,10 @@ import itertools
 import json
 import shutil
 import signal
-import subprocess
-import time
 import unittest
 
-from support import BIN, GAMES, ROOT, SMALL_CAUSAL, SMALL_ONLINE, SMALL_SUPERVISED, SMALL_TD, AppTest
+from support import BIN, GAMES, ROOT, SMALL_A2C, SMALL_CAUSAL, SMALL_ONLINE, SMALL_SUPERVISED, SMALL_TD, AppTest
 
-SMALL_A2C = ["a2c", "--hidden1", 24, "--hidden2", 20, "--games-per-step", 12, "--eval-every", 2, "--eval-pairs", 2]
 LEARNERS = [
     [*learner, "--game", game]
     for learner in [SMALL_TD, [*SMALL_A2C, "--no-rating"], SMALL_ONLINE, SMALL_CAUSAL]
@@ -20,20 +17,6 @@ LEARNERS = [
 
 
 class Train(AppTest):
-    def start(self, *arguments):
-        """Starts a long run, and returns when it has made a few steps."""
-        command = [BIN / "chessrl", "train", *map(str, arguments), "--out", "run", "--minutes", "5", "--json"]
-        process = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-        self.addCleanup(process.kill)
-        while len(self.steps("run")) < 3:
-            self.assertIsNone(process.poll())
-            time.sleep(0.005)
-        return process
-
-    def steps(self, run):
-        path = self.folder / run / "metrics.csv"
-        return [int(line.split(",")[0]) for line in path.read_text().split("\n")[1:-1]] if path.exists() else []
-
     def test_one_seed_gives_one_model(self):
         for learner in LEARNERS + [[*SMALL_SUPERVISED, "--data", self.some_games(game)] for game in GAMES]:
             with self.subTest(learner):

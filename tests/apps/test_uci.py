@@ -42,6 +42,26 @@ class Uci(AppTest):
         threading.Event().wait(0.15)
         self.assertFalse([line for line in self.ask("isready", "readyok") if line.startswith("bestmove")])
 
+    def test_several_lines(self):
+        def lines(text, depth):
+            found = [line.split() for line in self.ask(text, "bestmove") if f"info depth {depth} multipv" in line]
+            return {int(words[4]): (words[words.index("pv") + 1], " ".join(words[6:8])) for words in found}
+
+        shown = lines(f"setoption name MultiPV value 3\n{MATE_IN_ONE}\ngo depth 5", 5)
+        self.assertEqual((list(shown), shown[1]), ([1, 2, 3], ("d1d8", "mate 1")))
+        self.assertEqual(len({move for move, _ in shown.values()}), 3)
+        self.assertGreaterEqual(*(int(shown[place][1].split()[1]) for place in [2, 3]))
+        self.assertEqual(len(lines("position fen 7k/8/8/8/8/8/r7/K7 w - - 0 1\ngo depth 3", 3)), 2)
+
+    def test_threads(self):
+        counted = "ucinewgame\nposition startpos\ngo nodes 20000"
+        alone = self.best(counted)[1]
+        self.assertEqual(self.best(f"setoption name Threads value 3\n{MATE_IN_ONE}\ngo depth 6")[0], "d1d8")
+        self.assertEqual(self.best(counted)[1].partition(" pv ")[2], alone.partition(" pv ")[2])
+        self.ask("go infinite", "info depth 8")
+        self.best("stop")
+        self.best("setoption name Hash value 2\ngo movetime 30")
+
     def test_untidy_input(self):
         self.assertIn("option name UCI_Chess960 type check default false", self.ask("\t uci \r", "uciok"))
         self.ask("x" * 200_000 + "\n\nsetoption name No Such value 1\nsetoption\nposition\njoho  isready\r", "readyok")

@@ -59,6 +59,19 @@ TEST(Search, TheIncrementIsNotSpentBeforeItArrives) {
     EXPECT_FALSE(pondering.exhausted(1000));
 }
 
+TEST(Search, SeveralLinesAreTheBestMovesInOrder) {
+    const auto game = game_at<Chess>("7k/8/8/1n5r/q7/1P4N1/2N5/2K2B2 w - -");
+    const auto decision = material_searchers<Chess>()({})->choose({.game = game, .limits = {.depth = 2}, .lines = 3});
+    ASSERT_EQ(decision.others.size(), 2);
+    EXPECT_EQ(chess::to_uci(game.position(), decision.best()), "b3a4");
+    EXPECT_GE(decision.score, decision.others[0].score);
+    EXPECT_GE(decision.others[0].score, decision.others[1].score);
+    for (const auto& other : decision.others) {
+        const std::array only{other.best()};
+        EXPECT_EQ(material_searchers<Chess>()({})->choose({game, {.depth = 2}, only}).score, other.score);
+    }
+}
+
 TEST(Yardsticks, GreedyMatesBeforeItTakes) {
     const auto best = [](const char* fen) {
         const auto game = game_at<Chess>(fen);

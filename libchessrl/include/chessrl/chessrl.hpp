@@ -16,9 +16,12 @@
 #include <chessrl/learn/supervised/supervised_learner.hpp>
 #include <chessrl/learn/td/td_learner.hpp>
 #include <chessrl/learn/train.hpp>
+#include <chessrl/learn/verify.hpp>
 #include <chessrl/match/compare.hpp>
+#include <chessrl/match/ladder.hpp>
 #include <chessrl/match/match.hpp>
 #include <chessrl/match/player_spec.hpp>
 #include <chessrl/match/score.hpp>
 #include <chessrl/match/uci_player.hpp>
+#include <chessrl/models/board_evaluator.hpp>
 #include <chessrl/models/nnue.hpp>

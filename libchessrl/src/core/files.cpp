@@ -68,6 +68,14 @@ void replace_file(const fs::path& path, std::string_view contents) {
     replace_file(path, [&](std::ostream& out) { out << contents; });
 }
 
+fs::path unused_path(const fs::path& folder, std::string_view stem, std::string_view extension) {
+    std::error_code ignored;
+    for (int number = 1;; ++number) {
+        fs::path path = folder / fmt::format("{}-{:03}{}", stem, number, extension);
+        if (!fs::exists(fs::symlink_status(path, ignored))) return path;
+    }
+}
+
 AppendFile::AppendFile(fs::path path, std::size_t keep)
     : path_(std::move(path)), stream_(path_, std::ios::binary | std::ios::app) {
     if (!stream_) fail_to("write", path_);

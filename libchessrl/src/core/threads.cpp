@@ -1,16 +1,17 @@
+#include <omp.h>
+
 #include <chessrl/core/error.hpp>
 #include <chessrl/core/threads.hpp>
 
 #include <algorithm>
 #include <atomic>
 #include <exception>
-#include <thread>
 
 namespace chessrl {
 
 ThreadExecutor::ThreadExecutor(int threads) : threads_(threads) {
     if (threads < 0 || threads > max_threads) fail("threads must be from 0 to {}, not {}", max_threads, threads);
-    if (threads == 0) threads_ = std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, max_threads);
+    if (threads == 0) threads_ = std::clamp(omp_get_num_procs(), 1, max_threads);
 }
 
 void ThreadExecutor::run(std::size_t count, const void* task, Invoke invoke) {

@@ -110,6 +110,15 @@ std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init, R
     return made;
 }
 
+SettingValues resumed_settings(std::string_view config, const SettingValues& given) {
+    SettingValues values = in_context("the run's config", [&] { return parse_setting_values(config); });
+    // The stored settings would hide a preset. Without them, the checkpoint refuses one that differs from its own.
+    if (std::ranges::count(given, "preset", &SettingValues::value_type::first) > 0)
+        std::erase_if(values, [](const auto& value) { return value.first != "learner" && value.first != "game"; });
+    values.insert(values.end(), given.begin(), given.end());
+    return values;
+}
+
 std::string settings_reference() {
     std::string page =
         "# Settings\n\nThis page is the output of `chessrl settings`. Each setting is a flag of `chessrl train` "

@@ -12,8 +12,8 @@ namespace {
 Json read_recipe(const Model& model) {
     Json recipe = parse_json(model.recipe);
     if (!recipe.is_object() || !recipe["learner"].is_string() || !recipe["settings"].is_object() ||
-        !recipe["steps"].is_number_unsigned() ||
-        (recipe.contains("init_sha256") && !recipe["init_sha256"].is_string())) {
+        !recipe["steps"].is_number_unsigned() || !recipe.value("init_sha256", Json("")).is_string() ||
+        !recipe.value("data_sha256", Json("")).is_string()) {
         fail("the model has no recipe");
     }
     return recipe;
@@ -56,21 +56,6 @@ std::vector<SettingChange> parse_changes(std::string_view json) {
     std::vector<SettingChange> changes;
     for (const Json& text : list) changes.push_back(SettingChange::parse(text.get<std::string>()));
     return changes;
-}
-
-void StepContext::check_stop() const {
-    if (stop_ != nullptr && *stop_) throw Interrupted{};
-}
-
-std::span<const Bytes> StepContext::run_chunks(std::size_t count, const Chunk& chunk) {
-    if (results_.size() < count) results_.resize(count);
-    executor_->for_each(count, [&](std::size_t index, int worker) {
-        check_stop();
-        results_[index].clear();
-        ByteWriter writer(results_[index]);
-        chunk(index, worker, writer);
-    });
-    return std::span(results_).first(count);
 }
 
 Learner::Learner(LearnerInfo info, const Model* init)
@@ -201,6 +186,11 @@ std::string sha256(const Model& model) {
     std::ostringstream bytes;
     model.write(bytes);
     return sha256(bytes.view());
+}
+
+Recipe recipe_of(const Model& model) {
+    const Json recipe = read_recipe(model);
+    return {recipe["steps"], recipe.value("init_sha256", ""), recipe.value("data_sha256", "")};
 }
 
 std::string config_of(const Model& model) {

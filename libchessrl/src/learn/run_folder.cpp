@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <chessrl/core/error.hpp>
+#include <chessrl/core/files.hpp>
 #include <chessrl/core/text.hpp>
 
 #include <algorithm>
@@ -31,9 +32,8 @@ bool make_folder(const fs::path& path) {
 
 RunFolder::RunFolder(fs::path path, std::string_view learner) : path_(std::move(path)) {
     if (path_.empty()) {
-        int number = 0;
         do {
-            path_ = fs::path("runs") / fmt::format("{}-{:03}", learner, ++number);
+            path_ = unused_path("runs", learner);
         } while (!make_folder(path_));
     } else {
         make_folder(path_);

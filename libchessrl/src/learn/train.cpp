@@ -1,19 +1,16 @@
 #include <chessrl/core/profile.hpp>
-#include <chessrl/core/text.hpp>
 #include <chessrl/core/threads.hpp>
 #include <chessrl/learn/train.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 
-#include "learn/metrics_log.hpp"
-#include "learn/run_folder.hpp"
+#include "learn/run_writer.hpp"
 
 namespace chessrl {
 namespace fs = std::filesystem;
 namespace {
-
-constexpr const char* record_bytes_key = "state.record_bytes";
 
 void check(const TrainOptions& options) {
     if (options.minutes && options.steps) fail("give minutes or steps, not both");
@@ -24,27 +21,16 @@ void check(const TrainOptions& options) {
     if (options.resume && options.out.empty()) fail("resume needs the run's folder");
 }
 
-/// Takes up the folder's run, or makes room for a new one. Returns how much of the file of games to keep.
-std::size_t prepare(Learner& learner, const RunFolder& folder, const TrainOptions& options) {
-    const std::string where = quote(folder.path().string());
-    if (options.resume && folder.has(run_files::checkpoint)) {
-        const Model checkpoint = Model::load(folder.path() / run_files::checkpoint);
-        return in_context("cannot resume " + where, [&] {
-            learner.restore(checkpoint);
-            const std::uint64_t done = learner.progress().steps;
-            if (options.steps && *options.steps < done)
-                fail("it has done {} steps already, and steps count from its start", done);
-            return checkpoint.file.count(record_bytes_key);
-        });
-    }
-    if (options.resume && folder.has(run_files::model)) {
-        fail("{} has a model but no checkpoint to resume from; start from the model with --init", where);
-    }
-    if (!options.resume && !options.force && folder.holds_run()) {
-        fail("{} already holds a run; use --resume to go on with it, or --force to replace it", where);
-    }
-    if (options.force) folder.clear();
-    return 0;
+void check_ranks(const Learner& learner, const TrainOptions& options) {
+    Cluster& cluster = *options.cluster;
+    cluster.expect_same("settings", learner.config());
+    if (learner.info().sequential)
+        fail("{} is sequential by nature: each update builds on the last, so run it on one rank", learner.info().name);
+    cluster.expect_same("data", learner.info().data_sha256);
+    cluster.expect_same("models to start from", sha256(learner.model()));
+    cluster.expect_same("budgets", fmt::format("{} {} {}", options.minutes.value_or(0),
+                                               options.steps.value_or(UINT64_MAX), options.resume));
+    if (options.between_steps) fail("a run on several ranks cannot be steered between its steps");
 }
 
 /// One call of `train`.
@@ -53,38 +39,53 @@ public:
     Run(Learner& learner, const TrainOptions& options)
         : learner_(learner),
           options_(options),
-          executor_(options.threads),
-          folder_(options.out, learner.info().name),
-          records_(folder_.path() / ("games." + learner.info().record_extension), prepare(learner, folder_, options)),
-          metrics_(folder_.path() / run_files::metrics, learner.info().metrics, learner.progress().steps),
+          executor_(threads_in(options.cluster, options.threads)),
+          context_(executor_, options.stop, options.on_board, options.cluster),
+          folder_(open_folder()),
           start_(learner.progress()),
           last_step_(std::min(options.steps.value_or(UINT64_MAX), learner.last_step().value_or(UINT64_MAX))),
           seconds_(60 * options.minutes.value_or(
                             options.steps || learner.last_step() ? HUGE_VAL : TrainOptions::default_minutes)) {}
 
     TrainResult run() {
-        replace_file(folder_.path() / run_files::config, learner_.config());
-        if (!folder_.has(run_files::checkpoint)) save_checkpoint();
-        StepContext context(executor_, options_.stop, options_.on_board);
-        double next_save = options_.checkpoint_seconds;
         bool interrupted = false;
-        while (!budget_spent() && !interrupted) {
-            if (const double now = watch_.seconds(); now >= next_save) {
-                save();
-                next_save =
-                    watch_.seconds() + std::max(options_.checkpoint_seconds,
-                                                options_.checkpoint_seconds > 0 ? 100 * (watch_.seconds() - now) : 0);
+        try {
+            while (!budget_spent()) {
+                if (watch_.seconds() >= next_save_) save();
+                while (between_steps()) save();
+                step();
             }
-            while (between_steps()) save();
-            interrupted = !step(context);
+        } catch (const Interrupted&) {
+            interrupted = true;
         }
         save();
-        return {folder_.path(), folder_.path() / run_files::model, learner_.progress(), watch_.seconds(), interrupted};
+        return {folder_,     folder_ / run_files::model, learner_.progress(), watch_.seconds(),
+                interrupted, context_.costs(),           saving_seconds_};
     }
 
 private:
+    /// The other ranks need no shared disk: a checkpoint comes to them from rank 0.
+    fs::path open_folder() {
+        Cluster* cluster = options_.cluster;
+        fs::path folder = from_leader(cluster, [&] { return writer_.emplace(learner_, options_).folder().string(); });
+        if (cluster != nullptr && options_.resume) {
+            std::istringstream checkpoint(
+                from_leader(cluster, [&] { return read_file(folder / run_files::checkpoint, SIZE_MAX); }));
+            if (!leads(cluster)) learner_.restore(Model::read(checkpoint));
+        }
+        return folder;
+    }
+
     [[nodiscard]] bool budget_spent() const {
-        return learner_.progress().steps >= last_step_ || watch_.seconds() >= seconds_;
+        if (learner_.progress().steps >= last_step_) return true;
+        const bool late = watch_.seconds() >= seconds_;
+        if (options_.cluster == nullptr) return late;
+        // Clocks differ, so rank 0's decides. A stop on any rank reaches all of them here.
+        const auto tell = [&](ByteWriter& out) {
+            context_.check_stop();
+            out.write(late);
+        };
+        return options_.cluster->gather(tell)[0].read<bool>();
     }
 
     [[nodiscard]] double seconds_left() const {
@@ -97,62 +98,46 @@ private:
     bool between_steps() {
         if (!options_.between_steps) return false;
         const Stopwatch waited;
-        const bool wants_save = options_.between_steps(learner_, folder_.path());
+        const bool wants_save = options_.between_steps(learner_, folder_);
         watch_.leave_out(waited);
         return wants_save;
     }
 
-    /// False if it was interrupted.
-    bool step(StepContext& context) {
-        if (options_.stop != nullptr && *options_.stop) return false;
-
-        StepReport report;
-        try {
+    void step() {
+        if (options_.cluster == nullptr) context_.check_stop();
+        const StepReport report = [&] {
             const ProfileZone zone("step (wall time)");
-            report = learner_.advance(context);
-        } catch (const Interrupted&) {
-            return false;
-        }
-        metrics_.add(learner_.progress(), watch_.seconds(), report);
-        if (!report.records.empty()) records_.append(report.records);
+            return learner_.advance(context_);
+        }();
+        if (writer_) writer_->add(report, watch_.seconds());
         if (options_.on_step) {
             options_.on_step(
                 {learner_, report, watch_.seconds(), learner_.progress().positions - start_.positions, seconds_left()});
         }
-        return true;
-    }
-
-    /// The logs reach the disk first, so that a checkpoint never counts on rows that are not there.
-    void save_checkpoint() {
-        metrics_.sync();
-        records_.sync();
-        Model checkpoint = learner_.checkpoint();
-        checkpoint.file.metadata[record_bytes_key] = std::to_string(records_.size());
-        checkpoint.save(folder_.path() / run_files::checkpoint);
     }
 
     void save() {
-        const ProfileZone zone("checkpoint");
-        save_checkpoint();
-        replace_file(folder_.path() / run_files::config, learner_.config());
-        learner_.model().save(folder_.path() / run_files::model);
-        const Progress& progress = learner_.progress();
-        const std::string heading =
-            fmt::format("{} on {}: {} steps, {} games, {} positions", learner_.info().name, learner_.info().game,
-                        progress.steps, progress.games, progress.positions);
-        replace_file(folder_.path() / run_files::curves, metrics_.svg(heading));
+        const Stopwatch saving;
+        if (writer_) writer_->save();
+        const double least = options_.checkpoint_seconds;
+        // A pause shorter than a second is taken as given: whoever asks for it wants checkpoints, not speed.
+        next_save_ = watch_.seconds() + (least < 1 ? least : std::max(least, 100 * saving.seconds()));
+        saving_seconds_ += saving.seconds();
     }
 
     Learner& learner_;
     const TrainOptions& options_;
     ThreadExecutor executor_;
-    RunFolder folder_;
-    AppendFile records_;
-    MetricsLog metrics_;
+    StepContext context_;
+    /// Only where the process leads.
+    std::optional<RunWriter> writer_;
+    fs::path folder_;
     Progress start_;
     /// The run ends at the first of these.
     std::uint64_t last_step_;
     double seconds_;
+    double next_save_ = options_.checkpoint_seconds;
+    double saving_seconds_ = 0;
     Stopwatch watch_;
 };
 
@@ -160,6 +145,7 @@ private:
 
 TrainResult train(Learner& learner, const TrainOptions& options) {
     check(options);
+    if (options.cluster != nullptr) check_ranks(learner, options);
     return Run(learner, options).run();
 }
 

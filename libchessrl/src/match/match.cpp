@@ -1,40 +1,142 @@
 #include <chessrl/match/match.hpp>
 
 #include <map>
+#include <mutex>
+#include <set>
 
-namespace chessrl::detail {
+namespace chessrl {
+namespace detail {
+namespace {
+
+using PairPlayer = std::function<GamePair(int pair, int worker)>;
+
+/// Takes pairs in any order, and counts and reports them in theirs.
+class PairTally {
+public:
+    explicit PairTally(const MatchOptions& options) : options_(options) {}
+
+    void add(int pair, GamePair games) {
+        waiting_.emplace(pair, std::move(games));
+        while (!decided() && waiting_.contains(result_.games() / 2))
+            count(waiting_.extract(result_.games() / 2).mapped());
+    }
+    [[nodiscard]] bool decided() const {
+        return options_.sprt && options_.sprt->verdict(result_) != Sprt::Verdict::open;
+    }
+    [[nodiscard]] const MatchResult& result() const { return result_; }
+
+private:
+    void count(const GamePair& games) {
+        result_.add_pair(reward(games[0].verdict.outcome.result, white),
+                         reward(games[1].verdict.outcome.result, black));
+        if (!leads(options_.cluster)) return;
+        for (const MatchGame& game : games) {
+            if (options_.on_warning && !game.warning.empty()) options_.on_warning(game.warning);
+            if (options_.on_game) options_.on_game(game, result_);
+        }
+    }
+
+    const MatchOptions& options_;
+    std::map<int, GamePair> waiting_;
+    MatchResult result_;
+};
+
+void play_on_threads(int pairs, Executor& executor, const PairPlayer& play, PairTally& tally) try {
+    std::mutex mutex;
+    executor.for_each(pairs, [&](std::size_t pair, int worker) {
+        GamePair games = play(static_cast<int>(pair), worker);
+        const std::scoped_lock lock(mutex);
+        tally.add(static_cast<int>(pair), std::move(games));
+        if (tally.decided()) throw Interrupted{};
+    });
+} catch (const Interrupted&) {
+    if (!tally.decided()) throw;
+}
+
+void write_game(ByteWriter& out, const MatchGame& game) {
+    out.write(game.index);
+    out.write(game.verdict.outcome.result);
+    for (const std::string_view text : std::initializer_list<std::string_view>{
+             game.verdict.outcome.reason, game.verdict.complaint, game.warning, game.record})
+        out.write_list(text);
+}
+
+MatchGame read_game(ByteReader& in) {
+    static std::set<std::string> reasons;  // an outcome's reason must last as a literal does
+    MatchGame game{.index = in.read<int>()};
+    game.verdict.outcome.result = in.read<Result>();
+    std::string reason;
+    for (std::string* text : {&reason, &game.verdict.complaint, &game.warning, &game.record}) in.read_list(*text);
+    game.verdict.outcome.reason = *reasons.insert(reason).first;
+    return game;
+}
+
+std::string describe(const MatchOptions& options) {
+    const Limits& limits = options.limits;
+    const TimeControl clock = options.time_control.value_or(TimeControl{});
+    const Sprt test = options.sprt.value_or(Sprt{0, 0, 0});
+    return fmt::format("{} {} {} {} {} {} {} {} {} {} {} {} {} {}", options.pairs, options.seed, options.random_starts,
+                       options.chess960, limits.depth, limits.nodes, limits.soft_nodes, limits.movetime, limits.mate,
+                       clock.base, clock.increment, test.elo0, test.elo1, test.error);
+}
+
+/// In rounds of a few pairs for each thread, so that little time goes into waiting for the slowest.
+void play_on_ranks(const MatchOptions& options, Executor& executor, const PairPlayer& play, PairTally& tally) {
+    constexpr int pairs_per_thread = 8;
+    Cluster& cluster = *options.cluster;
+    cluster.expect_same("settings", describe(options));
+    std::vector<int> rank_of_thread;
+    for (int rank = 0; ByteReader & in : cluster.gather([&](ByteWriter& out) { out.write(executor.workers()); }))
+        rank_of_thread.insert(rank_of_thread.end(), in.read<int>(), rank++);
+
+    for (int first = 0, last = 0; first < options.pairs && !tally.decided(); first = last) {
+        last = std::min(options.pairs, first + pairs_per_thread * static_cast<int>(rank_of_thread.size()));
+        const auto rank_of = [&](int pair) { return rank_of_thread[pair % rank_of_thread.size()]; };
+        std::vector<int> own;
+        for (int pair = first; pair < last; ++pair) {
+            if (rank_of(pair) == cluster.rank()) own.push_back(pair);
+        }
+        std::vector<ByteReader> readers = cluster.gather([&](ByteWriter& out) {
+            std::vector<GamePair> played(own.size());
+            executor.for_each(own.size(), [&](std::size_t i, int worker) { played[i] = play(own[i], worker); });
+            for (const GamePair& games : played) {
+                for (const MatchGame& game : games) write_game(out, game);
+            }
+        });
+        for (int pair = first; pair < last; ++pair)
+            tally.add(pair, {read_game(readers[rank_of(pair)]), read_game(readers[rank_of(pair)])});
+    }
+}
+
+}  // namespace
 
 Limits match_limits(const MatchOptions& options) {
     if (options.pairs < 1 || options.pairs > MatchOptions::max_pairs) {
         fail("pairs must be from 1 to {}, not {}", MatchOptions::max_pairs, options.pairs);
     }
     if (options.random_starts && !options.openings.empty()) fail("give openings or random starts, not both");
+    if (options.sprt) options.sprt->check();
     Limits limits = options.limits;
     const bool limited = limits.depth > 0 || limits.nodes > 0 || limits.soft_nodes > 0 || limits.movetime > 0;
     if (!limited && !options.time_control) limits.nodes = MatchOptions::default_nodes;
     return limits;
 }
 
-MatchResult run_pairs(const MatchOptions& options, Executor& executor,
-                      const std::function<GamePair(int pair, int worker)>& play) {
-    std::mutex mutex;
-    std::map<int, GamePair> waiting;
-    MatchResult result;
-    executor.for_each(options.pairs, [&](std::size_t pair, int worker) {
-        GamePair games = play(static_cast<int>(pair), worker);
-        const std::scoped_lock lock(mutex);
-        waiting.emplace(pair, std::move(games));
-        while (const auto next = waiting.extract(result.games() / 2)) {
-            const GamePair& done = next.mapped();
-            result.add_pair(reward(done[0].verdict.outcome.result, white),
-                            reward(done[1].verdict.outcome.result, black));
-            for (const MatchGame& game : done) {
-                if (options.on_warning && !game.warning.empty()) options.on_warning(game.warning);
-                if (options.on_game) options.on_game(game, result);
-            }
-        }
-    });
-    return result;
+MatchResult run_pairs(const MatchOptions& options, Executor& executor, const PairPlayer& play) {
+    PairTally tally(options);
+    if (options.cluster != nullptr) {
+        play_on_ranks(options, executor, play, tally);
+    } else {
+        play_on_threads(options.pairs, executor, play, tally);
+    }
+    return tally.result();
 }
 
-}  // namespace chessrl::detail
+}  // namespace detail
+
+#define CHESSRL_DEFINE(G) \
+    template MatchResult match<G>(const Player<G>&, const Player<G>&, const MatchOptions&, const GameAnalysis<G>&);
+CHESSRL_FOR_EACH_GAME(CHESSRL_DEFINE)
+#undef CHESSRL_DEFINE
+
+}  // namespace chessrl

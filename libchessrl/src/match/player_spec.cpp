@@ -1,5 +1,6 @@
 #include <chessrl/match/player_spec.hpp>
 #include <chessrl/match/uci_player.hpp>
+#include <chessrl/search/model_agents.hpp>
 
 namespace chessrl {
 namespace fs = std::filesystem;
@@ -7,7 +8,6 @@ namespace {
 
 constexpr std::array plain_kinds{"random", "greedy", "material", "heuristic"};
 constexpr std::array kinds_with_argument{"depth", "uci", "stockfish"};
-constexpr std::array ways_to_play{"alphabeta", "selective", "blended", "policy", "mcts", "afterstate"};
 
 bool is_among(std::string_view word, const auto& words) { return std::ranges::find(words, word) != words.end(); }
 
@@ -59,15 +59,7 @@ std::optional<std::string> PlayerSpec::game() const {
 template <Game G>
 Player<G> PlayerSpec::unnamed_player() const {
     if (const auto bound = game(); bound && *bound != G::name) fail("it plays {}, not {}", one_line(*bound), G::name);
-    if (model_) {
-        if (kind_ == "alphabeta") return AlphaBetaPlayer(*model_);
-        if (kind_ == "selective") return SelectivePlayer(*model_);
-        if (kind_ == "blended") return SelectivePlayer(*model_, SelectiveOptions::of(*model_));
-        if (kind_ == "policy") return PolicyPlayer(*model_);
-        if (kind_ == "mcts") return MctsPlayer(*model_);
-        if (kind_ == "afterstate") return AfterstatePlayer(*model_);
-        fail("the model plays by {}, which this version does not know", quote(kind_));
-    }
+    if (model_) return {kind_, model_agents<G>(*model_, kind_)};
     if (kind_ == "random") return RandomPlayer{};
     if (kind_ == "greedy") return GreedyPlayer{};
     if (kind_ == "heuristic") return HeuristicPlayer{};

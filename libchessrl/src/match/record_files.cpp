@@ -7,6 +7,7 @@ RecordFiles::RecordFiles(const std::vector<std::filesystem::path>& paths, Notes 
     : files_(record_files(paths)), notes_(std::move(notes)) {}
 
 bool RecordFiles::peek() {
+    if (stop_ != nullptr && *stop_) throw Interrupted{};
     while (!pending_ && (scanner_ || next_file_ < files_.size())) {
         const bool fresh = !scanner_;
         const std::filesystem::path& file = files_[fresh ? next_file_++ : next_file_ - 1];

@@ -1,6 +1,7 @@
 #include <chessrl/core/text.hpp>
 #include <chessrl/models/conv_net.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 namespace chessrl {

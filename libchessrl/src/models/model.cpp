@@ -52,6 +52,14 @@ void Model::fill(Parameters& parameters) const {
         parameters.set(parameter, file.get<float>(name, parameter.shape));
 }
 
+Model Model::without_state() const {
+    const auto is_state = [](const auto& entry) { return entry.first.starts_with("state."); };
+    Model model = *this;
+    std::erase_if(model.file.tensors, is_state);
+    std::erase_if(model.file.metadata, is_state);
+    return model;
+}
+
 void Model::check_finite() const {
     for (const auto& [name, tensor] : file.tensors) {
         if (tensor.type != "F32") continue;

@@ -9,6 +9,18 @@ void PolicyInference::read(const PolicyOutput& output) {
     graph_.read(output.values, values_);
 }
 
+void PolicyInference::clear() {
+    offsets_.assign(1, 0);
+    probabilities_.clear();
+    values_.clear();
+}
+
+void PolicyInference::add(std::span<const float> probabilities, float value) {
+    probabilities_.insert(probabilities_.end(), probabilities.begin(), probabilities.end());
+    offsets_.push_back(static_cast<std::uint32_t>(probabilities_.size()));
+    values_.push_back(value);
+}
+
 std::size_t PolicyInference::sample(std::size_t position, Random& random) const {
     const std::span<const float> chances = probabilities(position);
     float rest = random.uniform();

@@ -14,7 +14,10 @@ SearchBudget::SearchBudget(const Limits& limits, std::uint64_t nodes_between_che
         const auto moves =
             static_cast<double>(clock->moves_to_go > 0 ? std::min<std::int64_t>(clock->moves_to_go, 25) : 25);
         const double most = usable * (moves == 1 ? 0.8 : 0.5);  // the increment cannot be spent before it arrives
-        target_ = std::min(most, 0.7 * (usable / moves + 0.8 * income));
+        // With a small increment the clock would settle near zero, where one late wake-up loses the game.
+        const double cushion = 25 * overhead;
+        const double thrift = usable < cushion ? usable / cushion : 1;
+        target_ = std::min(most, thrift * 0.7 * (usable / moves + 0.8 * income));
         deadline_ = std::min({most, 4 * *target_, deadline_.value_or(most)});
     }
     next_check_ = limits.nodes > 0 ? std::min(limits.nodes, nodes_between_checks) : nodes_between_checks;

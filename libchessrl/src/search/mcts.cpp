@@ -2,7 +2,9 @@
 
 namespace chessrl {
 
-#define CHESSRL_DEFINE(G) template AgentFactory<G> mcts_agents<G>(const Model&, const MctsOptions&);
+#define CHESSRL_DEFINE(G)                                                                    \
+    template AgentFactory<G> mcts_agents<G>(const PredictorFactory<G>&, const MctsOptions&); \
+    template AgentFactory<G> mcts_agents<G>(const Model&, const MctsOptions&);
 CHESSRL_FOR_EACH_GAME(CHESSRL_DEFINE)
 #undef CHESSRL_DEFINE
 

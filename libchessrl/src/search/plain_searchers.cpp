@@ -1,8 +1,10 @@
-#include <chessrl/search/searchers.hpp>
+#include <chessrl/search/model_agents.hpp>
 
 namespace chessrl {
 
-#define CHESSRL_DEFINE(G) template AgentFactory<G> plain_searchers<G>(const Model&);
+#define CHESSRL_DEFINE(G)                                      \
+    template AgentFactory<G> plain_searchers<G>(const Model&); \
+    template AgentFactory<G> model_agents<G>(const Model&, std::string_view);
 CHESSRL_FOR_EACH_GAME(CHESSRL_DEFINE)
 #undef CHESSRL_DEFINE
 

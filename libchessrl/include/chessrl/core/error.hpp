@@ -13,6 +13,9 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// Thrown out of long work when it is asked to stop.
+struct Interrupted {};
+
 /// Throws an `Error` with a formatted message.
 template <class... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {

@@ -19,6 +19,10 @@ std::string read_file(const std::filesystem::path& path, std::size_t max_bytes);
 void replace_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
 void replace_file(const std::filesystem::path& path, std::string_view contents);
 
+/// The first of `stem`-001`extension`, `stem`-002`extension` and so on that nothing in the folder is called.
+std::filesystem::path unused_path(const std::filesystem::path& folder, std::string_view stem,
+                                  std::string_view extension = "");
+
 /// A file that only grows. Every failure to write is an error.
 class AppendFile {
 public:

@@ -9,7 +9,7 @@ class ThreadExecutor final : public Executor {
 public:
     static constexpr int max_threads = 1024;
 
-    /// 0 means one thread for each core.
+    /// 0 means one thread for each core that the process may use.
     explicit ThreadExecutor(int threads = 0);
 
     [[nodiscard]] int workers() const override { return threads_; }

@@ -48,6 +48,12 @@ public:
     /// Plays a move in any notation that the game reads. Throws if it is not legal.
     void play(std::string_view text) { play(G::parse_move(position_, text)); }
 
+    /// Takes back the last move at once. `before` must be the position that it was played in.
+    void undo(const Position& before) {
+        position_ = before;
+        moves_.pop_back();
+        earlier_.pop_back();
+    }
     /// Takes back the last `plies` moves, or all there are.
     void take_back(std::size_t plies) {
         std::vector<Move> kept(moves_.begin(), moves_.end() - std::min(plies, moves_.size()));
@@ -77,6 +83,28 @@ private:
     std::vector<Move> moves_;
     std::vector<std::uint64_t> earlier_;
 };
+
+namespace detail {
+template <Game G>
+std::vector<std::string> line_texts(typename G::Position position, std::span<const typename G::Move> line, auto text) {
+    std::vector<std::string> texts;
+    for (const auto move : line) {
+        texts.push_back(text(position, move));
+        position = G::play(position, move);
+    }
+    return texts;
+}
+}  // namespace detail
+
+/// A line of legal moves as `format_move` writes them, and as a game record does.
+template <Game G>
+std::vector<std::string> format_line(const typename G::Position& position, std::span<const typename G::Move> line) {
+    return detail::line_texts<G>(position, line, G::format_move);
+}
+template <Game G>
+std::vector<std::string> record_line(const typename G::Position& position, std::span<const typename G::Move> line) {
+    return detail::line_texts<G>(position, line, [](const auto& at, auto move) { return G::record_move(at, move); });
+}
 
 /// The usual start position, or with `shuffled` a random one of the game's other starts.
 template <Game G>

@@ -47,6 +47,9 @@ const LearnerEntry& find_learner(std::string_view name);
 /// The game defaults to that of `init`, then to that of `data`, and then to chess.
 std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init = nullptr, RecordFiles* data = nullptr);
 
+/// The settings for going on with a run: those of its stored config, then the ones that are given.
+SettingValues resumed_settings(std::string_view config, const SettingValues& given);
+
 /// Every learner's settings, as a page of Markdown.
 std::string settings_reference();
 

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <chessrl/core/bytes.hpp>
-#include <chessrl/core/executor.hpp>
 #include <chessrl/core/settings.hpp>
-#include <chessrl/games/game.hpp>
+#include <chessrl/learn/step_context.hpp>
 #include <chessrl/models/model.hpp>
 
 #include <atomic>
@@ -39,75 +37,6 @@ struct StepReport {
 /// Whether the nth event, from 1, should give a sample game: eight in each doubling, so fewer than 500 in any run.
 constexpr bool is_sampled(std::uint64_t n) { return n >> std::countr_zero(n) < 16; }
 
-/// Thrown out of a step when the run is asked to stop.
-struct Interrupted {};
-
-/// A board that a learner shows to those who watch, in the game's own notation.
-struct BoardEvent {
-    enum class Kind : std::uint8_t { game, thinking };
-
-    Kind kind;
-    /// `moves` lead from here to the game's position, or to the one that a search is thinking about.
-    std::string start;
-    std::vector<std::string> moves;
-    std::string position;
-    /// White's expected result there, from -1 to 1.
-    double value;
-    /// The best line from there, if a search has one.
-    std::vector<std::string> expected{};
-
-    template <Game G>
-    static BoardEvent of(Kind kind, typename G::Position position, std::span<const typename G::Move> moves,
-                         double value, std::span<const typename G::Move> expected = {}) {
-        const auto follow = [&](auto line, std::vector<std::string>& texts) {
-            for (const auto move : line) {
-                texts.push_back(G::format_move(position, move));
-                position = G::play(position, move);
-            }
-        };
-        BoardEvent event{kind, G::format_position(position), {}, {}, value};
-        follow(moves, event.moves);
-        event.position = G::format_position(position);
-        follow(expected, event.expected);
-        return event;
-    }
-};
-
-using BoardObserver = std::function<void(const BoardEvent&)>;
-
-/// What the run driver lends to a learner: a way to run work in parallel, and to be watched.
-class StepContext {
-public:
-    /// `worker` is below `workers()`, and no two running chunks share one, so it may select scratch memory.
-    using Chunk = std::function<void(std::size_t index, int worker, ByteWriter& result)>;
-
-    explicit StepContext(Executor& executor, const std::atomic<bool>* stop = nullptr, BoardObserver on_board = {})
-        : executor_(&executor), stop_(stop), on_board_(std::move(on_board)) {}
-
-    /// Runs chunks 0 to count - 1 and gives their results in that order, valid until the next call. Lower chunks start
-    /// first. A chunk must not change the learner, and its result must depend on its index and not on its thread.
-    /// May throw `Interrupted`, so a learner changes its state only after its last call.
-    std::span<const Bytes> run_chunks(std::size_t count, const Chunk& chunk);
-
-    [[nodiscard]] int workers() const { return executor_->workers(); }
-
-    /// For a step that cannot be cut into chunks: threads that its kernels may share, and a check that may throw
-    /// `Interrupted`.
-    [[nodiscard]] Executor& executor() const { return *executor_; }
-    void check_stop() const;
-
-    /// Passes on the `BoardEvent` that `make()` gives, if anyone is watching. Not from inside a chunk.
-    void show(const auto& make) const {
-        if (on_board_) on_board_(make());
-    }
-
-private:
-    Executor* executor_;
-    const std::atomic<bool>* stop_;
-    BoardObserver on_board_;
-    std::vector<Bytes> results_;
-};
-
 /// What does not change during a run.
 struct LearnerInfo {
     std::string name;
@@ -120,6 +49,8 @@ struct LearnerInfo {
     std::vector<Metric> metrics;
     /// The hash of the data that it learns from, if any.
     std::string data_sha256{};
+    /// Whether its steps have no chunks, so that ranks cannot share them.
+    bool sequential = false;
 };
 
 /// A new value for a live setting.
@@ -204,6 +135,13 @@ inline std::optional<double> per(auto amount, std::uint64_t count) {
 /// The SHA-256 of a model's file.
 std::string sha256(const Model& model);
 
+/// What a model's recipe says beside its config. The hashes are empty where there was no init model, or no data.
+struct Recipe {
+    std::uint64_t steps;
+    std::string init_sha256;
+    std::string data_sha256;
+};
+Recipe recipe_of(const Model& model);
 /// What `Learner::config` gave for the run that made a model or checkpoint.
 std::string config_of(const Model& model);
 

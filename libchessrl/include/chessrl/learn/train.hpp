@@ -43,7 +43,7 @@ struct TrainOptions {
     bool resume = false;
     /// Replace a run that is in the folder.
     bool force = false;
-    /// The least time between checkpoints. It grows as needed to keep them under 1% of the run.
+    /// The least time between checkpoints. From a second up, it grows as needed to keep them under 1% of the run.
     double checkpoint_seconds = 20;
     /// Set this from any thread or a signal handler to save and return. The step under way leaves no trace.
     const std::atomic<bool>* stop = nullptr;
@@ -53,6 +53,9 @@ struct TrainOptions {
     /// Called before each step, with the run's folder. It may change live settings, and it may wait, which pauses the
     /// run and its clock. If it returns true, the run is saved and it is called again.
     std::function<bool(Learner&, const std::filesystem::path&)> between_steps{};
+    /// Ranks that share the steps, such as `launched_cluster()`. Each calls `train` with an equal learner and budget,
+    /// and ends with the same model. Only rank 0 uses the folder.
+    Cluster* cluster = nullptr;
 };
 
 struct TrainResult {
@@ -62,6 +65,9 @@ struct TrainResult {
     /// Of this call.
     double seconds = 0;
     bool interrupted = false;
+    ChunkCosts costs{};
+    /// The part of `seconds` that went into saving.
+    double checkpoint_seconds = 0;
 };
 
 /// Runs a learner's steps, and keeps its folder: model, checkpoint, config, metrics, curves and sample games.

@@ -55,6 +55,10 @@ public:
 
     /// `choices[i]` is an index into `legal_moves(i)`. If one is out of range, this throws and no game changes.
     void step(std::span<const std::uint32_t> choices);
+    /// The same with actions, each taken as its `choice_of`.
+    void step_actions(std::span<const std::int64_t> actions);
+    /// Fills [size] with legal actions, each move as likely as any other, and 0 where there is none.
+    void random_actions(Random& random, std::span<std::int64_t> out) const;
 
     [[nodiscard]] std::size_t size() const { return slots_.size(); }
     [[nodiscard]] const BoardState& encoding() const { return encoding_; }
@@ -179,6 +183,26 @@ void VectorEnv<G>::step(std::span<const std::uint32_t> choices) {
             observe(i);
         }
     });
+}
+
+template <Game G>
+void VectorEnv<G>::step_actions(std::span<const std::int64_t> actions) {
+    if (actions.size() != size()) fail("{} actions for {} games", actions.size(), size());
+    std::vector<std::uint32_t> choices(size());
+    for (std::size_t i = 0; i < size(); ++i) {
+        if (done(i)) continue;
+        if (!std::in_range<std::uint32_t>(actions[i])) fail("action {} is not legal in game {}", actions[i], i);
+        choices[i] = choice_of(i, static_cast<std::uint32_t>(actions[i]));
+    }
+    step(choices);
+}
+
+template <Game G>
+void VectorEnv<G>::random_actions(Random& random, std::span<std::int64_t> out) const {
+    prepare(out, 1);
+    for (std::size_t i = 0; i < size(); ++i) {
+        if (!slots_[i].moves.empty()) out[i] = action(i, random.below(slots_[i].moves.size()));
+    }
 }
 
 #define CHESSRL_DECLARE(G) extern template class VectorEnv<G>;

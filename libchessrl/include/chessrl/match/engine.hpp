@@ -23,6 +23,8 @@ public:
         bool infinite = false;
         /// The clock and the answer wait for `ponder_hit` or `stop`.
         bool ponder = false;
+        /// As in `Request`.
+        int lines = 1;
     };
 
     /// Called on the engine's thread. A line ends where the game does.
@@ -129,7 +131,7 @@ private:
         const auto report = [&](const Decision<G>& so_far) {
             callbacks_.on_progress(order, within_game(so_far, order.game));
         };
-        const Request<G> request{order.game, order.limits, order.only, report};
+        const Request<G> request{order.game, order.limits, order.only, report, order.lines};
         try {
             if (job.agent) agent_ = std::move(job.agent);
             if (job.new_game) agent_->new_game(0);
@@ -145,6 +147,7 @@ private:
     }
 
     static Decision<G> within_game(Decision<G> decision, GameState<G> game) {
+        for (Decision<G>& other : decision.others) other = within_game(other, game);
         const auto* end = decision.line.begin();
         do {
             game.play(*end++);

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <chessrl/core/cluster.hpp>
 #include <chessrl/core/threads.hpp>
 #include <chessrl/games/record.hpp>
 #include <chessrl/match/openings.hpp>
 #include <chessrl/match/referee.hpp>
-#include <chessrl/match/statistics.hpp>
+#include <chessrl/match/sprt.hpp>
 
 #include <mutex>
 
@@ -40,6 +41,10 @@ struct MatchOptions {
     /// Called for each game in order, one at a time, with the result of the pairs so far.
     std::function<void(const MatchGame&, const MatchResult&)> on_game{};
     std::function<void(const std::string&)> on_warning{};
+    /// Ends the match at the first pair that gives this test a verdict. `pairs` is then the most that are played.
+    std::optional<Sprt> sprt{};
+    /// Ranks that share the pairs. Each calls `match` alike and gets the result, and only rank 0 hears of the games.
+    Cluster* cluster = nullptr;
 };
 
 template <Game G>
@@ -57,7 +62,7 @@ namespace detail {
 
 using GamePair = std::array<MatchGame, 2>;
 
-/// Plays the pairs on threads, and adds them up in order.
+/// Plays the pairs on threads and ranks, and adds them up in order.
 MatchResult run_pairs(const MatchOptions& options, Executor& executor,
                       const std::function<GamePair(int pair, int worker)>& play);
 
@@ -77,12 +82,17 @@ MatchResult match(const Player<G>& first, const Player<G>& second, const MatchOp
     std::vector<typename G::Position> book;
     if (!options.openings.empty()) book = read_openings<G>(options.openings, options.chess960);
     Random(options.seed, {book_order}).shuffle(std::span(book));
-    if (options.on_warning && !book.empty() && std::ssize(book) < options.pairs) {
+    if (options.cluster != nullptr) {
+        std::string matter = fmt::format("{} {} {}", G::name, first.name, second.name);
+        for (const auto& position : book) matter += G::format_position(position);
+        options.cluster->expect_same("players or openings", matter);
+    }
+    if (options.on_warning && leads(options.cluster) && !book.empty() && std::ssize(book) < options.pairs) {
         options.on_warning(fmt::format("{} openings serve {} pairs; repeated games make the interval too narrow",
                                        book.size(), options.pairs));
     }
 
-    ThreadExecutor executor(options.threads);
+    ThreadExecutor executor(threads_in(options.cluster, options.threads));
     const std::array players{&first, &second};
     std::vector<std::array<std::unique_ptr<Agent<G>>, 2>> agents(executor.workers());
     return detail::run_pairs(options, executor, [&](int pair, int worker) {
@@ -108,7 +118,7 @@ MatchResult match(const Player<G>& first, const Player<G>& second, const MatchOp
             RecordHeader header{"chessrl match", std::to_string(played.index + 1), players[leg]->name,
                                 players[1 - leg]->name, played.verdict.outcome};
             if (analyse) analyse({played.index, game, start.plies()}, header);
-            if (options.on_game) played.record = format_record(game, header);
+            if (options.on_game || options.cluster != nullptr) played.record = format_record(game, header);
             if (!played.verdict.complaint.empty()) {
                 const std::string& loser = header.outcome.result == Result::white_wins ? header.black : header.white;
                 played.warning =
@@ -118,5 +128,11 @@ MatchResult match(const Player<G>& first, const Player<G>& second, const MatchOp
         return games;
     });
 }
+
+#define CHESSRL_DECLARE(G)                                                                        \
+    extern template MatchResult match<G>(const Player<G>&, const Player<G>&, const MatchOptions&, \
+                                         const GameAnalysis<G>&);
+CHESSRL_FOR_EACH_GAME(CHESSRL_DECLARE)
+#undef CHESSRL_DECLARE
 
 }  // namespace chessrl

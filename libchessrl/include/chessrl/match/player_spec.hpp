@@ -17,6 +17,9 @@ public:
     [[nodiscard]] std::optional<std::string> game() const;
     [[nodiscard]] const std::optional<Model>& model() const { return model_; }
 
+    /// With a model, one of the `ways_to_play`.
+    [[nodiscard]] const std::string& way() const { return kind_; }
+
     /// For the library's own games.
     template <Game G>
     [[nodiscard]] Player<G> player() const;

@@ -3,6 +3,8 @@
 #include <chessrl/core/input.hpp>
 #include <chessrl/games/record_reader.hpp>
 
+#include <atomic>
+
 namespace chessrl {
 
 /// The games of several files and folders of PGN or PDN, one after another.
@@ -13,6 +15,9 @@ public:
 
     /// `-` is standard input.
     explicit RecordFiles(const std::vector<std::filesystem::path>& paths, Notes notes = {});
+
+    /// Once this flag is set, reading throws `Interrupted`.
+    void stop_on(const std::atomic<bool>* flag) { stop_ = flag; }
 
     /// The game that the files are about, by the name of the one being read or the tags of its next record.
     std::string game();
@@ -47,6 +52,7 @@ private:
 
     std::vector<std::filesystem::path> files_;
     Notes notes_;
+    const std::atomic<bool>* stop_ = nullptr;
     /// The file being read is the one before this.
     std::size_t next_file_ = 0;
     std::unique_ptr<std::istream> in_;

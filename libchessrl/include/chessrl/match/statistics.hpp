@@ -9,6 +9,7 @@ namespace chessrl {
 
 /// The Elo difference that predicts a score, held within ±1200 so that 0 and 1 give numbers.
 double elo_from_score(double score);
+double score_from_elo(double elo);
 
 /// The results of game pairs, for the first player.
 struct MatchResult {
@@ -20,12 +21,14 @@ struct MatchResult {
 
     /// Each game is 1 for a win, 0 for a draw and -1 for a loss.
     void add_pair(int first, int second);
+    MatchResult& operator+=(const MatchResult& other);
 
     [[nodiscard]] int games() const { return wins + draws + losses; }
     [[nodiscard]] double score() const;
+    /// Of a pair's score. It counts one more lost and one more won pair, which keeps a short or one-sided match from
+    /// claiming certainty.
+    [[nodiscard]] double pair_variance() const;
     /// Half the width of the score's 95% interval. The two games of a pair share an opening, so pairs are the samples.
-    /// Their variance counts one more lost and one more won pair, which keeps a short or one-sided match from claiming
-    /// certainty.
     [[nodiscard]] double score_margin() const;
     [[nodiscard]] double elo() const { return elo_from_score(score()); }
     [[nodiscard]] double elo_low() const { return elo_from_score(score() - score_margin()); }

@@ -11,6 +11,9 @@ enum class View : std::uint8_t {
     white,
 };
 
+/// The view that a setting names: "mover" or "white".
+inline View view_of_setting(std::string_view name) { return name == "white" ? View::white : View::mover; }
+
 /// log(weight / total), for a move that shares its place in a policy.
 float log_share(int weight, int total);
 

@@ -2,6 +2,8 @@
 
 #include <chessrl/games/catalog.hpp>
 
+#include <algorithm>
+
 // The hand-written evaluation that `online-td` starts from. docs/online-td.md has its formula.
 namespace chessrl {
 

@@ -30,6 +30,8 @@ struct Model {
     void add(const Parameters& parameters);
     /// Sets each parameter from the tensor of its name, which must have its shape.
     void fill(Parameters& parameters) const;
+    /// The model in a checkpoint.
+    [[nodiscard]] Model without_state() const;
     /// Throws if a float tensor holds an infinity or a NaN.
     void check_finite() const;
     /// Throws unless the model is for this game, in this encoding.

@@ -22,7 +22,7 @@ public:
         std::copy_n(network_->bias(), blocks_, stack_.begin());
         G::for_each_piece(position, [&](Placed piece) {
             linear_[0] += network_->linear(feature(piece));
-            apply<+1>(network_->row(feature(piece)));
+            QuantisedNnue::apply<+1>(network_->row(feature(piece)), top(), blocks_);
         });
     }
 
@@ -41,19 +41,7 @@ public:
 
         const Block* before = top();
         linear_[++ply_] = linear;
-        Block* after = top();
-        const std::size_t blocks = blocks_;
-        // Nearly every move lifts one piece and puts one down, which is done along with the copy.
-        const std::size_t paired = removed.empty() || added.empty() ? 0 : 1;
-        if (paired == 1) {
-            const Block* minus = removed[0];
-            const Block* plus = added[0];
-            for (std::size_t i = 0; i < blocks; ++i) after[i].lanes = before[i].lanes - minus[i].lanes + plus[i].lanes;
-        } else {
-            std::copy_n(before, blocks, after);
-        }
-        for (std::size_t i = paired; i < removed.size(); ++i) apply<-1>(removed[i]);
-        for (std::size_t i = paired; i < added.size(); ++i) apply<+1>(added[i]);
+        QuantisedNnue::update(before, top(), blocks_, removed, added);
     }
 
     void pop() { --ply_; }
@@ -68,13 +56,6 @@ private:
 
     static int feature(Placed piece) { return PieceSquares::feature<G>(white, piece); }
     Block* top() { return &stack_[ply_ * blocks_]; }
-
-    template <int Sign>
-    CHESSRL_INLINE void apply(const Block* row) {
-        Block* sums = top();
-        const std::size_t blocks = blocks_;
-        for (std::size_t i = 0; i < blocks; ++i) sums[i].lanes += Sign > 0 ? row[i].lanes : -row[i].lanes;
-    }
 
     std::shared_ptr<const QuantisedNnue> network_;
     std::size_t blocks_;

@@ -24,6 +24,10 @@ public:
         read(network.forward(graph_, batch, more...));
     }
 
+    /// For answers that come from elsewhere: forgets the last ones, and adds a position's.
+    void clear();
+    void add(std::span<const float> probabilities, float value);
+
     /// For the mover.
     [[nodiscard]] float value(std::size_t position) const { return values_[position]; }
     [[nodiscard]] std::span<const float> probabilities(std::size_t position) const {
@@ -36,7 +40,7 @@ private:
     void read(const PolicyOutput& output);
 
     GradGraph graph_;
-    std::vector<std::uint32_t> offsets_;
+    std::vector<std::uint32_t> offsets_{0};
     std::vector<float> probabilities_;
     std::vector<float> values_;
 };

@@ -19,6 +19,9 @@ public:
     virtual const PolicyInference& run() = 0;
 };
 
+template <Game G>
+using PredictorFactory = std::function<std::unique_ptr<Predictor<G>>()>;
+
 template <Game G, class Network>
 class NetworkPredictor final : public Predictor<G> {
 public:
@@ -46,7 +49,7 @@ inline bool has_policy(const Model& model) {
 
 /// Makes predictors that share a model's weights. Throws unless it `has_policy`.
 template <Game G>
-std::function<std::unique_ptr<Predictor<G>>()> model_predictors(const Model& model) {
+PredictorFactory<G> model_predictors(const Model& model) {
     if (ConvNet::describes(model)) {
         const auto network =
             std::make_shared<const ConvNet>(ConvNet(BoardPlanes::of<G>(model.encoding), model).folded());

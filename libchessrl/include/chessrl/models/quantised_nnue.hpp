@@ -12,8 +12,8 @@ namespace chessrl {
 /// The scales are chosen for each model so that no position can overflow a sum.
 class QuantisedNnue {
 public:
-    /// Sixteen 16-bit lanes. The compiler maps them onto whatever vectors its target has.
-    using Lanes = std::int16_t __attribute__((vector_size(32)));
+    /// Sixteen 16-bit lanes that wrap. The compiler maps them onto whatever vectors its target has.
+    using Lanes = std::uint16_t __attribute__((vector_size(32)));
     struct alignas(32) Block {
         Lanes lanes;
     };
@@ -30,6 +30,26 @@ public:
     /// What it adds to the linear path, for White.
     [[nodiscard]] std::int32_t linear(int feature) const { return linear_[feature]; }
 
+    /// after = before - the `removed` rows + the `added` ones. The two accumulators may be the same.
+    CHESSRL_INLINE static void update(const Block* before, Block* after, std::size_t blocks, const auto& removed,
+                                      const auto& added) {
+        // Nearly every move lifts one piece and puts one down, which is done along with the copy.
+        const std::size_t paired = removed.empty() || added.empty() ? 0 : 1;
+        if (paired == 1) {
+            const Block* minus = removed[0];
+            const Block* plus = added[0];
+            for (std::size_t i = 0; i < blocks; ++i) after[i].lanes = before[i].lanes - minus[i].lanes + plus[i].lanes;
+        } else if (before != after) {
+            std::copy_n(before, blocks, after);
+        }
+        for (std::size_t row = paired; row < removed.size(); ++row) apply<-1>(removed[row], after, blocks);
+        for (std::size_t row = paired; row < added.size(); ++row) apply<+1>(added[row], after, blocks);
+    }
+    template <int Sign>
+    CHESSRL_INLINE static void apply(const Block* row, Block* sums, std::size_t blocks) {
+        for (std::size_t i = 0; i < blocks; ++i) sums[i].lanes += Sign > 0 ? row[i].lanes : -row[i].lanes;
+    }
+
     [[nodiscard]] CHESSRL_INLINE int score(const Block* accumulator, std::int32_t linear, Color mover) const {
         const auto* units = reinterpret_cast<const std::int16_t*>(accumulator);
         const auto* weights = reinterpret_cast<const std::int16_t*>(output_[mover].data());
@@ -41,7 +61,7 @@ public:
             const auto x = static_cast<std::int16_t>(std::min(std::max<std::int16_t>(units[i], 0), one) * stretch);
             sum += static_cast<std::int16_t>((x * x) >> 16) * weights[i];
         }
-        const std::int64_t rest = std::int64_t{mover == white ? linear : -linear} + output_bias_;
+        const std::int64_t rest = (mover == white ? linear : -std::int64_t{linear}) + output_bias_;
         const std::int64_t total = sum * output_scale_ + rest * (1 << (output_bits - linear_bits));
         return static_cast<int>(std::clamp<std::int64_t>((total + (1 << (output_bits - 1))) >> output_bits,
                                                          -max_evaluation, max_evaluation));

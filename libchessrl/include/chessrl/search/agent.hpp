@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chessrl/core/executor.hpp>
 #include <chessrl/games/game_state.hpp>
 #include <chessrl/models/evaluator.hpp>
 #include <chessrl/search/limits.hpp>
@@ -30,6 +31,8 @@ struct Decision {
     int depth = 0;
     std::uint64_t nodes = 0;
     double seconds = 0;
+    /// If several lines were asked for, and the agent has them: the next best moves, each with its line and score.
+    std::vector<Decision> others{};
 
     static Decision of(typename G::Move move, int score = 0) {
         Decision decision;
@@ -50,6 +53,8 @@ struct Request {
     std::span<const typename G::Move> only{};
     /// Called with each provisional decision.
     std::function<void(const Decision<G>&)> on_progress{};
+    /// How many of the best moves an alpha-beta search follows.
+    int lines = 1;
 
     [[nodiscard]] typename G::MoveList candidates() const {
         if (only.empty()) return game.legal_moves();
@@ -84,6 +89,8 @@ public:
 struct AgentOptions {
     /// For agents with a hash table.
     std::size_t hash_bytes = std::size_t{16} << 20;
+    /// An alpha-beta search runs on all its workers, unless it has a node limit. It is then not deterministic.
+    std::shared_ptr<Executor> threads{};
 };
 
 /// Makes agents that share what does not change, such as weights. It may be called from any thread.

@@ -1,65 +1,140 @@
 #pragma once
 
+#include <chessrl/core/error.hpp>
 #include <chessrl/search/alpha_beta_tree.hpp>
 
 namespace chessrl {
 
-/// Alpha-beta search by iterative deepening, for any game and evaluator. Under depth and node limits it is
-/// deterministic.
+/// Alpha-beta search by iterative deepening, for any game and evaluator. On one thread and under depth or node limits
+/// it is deterministic. More threads search the same root, and help only through the hash table (lazy SMP).
 template <Game G, Evaluator<G> E>
 class AlphaBeta final : public Agent<G> {
 public:
-    explicit AlphaBeta(E evaluator, const AgentOptions& options = {})
-        : tree_(std::move(evaluator), options.hash_bytes) {}
+    /// Each further thread gets a copy of the evaluator, or else `another()`.
+    explicit AlphaBeta(E evaluator, const AgentOptions& options = {}, std::function<E()> another = {})
+        : table_(options.hash_bytes), threads_(options.threads) {
+        if constexpr (std::copy_constructible<E>) {
+            if (!another) another = [&] { return evaluator; };
+        }
+        for (int thread = 1; threads_ && thread < threads_->workers(); ++thread) {
+            if (!another) fail("a search on several threads needs an evaluator for each");
+            trees_.push_back(std::make_unique<Tree>(another(), table_));
+        }
+        trees_.push_back(std::make_unique<Tree>(std::move(evaluator), table_));
+    }
 
-    void new_game(std::uint64_t /*seed*/) override { tree_.clear(); }
+    void new_game(std::uint64_t /*seed*/) override {
+        table_.clear();
+        for (const auto& tree : trees_) tree->clear();
+    }
 
     Decision<G> choose(const Request<G>& request) override {
-        return isa::dispatch([&]<class Target>(Target) { return deepen<Target>(request); });
+        const bool counted = request.limits.nodes > 0 || request.limits.soft_nodes > 0;
+        return trees_.size() == 1 || counted ? search(*trees_[0], request) : search_together(request);
     }
 
 private:
     using Tree = detail::AlphaBetaTree<G, E>;
     static constexpr int max_depth = 100;
 
+    static Decision<G> search(Tree& tree, const Request<G>& request) {
+        return isa::dispatch([&]<class Target>(Target) { return deepen<Target>(tree, request); });
+    }
+
+    /// The first tree decides, and the others search until it has.
+    Decision<G> search_together(const Request<G>& request) {
+        SearchSignals over;
+        std::atomic<std::uint64_t> helpers_nodes = 0;
+        const auto lead = [&] {
+            Request<G> own = request;
+            own.on_progress = [&](Decision<G> so_far) {
+                so_far.nodes += helpers_nodes;
+                if (request.on_progress) request.on_progress(so_far);
+            };
+            const std::shared_ptr<void> at_any_exit(nullptr, [&](void*) { over.stop = true; });
+            return search(*trees_[0], own);
+        };
+        const auto help = [&](Tree& tree) {
+            std::uint64_t counted = 0;
+            const auto count = [&](const Decision<G>& so_far) {
+                helpers_nodes += so_far.nodes - std::exchange(counted, so_far.nodes);
+            };
+            count(search(tree, {request.game, {.signals = &over}, request.only, count}));
+        };
+        Decision<G> decision;
+        threads_->for_each(trees_.size(), [&](std::size_t index, int /*worker*/) {
+            if (index == 0) {
+                decision = lead();
+            } else {
+                help(*trees_[index]);
+            }
+        });
+        decision.nodes += helpers_nodes;
+        return decision;
+    }
+
     template <class Target>
-    Decision<G> deepen(const Request<G>& request) {
+    static Decision<G> deepen(Tree& tree, const Request<G>& request) {
         const Limits& limits = request.limits;
         Decision<G> decision;
-        decision.score = Target::call([&] { return tree_.start(request); });
+        decision.score = Target::call([&] { return tree.start(request); });
         const bool forced = limits.clock && request.candidates().size() == 1;
         const int last_depth = limits.depth > 0 ? std::min(limits.depth, max_depth) : max_depth;
 
         for (int depth = 1, steady = 0; depth <= last_depth; ++depth) {
             const std::uint16_t before = depth > 1 ? G::move_key(decision.best()) : 0;
-            aspire<Target>(request.game.position(), depth, decision);
-            if (tree_.stopped()) break;
+            aspire<Target>(tree, request.game.position(), depth, decision);
+            if (request.lines > 1 && !decision.line.empty()) add_lines<Target>(tree, request, depth, decision);
+            if (tree.stopped()) break;
             steady = before == G::move_key(decision.best()) ? steady + 1 : 0;
-            if (forced || mate_is_settled(decision, limits) || depth == last_depth) break;
-            if (!tree_.budget().allows_iteration(tree_.nodes(), steady)) break;
-            if (request.on_progress) request.on_progress(finished(decision, request));
+            if (forced || (request.lines == 1 && mate_is_settled(decision, limits)) || depth == last_depth) break;
+            if (!tree.budget().allows_iteration(tree.nodes(), steady)) break;
+            if (request.on_progress) request.on_progress(finished(tree, decision, request));
         }
-        return finished(decision, request);
+        return finished(tree, decision, request);
     }
 
     /// Searches in a narrow window around the last score, and widens it until the score falls inside.
     template <class Target>
-    void aspire(const typename G::Position& root, int depth, Decision<G>& decision) {
+    static void aspire(Tree& tree, const typename G::Position& root, int depth, Decision<G>& decision) {
         int margin = depth >= 5 && !is_decisive(decision.score) ? 24 : 2 * Tree::infinity;
         int alpha = std::max(decision.score - margin, -Tree::infinity);
         int beta = std::min(decision.score + margin, Tree::infinity);
         while (true) {
-            const int score = tree_.template search_root<Target>(root, alpha, beta, depth);
-            if (!tree_.line().empty()) {
-                decision.line = tree_.line();
-                decision.score = tree_.line_score();
+            const int score = tree.template search_root<Target>(root, alpha, beta, depth);
+            if (!tree.line().empty()) {
+                decision.line = tree.line();
+                decision.score = tree.line_score();
                 decision.depth = depth;
             }
-            if (tree_.stopped() || (score > alpha && score < beta)) return;
+            if (tree.stopped() || (score > alpha && score < beta)) return;
             margin *= 2;
             if (score <= alpha) alpha = std::max(score - margin, -Tree::infinity);
             if (score >= beta) beta = std::min(score + margin, Tree::infinity);
         }
+    }
+
+    /// Searches again without each best move in turn. After a stop, the lines of the last depth stand.
+    template <class Target>
+    static void add_lines(Tree& tree, const Request<G>& request, int depth, Decision<G>& decision) {
+        std::vector<Decision<G>> earlier = std::exchange(decision.others, {});
+        std::erase_if(earlier, [&](const Decision<G>& other) { return other.best() == decision.best(); });
+        std::vector<Decision<G>> found{decision};
+        for (auto left = request.candidates();
+             std::ssize(found) < request.lines && left.size() > 1 && !tree.stopped();) {
+            left.set_end(std::remove(left.begin(), left.end(), found.back().best()));
+            Decision<G> next = found.size() <= earlier.size() ? earlier[found.size() - 1] : found.back();
+            tree.focus(left, G::move_key(next.best()));
+            aspire<Target>(tree, request.game.position(), depth, next);
+            found.push_back(next);
+        }
+        if (!tree.stopped()) {
+            std::ranges::stable_sort(found, std::greater(), &Decision<G>::score);
+            decision = found[0];
+            earlier.assign(found.begin() + 1, found.end());
+        }
+        decision.others = std::move(earlier);
+        tree.focus(request.only, G::move_key(decision.best()));
     }
 
     /// Whether the mate that was asked for is found, or one is known so well that deeper search only wastes time.
@@ -69,14 +144,16 @@ private:
         return limits.depth == 0 && decision.depth >= 2 * (win_score - std::abs(decision.score)) + 4;
     }
 
-    Decision<G> finished(Decision<G> decision, const Request<G>& request) {
+    static Decision<G> finished(Tree& tree, Decision<G> decision, const Request<G>& request) {
         if (decision.line.empty()) decision.line.push_back(request.candidates()[0]);
-        decision.nodes = tree_.nodes();
-        decision.seconds = tree_.budget().seconds();
+        decision.nodes = tree.nodes();
+        decision.seconds = tree.budget().seconds();
         return decision;
     }
 
-    Tree tree_;
+    HashTable table_;
+    std::shared_ptr<Executor> threads_;
+    std::vector<std::unique_ptr<Tree>> trees_;
 };
 
 }  // namespace chessrl

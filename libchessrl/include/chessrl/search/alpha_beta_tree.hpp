@@ -26,10 +26,11 @@ public:
 
     static constexpr int infinity = win_score + 1;
 
-    AlphaBetaTree(E evaluator, std::size_t hash_bytes) : evaluator_(std::move(evaluator)), table_(hash_bytes) {}
+    AlphaBetaTree(E evaluator, HashTable table) : evaluator_(std::move(evaluator)), table_(std::move(table)) {}
 
+    /// Forgets all but the hash table, which it may share.
     void clear() {
-        table_.clear();
+        table_.restart();
         history_.clear();
         correction_.clear();
     }
@@ -50,6 +51,12 @@ public:
         table_.new_search();
         evaluator_.reset(root);
         return evaluator_.evaluate(root);
+    }
+
+    /// Limits the root to these moves, if there are any, and has it try the one with this key first.
+    void focus(std::span<const Move> only, std::uint16_t first_key) {
+        only_ = only;
+        root_move_key_ = first_key;
     }
 
     /// Afterwards `line()` is the best line if a move beat alpha, even in a search that was stopped, and else empty.

@@ -6,7 +6,7 @@
 
 namespace chessrl {
 
-/// Remembers what the search found out about positions.
+/// Remembers what the search found out about positions. Copies share the entries, and may be on other threads.
 class HashTable {
 public:
     /// Flags: the true score is at most, at least, or exactly the stored one.
@@ -32,24 +32,28 @@ public:
     explicit HashTable(std::size_t bytes);
 
     void clear();
+    /// For a copy of a table that has been cleared.
+    void restart() { age_ = 0; }
     void new_search() { age_ += 4; }
     void prefetch(std::uint64_t hash) const { __builtin_prefetch(&entries_[hash & mask_]); }
 
     [[nodiscard]] CHESSRL_INLINE Hit probe(std::uint64_t hash, int ply) const {
-        const Entry entry = entries_[hash & mask_];
+        const Entry entry = entry_at(hash);
         if (entry.check != hash >> 48) return {};
         return {static_cast<Bound>(entry.age_and_bound & 3), shift_mate(entry.score, -ply), entry.depth,
                 entry.move_key};
     }
 
     CHESSRL_INLINE void store(std::uint64_t hash, int ply, Hit hit) {
-        Entry& entry = entries_[hash & mask_];
+        const Entry entry = entry_at(hash);
         const bool same = entry.check == hash >> 48;
         const bool current = (entry.age_and_bound & ~3) == age_;
         if (current && hit.bound != exact && hit.depth + 3 < entry.depth) return;
-        entry = {static_cast<std::uint16_t>(hash >> 48), same && hit.move_key == 0 ? entry.move_key : hit.move_key,
-                 static_cast<std::int16_t>(shift_mate(hit.score, ply)), static_cast<std::uint8_t>(hit.depth),
-                 static_cast<std::uint8_t>(age_ | hit.bound)};
+        const Entry next{static_cast<std::uint16_t>(hash >> 48),
+                         same && hit.move_key == 0 ? entry.move_key : hit.move_key,
+                         static_cast<std::int16_t>(shift_mate(hit.score, ply)), static_cast<std::uint8_t>(hit.depth),
+                         static_cast<std::uint8_t>(age_ | hit.bound)};
+        __atomic_store_n(&entries_[hash & mask_], std::bit_cast<std::uint64_t>(next), __ATOMIC_RELAXED);
     }
 
 private:
@@ -67,11 +71,12 @@ private:
         return score > 0 ? score + plies : score - plies;
     }
 
-    struct Free {
-        void operator()(Entry* entries) const;
-    };
+    /// An entry is read and written whole, so another thread never sees half of one.
+    [[nodiscard]] CHESSRL_INLINE Entry entry_at(std::uint64_t hash) const {
+        return std::bit_cast<Entry>(__atomic_load_n(&entries_[hash & mask_], __ATOMIC_RELAXED));
+    }
 
-    std::unique_ptr<Entry[], Free> entries_;
+    std::shared_ptr<std::uint64_t[]> entries_;
     std::size_t mask_;
     std::uint8_t age_ = 0;
 };

@@ -150,14 +150,20 @@ private:
     std::vector<std::uint64_t> earlier_;
 };
 
+/// Searches on any policy and value, each with a predictor of its own.
 template <Game G>
-AgentFactory<G> mcts_agents(const Model& model, const MctsOptions& options = {}) {
-    return [make = model_predictors<G>(model), options](const AgentOptions&) {
-        return std::make_unique<Mcts<G>>(make(), options);
-    };
+AgentFactory<G> mcts_agents(const PredictorFactory<G>& make, const MctsOptions& options = {}) {
+    return [make, options](const AgentOptions&) { return std::make_unique<Mcts<G>>(make(), options); };
 }
 
-#define CHESSRL_DECLARE(G) extern template AgentFactory<G> mcts_agents<G>(const Model&, const MctsOptions&);
+template <Game G>
+AgentFactory<G> mcts_agents(const Model& model, const MctsOptions& options = {}) {
+    return mcts_agents<G>(model_predictors<G>(model), options);
+}
+
+#define CHESSRL_DECLARE(G)                                                                          \
+    extern template AgentFactory<G> mcts_agents<G>(const PredictorFactory<G>&, const MctsOptions&); \
+    extern template AgentFactory<G> mcts_agents<G>(const Model&, const MctsOptions&);
 CHESSRL_FOR_EACH_GAME(CHESSRL_DECLARE)
 #undef CHESSRL_DECLARE
 

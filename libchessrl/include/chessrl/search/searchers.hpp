@@ -18,7 +18,8 @@ AgentFactory<G> alpha_beta_agents(const E& evaluator) {
 template <Game G>
 AgentFactory<G> plain_searchers(const Model& model) {
     return [make_valuer = model_valuers<G>(model)](const AgentOptions& options) {
-        return std::make_unique<AlphaBeta<G, PlainEvaluator<G>>>(PlainEvaluator<G>(make_valuer()), options);
+        const auto evaluator = [&] { return PlainEvaluator<G>(make_valuer()); };
+        return std::make_unique<AlphaBeta<G, PlainEvaluator<G>>>(evaluator(), options, evaluator);
     };
 }
 

@@ -35,6 +35,14 @@ class MinimaxAgent final : public ScoringAgent<G> {
 public:
     explicit MinimaxAgent(int depth) : depth_(depth) {}
 
+    /// It heeds no limit. Only a stop signal ends it early, with any move.
+    Decision<G> choose(const Request<G>& request) override {
+        signals_ = request.limits.signals;
+        const Decision<G> decision = ScoringAgent<G>::choose(request);
+        signals_ = nullptr;
+        return decision;
+    }
+
     int keep_best(const GameState<G>& game, typename G::MoveList& moves) override {
         earlier_.assign(game.earlier().begin(), game.earlier().end());
         earlier_.push_back(G::hash(game.position()));
@@ -54,6 +62,7 @@ private:
     /// Plain alpha-beta, which changes no value inside the window.
     template <class Target>
     CHESSRL_INLINE int expand(const typename G::Position& position, int ply, int alpha, int beta) {
+        if (signals_ != nullptr && signals_->stop) return 0;
         typename G::MoveList moves;
         G::legal_moves(position, moves);
         const Outcome outcome = outcome_of<G>(position, earlier_, !moves.empty());
@@ -78,6 +87,7 @@ private:
     }
 
     int depth_;
+    const SearchSignals* signals_ = nullptr;
     std::vector<std::uint64_t> earlier_;
 };
 

@@ -3,6 +3,8 @@
 #include <chessrl/core/profile.hpp>
 #include <chessrl/learn/a2c/a2c_trainer.hpp>
 
+#include <algorithm>
+
 namespace chessrl {
 namespace {
 
@@ -57,8 +59,7 @@ A2cTrainer::A2cTrainer(const BoardState& encoding, std::string_view record_exten
       network_(first_actor_critic(encoding, settings, init)),
       state_(network_.parameters(), {}),
       snapshot_(network_.parameters()),
-      gradients_(snapshot_.zeros()),
-      chunk_gradients_(snapshot_.zeros()) {}
+      gradients_(snapshot_.zeros()) {}
 
 float A2cTrainer::temperature() const {
     return linear_schedule(settings_.temperature, settings_.final_temperature, settings_.anneal_steps,
@@ -70,7 +71,7 @@ std::uint64_t A2cTrainer::evaluation_number() const {
     return every > 0 && progress().steps % every == 0 ? progress().steps / every + 1 : 0;
 }
 
-void A2cTrainer::games_chunk(std::size_t chunk, Rollout& rollout, ByteWriter& result) const {
+const Buffer& A2cTrainer::games_chunk(std::size_t chunk, Rollout& rollout, ByteWriter& result) const {
     const std::uint64_t step = progress().steps;
     const std::size_t games =
         std::min<std::size_t>(settings_.games_per_chunk, settings_.games_per_step - chunk * settings_.games_per_chunk);
@@ -81,9 +82,10 @@ void A2cTrainer::games_chunk(std::size_t chunk, Rollout& rollout, ByteWriter& re
         play_games(rollout, a2c_stream(settings_, A2cStream::games, step, chunk),
                    chunk == 0 && is_sampled(step + 1) ? &record : nullptr);
     }
-    write_buffer(result, rollout.learn());
+    const Buffer& gradients = rollout.learn();
     result.write(rollout.totals());
     result.write_list(record);
+    return gradients;
 }
 
 void A2cTrainer::evaluation_chunk(Opponent opponent, ByteWriter& result) const {
@@ -101,8 +103,6 @@ Rollout::Totals A2cTrainer::update(std::span<const Bytes> results, StepReport& r
     std::string record;
     for (const Bytes& bytes : results) {
         ByteReader chunk(bytes);
-        read_buffer(chunk, chunk_gradients_);
-        gradients_.blend(1, chunk_gradients_, 1);
         const auto totals = chunk.read<Rollout::Totals>();
         using T = Rollout::Totals;
         for (const auto count :
@@ -140,14 +140,12 @@ StepReport A2cTrainer::step(StepContext& context) {
     const std::size_t matches = evaluation_number() > 0 ? opponent_count : 0;
     const std::size_t game_chunks =
         (settings_.games_per_step + settings_.games_per_chunk - 1) / settings_.games_per_chunk;
-    const auto results =
-        context.run_chunks(matches + game_chunks, [&](std::size_t chunk, int worker, ByteWriter& result) {
-            if (chunk < matches) {
-                evaluation_chunk(static_cast<Opponent>(chunk), result);
-            } else {
-                games_chunk(chunk - matches, *rollouts_[worker], result);
-            }
-        });
+    const auto play = [&](std::size_t chunk, int worker, ByteWriter& result) -> const Buffer* {
+        if (chunk >= matches) return &games_chunk(chunk - matches, *rollouts_[worker], result);
+        evaluation_chunk(static_cast<Opponent>(chunk), result);
+        return nullptr;
+    };
+    const auto results = context.sum_chunks(matches + game_chunks, play, 1, gradients_);
 
     if (std::has_single_bit(evaluation_number())) snapshot_ = state_.average;
     StepReport report;

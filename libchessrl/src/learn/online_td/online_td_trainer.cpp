@@ -27,7 +27,9 @@ LearnerInfo online_td_info(std::string_view game, std::string_view record_extens
              {"nodes_per_second", "Nodes a second"},
              {"white_score", "White's score in a finished game"},
              {"game_plies", "Plies a game"},
-             {"epochs", "Passes over a finished game"}}};
+             {"epochs", "Passes over a finished game"}},
+            /*data_sha256=*/"",
+            /*sequential=*/true};
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include <chessrl/learn/programmed/programmed_learner.hpp>
 
+#include <algorithm>
+
 // The mover is at the bottom of the board. The network is asked about positions after a move, so it is the mover's king
 // that may be in check, and the waiter's pieces that may be taken.
 

@@ -33,8 +33,10 @@ LearnerInfo supervised_info(std::string_view game, std::string_view record_exten
             data.sha256()};
 }
 
-/// Sets `mean` to the average of the buffers that the readers hold next. `part` is scratch.
-void read_mean(std::span<ByteReader> readers, Buffer& mean, Buffer& part, float share) {
+/// Sets `mean` to the average of the buffers that the readers hold next.
+void read_mean(std::span<ByteReader> readers, Buffer& mean) {
+    const float share = 1 / static_cast<float>(readers.size());
+    Buffer part = mean;
     mean.zero();
     for (ByteReader& reader : readers) {
         read_buffer(reader, part);
@@ -68,7 +70,7 @@ SupervisedTrainer::SupervisedTrainer(const Student::Encodings& encodings, std::s
       student_(Student::make(encodings, settings, Random(settings.seed, {SupervisedStream::initial_weights}), init)),
       state_(student_->parameters(), {.weight_decay = static_cast<float>(settings.weight_decay)}),
       statistics_(student_->statistics()),
-      merged_(*student_) {
+      gradients_(student_->parameters().zeros()) {
     if (settings.network == Nnue::architecture && data_.counts(DataSet::training).results == 0)
         fail("an nnue learns from results, and none of the games has one");
 }
@@ -79,13 +81,14 @@ std::optional<std::uint64_t> SupervisedTrainer::last_step() const {
 }
 
 std::span<const Bytes> SupervisedTrainer::run_over(StepContext& context, const Range& range,
-                                                   const std::function<void(Worker&, ByteWriter&)>& chunk) {
+                                                   const std::function<void(Worker&, ByteWriter&)>& chunk,
+                                                   Buffer* mean_gradient) {
     if (std::ssize(workers_) < context.workers()) workers_.resize(context.workers());
     const std::uint64_t positions = data_.counts(range.part).positions;
     const BoardPlanes* planes = settings_.network == Nnue::architecture ? nullptr : &encodings_.planes;
     const std::uint64_t size = range.last - range.first;
     const std::size_t chunks = (size + settings_.chunk - 1) / settings_.chunk;
-    return context.run_chunks(chunks, [&](std::size_t index, int thread, ByteWriter& result) {
+    const auto run_piece = [&](std::size_t index, int thread, ByteWriter& result) -> const Buffer* {
         if (!workers_[thread]) workers_[thread] = std::make_unique<Worker>(*student_);
         Worker& worker = *workers_[thread];
         worker.examples.clear();
@@ -95,8 +98,12 @@ std::span<const Bytes> SupervisedTrainer::run_over(StepContext& context, const R
                                     Random(settings_.seed, {SupervisedStream::shuffle, range.part, place / positions}));
             add_example(range.part, order(place % positions), planes, worker.examples, worker.scratch);
         }
-        if (!worker.examples.rewards.empty()) chunk(worker, result);
-    });
+        if (worker.examples.rewards.empty()) return nullptr;
+        chunk(worker, result);
+        return &worker.gradients;
+    };
+    if (mean_gradient == nullptr) return context.run_chunks(chunks, run_piece);
+    return context.sum_chunks(chunks, run_piece, 1 / static_cast<float>(size), *mean_gradient);
 }
 
 void SupervisedTrainer::train_chunk(Worker& worker, ByteWriter& result) const {
@@ -108,7 +115,6 @@ void SupervisedTrainer::train_chunk(Worker& worker, ByteWriter& result) const {
     const auto value_weight = static_cast<float>(settings_.value_weight);
     worker.graph.backward(policy ? combine(1, *policy, value_weight, value) : value_weight * value);
     result.write(tally);
-    write_buffer(result, worker.gradients);
     write_buffer(result, worker.moments);
 }
 
@@ -126,7 +132,7 @@ Model SupervisedTrainer::candidate(StepContext& context) {
         Tally unused;
         const std::uint64_t positions = std::min(calibration_positions, data_.counts(DataSet::training).positions);
         auto readers = read_tallies(run_over(context, {DataSet::training, 0, positions}, measure), unused);
-        read_mean(readers, statistics.values(), merged_.moments, 1 / static_cast<float>(readers.size()));
+        read_mean(readers, statistics.values());
     }
     return student_->model(saved_weights(), statistics);
 }
@@ -168,8 +174,8 @@ StepReport SupervisedTrainer::step(StepContext& context) {
     Tally valid;
     if (validation_due()) valid = validate(context, validated.emplace(candidate(context)));
     const Range range{DataSet::training, progress().positions, progress().positions + settings_.batch};
-    const auto results =
-        run_over(context, range, [this](Worker& worker, ByteWriter& result) { train_chunk(worker, result); });
+    const auto results = run_over(
+        context, range, [this](Worker& worker, ByteWriter& result) { train_chunk(worker, result); }, &gradients_);
 
     const ProfileZone zone("supervised: update");
     if (const auto loss = loss_of(valid); loss && (!best_ || static_cast<float>(*loss) < best_loss_)) {
@@ -178,14 +184,13 @@ StepReport SupervisedTrainer::step(StepContext& context) {
     }
     Tally trained;
     if (auto readers = read_tallies(results, trained); !readers.empty()) {
-        Worker& parts = **std::ranges::find_if(workers_, [](const auto& worker) { return worker != nullptr; });
-        read_mean(readers, merged_.gradients, parts.gradients, 1 / static_cast<float>(settings_.batch));
-        read_mean(readers, merged_.moments, parts.moments, 1 / static_cast<float>(readers.size()));
-        state_.adam.step(state_.weights, merged_.gradients, rate());
+        Buffer moments = statistics_.zeros();
+        read_mean(readers, moments);
+        state_.adam.step(state_.weights, gradients_, rate());
         if (settings_.averaging > 0) state_.update_average(state_.adam.steps, settings_.averaging);
         // The first steps weigh more, so that the statistics soon forget their start.
         const float share = std::max(statistics_momentum, 1 / static_cast<float>(state_.adam.steps));
-        statistics_.values().blend(1 - share, merged_.moments, share);
+        statistics_.values().blend(1 - share, moments, share);
     }
 
     const DataSet::Counts& counts = data_.counts(DataSet::training);

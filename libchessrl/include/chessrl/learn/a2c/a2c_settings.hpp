@@ -42,7 +42,7 @@ struct A2cSettings {
     static constexpr std::array presets{"default", "cjc"};
     static A2cSettings preset(std::string_view name);
 
-    [[nodiscard]] View board_view() const { return view == "white" ? View::white : View::mover; }
+    [[nodiscard]] View board_view() const { return view_of_setting(view); }
     /// Takes the sizes and the view of a model that the run starts from.
     void adopt(const Model& init);
     SettingList describe();

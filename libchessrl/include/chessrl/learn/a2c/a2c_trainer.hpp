@@ -35,7 +35,7 @@ private:
     [[nodiscard]] float rate() const;
     /// The number of this step's evaluation, from 1; 0 if it has none.
     [[nodiscard]] std::uint64_t evaluation_number() const;
-    void games_chunk(std::size_t chunk, Rollout& rollout, ByteWriter& result) const;
+    const Buffer& games_chunk(std::size_t chunk, Rollout& rollout, ByteWriter& result) const;
     void evaluation_chunk(Opponent opponent, ByteWriter& result) const;
     Rollout::Totals update(std::span<const Bytes> results, StepReport& report);
 
@@ -49,7 +49,6 @@ private:
     // Scratch memory.
     std::vector<std::unique_ptr<Rollout>> rollouts_;
     Buffer gradients_;
-    Buffer chunk_gradients_;
 };
 
 }  // namespace chessrl

@@ -19,9 +19,7 @@ protected:
 
     /// Checks the settings too, so that a mistake shows before the games are read.
     static DataOptions data_options(const SupervisedSettings& settings);
-    static View view_of(const SupervisedSettings& settings) {
-        return settings.view == "white" ? View::white : View::mover;
-    }
+    static View view_of(const SupervisedSettings& settings) { return view_of_setting(settings.view); }
 
     /// Adds a position as `planes`, or for a value network if that is null. It may be called from any thread.
     virtual void add_example(DataSet::Part part, std::uint64_t index, const BoardPlanes* planes, Examples& examples,
@@ -53,8 +51,10 @@ private:
     SettingList current_settings() final { return settings_.describe(); }
 
     /// Runs `chunk` on the examples of each piece of the range that has some. Results start with a `Tally`.
+    /// If `mean_gradient` is given, it is set from the workers' gradients.
     std::span<const Bytes> run_over(StepContext& context, const Range& range,
-                                    const std::function<void(Worker&, ByteWriter&)>& chunk);
+                                    const std::function<void(Worker&, ByteWriter&)>& chunk,
+                                    Buffer* mean_gradient = nullptr);
     void train_chunk(Worker& worker, ByteWriter& result) const;
     /// The weights as they would be saved now, with statistics that fit them.
     Model candidate(StepContext& context);
@@ -76,8 +76,7 @@ private:
     std::optional<Model> best_;
     float best_loss_ = 0;
     std::vector<std::unique_ptr<Worker>> workers_;
-    /// Sums what the chunks give.
-    Worker merged_;
+    Buffer gradients_;
 };
 
 }  // namespace chessrl

@@ -1,0 +1,40 @@
+#include <chessrl/match/ladder.hpp>
+
+#include "match.hpp"
+
+namespace chessrl::cli {
+
+void run_rate(const CommonArguments& common, const MatchArguments& arguments) {
+    const PlayerSpec player(arguments.first);
+    MatchArguments round = arguments;
+    round.limits.movetime = arguments.limits.movetime.value_or(50);
+    Random seeds(arguments.seed);
+    const auto play = [&](int rung, int pairs) {
+        round.pairs = pairs;
+        round.seed = seeds.next();
+        const MatchResult played = play_match({"chess"}, player, PlayerSpec(fmt::format("stockfish:{}", rung)), round);
+        print_note(fmt::format("rung {}: +{} ={} -{}", rung, played.wins, played.draws, played.losses));
+        return played;
+    };
+    const LadderResult result = climb(play, arguments.pairs);
+
+    std::vector<std::string> rungs;
+    std::string text;
+    for (const auto& [rung, played] : result.rungs) {
+        rungs.push_back(to_json(played).add("rung", rung).text());
+        text += fmt::format("Rung {}: {}\n", rung, played);
+    }
+    JsonObject json;
+    if (const auto estimate = result.estimate()) {
+        const auto [rung, margin] = *estimate;
+        json.add("rung", rung).add("rung_low", rung - margin).add("rung_high", rung + margin);
+        text += fmt::format("It would score 50% at rung {:.0f} (95% interval {:.0f} to {:.0f}).", rung, rung - margin,
+                            rung + margin);
+    } else {
+        json.add_json("rung", "null").add_json("rung_low", "null").add_json("rung_high", "null");
+        text += "It scored from 25% to 75% at no rung: it is beyond the ladder, or needs more pairs.";
+    }
+    print_result(common.json, json.add_json("rungs", fmt::format("[{}]", join(rungs, ", "))), text);
+}
+
+}  // namespace chessrl::cli

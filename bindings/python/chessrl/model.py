@@ -1,0 +1,94 @@
+"""Model files, their networks and their weights."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _calls, _core
+from .board import Board, games_of
+
+
+class Model:
+    """A trained network. It never changes, and any number of threads may use it."""
+
+    __slots__ = ("_model", "_network")
+
+    def __init__(self, source: _calls.PathLike = "default") -> None:
+        """Loads a model file, a run folder, "latest", or the bundled "default"."""
+        self._model = _core.Model(_calls.path("the model", source))
+        self._network = _core.Network(self._model)
+
+    @staticmethod
+    def _of(core: _core.Model) -> Model:
+        model = Model.__new__(Model)
+        model._model, model._network = core, _core.Network(core)
+        return model
+
+    @staticmethod
+    def from_bytes(contents: bytes) -> Model:
+        if not isinstance(contents, bytes | bytearray | memoryview):
+            raise ValueError(f"a model's contents must be bytes, not {type(contents).__name__}")
+        return Model._of(_core.Model.read(bytes(contents)))
+
+    @property
+    def game(self) -> str:
+        return self._model.game
+
+    @property
+    def architecture(self) -> str:
+        return self._model.architecture
+
+    @property
+    def encoding(self) -> str:
+        """Its name, as `encode` takes it."""
+        return self._model.encoding
+
+    @property
+    def recipe(self) -> dict[str, Any]:
+        """The learner, settings and steps that made it."""
+        return dict(json.loads(self._model.recipe))
+
+    @overload
+    def evaluate(self, boards: Board) -> float: ...
+    @overload
+    def evaluate(self, boards: Iterable[Board]) -> NDArray[np.float32]: ...
+    def evaluate(self, boards: Board | Iterable[Board]) -> float | NDArray[np.float32]:
+        """The mover's expected result, from -1 to 1, by the network alone."""
+        if isinstance(boards, Board):
+            return float(self.evaluate([boards])[0])
+        return self._network.values(self.game, games_of(boards))
+
+    def policy(self, board: Board) -> NDArray[np.float32]:
+        """The probability of each of the board's legal moves, if the model has a policy."""
+        return self._network.policy(games_of([board])[0])
+
+    def weights(self) -> dict[str, NDArray[Any]]:
+        """Read-only views of its tensors, by name."""
+        return self._model.weights()
+
+    def with_weights(self, weights: Mapping[str, ArrayLike]) -> Model:
+        """A model like this one with some or all tensors replaced, and with no recipe. Layers may change size."""
+        if not isinstance(weights, Mapping):
+            raise ValueError(f"weights must map names to arrays, not be {type(weights).__name__}")
+        arrays = {_calls.text("a tensor's name", name): np.asarray(values) for name, values in weights.items()}
+        for name, array in arrays.items():
+            if array.dtype.kind not in "fiu":
+                raise ValueError(f"the tensor {name!r} must hold real numbers, not {array.dtype}")
+        return Model._of(self._model.with_weights(arrays))
+
+    def save(self, path: _calls.PathLike) -> None:
+        self._model.save(_calls.path("the file", path))
+
+    def __bytes__(self) -> bytes:
+        return self._model.bytes()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Model.from_bytes, (bytes(self),)
+
+    def __repr__(self) -> str:
+        return f"<chessrl.Model: {self.architecture} for {self.game}>"

@@ -1,0 +1,89 @@
+#include <chessrl/learn/learner.hpp>
+#include <chessrl/match/player_spec.hpp>
+#include <chessrl/models/batch_evaluator.hpp>
+
+#include <sstream>
+
+#include "support.hpp"
+
+namespace chessrl::python {
+namespace {
+
+/// Read-only views that keep the model alive.
+py::dict weights_of(const py::object& owner) {
+    py::dict arrays;
+    for (const auto& [name, tensor] : owner.cast<const Model&>().file.tensors) {
+        if (name.starts_with("state.") || tensor.type == "U8") continue;
+        const std::vector<std::size_t> shape(tensor.shape.sizes().begin(), tensor.shape.sizes().end());
+        py::array array(py::dtype(tensor.type == "F32" ? "float32" : "uint32"), shape, tensor.bytes->data(), owner);
+        array.attr("setflags")(false);
+        arrays[text_of(name)] = array;
+    }
+    return arrays;
+}
+
+Model with_weights(const Model& model, const std::map<std::string, py::array>& arrays) {
+    Model changed = model.without_state();
+    changed.recipe = "{}";
+    for (const auto& [name, array] : arrays) {
+        const std::vector<std::size_t> sizes(array.shape(), array.shape() + array.ndim());
+        if (changed.file.at(name).type == "F32") {
+            changed.file.add(name, Shape(sizes), values_of(Array<float>(array)));
+        } else {
+            changed.file.add(name, Shape(sizes), values_of(Array<std::uint32_t>(array)));
+        }
+    }
+    changed.check_finite();
+    return changed;
+}
+
+Array<float> evaluate(const BatchEvaluator& network, std::string_view game, const py::list& boards) {
+    const AnyPositions positions = positions_of(game, boards);
+    Array<float> values = rows_of<float>(positions.size());
+    Stopwatch unheard;
+    const auto hear_signals = [&] {
+        if (unheard.seconds() < 0.05) return;
+        const py::gil_scoped_acquire locked;
+        if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+        unheard = {};
+    };
+    released([&, out = span_of(values)] { network.values(positions, out, hear_signals); });
+    return values;
+}
+
+}  // namespace
+
+void bind_models(py::module_& module) {
+    const py::call_guard<py::gil_scoped_release> unlocked;
+    py::class_<Model>(module, "Model")
+        .def(py::init([](const std::string& name) { return released([&] { return find_model(name); }); }))
+        .def_static("read",
+                    [](const std::string& bytes) {
+                        std::istringstream in(bytes);
+                        return Model::read(in);
+                    })
+        .def("bytes",
+             [](const Model& model) {
+                 std::ostringstream out;
+                 model.write(out);
+                 return py::bytes(out.str());
+             })
+        .def(
+            "save", [](const Model& model, const std::string& path) { model.save(path); }, unlocked)
+        .def_readonly("game", &Model::game)
+        .def_readonly("encoding", &Model::encoding)
+        .def_readonly("architecture", &Model::architecture)
+        .def_readonly("plays", &Model::plays)
+        .def_readonly("recipe", &Model::recipe)
+        .def("weights", weights_of)
+        .def("with_weights", with_weights);
+
+    py::class_<BatchEvaluator>(module, "Network")
+        .def(py::init<const Model&>())
+        .def("values", evaluate)
+        .def("policy", [](const BatchEvaluator& network, const AnyGame& game) {
+            return array_of<float>(released([&, own = game] { return network.policy(own); }));
+        });
+}
+
+}  // namespace chessrl::python

@@ -1,0 +1,66 @@
+#include <chessrl/learn/catalog.hpp>
+#include <chessrl/learn/train.hpp>
+#include <chessrl/match/record_files.hpp>
+
+#include "support.hpp"
+
+namespace chessrl::python {
+namespace {
+
+void report_step(const py::function& on_step, const StepEvent& event) {
+    const py::gil_scoped_acquire locked;
+    py::dict metrics;
+    for (std::size_t i = 0; const Metric& metric : event.learner.info().metrics) {
+        if (const auto value = event.report.metrics[i++]) metrics[text_of(metric.name)] = *value;
+    }
+    const Progress& done = event.learner.progress();
+    on_step(done.steps, done.games, done.positions, event.seconds, event.seconds_left, metrics);
+}
+
+py::tuple run_training(const SettingValues& settings, const std::optional<Model>& init,
+                       const std::vector<std::string>& data, const std::string& out, std::optional<double> minutes,
+                       std::optional<std::uint64_t> steps, int threads, bool resume, bool force,
+                       const py::function& on_step, const py::function& note, const SearchSignals& stop) {
+    const TrainOptions options{.out = out,
+                               .minutes = minutes,
+                               .steps = steps,
+                               .threads = threads,
+                               .resume = resume,
+                               .force = force,
+                               .stop = &stop.stop,
+                               .on_step = [&](const StepEvent& event) { report_step(on_step, event); }};
+    Model model;
+    const TrainResult result = released([&] {
+        std::optional<RecordFiles> files;
+        if (!data.empty()) {
+            files.emplace(std::vector<std::filesystem::path>(data.begin(), data.end()), [&](const std::string& text) {
+                const py::gil_scoped_acquire locked;
+                note(text_of(text));
+            });
+            files->stop_on(&stop.stop);
+        }
+        const auto stored = resume && !out.empty() ? stored_config(out) : std::nullopt;
+        const auto learner = make_learner(resumed_settings(stored.value_or("{}"), settings), init ? &*init : nullptr,
+                                          files ? &*files : nullptr);
+        TrainResult trained = train(*learner, options);
+        model = learner->model();
+        return trained;
+    });
+    const Progress& done = result.progress;
+    return py::make_tuple(model, py::bytes(result.folder.string()), done.steps, done.games, done.positions,
+                          result.seconds, result.interrupted);
+}
+
+}  // namespace
+
+void bind_training(py::module_& module) {
+    module.def("train", run_training);
+    module.def("settings", [](std::string_view learner) {
+        py::list rows;
+        for (const SettingSummary& setting : find_learner(learner).settings)
+            rows.append(py::make_tuple(setting.name, setting.default_value, setting.range, setting.help));
+        return rows;
+    });
+}
+
+}  // namespace chessrl::python

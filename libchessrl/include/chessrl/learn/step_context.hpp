@@ -1,0 +1,126 @@
+#pragma once
+
+#include <chessrl/backend/buffer.hpp>
+#include <chessrl/core/cluster.hpp>
+#include <chessrl/core/executor.hpp>
+#include <chessrl/games/game.hpp>
+
+#include <atomic>
+#include <functional>
+#include <map>
+
+namespace chessrl {
+
+/// A board that a learner shows to those who watch, in the game's own notation.
+struct BoardEvent {
+    enum class Kind : std::uint8_t { game, thinking };
+
+    Kind kind;
+    /// `moves` lead from here to the game's position, or to the one that a search is thinking about.
+    std::string start;
+    std::vector<std::string> moves;
+    std::string position;
+    /// White's expected result there, from -1 to 1.
+    double value;
+    /// The best line from there, if a search has one.
+    std::vector<std::string> expected{};
+
+    template <Game G>
+    static BoardEvent of(Kind kind, typename G::Position position, std::span<const typename G::Move> moves,
+                         double value, std::span<const typename G::Move> expected = {}) {
+        const auto follow = [&](auto line, std::vector<std::string>& texts) {
+            for (const auto move : line) {
+                texts.push_back(G::format_move(position, move));
+                position = G::play(position, move);
+            }
+        };
+        BoardEvent event{kind, G::format_position(position), {}, {}, value};
+        follow(moves, event.moves);
+        event.position = G::format_position(position);
+        follow(expected, event.expected);
+        return event;
+    }
+};
+
+using BoardObserver = std::function<void(const BoardEvent&)>;
+
+/// Totals of the chunks so far, on all ranks. docs/clusters.md predicts from them how a run scales.
+struct ChunkCosts {
+    std::uint64_t chunks = 0;
+    /// In chunks, and in the longest one of each call.
+    double seconds = 0;
+    double longest_seconds = 0;
+    /// In this process, on adding up buffers.
+    double sum_seconds = 0;
+    /// Of the results, of the buffers that were added up, and of their sums.
+    std::uint64_t result_bytes = 0;
+    std::uint64_t part_bytes = 0;
+    std::uint64_t sum_bytes = 0;
+};
+
+/// Gives each chunk a rank, so that the ranks' totals of these costs are about even: the dearest first, each to the
+/// rank with the least so far (Graham).
+std::vector<int> share_out(std::span<const double> costs, int ranks);
+
+/// What the run driver lends to a learner: a way to run work in parallel, and to be watched.
+class StepContext {
+public:
+    /// `worker` is below `workers()`, and no two running chunks share one, so it may select scratch memory.
+    using Chunk = std::function<void(std::size_t index, int worker, ByteWriter& result)>;
+    /// One that may also give a buffer, such as a gradient. That is copied when the chunk returns.
+    using SummedChunk = std::function<const Buffer*(std::size_t index, int worker, ByteWriter& result)>;
+
+    explicit StepContext(Executor& executor, const std::atomic<bool>* stop = nullptr, BoardObserver on_board = {},
+                         Cluster* cluster = nullptr)
+        : executor_(&executor), stop_(stop), on_board_(std::move(on_board)), cluster_(cluster) {}
+
+    /// Runs chunks 0 to count - 1 and gives their results in that order, valid until the next call. Lower chunks start
+    /// first. A chunk must not change the learner, and its result must depend on its index and not on its thread or
+    /// rank. May throw `Interrupted`, so a learner changes its state only after its last call.
+    std::span<const Bytes> run_chunks(std::size_t count, const Chunk& chunk);
+    /// The same, and sets `sum` to `share` times each of the chunks' buffers, added in their order. The threads and
+    /// ranks each add up a slice, so no buffer goes to every rank.
+    std::span<const Bytes> sum_chunks(std::size_t count, const SummedChunk& chunk, float share, Buffer& sum);
+    [[nodiscard]] int workers() const { return executor_->workers(); }
+    [[nodiscard]] const ChunkCosts& costs() const { return costs_; }
+
+    /// For a step that cannot be cut into chunks: threads that its kernels may share, and a check that may throw
+    /// `Interrupted`.
+    [[nodiscard]] Executor& executor() const { return *executor_; }
+    void check_stop() const;
+
+    /// Passes on the `BoardEvent` that `make()` gives, if anyone is watching. Not from inside a chunk.
+    void show(const auto& make) const {
+        if (on_board_) on_board_(make());
+    }
+
+private:
+    /// What is known of a chunk in the last call.
+    struct Slot {
+        int rank = 0;
+        double seconds = 0;
+        bool has_part = false;
+        /// Its buffer, if it ran here.
+        std::vector<float> part;
+    };
+
+    void run(std::size_t count, const SummedChunk& chunk);
+    void run_here(std::span<const std::size_t> indices, const SummedChunk& chunk);
+    void run_on_ranks(std::size_t count, const SummedChunk& chunk);
+    void add_up(std::span<const float* const> parts, float share, std::size_t size);
+    void add_up_on_ranks(std::size_t count, float share, Buffer& sum);
+
+    Executor* executor_;
+    const std::atomic<bool>* stop_;
+    BoardObserver on_board_;
+    Cluster* cluster_;
+    std::vector<Bytes> results_;
+    std::vector<Slot> slots_;
+    /// Running means of each chunk's seconds, for calls with each number of chunks. They pick ranks, never results.
+    std::map<std::size_t, std::vector<double>> usual_seconds_;
+    std::vector<Bytes> outgoing_;
+    std::vector<float> sum_;
+    ChunkCosts costs_;
+};
+
+}  // namespace chessrl

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <chessrl/models/quantised_nnue.hpp>
+
+namespace chessrl {
+
+/// Plays an `nnue` model on a board that is not the library's: tell it which pieces come and go, and read the score.
+/// docs/model-file.md numbers the kinds and squares.
+///
+/// It allocates only when it is made. Copies share the weights, so give each thread one. Changes are only noted until
+/// a score is asked for, so a node that needs none costs almost nothing.
+class BoardEvaluator {
+public:
+    static constexpr int default_depth = 256;
+    static constexpr int max_depth = 65536;
+
+    /// An empty board, for a model of one of the library's games. `depth` is how many `push`es may be open.
+    explicit BoardEvaluator(const Model& model, int depth = default_depth);
+    /// For a model of your own game.
+    BoardEvaluator(const PieceSquares& encoding, const Model& model, int depth = default_depth);
+
+    /// Empties the board, and forgets what was pushed.
+    void clear();
+
+    /// These throw, and change nothing, if the game has no such piece or square.
+    void add(Placed piece) { note(&Level::added, feature(piece), 1); }
+    void remove(Placed piece) { note(&Level::removed, feature(piece), -1); }
+    void move(Placed piece, int to) {
+        const int arrival = feature({piece.color, piece.kind, to});
+        remove(piece);
+        note(&Level::added, arrival, 1);
+    }
+
+    /// Remembers the board, for `pop` to go back to.
+    void push() {
+        if (top_ + 1 == levels_.size()) refuse("the evaluator's stack is full");
+        const Level& below = levels_[top_];
+        Level& level = levels_[++top_];
+        level.linear = below.linear;
+        level.pieces = below.pieces;
+        level.has_sums = false;
+        level.removed.clear();
+        level.added.clear();
+    }
+    /// A `push` and a `move`.
+    void push_move(Placed piece, int to) {
+        const int departure = feature(piece);
+        const int arrival = feature({piece.color, piece.kind, to});
+        push();
+        note(&Level::removed, departure, -1);
+        note(&Level::added, arrival, 1);
+    }
+    void pop() {
+        if (top_ == 0) refuse("the evaluator has nothing to pop");
+        --top_;
+    }
+
+    /// For the side to move: 200 times the logit of its expected result, within `max_evaluation`.
+    int score(Color mover) {
+        if (levels_[top_].pieces > max_pieces_) refuse("the evaluator's board has too many pieces, or fewer than none");
+        return score_(*this, mover);
+    }
+
+private:
+    using Block = QuantisedNnue::Block;
+    using Rows = FixedList<const Block*, 4>;
+
+    struct Level {
+        /// What its sums still lack. Until it `has_sums`, those of the level below stand for them.
+        Rows removed;
+        Rows added;
+        bool has_sums = false;
+        /// These two wrap, and are always up to date.
+        std::uint32_t linear = 0;
+        std::uint32_t pieces = 0;
+    };
+
+    [[noreturn]] static void refuse(const char* cause);
+    [[noreturn]] static void refuse(Placed piece);
+
+    [[nodiscard]] int feature(Placed piece) const {
+        if (piece.color > black || static_cast<unsigned>(piece.kind) >= kinds_ ||
+            static_cast<unsigned>(piece.square) >= squares_)
+            refuse(piece);
+        return static_cast<int>((piece.color * kinds_ + piece.kind) * squares_) + piece.square;
+    }
+    void note(Rows Level::* rows, int feature, std::uint32_t sign) {
+        Level& level = levels_[top_];
+        if ((level.*rows).size() == Rows::capacity) score_(*this, white);  // which empties the lists
+        (level.*rows).push_back(network_->row(feature));
+        level.linear += sign * static_cast<std::uint32_t>(network_->linear(feature));
+        level.pieces += sign;
+    }
+    int catch_up_and_score(Color mover);
+
+    std::shared_ptr<const QuantisedNnue> network_;
+    unsigned kinds_;
+    unsigned squares_;
+    unsigned max_pieces_;
+    std::vector<Level> levels_;
+    std::vector<Block> sums_;
+    std::size_t top_ = 0;
+    /// `catch_up_and_score`, for this processor.
+    int (*score_)(BoardEvaluator&, Color);
+};
+
+}  // namespace chessrl

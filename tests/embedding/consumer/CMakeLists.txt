@@ -1,0 +1,22 @@
+# Someone else's project, which takes the library in by the ROUTE that it is given.
+cmake_minimum_required(VERSION 3.25)
+project(consumer C CXX)
+
+if(ROUTE STREQUAL "package")
+  find_package(chessrl 0.1 REQUIRED ${COMPONENTS})
+elseif(ROUTE STREQUAL "git")
+  include(FetchContent)
+  FetchContent_Declare(chessrl GIT_REPOSITORY ${URL} GIT_TAG main)
+  FetchContent_MakeAvailable(chessrl)
+else()
+  add_subdirectory(${CMAKE_BINARY_DIR}/_deps/chessrl-src _deps/chessrl-build)
+endif()
+
+add_executable(engine 06_own_board.cpp)
+target_link_libraries(engine PRIVATE chessrl::engine)
+add_executable(in_c 09_c_api.c)
+target_link_libraries(in_c PRIVATE chessrl::c)
+if(TARGET chessrl::chessrl)
+  add_executable(trainer trainer.cpp)
+  target_link_libraries(trainer PRIVATE chessrl::chessrl)
+endif()

@@ -1,0 +1,80 @@
+"""Evaluation and weights. The formulas here are those of docs/model-file.md, in NumPy."""
+
+import pickle
+import unittest
+from concurrent.futures import ThreadPoolExecutor
+
+import chessrl
+import numpy as np
+from support import ROOT
+from test_boards import random_boards
+
+
+def dense(x, weights, name):
+    return x @ weights[f"{name}.weight"] + weights[f"{name}.bias"]
+
+
+def nnue_values(weights, boards):
+    def view(board, viewer):
+        kinds, flip = (
+            (["pawn", "knight", "bishop", "rook", "queen", "king"], 56)
+            if board.game == "chess"
+            else (["man", "king"], 31)
+        )
+        inputs = np.zeros((2, len(kinds), 64 if board.game == "chess" else 32))
+        for color, kind, square in board.pieces().values():
+            inputs[int(color != viewer), kinds.index(kind), square ^ (flip if viewer == "black" else 0)] = 1
+        return inputs.ravel()
+
+    mover = np.array([view(board, board.turn) for board in boards])
+    other = np.array([view(board, "black" if board.turn == "white" else "white") for board in boards])
+    units = np.hstack([np.clip(dense(x, weights, "hidden"), 0, 1) ** 2 for x in [mover, other]])
+    return np.tanh((dense(units, weights, "output") + (mover - other) @ weights["linear.weight"])[:, 0] / 2)
+
+
+class Models(unittest.TestCase):
+    def test_an_nnue_is_its_formula(self):
+        for model in [chessrl.Model(), chessrl.Model(ROOT / "tests/stored/v1-td")]:
+            boards = random_boards(600, game=model.game)
+            np.testing.assert_allclose(model.evaluate(boards), nnue_values(model.weights(), boards), atol=1e-5)
+            self.assertEqual(model.evaluate(boards[300]), model.evaluate(iter(boards))[300])
+            self.assertEqual(model.evaluate([]).shape, (0,))
+
+    def test_an_actor_critic_is_its_formula(self):
+        model = chessrl.Model(ROOT / "tests/stored/v1-a2c")
+        weights, board = model.weights(), random_boards(4, game=model.game)[3]
+        hidden = np.maximum(
+            dense(np.maximum(dense(chessrl.encode(board, model.encoding), weights, "hidden1"), 0), weights, "hidden2"),
+            0,
+        )
+        odds = np.exp(np.add.outer(dense(hidden, weights, "from"), dense(hidden, weights, "to"))).ravel()[
+            board.legal_actions()
+        ]
+        np.testing.assert_allclose(model.policy(board), odds / odds.sum(), atol=1e-5)
+        self.assertAlmostEqual(model.evaluate(board), np.tanh(dense(hidden, weights, "value"))[0], 5)
+
+    def test_weights_go_both_ways(self):
+        for run in (ROOT / "tests/stored").glob("v1-*"):
+            model = chessrl.Model(run)
+            boards = random_boards(5, game=model.game)
+            for twin in [model.with_weights(model.weights()), pickle.loads(pickle.dumps(model))]:
+                np.testing.assert_array_equal(twin.evaluate(boards), model.evaluate(boards))
+            self.assertEqual(bytes(model), (run / "model.safetensors").read_bytes())
+
+        rng, boards = np.random.default_rng(1), random_boards(50)
+        shapes = {"hidden.weight": (5, 768), "hidden.bias": (5,), "output.weight": (1, 10)}
+        small = chessrl.Model().with_weights({name: rng.normal(0, 0.2, shape).T for name, shape in shapes.items()})
+        weights = small.weights()
+        self.assertEqual(small.recipe, {})
+        self.assertRaisesRegex(ValueError, "read-only", weights["hidden.bias"].fill, 0)
+        self.assertRaisesRegex(ValueError, "hidden.weight", small.with_weights, {"hidden.bias": np.zeros(6)})
+        self.assertRaisesRegex(ValueError, "not finite", small.with_weights, {"output.bias": [np.nan]})
+        values = small.evaluate(boards)
+        del small
+        np.testing.assert_allclose(values, nnue_values(weights, boards), atol=1e-5)
+
+    def test_threads_share_a_model(self):
+        model, boards = chessrl.Model(), random_boards(1000)
+        with ThreadPoolExecutor(4) as pool:
+            for values in pool.map(model.evaluate, 20 * [boards]):
+                np.testing.assert_array_equal(values, model.evaluate(boards))

@@ -1,0 +1,51 @@
+#include "support.hpp"
+
+namespace chessrl::test {
+
+/// Pairs of independent games with this Elo difference, of which about two in five are drawn between equals.
+static MatchResult simulated_pairs(double elo, int pairs, Random& random) {
+    const double score = score_from_elo(elo);
+    const double draws = 0.8 * std::min(score, 1 - score);
+    const auto game = [&] {
+        const double roll = random.uniform();
+        return roll < draws ? 0 : roll < score + draws / 2 ? 1 : -1;
+    };
+    MatchResult result;
+    for (int pair = 0; pair < pairs; ++pair) {
+        const int first = game();
+        result.add_pair(first, game());
+    }
+    return result;
+}
+
+TEST(Sprt, ItErrsAboutAsOftenAsItPromises) {
+    const Sprt test{0, 20};
+    Random random(1);
+    for (const auto& [elo, wrong] : {std::pair(0.0, Sprt::Verdict::h1), std::pair(20.0, Sprt::Verdict::h0)}) {
+        int errors = 0;
+        for (int trial = 0; trial < 1000; ++trial) {
+            MatchResult result;
+            while (test.verdict(result) == Sprt::Verdict::open) result += simulated_pairs(elo, 1, random);
+            errors += test.verdict(result) == wrong ? 1 : 0;
+        }
+        EXPECT_NEAR(errors, 50, 22);
+    }
+}
+
+TEST(Ladder, ItsIntervalHoldsTheTruthNineteenTimesInTwenty) {
+    Random random(1);
+    int missed = 0;
+    for (int trial = 0; trial < 500; ++trial) {
+        const double truth = 1400 + 1400 * random.uniform();
+        const auto estimate =
+            climb([&](int rung, int pairs) { return simulated_pairs(truth - rung, pairs, random); }, 100).estimate();
+        ASSERT_TRUE(estimate);
+        EXPECT_LT(estimate->margin, 70);
+        missed += std::abs(estimate->rung - truth) > estimate->margin ? 1 : 0;
+    }
+    EXPECT_NEAR(missed, 25, 17);
+    EXPECT_FALSE(
+        climb([&](int rung, int pairs) { return simulated_pairs(4000 - rung, pairs, random); }, 50).estimate());
+}
+
+}  // namespace chessrl::test
