@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *_benchmarks.cpp)
-add_executable(benchmarks ${sources})
+add_executable(benchmarks EXCLUDE_FROM_ALL ${sources})
 chessrl_options(benchmarks)
 chessrl_group(benchmarks 0)
 target_link_libraries(benchmarks PRIVATE chessrl::chessrl chessrl::c benchmark::benchmark_main)

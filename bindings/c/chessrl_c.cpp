@@ -69,7 +69,7 @@ template <class Work, class... Pointers>
 
 /// Sets `*handle` to what `make` returns.
 template <class Handle, class Make, class... Pointers>
-chessrl_status create(Handle** handle, const Make& make, const Pointers*... needed) noexcept {
+chessrl_status create(Handle** handle, const Make& make, const Pointers*... needed) {
     if (handle != nullptr) *handle = nullptr;
     return guarded([&] { *handle = new Handle{make()}; }, handle, needed...);
 }
@@ -182,7 +182,7 @@ chessrl_status chessrl_evaluate(const chessrl_model* model, const chessrl_board*
 chessrl_status chessrl_evaluate_batch(const chessrl_model* model, const chessrl_board* const* boards, size_t count,
                                       float* values) {
     const auto evaluate = [&] {
-        AnyPositions positions(model->model.game);
+        AnyPositions positions(model->model.game, count);
         for (const chessrl_board* board : std::span(boards, count)) {
             if (board == nullptr) refuse("a board is NULL");
             positions.add(*board);

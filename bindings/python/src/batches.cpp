@@ -78,11 +78,12 @@ private:
 
 class Loader {
 public:
-    Loader(const std::vector<std::string>& paths, const BatchOptions& options, const py::function& note)
-        : reader_(RecordFiles({paths.begin(), paths.end()},
-                              [note](const std::string& text) {
+    Loader(const std::vector<std::string>& paths, const BatchOptions& options, py::function note)
+        : note_(std::move(note)),
+          reader_(RecordFiles({paths.begin(), paths.end()},
+                              [this](const std::string& text) {
                                   const py::gil_scoped_acquire locked;
-                                  note(text_of(text));
+                                  note_(text_of(text));
                               }),
                   options) {}
 
@@ -103,6 +104,7 @@ public:
     }
 
 private:
+    py::function note_;
     BatchReader reader_;
     std::mutex mutex_;
 };

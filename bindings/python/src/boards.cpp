@@ -6,8 +6,12 @@
 namespace chessrl::python {
 
 AnyPositions positions_of(std::string_view game, const py::list& boards) {
-    AnyPositions positions(game);
-    for (const py::handle board : boards) positions.add(board.cast<const AnyGame&>());
+    AnyPositions positions(game, boards.size());
+    py::detail::make_caster<AnyGame> caster;  // `cast` would look up the type again for each board
+    for (const py::handle board : boards) {
+        if (!caster.load(board, false)) fail("this needs chessrl boards");
+        positions.add(static_cast<AnyGame&>(caster));
+    }
     return positions;
 }
 

@@ -5,16 +5,15 @@ PYBIND11_MODULE(_core, module) {  // NOLINT: the macro's own code
     using namespace chessrl::python;
     active_simd();  // refuses a bad CHESSRL_SIMD at the import
     module.attr("version") = CHESSRL_VERSION;
-    py::register_local_exception_translator(
-        [](std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param)
-            try {
-                std::rethrow_exception(thrown);
-            } catch (const Error& error) {
-                PyErr_SetObject(PyExc_ValueError, text_of(error.what()).ptr());
-            } catch (const Interrupted&) {
-                PyErr_SetNone(PyExc_InterruptedError);
-            }
-        });
+    py::register_local_exception_translator([](std::exception_ptr thrown) {
+        try {
+            std::rethrow_exception(std::move(thrown));
+        } catch (const Error& error) {
+            PyErr_SetObject(PyExc_ValueError, text_of(error.what()).ptr());
+        } catch (const Interrupted&) {
+            PyErr_SetNone(PyExc_InterruptedError);
+        }
+    });
     py::class_<SearchSignals>(module, "Stop").def(py::init()).def("set", [](SearchSignals& signals) {
         signals.stop = true;
     });

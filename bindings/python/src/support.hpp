@@ -49,9 +49,7 @@ Array<T> array_of(std::span<const T> values) {
 }
 
 /// Text from a file or a path, which need not be UTF-8.
-inline py::str text_of(std::string_view bytes) {
-    return py::reinterpret_steal<py::str>(PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "replace"));
-}
+inline py::str text_of(std::string_view bytes) { return py::bytes(bytes).attr("decode")("utf-8", "replace"); }
 
 /// A copy, so that other threads may change the boards while the GIL is released.
 AnyPositions positions_of(std::string_view game, const py::list& boards);

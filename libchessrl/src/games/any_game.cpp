@@ -102,8 +102,8 @@ std::string AnyGame::record() const {
     return visit([](const auto& game) { return format_record(game, {.outcome = game.outcome()}); });
 }
 
-AnyPositions::AnyPositions(std::string_view game) {
-    with_game(game, [&]<class G>(G) { positions_ = Positions<G>{}; });
+AnyPositions::AnyPositions(std::string_view game, std::size_t expected) {
+    with_game(game, [&]<class G>(G) { positions_.emplace<Positions<G>>().list.reserve(expected); });
 }
 
 void AnyPositions::add(const AnyGame& game) {

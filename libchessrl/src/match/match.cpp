@@ -4,8 +4,7 @@
 #include <mutex>
 #include <set>
 
-namespace chessrl {
-namespace detail {
+namespace chessrl::detail {
 namespace {
 
 using PairPlayer = std::function<GamePair(int pair, int worker)>;
@@ -132,7 +131,9 @@ MatchResult run_pairs(const MatchOptions& options, Executor& executor, const Pai
     return tally.result();
 }
 
-}  // namespace detail
+}  // namespace chessrl::detail
+
+namespace chessrl {
 
 #define CHESSRL_DEFINE(G) \
     template MatchResult match<G>(const Player<G>&, const Player<G>&, const MatchOptions&, const GameAnalysis<G>&);

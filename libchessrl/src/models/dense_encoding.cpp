@@ -5,8 +5,10 @@
 namespace chessrl {
 namespace {
 
+using RankVector [[gnu::vector_size(32), gnu::aligned(4), gnu::may_alias]] = float;
+
 /// A rank's cells as floats, by its eight bits.
-constexpr auto rank_cells = [] {
+alignas(32) constexpr auto rank_cells = [] {
     std::array<std::array<float, board_side>, 256> ranks{};
     for (std::size_t bits = 0; bits < ranks.size(); ++bits) {
         for (std::size_t file = 0; file < board_side; ++file) ranks[bits][file] = static_cast<float>(bits >> file & 1);
@@ -17,17 +19,17 @@ constexpr auto rank_cells = [] {
 /// Writes, for each position, the planes that `add(position, batch)` leaves in a batch.
 template <Game G, class Batch>
 auto plane_writer(auto add) {
-    return [add](const AnyPositions& positions, float* out) {
+    return [add](const AnyPositions& positions, float* first) {
         Batch batch;
         isa::run([&] {
+            float* out = first;  // a local, which the stores cannot alias
             for (const auto& position : positions.of<G>()) {
                 batch.clear();
                 add(position, batch);
                 for (const Plane plane : batch.planes) {
                     for (std::size_t rank = 0; rank < board_side; ++rank, out += board_side) {
-                        auto cells = rank_cells[plane.cells >> (8 * rank) & 255];
-                        for (float& cell : cells) cell *= plane.value;
-                        std::memcpy(out, cells.data(), sizeof cells);
+                        const float* cells = rank_cells[plane.cells >> (8 * rank) & 255].data();
+                        *reinterpret_cast<RankVector*>(out) = *reinterpret_cast<const RankVector*>(cells) * plane.value;
                     }
                 }
             }

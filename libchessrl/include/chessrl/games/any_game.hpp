@@ -97,7 +97,8 @@ struct Positions {
 /// Positions of one game, without their histories.
 class AnyPositions {
 public:
-    explicit AnyPositions(std::string_view game);
+    /// With room for `expected` of them.
+    explicit AnyPositions(std::string_view game, std::size_t expected = 0);
 
     /// Throws if it is another game.
     void add(const AnyGame& game);

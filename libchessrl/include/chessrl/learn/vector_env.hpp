@@ -151,7 +151,7 @@ private:
     template <class T>
     void prepare(std::span<T> out, std::size_t width) const {
         if (out.size() != size() * width) fail("the array needs {} rows of {}", size(), width);
-        std::ranges::fill(out, T{});
+        if (!out.empty()) std::memset(out.data(), 0, out.size_bytes());
     }
 
     EnvOptions options_;

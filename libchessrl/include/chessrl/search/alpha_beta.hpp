@@ -10,16 +10,16 @@ namespace chessrl {
 template <Game G, Evaluator<G> E>
 class AlphaBeta final : public Agent<G> {
 public:
-    /// Each further thread gets a copy of the evaluator, or else `another()`.
-    explicit AlphaBeta(E evaluator, const AgentOptions& options = {}, std::function<E()> another = {})
+    /// Each further thread gets `another()`, or else a copy of the evaluator.
+    explicit AlphaBeta(E evaluator, const AgentOptions& options = {}, const std::function<E()>& another = {})
         : table_(options.hash_bytes), threads_(options.threads) {
-        if constexpr (std::copy_constructible<E>) {
-            if (!another) another = [&] { return evaluator; };
-        }
-        for (int thread = 1; threads_ && thread < threads_->workers(); ++thread) {
-            if (!another) fail("a search on several threads needs an evaluator for each");
-            trees_.push_back(std::make_unique<Tree>(another(), table_));
-        }
+        const auto helpers_evaluator = [&]() -> E {
+            if (another) return another();
+            if constexpr (std::copy_constructible<E>) return evaluator;
+            fail("a search on several threads needs an evaluator for each");
+        };
+        for (int thread = 1; threads_ && thread < threads_->workers(); ++thread)
+            trees_.push_back(std::make_unique<Tree>(helpers_evaluator(), table_));
         trees_.push_back(std::make_unique<Tree>(std::move(evaluator), table_));
     }
 
@@ -129,7 +129,7 @@ private:
             found.push_back(next);
         }
         if (!tree.stopped()) {
-            std::ranges::stable_sort(found, std::greater(), &Decision<G>::score);
+            std::ranges::sort(found, std::greater(), &Decision<G>::score);
             decision = found[0];
             earlier.assign(found.begin() + 1, found.end());
         }

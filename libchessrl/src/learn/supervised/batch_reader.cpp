@@ -8,12 +8,13 @@ BatchReader::BatchReader(RecordFiles files, const BatchOptions& options)
       game_(options.game.empty() ? files_.game() : options.game),
       encoding_(game_, options.encoding),
       random_(options.seed),
-      pool_(with_game(game_, []<class G>(G) -> PerGame<Pool> { return Pool<G>{GameState<G>(), {}}; })),
+
       batch_{AnyPositions(game_)} {
     if (options.size < 1 || options.size > BatchOptions::max_size)
         fail("a batch has from 1 to {} positions, not {}", BatchOptions::max_size, options.size);
     if (options.shuffle > BatchOptions::max_shuffle)
         fail("shuffle must be at most {}, not {}", BatchOptions::max_shuffle, options.shuffle);
+    with_game(game_, [&]<class G>(G) { pool_.emplace<detail::SamplePool<G>>(); });
 }
 
 template <Game G>
@@ -22,22 +23,24 @@ int BatchReader::action(const typename G::Position& position, typename G::Move m
 }
 
 template <Game G>
-void BatchReader::refill(Pool<G>& pool) {
+void BatchReader::refill(detail::SamplePool<G>& pool) {
     const std::size_t wanted = options_.size + options_.shuffle;
     if (pool.samples.size() - pool.first >= wanted) return;
     pool.samples.erase(pool.samples.begin(), pool.samples.begin() + std::exchange(pool.first, 0));
     while (const RawRecord* record = pool.samples.size() < wanted ? files_.next(pool.game) : nullptr) {
         if (options_.min_rating > 0 && std::min(record->rating(white), record->rating(black)) < options_.min_rating)
             continue;
-        for (auto position = pool.game.start(); const auto move : pool.game.moves()) {
-            pool.samples.push_back({position, move, record->result});
-            position = G::play(position, move);
-        }
+        isa::run([&] {
+            for (auto position = pool.game.start(); const auto move : pool.game.moves()) {
+                pool.samples.push_back({position, move, record->result});
+                position = G::play(position, move);
+            }
+        });
     }
 }
 
 template <Game G>
-void BatchReader::draw(Pool<G>& pool) {
+void BatchReader::draw(detail::SamplePool<G>& pool) {
     auto& positions = batch_.positions.of<G>();
     positions.clear();
     batch_.actions.clear();
@@ -57,12 +60,12 @@ void BatchReader::draw(Pool<G>& pool) {
 }
 
 const BatchReader::Batch& BatchReader::next() {
-    std::visit([&](auto& pool) { draw(pool); }, pool_);
+    with_game(game_, [&]<class G>(G) { draw<G>(std::get<detail::SamplePool<G>>(pool_)); });
     return batch_;
 }
 
 std::size_t BatchReader::action_count() const {
-    return std::visit([]<class G>(const Pool<G>&) -> std::size_t { return G::squares * G::squares; }, pool_);
+    return with_game(game_, []<class G>(G) -> std::size_t { return G::squares * G::squares; });
 }
 
 void BatchReader::legal_masks(std::span<std::uint8_t> out) const {

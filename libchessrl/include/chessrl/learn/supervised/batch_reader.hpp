@@ -20,6 +20,16 @@ struct BatchOptions {
     int min_rating = 0;
 };
 
+namespace detail {
+template <Game G>
+struct SamplePool {
+    GameState<G> game;
+    /// Those from `first` on are still to come.
+    std::vector<Sample<G>> samples;
+    std::size_t first = 0;
+};
+}  // namespace detail
+
 /// One pass over recorded games in bounded memory, as batches for a network outside the library.
 class BatchReader {
 public:
@@ -43,17 +53,9 @@ public:
 
 private:
     template <Game G>
-    struct Pool {
-        GameState<G> game;
-        /// Those from `first` on are still to come.
-        std::vector<Sample<G>> samples;
-        std::size_t first = 0;
-    };
-
+    void refill(detail::SamplePool<G>& pool);
     template <Game G>
-    void refill(Pool<G>& pool);
-    template <Game G>
-    void draw(Pool<G>& pool);
+    void draw(detail::SamplePool<G>& pool);
     template <Game G>
     [[nodiscard]] int action(const typename G::Position& position, typename G::Move move) const;
 
@@ -62,7 +64,7 @@ private:
     std::string game_;
     DenseEncoding encoding_;
     Random random_;
-    PerGame<Pool> pool_;
+    PerGame<detail::SamplePool> pool_;
     Batch batch_;
 };
 
