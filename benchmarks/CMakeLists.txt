@@ -7,4 +7,5 @@ chessrl_group(benchmarks 0)
 target_link_libraries(benchmarks PRIVATE chessrl::chessrl chessrl::c benchmark::benchmark_main)
 
 chessrl_executable(export_inputs export_inputs.cpp)
+target_compile_options(export_inputs PRIVATE $<$<CONFIG:Release>:-O0>)
 add_dependencies(benchmarks export_inputs)

@@ -21,6 +21,7 @@ ROOT = Path(__file__).resolve().parent.parent
 TABLE = ROOT / "tests/stored/hashes.json"
 BUILDS = ROOT / "build/reproduce"
 MPIRUN = ["mpirun", "--oversubscribe", "--allow-run-as-root", "--bind-to", "none", "--mca", "btl", "self,vader"]
+MPIRUN += ["--mca", "pml", "ob1"]  # on one machine, so it need not look for a network
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,8 @@ file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 chessrl_executable(unit_tests ${unit_sources})
 chessrl_precompile(unit_tests ${CMAKE_CURRENT_SOURCE_DIR}/unit/support.hpp)
 chessrl_group(unit_tests 5)
+# What they run for long is compiled in the library.
+target_compile_options(unit_tests PRIVATE $<$<CONFIG:Release>:-O0>)
 chessrl_executable(allocation_tests allocations/allocation_test.cpp)
 
 foreach(target unit_tests allocation_tests)
@@ -29,9 +31,12 @@ foreach(file ${scripts})
   chessrl_script_test(${name} ${PROJECT_SOURCE_DIR}/scripts/python -B ${CMAKE_CURRENT_SOURCE_DIR}/${file})
   if(file MATCHES ^embedding/)
     set_tests_properties(${name} PROPERTIES LABELS embedding COST 100) # the longest start first
+  elseif(file MATCHES "faults|mpi|reproducibility|train")
+    set_tests_properties(${name} PROPERTIES COST 50)
   endif()
 endforeach()
 
 if(CHESSRL_BUILD_DASHBOARD)
   chessrl_script_test(dashboard.page node ${PROJECT_SOURCE_DIR}/apps/dashboard/web/test/page.test.mjs)
+  set_tests_properties(dashboard.page PROPERTIES COST 40)
 endif()

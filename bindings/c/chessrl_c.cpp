@@ -59,7 +59,8 @@ thread_local std::array<char, 1024> last_error;
 template <class Work, class... Pointers>
 [[gnu::always_inline]] inline chessrl_status guarded(const Work& work, const Pointers*... needed) noexcept {
     try {
-        if (((needed == nullptr) || ...)) refuse("an argument is NULL");
+        const bool all_given = (... && (needed != nullptr));
+        if (!all_given) refuse("an argument is NULL");
         work();
         return CHESSRL_OK;
     } catch (...) {

@@ -46,7 +46,7 @@ class Cases(AppTest):
     def test_pgn(self):
         for name, case in cases("pgn/expected.json").items():
             with self.subTest(name):
-                done = self.run_app("games", CASES / "pgn" / name, "--json", errors="replace")
+                done = self.run_app("games", CASES / "pgn" / name, "--json")
                 *games, counts = map(json.loads, done.stdout.splitlines())
                 self.assertEqual(games, case["games"], done.stderr)
                 self.assertEqual(counts, {"games": len(games), "skipped": case["skipped"]}, done.stderr)

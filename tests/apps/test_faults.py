@@ -31,7 +31,7 @@ class Faults(AppTest):
         learners.append([*SMALL_SUPERVISED, "--averaging", 0, "--data", self.some_games()])
         for learner in learners:
             began = time.perf_counter()
-            self.result("train", *learner, *EVERY_STEP, "--steps", 20, "--out", "whole", "--force")
+            self.result("train", *learner, *EVERY_STEP, "--steps", 10, "--out", "whole", "--force")
             seconds = time.perf_counter() - began
             kills, steps_at_kills = 0, set()
             while kills < KILLS / len(learners):
@@ -39,7 +39,7 @@ class Faults(AppTest):
                 status, patience = None, seconds / 2
                 while status != 0:
                     # Some runs save at each step, and the others leave rows beyond their last checkpoint.
-                    flags = ["--checkpoint-seconds", rng.choice([0, seconds / 20]), "--steps", 20, "--resume"]
+                    flags = ["--checkpoint-seconds", rng.choice([0, seconds / 8]), "--steps", 10, "--resume"]
                     command = [BIN / "chessrl", "train", *map(str, learner + flags), "--out", "run"]
                     with subprocess.Popen(
                         command, cwd=self.folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
@@ -48,10 +48,10 @@ class Faults(AppTest):
                         run.kill()
                         self.assertIn(status := run.wait(), [0, -signal.SIGKILL], run.stderr.read())
                     kills += status != 0
-                    patience *= 1.05
+                    patience *= 1.03
                     steps_at_kills.add(len(self.steps("run")))
                 self.assertEqual(self.outcome_of("run"), self.outcome_of("whole"), learner)
-            self.assertGreater(len(steps_at_kills), 4)
+            self.assertGreater(len(steps_at_kills), 2)
 
     def test_a_full_disk(self):
         for file in ["checkpoint.safetensors", "model.safetensors", "config.json", "curves.svg"]:

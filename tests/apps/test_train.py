@@ -18,6 +18,7 @@ LEARNERS = [
 
 class Train(AppTest):
     def test_one_seed_gives_one_model(self):
+        """test_reproducibility.py varies the threads and the instruction set."""
         for learner in LEARNERS + [[*SMALL_SUPERVISED, "--data", self.some_games(game)] for game in GAMES]:
             with self.subTest(learner):
 
@@ -26,8 +27,6 @@ class Train(AppTest):
                     return self.model_bytes("run")
 
                 whole = train("--force", "--steps", 6, "--threads", 1)
-                self.assertEqual(train("--force", "--steps", 6, "--threads", 3), whole)
-                self.assertEqual(train("--force", "--steps", 6, env={"CHESSRL_SIMD": "scalar"}), whole)
                 self.assertNotEqual(train("--force", "--steps", 6, "--seed", 2), whole)
                 self.assertNotEqual(train("--force", "--steps", 3), whole)
                 self.assertEqual(train("--resume", "--steps", 6), whole)

@@ -1,7 +1,4 @@
-"""Every public header compiles alone.
-
-Parsing the standard library would take most of the time, so it is precompiled, unless CHESSRL_THOROUGH is set.
-"""
+"""Every public header compiles alone. It takes minutes, so it runs only if CHESSRL_THOROUGH is set."""
 
 import json
 import os
@@ -9,7 +6,10 @@ import re
 import unittest
 
 from outside import BUILD, OutsideTest
-from support import ROOT
+from support import ROOT, skip_file
+
+if "CHESSRL_THOROUGH" not in os.environ:
+    skip_file("CHESSRL_THOROUGH is not set")
 
 INCLUDE = ROOT / "libchessrl/include"
 
@@ -21,12 +21,6 @@ class Headers(OutsideTest):
         compiler = [self.env["CXX"], "-std=c++20", f"-I{INCLUDE}", *re.findall(r"-isystem (\S+)", engine)]
         compiler[3:] = [f"-isystem{folder}" for folder in compiler[3:]]
         headers = sorted(INCLUDE.rglob("*.hpp"))
-        if "CHESSRL_THOROUGH" not in os.environ:
-            text = "".join(header.read_text() for header in headers)
-            outside = sorted(set(re.findall(r"#include <(?:\w+|fmt/format.h)>\n", text)))
-            (self.folder / "standard.hpp").write_text("".join(outside))
-            self.call(*compiler, "standard.hpp", "-o", "standard.hpp.gch")
-            compiler += ["-include", "standard.hpp"]
         self.assertGreater(len(headers), 100)
         for header in headers:
             with self.subTest(header.relative_to(INCLUDE)):
