@@ -53,7 +53,7 @@ def scaling() -> None:
         (["td"], 20, 20),
         (["td", "--nodes", 600, "--nodes-growth", 0, "--games-per-step", 256, "--games-per-chunk", 1], 1, 2),
         (["a2c", "--eval-every", 0], 50, 200),
-        (["a2c", "--eval-every", 0, "--games-per-step", 8192], 1, 2),
+        (["a2c", "--eval-every", 0, "--games-per-step", 4096, "--games-per-chunk", 4], 1, 2),
         (supervised, 5, 50),
         ([*supervised, "--batch", 16384], 1, 2),
     ]

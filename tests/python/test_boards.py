@@ -84,6 +84,10 @@ class Boards(unittest.TestCase):
             for view, array in [(seen, sparse), (seen, state), (seen, planes), (board, fixed)]:
                 squares = [view.pieces(kind, color).tolist() for color in chess.COLORS for kind in chess.PIECE_TYPES]
                 np.testing.assert_array_equal(array[row].ravel()[:768], np.ravel(squares))
+            rights = [chess.SquareSet(board.castling_rights & board.occupied_co[color]) for color in chess.COLORS]
+            np.testing.assert_array_equal(
+                fixed[row, 12:].ravel(), [board.turn] * 64 + rights[0].tolist() + rights[1].tolist()
+            )
             self.assertAlmostEqual(planes[row, -1, 3, 3], board.halfmove_clock / 100, 6)
         np.testing.assert_array_equal(chessrl.encode(boards[9]), planes[9])
         self.assertTrue(planes.flags.owndata and planes.flags.c_contiguous and planes.dtype == np.float32)

@@ -5,35 +5,48 @@
 namespace chessrl {
 namespace {
 
-using RankVector [[gnu::vector_size(32), gnu::aligned(4), gnu::may_alias]] = float;
-
-/// A rank's cells as floats, by its eight bits.
-alignas(32) constexpr auto rank_cells = [] {
-    std::array<std::array<float, board_side>, 256> ranks{};
-    for (std::size_t bits = 0; bits < ranks.size(); ++bits) {
-        for (std::size_t file = 0; file < board_side; ++file) ranks[bits][file] = static_cast<float>(bits >> file & 1);
+CHESSRL_INLINE void set_cells(Plane plane, float* out) {
+    if (plane.cells == ~std::uint64_t{0}) {
+        std::fill_n(out, board_cells, plane.value);
+    } else {
+        for (const int cell : SetBits(plane.cells)) out[cell] = plane.value;
     }
-    return ranks;
-}();
+}
 
-/// Writes, for each position, the planes that `add(position, batch)` leaves in a batch.
-template <Game G, class Batch>
-auto plane_writer(auto add) {
-    return [add](const AnyPositions& positions, float* first) {
-        Batch batch;
+/// Planes are mostly empty, so `set(position, out)` gets zeros and sets the cells that are not.
+template <Game G>
+auto plane_writer(std::size_t size, auto make_setter) {
+    return [=](const AnyPositions& positions, float* first) {
+        auto set = make_setter();
         isa::run([&] {
-            float* out = first;  // a local, which the stores cannot alias
-            for (const auto& position : positions.of<G>()) {
-                batch.clear();
-                add(position, batch);
-                for (const Plane plane : batch.planes) {
-                    for (std::size_t rank = 0; rank < board_side; ++rank, out += board_side) {
-                        const float* cells = rank_cells[plane.cells >> (8 * rank) & 255].data();
-                        *reinterpret_cast<RankVector*>(out) = *reinterpret_cast<const RankVector*>(cells) * plane.value;
-                    }
-                }
+            for (float* out = first; const auto& position : positions.of<G>()) {
+                std::memset(out, 0, size * sizeof(float));
+                set(position, out);
+                out += size;
             }
         });
+    };
+}
+
+template <Game G>
+auto board_planes_setter(const BoardPlanes& encoding) {
+    return [&encoding, batch = PlaneBatch()](const typename G::Position& position, float* out) mutable {
+        batch.clear();
+        encoding.add<G>(position, {}, batch);
+        for (std::size_t i = 0; i < batch.planes.size(); ++i) set_cells(batch.planes[i], out + i * board_cells);
+    };
+}
+
+/// The planes of `PiecePlanes::add`. One loop over the pieces is quicker than one for each plane.
+template <Game G>
+auto piece_planes_setter() {
+    return [](const typename G::Position& position, float* out) {
+        G::for_each_piece(position, [&](Placed piece) {
+            out[(piece.color * G::piece_kinds + piece.kind) * board_cells + G::cell(piece.square)] = 1;
+        });
+        out += 2 * G::piece_kinds * board_cells;
+        if (G::side_to_move(position) == white) std::fill_n(out, board_cells, 1.0F);
+        for (const std::uint64_t rooks : castling_planes(position)) set_cells({rooks}, out += board_cells);
     };
 }
 
@@ -67,12 +80,10 @@ DenseEncoding::DenseEncoding(std::string_view game, std::string_view name) {
             write_ = input_writer<G>(state, shape_[0]);
         } else if (name == planes.name()) {
             shape_ = {planes.channels, board_side, board_side};
-            write_ = plane_writer<G, PlaneBatch>(
-                [planes](const auto& position, PlaneBatch& batch) { planes.template add<G>(position, {}, batch); });
+            write_ = plane_writer<G>(shape_.size(), [planes] { return board_planes_setter<G>(planes); });
         } else if (name == PiecePlanes::name) {
             shape_ = {PiecePlanes::of<G>().channels, board_side, board_side};
-            write_ = plane_writer<G, PiecePlaneBatch>(
-                [](const auto& position, PiecePlaneBatch& batch) { PiecePlanes::add<G>(position, false, batch); });
+            write_ = plane_writer<G>(shape_.size(), [] { return piece_planes_setter<G>(); });
         } else {
             fail(
                 "unknown encoding {}; the encodings are piece-squares, board-state, board-state-white, piece-planes, "
