@@ -36,7 +36,7 @@ CHESSRL_INLINE V exp(V x) {
 
 template <class L, class V>
 CHESSRL_INLINE V sigmoid(V x) {
-    return V(1.0F) / (V(1.0F) + exp<L>(V(0.0F) - x));
+    return L::divide(V(1.0F), V(1.0F) + exp<L>(V(0.0F) - x));
 }
 
 /// Through exp(2x) - 1, which keeps its precision near zero.
@@ -45,15 +45,15 @@ CHESSRL_INLINE V tanh(V x) {
     V scale;
     const V rest = reduced_expm1<L>(L::min(x + x, V(40.0F)), scale);
     const V expm1 = L::fma(rest, scale, scale - V(1.0F));
-    return expm1 / (expm1 + V(2.0F));
+    return L::divide(expm1, expm1 + V(2.0F));
 }
 
 /// Splits x into m 2^e with m near 1, then sums the series of 2 atanh((m - 1) / (m + 1)).
 template <class L, class V>
 CHESSRL_INLINE V log(V x) {
     const V e = L::exponent(x * V(1.41421356F));
-    const V m = x / L::power_of_two(e);
-    const V s = (m - V(1.0F)) / (m + V(1.0F));
+    const V m = L::divide(x, L::power_of_two(e));
+    const V s = L::divide(m - V(1.0F), m + V(1.0F));
     const V s2 = s * s;
     V p(2.0F / 9);
     p = L::fma(p, s2, V(2.0F / 7));

@@ -15,6 +15,8 @@ struct ScalarLanes {
     CHESSRL_INLINE static float load(const float* from) { return *from; }
     CHESSRL_INLINE static void store(float* to, float x) { *to = x; }
     CHESSRL_INLINE static float fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
+    /// Vector code must use this and never `/`, which is not exact on every path.
+    CHESSRL_INLINE static float divide(float a, float b) { return a / b; }
     CHESSRL_INLINE static float sqrt(float x) { return __builtin_sqrtf(x); }
     /// `yes` where a < b, else `no`.
     CHESSRL_INLINE static float if_less(float a, float b, float yes, float no) { return a < b ? yes : no; }

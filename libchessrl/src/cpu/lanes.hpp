@@ -38,7 +38,14 @@ struct VectorLanes {
 #endif
     }
 
+#if defined(CHESSRL_ISA_neon)
+    // xsimd 8 only estimates these two there.
+    CHESSRL_INLINE static Vec divide(Vec a, Vec b) { return vdivq_f32(a, b); }
+    CHESSRL_INLINE static Vec sqrt(Vec x) { return vsqrtq_f32(x); }
+#else
+    CHESSRL_INLINE static Vec divide(Vec a, Vec b) { return a / b; }
     CHESSRL_INLINE static Vec sqrt(Vec x) { return xsimd::sqrt(x); }
+#endif
     CHESSRL_INLINE static Vec if_less(Vec a, Vec b, Vec yes, Vec no) { return xsimd::select(a < b, yes, no); }
     // The processors' own min and max differ on NaN and on the sign of zero.
     CHESSRL_INLINE static Vec min(Vec x, Vec limit) { return if_less(limit, x, limit, x); }

@@ -17,7 +17,7 @@ inline void adam(const AdamUpdate u, float* weights, float* gradient, float* mea
         const V m = flush_tiny<L>(L::fma(V(u.beta1), L::load(mean + i), V(1 - u.beta1) * g));
         V v = L::fma(V(u.beta2), L::load(square + i), V(1 - u.beta2) * g * g);
         v = L::if_less(v, V(1e-30F), V(0.0F), v);
-        const V direction = m / (L::sqrt(v * V(u.square_scale)) + V(u.epsilon));
+        const V direction = L::divide(m, L::sqrt(v * V(u.square_scale)) + V(u.epsilon));
         L::store(weights + i, L::fma(V(-u.rate), direction, V(u.keep) * L::load(weights + i)));
         L::store(mean + i, m);
         L::store(square + i, v);

@@ -92,6 +92,16 @@ std::vector<SparseLayer> Circuit::compile(const std::vector<Branch>& branches) {
 }
 
 std::vector<SparseLayer> Circuit::emit(const Signal& read_out, int layers) const {
+    // The order in which neurons were made follows the compiler's order of evaluation, so they go by what they compute.
+    std::vector<std::uint64_t> digests(neurons_.size());
+    for (std::size_t i = 0; i < digests.size(); ++i) {
+        const Signal& sum = neurons_[i].sum;
+        std::uint64_t digest = i < inputs_ ? i : std::bit_cast<std::uint64_t>(sum.constant_ + 0.0);
+        for (const auto& [neuron, weight] : sum.terms_)
+            digest += mix64(digests[neuron] ^ std::bit_cast<std::uint64_t>(weight));
+        digests[i] = Random(digest).next();
+    }
+
     // From the output back, so that only the neurons that it depends on are met.
     std::vector<SparseLayer> emitted(layers + 1);
     std::vector<const Signal*> rows{&read_out};
@@ -103,7 +113,9 @@ std::vector<SparseLayer> Circuit::emit(const Signal& read_out, int layers) const
                 sources.emplace_back(neurons_[term.neuron].sum.terms_.size(), term.neuron);
         }
         // Neurons with equally many weights lie together, which keeps the processor's branch prediction right.
-        std::ranges::sort(sources);
+        std::ranges::sort(sources, {}, [&](const auto& source) {
+            return std::tuple(source.first, digests[source.second], source.second);
+        });
         sources.erase(std::unique(sources.begin(), sources.end()), sources.end());
         for (std::uint32_t i = 0; i < sources.size(); ++i)
             place[sources[i].second] = level == 0 ? sources[i].second : i;
