@@ -8,6 +8,7 @@ option(CHESSRL_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_
 option(CHESSRL_BUILD_PYTHON "Build the Python module, as pip does" OFF)
 option(CHESSRL_ENGINE_ONLY "Build only chessrl::engine and chessrl::c, and look for nothing that they do not need" OFF)
 option(CHESSRL_MPI "Use MPI if it is installed" ${PROJECT_IS_TOP_LEVEL})
+option(CHESSRL_CUDA "Build the GPU backend if the CUDA toolkit is installed" ${PROJECT_IS_TOP_LEVEL})
 option(CHESSRL_INSTALL "Add the install rules and CPack's packages" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -21,6 +22,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 include(cmake/Options.cmake)
+include(cmake/Cuda.cmake)
 # In another project, a library is built only if something there links it.
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT CHESSRL_INSTALL)
   set(on_demand EXCLUDE_FROM_ALL)

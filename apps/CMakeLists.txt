@@ -9,7 +9,7 @@ chessrl_program_options(chessrl_commands)
 target_include_directories(chessrl_commands INTERFACE chessrl)
 target_link_libraries(chessrl_commands PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Parsing flags needs no speed, and CLI11 is slow to optimise.
-set_source_files_properties(chessrl/flags.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(chessrl/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 chessrl_executable(chessrl_app chessrl/main.cpp)
 target_link_libraries(chessrl_app PRIVATE chessrl_commands)

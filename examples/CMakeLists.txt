@@ -19,7 +19,7 @@ chessrl_example(07_own_learner.cpp chessrl::chessrl 60)
 chessrl_example(08_connect_four.cpp chessrl::chessrl 60 300)
 chessrl_example(09_c_api.c chessrl::c)
 set_tests_properties(examples.06_own_board PROPERTIES PASS_REGULAR_EXPRESSION "best move d5c7")
-# These two compile hot loops of their own. GCC 12 takes the comparison of an empty optional byte for a use of it.
+# These two compile hot loops of their own.
 foreach(name 01_evaluate 08_connect_four)
-  target_compile_options(example_${name} PRIVATE $<$<CONFIG:Release>:-O1> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  target_compile_options(example_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()

@@ -3,11 +3,11 @@ find_package(nlohmann_json REQUIRED)
 find_package(xsimd REQUIRED)
 find_package(xtensor REQUIRED)
 
-# Everything under src/ belongs to the engine, except what needs threads, compression, OpenSSL or MPI.
+# Everything under src/ belongs to the engine, except what needs threads, compression, OpenSSL, MPI or CUDA.
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/*.cpp)
-list(REMOVE_ITEM engine_sources src/cpu/kernels.cpp)
+list(REMOVE_ITEM engine_sources src/cpu/kernels.cpp src/cuda/queue.cpp)
 set(library_sources ${engine_sources})
-set(outside_engine "^src/(match/|learn/|core/(threads|input|sha256|cluster))")
+set(outside_engine "^src/(cuda/devices|match/|learn/|core/(threads|input|sha256|cluster))")
 list(FILTER engine_sources EXCLUDE REGEX ${outside_engine})
 list(FILTER library_sources INCLUDE REGEX ${outside_engine})
 
@@ -41,12 +41,31 @@ if(NOT CHESSRL_ENGINE_ONLY)
     set_property(SOURCE src/core/cluster_mpi.cpp PROPERTY COMPILE_DEFINITIONS CHESSRL_HAS_MPI)
     target_link_libraries(chessrl PRIVATE MPI::MPI_CXX)
   endif()
+
+  # CUDA's runtime is linked in, and looks for the driver only when it is first used.
+  set_property(SOURCE src/cuda/devices.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+  if(chessrl_has_cuda)
+    add_library(chessrl_cuda OBJECT src/cuda/kernels.cu)
+    set_target_properties(chessrl_cuda PROPERTIES POSITION_INDEPENDENT_CODE ON CUDA_STANDARD 17)
+    target_include_directories(chessrl_cuda PRIVATE include src)
+    target_compile_options(chessrl_cuda PRIVATE --extended-lambda -Xcompiler=-Wall,-Wextra,-O1)
+    target_sources(chessrl PRIVATE src/cuda/queue.cpp $<TARGET_OBJECTS:chessrl_cuda>)
+    set_property(SOURCE src/cuda/devices.cpp PROPERTY COMPILE_DEFINITIONS CHESSRL_HAS_CUDA)
+    set_property(SOURCE src/cuda/queue.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+    set_property(SOURCE src/cuda/queue.cpp PROPERTY COMPILE_OPTIONS -isystem ${CUDAToolkit_BIN_DIR}/../include)
+    # A static library passes the runtime on as a file of its own, so that its users need no toolkit.
+    get_target_property(chessrl_cuda_runtime CUDA::cudart_static IMPORTED_LOCATION)
+    set(chessrl_cuda_runtime ${chessrl_cuda_runtime} PARENT_SCOPE)
+    include(GNUInstallDirs)
+    target_link_libraries(chessrl PRIVATE $<BUILD_INTERFACE:${chessrl_cuda_runtime}>
+      $<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}/libchessrl_cudart.a> ${CMAKE_DL_LIBS} rt)
+  endif()
 endif()
 
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
   set_property(SOURCE
     src/autodiff/ops/sparse_input.cpp src/games/perft.cpp src/learn/vector_env.cpp src/models/board_evaluator.cpp
-    src/models/board_state.cpp src/models/dense_encoding.cpp src/models/quantised_nnue.cpp
+    src/models/board_state.cpp src/models/dense_encoding.cpp src/models/quantised_nnue.cpp src/models/relations.cpp
     src/search/material_searchers.cpp src/search/model_searchers.cpp
     PROPERTY COMPILE_OPTIONS -O3)
 

@@ -16,6 +16,7 @@ BELOW: dict[str, list[str]] = {
     "games": ["core"],
     "backend": ["core"],
     "cpu": ["backend"],
+    "cuda": ["backend"],
     "autodiff": ["backend"],
     "models": ["games", "autodiff"],
     "search": ["models"],
@@ -30,6 +31,7 @@ RESTRICTED: dict[str, list[str]] = {
     "chessrl/core/threads.hpp": ["core", "match", "learn"],
     "chessrl/core/input.hpp": ["core", "match", "learn"],
     "chessrl/core/cluster.hpp": ["core", "match", "learn"],
+    "chessrl/backend/devices.hpp": ["cuda", "match", "learn", "chessrl.hpp"],
     "chessrl/core/sha256.hpp": ["core", "match", "learn"],
 }
 
@@ -39,7 +41,7 @@ def reachable(layer: str) -> set[str]:
 
 
 def includes(folder: Path) -> Iterator[tuple[Path, str]]:
-    for path in sorted(folder.rglob("*.[ch]pp")):
+    for path in sorted([*folder.rglob("*.[ch]pp"), *folder.rglob("*.cu*")]):
         for include in INCLUDE.findall(path.read_text()):
             yield path, include
 

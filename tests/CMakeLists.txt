@@ -2,17 +2,30 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
-chessrl_executable(unit_tests ${unit_sources})
-chessrl_precompile(unit_tests ${CMAKE_CURRENT_SOURCE_DIR}/unit/support.hpp)
-chessrl_group(unit_tests 5)
+add_library(unit_objects OBJECT ${unit_sources})
+chessrl_program_options(unit_objects)
+chessrl_precompile(unit_objects ${CMAKE_CURRENT_SOURCE_DIR}/unit/support.hpp)
+chessrl_group(unit_objects 8)
 # What they run for long is compiled in the library.
-target_compile_options(unit_tests PRIVATE $<$<CONFIG:Release>:-O0>)
+target_compile_options(unit_objects PRIVATE $<$<CONFIG:Release>:-O0>)
+target_link_libraries(unit_objects PRIVATE chessrl::c GTest::gmock)
+chessrl_executable(unit_tests $<TARGET_OBJECTS:unit_objects>)
 chessrl_executable(allocation_tests allocations/allocation_test.cpp)
 
 foreach(target unit_tests allocation_tests)
   target_link_libraries(${target} PRIVATE chessrl::c GTest::gmock GTest::gtest_main)
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT ${chessrl_test_environment})
 endforeach()
+
+# The GPU's tests again, with its kernels on the CPU. The sanitizers cannot follow the emulator's changes of stack.
+if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize AND NOT BUILD_SHARED_LIBS)
+  chessrl_executable(emulated_tests $<TARGET_OBJECTS:unit_objects> emulator/backend.cpp emulator/emulator.cpp)
+  target_include_directories(emulated_tests PRIVATE emulator ${PROJECT_SOURCE_DIR}/libchessrl/src)
+  target_compile_options(emulated_tests PRIVATE -Wno-unknown-pragmas -fno-strict-aliasing)
+  target_link_libraries(emulated_tests PRIVATE chessrl::c GTest::gmock GTest::gtest_main)
+  gtest_discover_tests(emulated_tests TEST_PREFIX Emulated TEST_FILTER Gpu.* DISCOVERY_MODE PRE_TEST
+    PROPERTIES ENVIRONMENT ${chessrl_test_environment})
+endif()
 
 # A script whose oracle is missing exits with 77, and shows as skipped.
 function(chessrl_script_test name)

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-// Each command's arguments as plain values. Only flags.cpp knows the flags.
+// Each command's arguments as plain values. Only command_line.cpp knows the flags.
 
 namespace chessrl::cli {
 
@@ -18,6 +18,7 @@ struct CommonArguments {
     std::optional<std::string> game;
     bool chess960 = false;
     bool json = false;
+    std::string device = "cpu";
 };
 
 struct LimitArguments {
@@ -56,7 +57,6 @@ struct TrainArguments {
     std::optional<std::uint64_t> steps;
     int threads = 0;
     double checkpoint_seconds = TrainOptions{}.checkpoint_seconds;
-    std::string device = "cpu";
     bool resume = false;
     bool force = false;
     bool no_rating = false;

@@ -61,7 +61,8 @@ void evaluate(const CommonArguments& common, const PlayerArguments& arguments, c
 }  // namespace
 
 void run_eval(const CommonArguments& common, const PlayerArguments& arguments) {
-    const PlayerSpec spec(arguments.player);
+    PlayerSpec spec(arguments.player);
+    use_device(common.device, {&spec});
     with_chosen_game(common, {spec}, [&]<class G>(G) { evaluate<G>(common, arguments, spec); });
 }
 

@@ -53,8 +53,9 @@ MatchResult play_match(const CommonArguments& common, const PlayerSpec& first, c
 }
 
 void run_match(const CommonArguments& common, const MatchArguments& arguments) {
-    const PlayerSpec first(arguments.first, arguments.engine_timeout);
-    const PlayerSpec second(arguments.second, arguments.engine_timeout);
+    PlayerSpec first(arguments.first, arguments.engine_timeout);
+    PlayerSpec second(arguments.second, arguments.engine_timeout);
+    use_device(common.device, {&first, &second});
     Cluster* cluster = launched_cluster();
     for (const PlayerSpec* player : {&first, &second}) {
         if (cluster != nullptr) cluster->expect_same("models", player->model() ? sha256(*player->model()) : "");

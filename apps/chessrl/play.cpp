@@ -79,7 +79,8 @@ void run_play(const CommonArguments& common, const PlayerArguments& arguments, c
     const std::string side = lower_case(color);
     if (side != "white" && side != "w" && side != "black" && side != "b")
         fail("--color must be white or black, not {}", quote(color));
-    const PlayerSpec spec(arguments.player);
+    PlayerSpec spec(arguments.player);
+    use_device(common.device, {&spec});
     with_chosen_game(common, {spec},
                      [&]<class G>(G) { play(common, arguments, spec.player<G>(), side[0] == 'w' ? white : black); });
 }

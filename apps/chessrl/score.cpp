@@ -25,7 +25,8 @@ void print_score(const CommonArguments& common, const Score& score, const char* 
 }
 
 Score measure(CommonArguments common, const ScoreArguments& arguments) {
-    const PlayerSpec spec(arguments.player);
+    PlayerSpec spec(arguments.player);
+    use_device(common.device, {&spec});
     ProgressLine progress;
     ScoreOptions options{.count = arguments.count, .seed = arguments.seed, .threads = arguments.threads};
     options.limits = limits_from(arguments.limits, options.limits);

@@ -1,3 +1,4 @@
+#include <chessrl/backend/devices.hpp>
 #include <chessrl/core/files.hpp>
 #include <chessrl/learn/catalog.hpp>
 #include <chessrl/learn/train.hpp>
@@ -108,7 +109,7 @@ TrainResult train_with_progress(Learner& learner, TrainOptions options, const Tr
 
 void run_train(const CommonArguments& common, const TrainArguments& arguments) {
     if (arguments.dashboard && !arguments.watched) throw NeedsDashboard{};
-    if (arguments.device != "cpu") fail("--device {}: this build has only the cpu backend", one_line(arguments.device));
+    Backend& device = find_device(common.device);
     TrainOptions options{arguments.out,     arguments.minutes, arguments.steps,
                          arguments.threads, arguments.resume,  arguments.force};
     options.checkpoint_seconds = arguments.checkpoint_seconds;
@@ -129,7 +130,7 @@ void run_train(const CommonArguments& common, const TrainArguments& arguments) {
     std::optional<RecordFiles> data;
     if (!arguments.data.empty())
         data.emplace(arguments.data, leads(options.cluster) ? print_note : RecordFiles::Notes());
-    const auto learner = make_learner(settings, init ? &*init : nullptr, data ? &*data : nullptr);
+    const auto learner = make_learner(settings, init ? &*init : nullptr, data ? &*data : nullptr, device);
 
     if (arguments.profile) start_profile();
     const TrainResult result = train_with_progress(*learner, options, arguments);

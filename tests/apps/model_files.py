@@ -13,10 +13,15 @@ def splitmix64(seed):
     return x ^ x >> 31
 
 
+def parts(contents):
+    """The header and the tensors' bytes."""
+    start = 8 + struct.unpack_from("<Q", contents)[0]
+    return json.loads(contents[8:start]), contents[start:]
+
+
 def rewritten(contents, change):
     """`change` edits the header in place."""
-    start = 8 + struct.unpack_from("<Q", contents)[0]
-    header, data = json.loads(contents[8:start]), contents[start:]
+    header, data = parts(contents)
     tensors = [data[slice(*header[name]["data_offsets"])] for name in sorted(header) if name != "__metadata__"]
     change(header)
     header["__metadata__"]["checksum"] = "0" * 16

@@ -35,8 +35,8 @@ def sanitized():
 def oracle(name):
     try:
         return importlib.import_module(name)
-    except ImportError:
-        skip_file(f"{name} is not installed; ./run peers installs it")
+    except ImportError as error:
+        skip_file(f"{error.name} is not installed; ./run peers installs it")
 
 
 class AppTest(unittest.TestCase):

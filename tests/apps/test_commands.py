@@ -4,7 +4,7 @@ import hashlib
 import sys
 import unittest
 
-from support import BIN, GAMES, ROOT, AppTest
+from support import BIN, GAMES, ROOT, SMALL_TD, AppTest
 
 MATE_IN_ONE = "6k1/5ppp/8/8/8/8/8/3R2K1 w - - 0 1"
 
@@ -116,6 +116,14 @@ class Commands(AppTest):
 
     def test_the_settings_page_is_current(self):
         self.assertEqual(self.run_app("settings").stdout, (ROOT / "docs/settings.md").read_text())
+
+    def test_cuda_works_or_is_refused_in_one_line_before_anything_is_written(self):
+        train = ["train", *SMALL_TD, "--steps", 2, "--device", "cuda", "--out", "run"]
+        if self.run_app(*train).returncode == 0:
+            self.assertEqual(self.steps("run"), [1, 2])
+        else:
+            self.assert_refused("device cuda: ", *train)
+            self.assertFalse((self.folder / "run").exists())
 
 
 if __name__ == "__main__":

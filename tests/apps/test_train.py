@@ -7,6 +7,7 @@ import shutil
 import signal
 import unittest
 
+from model_files import parts
 from support import BIN, GAMES, ROOT, SMALL_A2C, SMALL_CAUSAL, SMALL_ONLINE, SMALL_SUPERVISED, SMALL_TD, AppTest
 
 LEARNERS = [
@@ -76,7 +77,7 @@ class Train(AppTest):
             ["lambda must be", "--force", "--lambda", 1.5],
             ["--minutes", "--force", "--minutes", "nan"],
             ["excludes", "--force", "--minutes", 1, "--steps", 1],
-            ["cuda", "--force", "--device", "cuda"],
+            ["unknown device", "--force", "--device", "tpu"],
             ["no such file", "--force", "--init", "missing.safetensors"],
             ["not both", "--force", "--resume"],
             ["hidden = 8, not 16", "--resume", "--hidden", 16],
@@ -122,12 +123,16 @@ class Train(AppTest):
             with self.subTest(checkpoint.parent.name):
                 run = shutil.copytree(checkpoint.parent, self.folder / checkpoint.parent.name)
                 model = self.model_bytes(run)
-                steps = self.result("inspect", run)["recipe"]["steps"]
+                recipe = self.result("inspect", run)["recipe"]
+                steps = recipe["steps"]
                 self.assertIsNotNone(self.result("eval", run, "--nodes", 100)["best"])
                 flags = ["--no-rating", *(f"--data={path}" for path in run.glob("data.*"))]
                 self.result("train", "--config", run / "config.json", "--steps", 0, *flags)
                 self.result("train", "--resume", "--out", run, "--steps", steps, *flags)
-                self.assertEqual(self.model_bytes(run), model)
+                self.assertEqual(parts(self.model_bytes(run))[1], parts(model)[1])
+                # Its recipe may gain settings that are newer than it is.
+                again = self.result("inspect", run)["recipe"]
+                self.assertEqual(again, recipe | {"settings": again["settings"] | recipe["settings"]})
                 self.result("train", "--resume", "--out", run, "--steps", steps + 1, *flags)
 
 

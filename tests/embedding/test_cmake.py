@@ -74,7 +74,16 @@ class Routes(OutsideTest):
 
     def test_shared_libraries_from_the_packages(self):
         source = self.checkout()
-        self.call("cmake", "-S", source, "-B", source / "build", "-DBUILD_SHARED_LIBS=ON", "-DCHESSRL_BUILD_TESTS=OFF")
+        self.call(
+            "cmake",
+            "-S",
+            source,
+            "-B",
+            source / "build",
+            "-DBUILD_SHARED_LIBS=ON",
+            "-DCHESSRL_BUILD_TESTS=OFF",
+            "-DCHESSRL_CUDA=OFF",
+        )
         self.call("cmake", "--build", source / "build")
         debian = shutil.which("dpkg-shlibdeps") and "CONDA_PREFIX" not in self.env
         self.call("cpack", "--config", source / "build/CPackConfig.cmake", "-G", "TGZ;DEB" if debian else "TGZ")

@@ -10,6 +10,7 @@ for name in ["scikit_build_core", "pybind11", "numpy", "tqdm", "chess", "gymnasi
     oracle(name)
 
 OFFLINE = ["--no-build-isolation", "--no-index", "--no-cache-dir", "--config-settings=build-dir=build"]
+OFFLINE += ["--config-settings=cmake.define.CHESSRL_CUDA=OFF"]
 GREETING = """import chessrl, importlib.metadata
 print(chessrl.Board().san("g1f3"), importlib.metadata.version("chessrl"), chessrl.__version__)"""
 

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import chessrl
 import numpy as np
+from nnue_formula import chess_logit, nnue_logit
 from support import ROOT
 from test_boards import random_boards
 
@@ -16,20 +17,18 @@ def dense(x, weights, name):
 
 def nnue_values(weights, boards):
     def view(board, viewer):
-        kinds, flip = (
-            (["pawn", "knight", "bishop", "rook", "queen", "king"], 56)
-            if board.game == "chess"
-            else (["man", "king"], 31)
-        )
-        inputs = np.zeros((2, len(kinds), 64 if board.game == "chess" else 32))
-        for color, kind, square in board.pieces().values():
-            inputs[int(color != viewer), kinds.index(kind), square ^ (flip if viewer == "black" else 0)] = 1
-        return inputs.ravel()
+        flip = 31 if viewer == "black" else 0
+        return [
+            (2 * (color != viewer) + (kind == "king")) * 32 + (square ^ flip)
+            for color, kind, square in board.pieces().values()
+        ]
 
-    mover = np.array([view(board, board.turn) for board in boards])
-    other = np.array([view(board, "black" if board.turn == "white" else "white") for board in boards])
-    units = np.hstack([np.clip(dense(x, weights, "hidden"), 0, 1) ** 2 for x in [mover, other]])
-    return np.tanh((dense(units, weights, "output") + (mover - other) @ weights["linear.weight"])[:, 0] / 2)
+    def logit(board):
+        if board.game == "chess":
+            return chess_logit(weights, board.fen())
+        return nnue_logit(weights, view(board, board.turn), view(board, "black" if board.turn == "white" else "white"))
+
+    return np.tanh(np.array([logit(board) for board in boards]) / 2)
 
 
 class Models(unittest.TestCase):

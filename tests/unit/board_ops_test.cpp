@@ -2,26 +2,6 @@
 
 namespace chessrl::test {
 
-static OpCase convolution_case(std::size_t boards, std::size_t inputs, std::size_t outputs) {
-    return {fmt::format("{} boards, {} to {}", boards, inputs, outputs),
-            {{boards, 8, 8, inputs}, {3, 3, inputs, outputs}},
-            [](const Inputs& x) { return convolve(x[0], x[1]); }};
-}
-
-/// Lone boards, several blocks, several panels, and channels that fill no vector.
-static std::vector<OpCase> convolution_cases() {
-    return {convolution_case(1, 32, 80), convolution_case(2, 16, 16), convolution_case(1, 19, 7),
-            convolution_case(26, 5, 21), convolution_case(3, 16, 70)};
-}
-
-static void expect_all_near(const std::vector<std::vector<float>>& results,
-                            const std::vector<std::vector<float>>& expected, float tolerance) {
-    for (std::size_t i = 0; i < expected.size(); ++i) {
-        for (std::size_t j = 0; j < expected[i].size(); ++j)
-            ASSERT_NEAR(results[i][j], expected[i][j], tolerance * (1 + std::abs(expected[i][j]))) << i << ", " << j;
-    }
-}
-
 TEST(BoardOps, WinogradEqualsTheDirectSums) {
     for (const OpCase& op : convolution_cases()) {
         const auto values = values_for(op);

@@ -138,6 +138,26 @@ TYPED_TEST(Conformance, SymmetriesUndoThemselves) {
     }
 }
 
+TYPED_TEST(Conformance, RelationsAreTheSameFromBothSidesAndInTheMirror) {
+    using G = TypeParam;
+    for_random_positions<G>(10, 10, [](const GameState<G>& game) {
+        const auto counts = [&](Color viewer, bool mirrored) {
+            PieceSets pieces;
+            G::for_each_piece(game.position(), [&](Placed piece) {
+                const int square = G::view(viewer, mirrored ? G::mirror(piece.square) : piece.square);
+                pieces.toggle({piece.color == viewer ? white : black, piece.kind, square});
+            });
+            std::vector<int> sums(2 * G::relations);
+            G::for_each_relation(pieces, [&](Color color, int index, int count) {
+                sums.at(2 * index + (color == viewer ? 0 : 1)) += count;
+            });
+            return std::pair(sums, G::stage(pieces));
+        };
+        ASSERT_EQ(counts(black, false), counts(white, false));
+        ASSERT_EQ(counts(white, true), counts(white, false));
+    });
+}
+
 TYPED_TEST(Conformance, PackedBoardsUnpackToBothViews) {
     using G = TypeParam;
     const PieceSquares encoding = PieceSquares::of<G>();
@@ -164,14 +184,14 @@ TYPED_TEST(Conformance, PackedBoardsUnpackToBothViews) {
 
 TYPED_TEST(Conformance, TheIncrementalEvaluatorMatchesARefreshAndTheFloatNetwork) {
     using G = TypeParam;
-    const Nnue fresh(PieceSquares::of<G>(), 24, Random(5));  // not a whole number of blocks
+    const Nnue fresh(PieceSquares::of<G>(), Nnue::Design{24, true}, Random(5));  // not a whole number of blocks
     Parameters parameters = fresh.parameters();  // NOLINT(performance-unnecessary-copy-initialization): it is changed
     Random random(5);
     for (const auto& entry : parameters.entries()) parameters.randomise(entry.parameter, 0.15F, random);
     const Model model = fresh.model(parameters);
     const auto floats = model_valuers<G>(model)();
     NnueEvaluator<G> incremental(model);
-    NnueEvaluator<G> refreshed(model);
+    CachedEvaluator<G, NnueEvaluator<G>> refreshed(incremental);
     for_random_positions<G>(8, 6, [&](const GameState<G>& game) {
         const auto& position = game.position();
         incremental.reset(position);

@@ -12,6 +12,17 @@ struct OpCase {
     std::function<Var(const Inputs&)> apply;
 };
 
+inline constexpr std::array all_activations{Activation::identity, Activation::relu,    Activation::squared_clipped_relu,
+                                            Activation::tanh,     Activation::sigmoid, Activation::exp};
+
+/// Every op, for graphs on this backend.
+std::vector<OpCase> op_cases(Backend& backend = cpu_backend());
+/// Lone boards, several blocks, several panels, and channels that fill no vector.
+std::vector<OpCase> convolution_cases();
+
+void expect_all_near(const std::vector<std::vector<float>>& results, const std::vector<std::vector<float>>& expected,
+                     float tolerance);
+
 /// A seeded weighted sum of the op's output, then the gradient of each input.
 inline std::vector<std::vector<float>> run_op(Backend& backend, const OpCase& op,
                                               const std::vector<std::vector<float>>& values) {

@@ -1,5 +1,4 @@
 #include <cmath>
-#include <numeric>
 
 #include "support.hpp"
 
@@ -113,49 +112,6 @@ TEST(Driver, ReportsStayBoundedAndKeepTextAsText) {
     EXPECT_EQ(lines_of(folder / "metrics.csv")[0], "step,seconds,games,positions,\"total, so far\"");
     EXPECT_LT(contents(folder / "curves.svg").size(), 20000);
     EXPECT_THAT(contents(folder / "curves.svg"), testing::HasSubstr("Total &#60;of all&#62;"));
-}
-
-TEST(Td, TargetsOnPaper) {
-    // For White the values are 0, 1 and -1.
-    const std::vector<SelfPlayGame::Ply> plies{{white, 0, true}, {black, -win_score, true}, {white, -win_score, true}};
-    const auto near = [](const std::vector<float>& expected) {
-        return testing::Pointwise(testing::FloatNear(1e-6F), expected);
-    };
-    EXPECT_THAT(td_targets(plies, Result::white_wins, 0.5), near({0.625, 0.25, 0.5}));  // 1/4, 1/2 and 0 for White
-    EXPECT_THAT(td_targets(plies, Result::white_wins, 1), near({1, 0, 1}));
-    EXPECT_THAT(td_targets(plies, Result::draw, 0), near({0.5, 0, 0}));
-    EXPECT_THAT(td_targets(plies, Result::unfinished, 1), near({0, 1, 0}));
-}
-
-TEST(Td, ReplayKeepsTheNewestAndSurvivesACheckpoint) {
-    Replay replay(4, 0.5, 100'000);
-    std::vector<std::uint32_t> block(30'011);
-    for (int round = 0; round < 10; ++round) {
-        std::iota(block.begin(), block.end(), replay.total());
-        replay.add(std::as_bytes(std::span(block)));
-        TensorFile state;
-        replay.save(state);
-        EXPECT_LE(state.tensors.size(), 3);
-        replay = Replay(4, 0.5, 100'000);
-        replay.load(state, [](const std::byte*) { return true; });
-
-        Random random(round);
-        std::vector<std::uint32_t> drawn(2000);
-        for (std::uint32_t& sample : drawn) std::memcpy(&sample, replay.draw(random), 4);
-        const std::size_t oldest = replay.total() - std::min<std::size_t>(100'000, (replay.total() + 1) / 2);
-        EXPECT_THAT(std::ranges::min(drawn), testing::AllOf(testing::Ge(oldest), testing::Lt(oldest + 1000)));
-        EXPECT_THAT(std::ranges::max(drawn),
-                    testing::AllOf(testing::Lt(replay.total()), testing::Gt(replay.total() - 1000)));
-    }
-}
-
-TEST(Td, InitStartsFromTheModelsWeights) {
-    const Model init = default_model();
-    const Model start = make_learner({}, &init)->model();
-    for (const auto& [name, tensor] : init.file.tensors)
-        EXPECT_TRUE(*start.file.at(name).bytes == *tensor.bytes) << name;
-    EXPECT_THAT(start.recipe, testing::HasSubstr(sha256(init)));
-    EXPECT_REFUSED(make_learner({{"hidden", "3"}}, &init), "the init model has");
 }
 
 }  // namespace chessrl::test

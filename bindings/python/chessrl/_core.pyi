@@ -124,6 +124,7 @@ def train(
     threads: int,
     resume: bool,
     force: bool,
+    device: str,
     on_step: Callable[[int, int, int, float, float, dict[str, float]], object],
     note: Callable[[str], object],
     stop: Stop,

@@ -65,6 +65,7 @@ def train(
     threads: int | None = None,
     resume: bool = False,
     force: bool = False,
+    device: str = "cpu",
     init: Model | _calls.PathLike | None = None,
     data: _calls.PathLike | Iterable[_calls.PathLike] | None = None,
     callback: Callable[[Step], object] | None = None,
@@ -90,6 +91,7 @@ def train(
         _calls.threads(threads),
         bool(resume),
         bool(force),
+        _calls.text("device", device),
     )
     raised: list[BaseException] = []
 

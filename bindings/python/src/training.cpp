@@ -1,3 +1,4 @@
+#include <chessrl/backend/devices.hpp>
 #include <chessrl/learn/catalog.hpp>
 #include <chessrl/learn/train.hpp>
 #include <chessrl/match/record_files.hpp>
@@ -20,7 +21,8 @@ void report_step(const py::function& on_step, const StepEvent& event) {
 py::tuple run_training(const SettingValues& settings, const std::optional<Model>& init,
                        const std::vector<std::string>& data, const std::string& out, std::optional<double> minutes,
                        std::optional<std::uint64_t> steps, int threads, bool resume, bool force,
-                       const py::function& on_step, const py::function& note, const SearchSignals& stop) {
+                       const std::string& device, const py::function& on_step, const py::function& note,
+                       const SearchSignals& stop) {
     const TrainOptions options{.out = out,
                                .minutes = minutes,
                                .steps = steps,
@@ -41,7 +43,7 @@ py::tuple run_training(const SettingValues& settings, const std::optional<Model>
         }
         const auto stored = resume && !out.empty() ? stored_config(out) : std::nullopt;
         const auto learner = make_learner(resumed_settings(stored.value_or("{}"), settings), init ? &*init : nullptr,
-                                          files ? &*files : nullptr);
+                                          files ? &*files : nullptr, find_device(device));
         TrainResult trained = train(*learner, options);
         model = learner->model();
         return trained;

@@ -5,6 +5,7 @@
 #include <chessrl/autodiff/ops.hpp>
 #include <chessrl/autodiff/optimizers.hpp>
 #include <chessrl/autodiff/schedules.hpp>
+#include <chessrl/backend/devices.hpp>
 #include <chessrl/games/catalog.hpp>
 #include <chessrl/games/perft.hpp>
 #include <chessrl/games/record_reader.hpp>

@@ -107,7 +107,8 @@ public:
         for (std::size_t i = 0; i < n; ++i) y[i] = x[indices[i]];
     }
 
-    void gather_backward(const float* dy, const std::uint32_t* indices, float* dx, std::size_t n) override {
+    void gather_backward(const float* dy, const std::uint32_t* indices, float* dx, std::size_t n,
+                         std::size_t /*size*/) override {
         for (std::size_t i = 0; i < n; ++i) dx[indices[i]] += dy[i];
     }
 

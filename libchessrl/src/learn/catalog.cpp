@@ -34,7 +34,7 @@ LearnerEntry entry(std::string name, std::string summary, std::string opponent) 
             entry.settings[i++].preset_values.push_back(setting.value());
     }
     entry.make = [name = entry.name](std::string_view game, std::string_view preset, const SettingValues& values,
-                                     const Model* init, RecordFiles* data) {
+                                     const Model* init, RecordFiles* data, Backend& backend) {
         Settings settings = Settings::preset(preset);
         if (init != nullptr) settings.adopt(*init);
         assign(settings.describe(), values);
@@ -42,14 +42,15 @@ LearnerEntry entry(std::string name, std::string summary, std::string opponent) 
             if constexpr (std::is_constructible_v<LearnerOf<G>, RecordFiles&>) {
                 if (data == nullptr)
                     fail("{} needs games to learn from, also to resume: give --data FILE. {}", name, where_games_are);
-                return std::make_unique<LearnerOf<G>>(*data, settings, init);
+                return std::make_unique<LearnerOf<G>>(*data, settings, init, backend);
             } else {
                 if (data != nullptr) fail("{} reads no games, so --data does not apply", name);
-                return std::make_unique<LearnerOf<G>>(settings, init);
+                return std::make_unique<LearnerOf<G>>(settings, init, backend);
             }
         });
     };
     entry.needs_data = std::is_constructible_v<LearnerOf<Chess>, RecordFiles&>;
+    if constexpr (requires { Settings::implied(); }) entry.implied = Settings::implied();
     return entry;
 }
 
@@ -87,7 +88,7 @@ const LearnerEntry& find_learner(std::string_view name) {
     fail("unknown learner {}; the learners are {}", quote(name), join(names, ", "));
 }
 
-std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init, RecordFiles* data) {
+std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init, RecordFiles* data, Backend& backend) {
     const LearnerEntry& learner = find_learner(take(values, "learner", learner_catalog().front().name));
     const std::string usual_game = data != nullptr ? data->game() : std::string(Chess::name);
     const std::string game = take(values, "game", init != nullptr ? init->game : usual_game);
@@ -105,13 +106,18 @@ std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init, R
         if (name == "changes") std::ranges::move(parse_changes(text), std::back_inserter(changes));
     }
     std::erase_if(values, [](const auto& value) { return value.first == "change" || value.first == "changes"; });
-    auto made = learner.make(game, preset, values, init, data);
+    auto made = learner.make(game, preset, values, init, data, backend);
     for (const SettingChange& change : changes) made->change(change);
     return made;
 }
 
 SettingValues resumed_settings(std::string_view config, const SettingValues& given) {
     SettingValues values = in_context("the run's config", [&] { return parse_setting_values(config); });
+    if (const auto learner = std::ranges::find(values, "learner", &SettingValues::value_type::first);
+        learner != values.end()) {
+        const SettingValues& implied = find_learner(lower_case(trim(learner->second))).implied;
+        values.insert(values.begin(), implied.begin(), implied.end());
+    }
     // The stored settings would hide a preset. Without them, the checkpoint refuses one that differs from its own.
     if (std::ranges::count(given, "preset", &SettingValues::value_type::first) > 0)
         std::erase_if(values, [](const auto& value) { return value.first != "learner" && value.first != "game"; });

@@ -1,3 +1,4 @@
+#include <chessrl/backend/devices.hpp>
 #include <chessrl/core/sha256.hpp>
 #include <chessrl/learn/learner.hpp>
 
@@ -33,6 +34,16 @@ Json make_config(Json settings, const Json& learner, const std::string& game, co
     settings["learner"] = learner;
     settings["game"] = game;
     return settings;
+}
+
+/// The settings that a step's memory grows with.
+std::string batch_sizes(const SettingList& settings) {
+    std::vector<std::string> sizes;
+    for (const Setting& setting : settings) {
+        if (setting.name == "batch" || setting.name == "chunk" || setting.name == "games_per_chunk")
+            sizes.push_back(fmt::format("{} {}", setting.name, setting.value()));
+    }
+    return sizes.empty() ? "" : " with " + join(sizes, " and ");
 }
 
 constexpr const char* changes_key = "state.changes";
@@ -103,7 +114,12 @@ StepReport Learner::step_with_changes(StepContext& context) {
 }
 
 StepReport Learner::advance(StepContext& context) {
-    StepReport report = step_with_changes(context);
+    StepReport report;
+    try {
+        report = step_with_changes(context);
+    } catch (const OutOfDeviceMemory& error) {
+        fail("{}{}; the last checkpoint is kept", error.what(), batch_sizes(current_settings()));
+    }
     if (report.metrics.size() != info_.metrics.size()) {
         fail("the learner reported {} metrics, and declared {}", report.metrics.size(), info_.metrics.size());
     }

@@ -38,7 +38,9 @@ void StepContext::run_here(std::span<const std::size_t> indices, const SummedChu
         ByteWriter writer(results_[index]);
         const Buffer* part = chunk(index, worker, writer);
         slot.has_part = part != nullptr;
-        if (part != nullptr) {
+        if (part != nullptr && cluster_ == nullptr && !part->backend().on_host()) {
+            slot.part_on_card = *part;
+        } else if (part != nullptr) {
             slot.part.resize(part->size());
             part->download(slot.part);
         }
@@ -114,6 +116,13 @@ void StepContext::add_up(std::span<const float* const> parts, float share, std::
     });
 }
 
+void StepContext::add_up_on_card(std::size_t count, float share, Buffer& sum) {
+    sum.zero();
+    for (const Slot& slot : std::span(slots_).first(count)) {
+        if (slot.has_part) sum.blend(1, *slot.part_on_card, share);
+    }
+}
+
 void StepContext::add_up_on_ranks(std::size_t count, float share, Buffer& sum) {
     const int ranks = cluster_->size();
     const int here = cluster_->rank();
@@ -150,6 +159,8 @@ std::span<const Bytes> StepContext::sum_chunks(std::size_t count, const SummedCh
         const Buffer* part = chunk(index, worker, result);
         if (part != nullptr && part->size() != sum.size())
             fail("chunk {} gave {} values, and the sum has {}", index, part->size(), sum.size());
+        if (part != nullptr && part->backend().on_host() != sum.backend().on_host())
+            fail("chunk {} gave a buffer on another device than the sum's", index);
         return part;
     });
     const Stopwatch watch;
@@ -159,6 +170,8 @@ std::span<const Bytes> StepContext::sum_chunks(std::size_t count, const SummedCh
     }
     if (cluster_ != nullptr) {
         add_up_on_ranks(count, share, sum);
+    } else if (!sum.backend().on_host()) {
+        add_up_on_card(count, share, sum);
     } else {
         add_up(parts, share, sum.size());
         sum.upload(sum_);

@@ -26,6 +26,27 @@ void Trainable::update_average(std::uint64_t n, double sharpness) {
     average.values().blend(1 - share, weights.values(), share);
 }
 
+void Trainable::widen(const Parameters& wider) {
+    Trainable next(wider, adam.options);
+    next.adam.steps = adam.steps;
+    for (std::size_t which = 0; const auto& [name, buffer] : buffers_of(next)) {
+        const std::vector<float> old = buffers_of(*this)[which++].second->to_host();
+        std::vector<float> values = buffer->to_host();
+        for (const auto& [tensor, to] : wider.entries()) {
+            const Parameter from = weights.find(tensor);
+            const std::size_t spread = to.shape.size() == from.shape.size() ? 1 : 2;
+            if (to.shape.size() != spread * from.shape.size())
+                fail("{} is neither as large nor twice as large", tensor);
+            // Adam no longer corrects for squares that start at zero, so a new weight takes its neighbour's.
+            const std::size_t step = buffer == &next.adam.square ? 1 : spread;
+            for (std::size_t i = 0; i < to.shape.size(); i += step)
+                values[to.offset + i] = old[from.offset + i / spread];
+        }
+        buffer->upload(values);
+    }
+    *this = std::move(next);
+}
+
 void Trainable::write(ByteWriter& out) const {
     out.write(adam.steps);
     for (const auto& [name, buffer] : buffers_of(*this)) write_buffer(out, *buffer);

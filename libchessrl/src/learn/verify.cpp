@@ -11,7 +11,7 @@ Verification verify(const Model& model, const VerifyOptions& options) {
         fail("the model started from another, whose SHA-256 is {}; give that one as --init",
              one_line(recipe.init_sha256.substr(0, 64)));
     }
-    const auto learner = make_learner(parse_setting_values(config_of(model)), options.init, options.data);
+    const auto learner = make_learner(resumed_settings(config_of(model), {}), options.init, options.data);
     if (learner->info().data_sha256 != recipe.data_sha256) fail("the model learned from other games than these");
 
     ThreadExecutor executor(options.threads);

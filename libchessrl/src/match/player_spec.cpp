@@ -1,3 +1,4 @@
+#include <chessrl/backend/devices.hpp>
 #include <chessrl/match/player_spec.hpp>
 #include <chessrl/match/uci_player.hpp>
 #include <chessrl/search/model_agents.hpp>
@@ -59,6 +60,7 @@ std::optional<std::string> PlayerSpec::game() const {
 template <Game G>
 Player<G> PlayerSpec::unnamed_player() const {
     if (const auto bound = game(); bound && *bound != G::name) fail("it plays {}, not {}", one_line(*bound), G::name);
+    if (has_batches() && backend_ != nullptr) return {kind_, mcts_agents<G>(model_predictors<G>(*model_, *backend_))};
     if (model_) return {kind_, model_agents<G>(*model_, kind_)};
     if (kind_ == "random") return RandomPlayer{};
     if (kind_ == "greedy") return GreedyPlayer{};
@@ -83,6 +85,13 @@ Player<G> PlayerSpec::player() const {
 #define CHESSRL_DEFINE(G) template Player<G> PlayerSpec::player<G>() const;
 CHESSRL_FOR_EACH_GAME(CHESSRL_DEFINE)
 #undef CHESSRL_DEFINE
+
+void use_device(std::string_view name, std::initializer_list<PlayerSpec*> players) {
+    Backend& backend = find_device(name);
+    if (!backend.on_host() && std::ranges::none_of(players, &PlayerSpec::has_batches))
+        fail("only mcts: players run on a GPU");
+    for (PlayerSpec* player : players) player->use(backend);
+}
 
 Model find_model(std::string_view name) {
     if (name == "default") return default_model();

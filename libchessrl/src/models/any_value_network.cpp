@@ -2,11 +2,11 @@
 
 namespace chessrl {
 
-AnyValueNetwork::AnyValueNetwork(const Encodings& encodings, const Model& model) {
+AnyValueNetwork::AnyValueNetwork(const Encodings& encodings, const Model& model, Backend& backend) {
     if (model.architecture == ValueCnn::architecture) {
-        cnn_ = std::make_shared<ValueCnn>(encodings.planes, model);
+        cnn_ = std::make_shared<ValueCnn>(encodings.planes, model, backend);
     } else {
-        sparse_ = load_value_network(model, encodings.pieces);
+        sparse_ = load_value_network(model, encodings.pieces, backend);
     }
 }
 

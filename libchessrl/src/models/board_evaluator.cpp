@@ -15,7 +15,10 @@ CHESSRL_INLINE int BoardEvaluator::catch_up_and_score(Color mover) {
         level.added.clear();
         level.has_sums = true;
     }
-    return network_->score(&sums_[top_ * blocks], static_cast<std::int32_t>(levels_[top_].linear), mover);
+    std::uint32_t linear = levels_[top_].linear;
+    if (const std::int64_t* weights = network_->relation_weights(mover))
+        linear += relations_.weigh(levels_[top_].sets, weights);
+    return network_->score(&sums_[top_ * blocks], static_cast<std::int32_t>(linear), mover);
 }
 
 BoardEvaluator::BoardEvaluator(const Model& model, int depth)
@@ -23,6 +26,7 @@ BoardEvaluator::BoardEvaluator(const Model& model, int depth)
 
 BoardEvaluator::BoardEvaluator(const PieceSquares& encoding, const Model& model, int depth)
     : network_(std::make_shared<QuantisedNnue>(encoding, model)),
+      relations_(encoding.relations()),
       kinds_(encoding.planes() / 2),
       squares_(encoding.squares()),
       max_pieces_(encoding.max_pieces()),

@@ -58,11 +58,8 @@ auto input_writer(BoardState encoding, std::size_t inputs) {
         for (const auto& position : positions.of<G>()) {
             batch.clear();
             encoding.add<G>(position, {}, batch);
-            const SparseBatch& row = batch.boards;
             std::fill_n(out, inputs, 0.0F);
-            for (std::size_t entry = 0; entry < row.columns.size(); ++entry) {
-                if (row.columns[entry] < inputs) out[row.columns[entry]] = row.values.empty() ? 1 : row.values[entry];
-            }
+            batch.boards.scatter(0, {out, inputs});
             out += inputs;
         }
     };

@@ -33,6 +33,23 @@ void PieceSquares::unpack(const std::byte* packed, bool mirrored, bool both_view
     }
 }
 
+PieceSets PieceSquares::piece_sets(std::span<const std::uint32_t> features) const {
+    std::array<std::uint64_t, 16> planes{};
+    if (squares_ == 64) {  // which spares a division
+        for (const std::uint32_t feature : features) planes[feature / 64] |= std::uint64_t{1} << feature % 64;
+    } else {
+        for (const std::uint32_t feature : features)
+            planes[feature / squares_] |= std::uint64_t{1} << feature % squares_;
+    }
+    PieceSets pieces;
+    for (std::size_t kind = 0; kind < kinds_; ++kind) {
+        pieces.kinds[kind] = planes[kind] | planes[kinds_ + kind];
+        pieces.colors[white] |= planes[kind];
+        pieces.colors[black] |= planes[kinds_ + kind];
+    }
+    return pieces;
+}
+
 bool PieceSquares::is_valid(const std::byte* packed) const {
     const std::uint64_t occupied = occupied_squares(packed);
     const std::size_t count = count_bits(occupied);

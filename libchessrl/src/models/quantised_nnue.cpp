@@ -84,6 +84,19 @@ QuantisedNnue::QuantisedNnue(const PieceSquares& encoding, const Model& model) {
                  lanes_of(output_[mover]));
     }
     output_bias_ = to_fixed_score(weights.output_bias[0]);
+
+    const std::size_t count = weights.relations_early.size();
+    for (const Color mover : {white, black}) {
+        const auto for_white = [&](float logit) {
+            bits_that_fit(std::abs(logit), 8, 0);  // so that a board's counts add up within what is left of 32 bits
+            return to_fixed_score(mover == white ? logit : -logit);
+        };
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::size_t at = (i + mover * count / 2) % count;
+            relations_[mover].push_back(
+                weight_pair(for_white(weights.relations_early[at]), for_white(weights.relations_late[at])));
+        }
+    }
 }
 
 }  // namespace chessrl

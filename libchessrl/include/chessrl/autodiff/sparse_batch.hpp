@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace chessrl {
@@ -28,6 +29,13 @@ struct SparseBatch {
         values.resize(columns.size(), 1.0F);
         columns.push_back(column);
         values.push_back(value);
+    }
+
+    /// Writes a row's entries onto zeros, as far as `out` reaches.
+    void scatter(std::size_t row, std::span<float> out) const {
+        for (std::size_t entry = offsets[row]; entry < offsets[row + 1]; ++entry) {
+            if (columns[entry] < out.size()) out[columns[entry]] = values.empty() ? 1 : values[entry];
+        }
     }
 
     /// Adds the rows [first, last) of another batch.

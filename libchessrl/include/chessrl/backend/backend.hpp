@@ -42,6 +42,8 @@ struct SparseRows {
     Segments rows;
     const std::uint32_t* columns = nullptr;
     const float* values = nullptr;
+    /// Every column is below this.
+    std::size_t width = 0;
 };
 
 /// Boards are 8 x 8 cells, and a batch of them is [boards, 8, 8, channels].
@@ -95,6 +97,8 @@ struct RowPairs {
     const std::uint32_t* rows_a = nullptr;
     const float* b = nullptr;
     const std::uint32_t* rows_b = nullptr;
+    /// The floats in all of a.
+    std::size_t a_size = 0;
 };
 
 /// One Adam update with decoupled weight decay: w = keep w - rate m / (sqrt(v square_scale) + epsilon).
@@ -122,6 +126,8 @@ public:
     Backend& operator=(const Backend&) = delete;
     virtual ~Backend();
 
+    /// Whether its memory is the host's.
+    [[nodiscard]] virtual bool on_host() const { return true; }
     /// Aligned to 64 bytes.
     virtual void* allocate(std::size_t bytes) = 0;
     virtual void release(void* memory) = 0;
@@ -171,8 +177,9 @@ public:
 
     /// y[i] = x[indices[i]].
     virtual void gather(const float* x, const std::uint32_t* indices, float* y, std::size_t n) = 0;
-    /// dx[indices[i]] += dy[i].
-    virtual void gather_backward(const float* dy, const std::uint32_t* indices, float* dx, std::size_t n) = 0;
+    /// dx[indices[i]] += dy[i], for a dx of `size` floats.
+    virtual void gather_backward(const float* dy, const std::uint32_t* indices, float* dx, std::size_t n,
+                                 std::size_t size) = 0;
 
     /// out = a x + b y. `out` may be either input.
     virtual void combine(float a, const float* x, float b, const float* y, float* out, std::size_t n) = 0;

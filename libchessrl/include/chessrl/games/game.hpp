@@ -4,6 +4,7 @@
 #include <chessrl/core/isa.hpp>
 #include <chessrl/core/random.hpp>
 
+#include <array>
 #include <concepts>
 #include <cstdint>
 #include <optional>
@@ -40,6 +41,21 @@ struct Placed {
     int kind;
     int square;
 };
+
+/// The squares of each kind of piece and of each colour, as bits.
+struct PieceSets {
+    std::array<std::uint64_t, 8> kinds{};
+    std::array<std::uint64_t, 2> colors{};
+
+    /// Adds a piece, or removes it.
+    CHESSRL_INLINE void toggle(Placed piece) {
+        kinds[piece.kind] ^= std::uint64_t{1} << piece.square;
+        colors[piece.color] ^= std::uint64_t{1} << piece.square;
+    }
+};
+
+/// The `stage` of a game's start. It falls to 0 as the pieces go.
+inline constexpr int first_stage = 32;
 
 struct RawRecord;
 
@@ -130,8 +146,14 @@ struct GameDefaults {
     static bool is_forcing(const auto& /*position*/, auto /*move*/) { return false; }
     /// The kind of the piece that moves.
     static int mover_kind(const auto& /*position*/, auto /*move*/) { return 0; }
+    /// The kind of the piece that a noisy move takes, or `piece_kinds` for none.
+    static int victim_kind(const auto& /*position*/, auto /*move*/) { return 0; }
+    /// The squares, as bits, on which the opponent could capture.
+    static std::uint64_t threatened(const auto& /*position*/) { return 0; }
     /// Equal for positions that an evaluation tends to misjudge alike, such as those with the same pawns.
     static std::uint64_t structure(const auto& /*position*/) { return 0; }
+    /// The same for one side's other pieces.
+    static std::uint64_t formation(const auto& /*position*/, Color /*color*/) { return 0; }
     /// Whether a null move is ever sound. If so, the game also has `may_pass(position)` and `pass(position)`.
     static constexpr bool has_null_move = false;
 
@@ -152,6 +174,19 @@ struct GameDefaults {
     static constexpr int state_features = 0;
     /// Calls `visit(index, value)` for each such feature that is not zero, as `viewer` sees the position.
     static void for_each_state_feature(const auto& /*position*/, Color /*viewer*/, auto&& /*visit*/) {}
+    /// How many relations between pieces are counted for each side, such as attacks on the king. They must be the same
+    /// from either side's `view` and in the `mirror`.
+    static constexpr int relations = 0;
+    /// Calls `visit(color, index, count)`, and the counts of an index add up. The pieces may stand as in no position.
+    static void for_each_relation(const PieceSets& /*pieces*/, auto&& /*visit*/) {}
+    /// A relation's worth may change with this number, from `first_stage` to 0.
+    static int stage(const PieceSets& /*pieces*/) { return first_stage; }
+    static PieceSets piece_sets(const auto& position) {
+        PieceSets pieces;
+        G::for_each_piece(position, [&](Placed piece) { pieces.toggle(piece); });
+        return pieces;
+    }
+
     /// Legal moves with the same two squares split a policy's probability in proportion to this. Zero promises that
     /// the move has no such twin.
     static int twin_weight(auto /*move*/) { return 1; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chessrl/backend/cpu.hpp>
 #include <chessrl/core/settings.hpp>
 #include <chessrl/learn/learner.hpp>
 
@@ -33,10 +34,12 @@ struct LearnerEntry {
     std::string opponent;
     std::vector<SettingSummary> settings;
     std::function<std::unique_ptr<Learner>(std::string_view game, std::string_view preset, const SettingValues& values,
-                                           const Model* init, RecordFiles* data)>
+                                           const Model* init, RecordFiles* data, Backend& backend)>
         make;
     /// Whether it learns from recorded games.
     bool needs_data = false;
+    /// What a stored run that lacks these settings was made with.
+    SettingValues implied{};
 };
 
 const std::vector<LearnerEntry>& learner_catalog();
@@ -45,7 +48,8 @@ const LearnerEntry& find_learner(std::string_view name);
 /// Makes a learner from its settings, among which `learner`, `game` and `preset` may stand. The other settings change
 /// the preset's. `change` and `changes` give one `SettingChange` or a JSON list of them.
 /// The game defaults to that of `init`, then to that of `data`, and then to chess.
-std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init = nullptr, RecordFiles* data = nullptr);
+std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init = nullptr, RecordFiles* data = nullptr,
+                                      Backend& backend = cpu_backend());
 
 /// The settings for going on with a run: those of its stored config, then the ones that are given.
 SettingValues resumed_settings(std::string_view config, const SettingValues& given);

@@ -100,14 +100,16 @@ private:
         int rank = 0;
         double seconds = 0;
         bool has_part = false;
-        /// Its buffer, if it ran here.
+        /// Its buffer, if it ran here: on the host, or on a card where no other rank needs it.
         std::vector<float> part;
+        std::optional<Buffer> part_on_card;
     };
 
     void run(std::size_t count, const SummedChunk& chunk);
     void run_here(std::span<const std::size_t> indices, const SummedChunk& chunk);
     void run_on_ranks(std::size_t count, const SummedChunk& chunk);
     void add_up(std::span<const float* const> parts, float share, std::size_t size);
+    void add_up_on_card(std::size_t count, float share, Buffer& sum);
     void add_up_on_ranks(std::size_t count, float share, Buffer& sum);
 
     Executor* executor_;

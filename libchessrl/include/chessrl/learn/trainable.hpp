@@ -18,6 +18,10 @@ struct Trainable {
     /// run, however long that is.
     void update_average(std::uint64_t n, double sharpness);
 
+    /// Goes on with a network in which some tensors are twice as large. Their values move to the even places, and the
+    /// odd ones keep those of `wider`.
+    void widen(const Parameters& wider);
+
     /// As a chunk's result.
     void write(ByteWriter& out) const;
     void read(ByteReader& in);

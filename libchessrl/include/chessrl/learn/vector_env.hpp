@@ -81,12 +81,8 @@ public:
     /// Fills [size, encoding().inputs].
     void dense_observations(std::span<float> out) const {
         prepare(out, encoding_.inputs);
-        const SparseBatch& boards = observations_.boards;
-        for (std::size_t i = 0; i < size(); ++i) {
-            for (std::size_t entry = boards.offsets[i]; entry < boards.offsets[i + 1]; ++entry) {
-                out[i * encoding_.inputs + boards.columns[entry]] = boards.values.empty() ? 1 : boards.values[entry];
-            }
-        }
+        for (std::size_t i = 0; i < size(); ++i)
+            observations_.boards.scatter(i, out.subspan(i * encoding_.inputs, encoding_.inputs));
     }
 
     /// Fills [size, action_count] with 1 for each legal action.

@@ -20,6 +20,11 @@ public:
     /// With a model, one of the `ways_to_play`.
     [[nodiscard]] const std::string& way() const { return kind_; }
 
+    /// Whether it is `mcts:`, the one way to play that has batches for a device.
+    [[nodiscard]] bool has_batches() const { return model_ && kind_ == "mcts"; }
+    /// Has its batches evaluated there, if it has any.
+    void use(Backend& backend) { backend_ = &backend; }
+
     /// For the library's own games.
     template <Game G>
     [[nodiscard]] Player<G> player() const;
@@ -33,7 +38,11 @@ private:
     std::string argument_;
     std::optional<Model> model_;
     double patience_seconds_ = 0;
+    Backend* backend_ = nullptr;
 };
+
+/// Gives the device of this name to the players. Throws if it is a GPU and none of them can use it.
+void use_device(std::string_view name, std::initializer_list<PlayerSpec*> players);
 
 /// Loads `default`, `latest`, a model file or a run folder.
 Model find_model(std::string_view name);

@@ -32,7 +32,7 @@ public:
 
     explicit AnyValueNetwork(ValueCnn network) : cnn_(std::make_shared<ValueCnn>(std::move(network))) {}
     explicit AnyValueNetwork(std::shared_ptr<const ValueNetwork> network) : sparse_(std::move(network)) {}
-    AnyValueNetwork(const Encodings& encodings, const Model& model);
+    AnyValueNetwork(const Encodings& encodings, const Model& model, Backend& backend = cpu_backend());
 
     /// `mirrored` flips the board from left to right, where the game has that symmetry.
     template <Game G>

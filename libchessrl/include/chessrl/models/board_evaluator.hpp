@@ -23,12 +23,12 @@ public:
     void clear();
 
     /// These throw, and change nothing, if the game has no such piece or square.
-    void add(Placed piece) { note(&Level::added, feature(piece), 1); }
-    void remove(Placed piece) { note(&Level::removed, feature(piece), -1); }
+    void add(Placed piece) { note(&Level::added, piece, feature(piece), 1); }
+    void remove(Placed piece) { note(&Level::removed, piece, feature(piece), -1); }
     void move(Placed piece, int to) {
         const int arrival = feature({piece.color, piece.kind, to});
         remove(piece);
-        note(&Level::added, arrival, 1);
+        note(&Level::added, {piece.color, piece.kind, to}, arrival, 1);
     }
 
     /// Remembers the board, for `pop` to go back to.
@@ -38,6 +38,7 @@ public:
         Level& level = levels_[++top_];
         level.linear = below.linear;
         level.pieces = below.pieces;
+        level.sets = below.sets;
         level.has_sums = false;
         level.removed.clear();
         level.added.clear();
@@ -47,8 +48,8 @@ public:
         const int departure = feature(piece);
         const int arrival = feature({piece.color, piece.kind, to});
         push();
-        note(&Level::removed, departure, -1);
-        note(&Level::added, arrival, 1);
+        note(&Level::removed, piece, departure, -1);
+        note(&Level::added, {piece.color, piece.kind, to}, arrival, 1);
     }
     void pop() {
         if (top_ == 0) refuse("the evaluator has nothing to pop");
@@ -70,9 +71,10 @@ private:
         Rows removed;
         Rows added;
         bool has_sums = false;
-        /// These two wrap, and are always up to date.
+        /// These are always up to date, and the two numbers wrap.
         std::uint32_t linear = 0;
         std::uint32_t pieces = 0;
+        PieceSets sets{};
     };
 
     [[noreturn]] static void refuse(const char* cause);
@@ -84,16 +86,18 @@ private:
             refuse(piece);
         return static_cast<int>((piece.color * kinds_ + piece.kind) * squares_) + piece.square;
     }
-    void note(Rows Level::* rows, int feature, std::uint32_t sign) {
+    void note(Rows Level::* rows, Placed piece, int feature, std::uint32_t sign) {
         Level& level = levels_[top_];
         if ((level.*rows).size() == Rows::capacity) score_(*this, white);  // which empties the lists
         (level.*rows).push_back(network_->row(feature));
         level.linear += sign * static_cast<std::uint32_t>(network_->linear(feature));
         level.pieces += sign;
+        level.sets.toggle(piece);
     }
     int catch_up_and_score(Color mover);
 
     std::shared_ptr<const QuantisedNnue> network_;
+    Relations relations_;
     unsigned kinds_;
     unsigned squares_;
     unsigned max_pieces_;

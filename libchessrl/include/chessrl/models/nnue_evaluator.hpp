@@ -48,7 +48,11 @@ public:
 
     /// `position` must be the one that the moves have led to.
     CHESSRL_INLINE int evaluate(const Position& position) {
-        return network_->score(top(), linear_[ply_], G::side_to_move(position));
+        const Color mover = G::side_to_move(position);
+        std::int32_t linear = linear_[ply_];
+        if (const std::int64_t* weights = network_->relation_weights(mover))
+            linear += weigh_relations<G>(G::piece_sets(position), weights);
+        return network_->score(top(), linear, mover);
     }
 
 private:

@@ -2,7 +2,7 @@
 
 #include <chessrl/autodiff/sparse_batch.hpp>
 #include <chessrl/games/bitboard.hpp>
-#include <chessrl/games/game.hpp>
+#include <chessrl/models/relations.hpp>
 
 #include <cstring>
 #include <span>
@@ -22,6 +22,7 @@ public:
             encoding.opposite_[square] = static_cast<std::uint8_t>(G::view(black, square));
             encoding.mirror_[square] = static_cast<std::uint8_t>(G::mirror(square));
         }
+        if constexpr (G::relations > 0) encoding.relations_ = Relations::of<G>;
         return encoding;
     }
 
@@ -45,6 +46,9 @@ public:
     [[nodiscard]] std::size_t planes() const { return 2 * kinds_; }
     [[nodiscard]] std::size_t inputs() const { return planes() * squares_; }
     [[nodiscard]] std::size_t max_pieces() const { return max_pieces_; }
+    [[nodiscard]] Relations relations() const { return relations_ != nullptr ? relations_() : Relations{}; }
+    /// The board that these features describe, with the viewer as White.
+    [[nodiscard]] PieceSets piece_sets(std::span<const std::uint32_t> features) const;
     /// The same piece as the other side sees it.
     [[nodiscard]] std::size_t opposite(std::size_t feature) const {
         return (feature / squares_ + kinds_) % planes() * squares_ + opposite_[feature % squares_];
@@ -85,6 +89,7 @@ private:
     std::size_t squares_;
     std::size_t kinds_;
     std::size_t max_pieces_;
+    Relations (*relations_)() = nullptr;
     std::array<std::uint8_t, 64> opposite_{};
     std::array<std::uint8_t, 64> mirror_{};
 };

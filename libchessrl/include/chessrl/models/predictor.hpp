@@ -25,7 +25,8 @@ using PredictorFactory = std::function<std::unique_ptr<Predictor<G>>()>;
 template <Game G, class Network>
 class NetworkPredictor final : public Predictor<G> {
 public:
-    explicit NetworkPredictor(std::shared_ptr<const Network> network) : network_(std::move(network)) {}
+    explicit NetworkPredictor(std::shared_ptr<const Network> network)
+        : network_(std::move(network)), inference_(network_->parameters().values().backend()) {}
 
     void add(const typename G::Position& position, std::span<const typename G::Move> moves) override {
         network_->encoding().template add<G>(position, moves, batch_);
@@ -49,13 +50,13 @@ inline bool has_policy(const Model& model) {
 
 /// Makes predictors that share a model's weights. Throws unless it `has_policy`.
 template <Game G>
-PredictorFactory<G> model_predictors(const Model& model) {
+PredictorFactory<G> model_predictors(const Model& model, Backend& backend = cpu_backend()) {
     if (ConvNet::describes(model)) {
         const auto network =
-            std::make_shared<const ConvNet>(ConvNet(BoardPlanes::of<G>(model.encoding), model).folded());
+            std::make_shared<const ConvNet>(ConvNet(BoardPlanes::of<G>(model.encoding), model, backend).folded());
         return [network] { return std::make_unique<NetworkPredictor<G, ConvNet>>(network); };
     }
-    const auto network = std::make_shared<const ActorCritic>(BoardState::of<G>(model.encoding), model);
+    const auto network = std::make_shared<const ActorCritic>(BoardState::of<G>(model.encoding), model, backend);
     return [network] { return std::make_unique<NetworkPredictor<G, ActorCritic>>(network); };
 }
 

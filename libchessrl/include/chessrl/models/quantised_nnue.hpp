@@ -30,6 +30,11 @@ public:
     /// What it adds to the linear path, for White.
     [[nodiscard]] std::int32_t linear(int feature) const { return linear_[feature]; }
 
+    /// For `weigh_relations`, whose sum is part of the linear path. Null if the network has no relations.
+    [[nodiscard]] const std::int64_t* relation_weights(Color mover) const {
+        return relations_[mover].empty() ? nullptr : relations_[mover].data();
+    }
+
     /// after = before - the `removed` rows + the `added` ones. The two accumulators may be the same.
     CHESSRL_INLINE static void update(const Block* before, Block* after, std::size_t blocks, const auto& removed,
                                       const auto& added) {
@@ -81,6 +86,7 @@ private:
     std::vector<std::int32_t> linear_;
     /// By the side to move.
     std::array<std::vector<Block>, 2> output_;
+    std::array<std::vector<std::int64_t>, 2> relations_;
     std::int16_t one_;
     std::int16_t stretch_;
     std::int64_t output_scale_;

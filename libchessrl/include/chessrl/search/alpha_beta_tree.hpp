@@ -2,19 +2,9 @@
 
 #include <chessrl/search/hash_table.hpp>
 #include <chessrl/search/move_picker.hpp>
+#include <chessrl/search/selectivity.hpp>
 
 namespace chessrl::detail {
-
-/// 16 ln(n), for the reductions.
-inline constexpr std::array<int, 64> scaled_logs = [] {
-    std::array<int, 64> logs{};
-    double log = 0;
-    for (int n = 2; n < 64; ++n) {
-        log += 1 / (n - 0.5);
-        logs[n] = static_cast<int>(16 * log);
-    }
-    return logs;
-}();
 
 /// Principal-variation search of one tree to one depth. `AlphaBeta` calls it ever deeper.
 template <Game G, Evaluator<G> E>
@@ -48,6 +38,7 @@ public:
         stopped_ = false;
         root_move_key_ = 0;
         plies_[0].killer_key = 0;
+        plies_[0].context = {};
         table_.new_search();
         evaluator_.reset(root);
         return evaluator_.evaluate(root);
@@ -98,12 +89,23 @@ private:
     };
 
     struct Ply {
+        MoveContext<G> context;
         int static_score = 0;
         std::uint16_t killer_key = 0;
         bool passed = false;
-        /// The move that led here.
-        int after = MoveHistory<G>::no_context;
+        /// The move under way, if it is quiet, and by how many plies its search is reduced.
+        const Position* quiet_from = nullptr;
+        Move quiet_move{};
+        int reduction = 0;
         Line line;
+    };
+
+    /// The moves of a node that have been searched.
+    struct Tried {
+        int count = 0;
+        /// Those that did not cut it off.
+        FixedList<Move, 32> quiet;
+        FixedList<Move, 32> noisy;
     };
 
     template <class Target>
@@ -127,18 +129,17 @@ private:
             task.beta = std::min(task.beta, win_score - ply - 1);
             if (task.alpha >= task.beta) return task.alpha;
         }
-        // Evaluating first gives the prefetched entry time to arrive.
-        Node node{.hit = {}, .principal = task.principal(), .must_respond = G::must_respond(position)};
-        plies_[ply].static_score = node.must_respond ? -infinity : static_score(position);
-        node.hit = table_.probe(G::hash(position), ply);
+        Node node{table_.probe(G::hash(position), ply), task.principal(), G::must_respond(position)};
         if (ply == 0 && root_move_key_ != 0) node.hit.move_key = root_move_key_;
         if (!node.principal && node.hit.depth >= task.depth && node.hit.settles(task.alpha, task.beta))
             return node.hit.score;
 
+        plies_[ply].static_score = node.must_respond ? -infinity : static_score(position, ply);
         plies_[ply + 1].killer_key = 0;
         if (!node.must_respond) {
             node.score = node.hit.refine(plies_[ply].static_score);
             node.improving = ply >= 2 && plies_[ply].static_score > plies_[ply - 2].static_score;
+            if (ply > 0) task.depth += review_last_move(task);
             if (!node.principal && !is_decisive(task.beta)) {
                 if (const auto bound = prune_node<Target>(position, task, node)) return *bound;
             }
@@ -147,25 +148,34 @@ private:
         return search_moves<Target>(position, task, node);
     }
 
-    /// Reverse futility and null-move pruning: a score, if the mover is so far ahead that no move need be tried.
+    /// Credits the move that led here with its change of the static score, and returns the plies by which its
+    /// reduction now looks too large.
+    CHESSRL_INLINE int review_last_move(Task task) {
+        const Ply& last = plies_[task.ply - 1];
+        if (last.static_score == -infinity || last.passed) return 0;
+        const int gain = -plies_[task.ply].static_score - last.static_score;
+        reward_move_under_way(last, std::clamp(4 * gain, -400, 400));
+        if (last.reduction >= 3 && gain > 0) return 1;
+        return last.reduction >= 1 && task.depth >= 2 && gain < -60 ? -1 : 0;
+    }
+
+    /// Reverse futility and null-move pruning: a score, if the mover is so far ahead that its moves need no search.
     template <class Target>
     CHESSRL_INLINE std::optional<int> prune_node(const Position& position, Task task, const Node& node) {
-        if (task.depth <= 7 && node.score - 48 * task.depth + (node.improving ? 28 : 0) >= task.beta) {
+        if (task.depth <= 7 && node.score - selectivity::lead_to_stand(task.depth, node.improving) >= task.beta)
             return (node.score + task.beta) / 2;
-        }
         if constexpr (G::has_null_move) {
             // A root move is never answered by a pass, which would hide a zugzwang that it sets up.
             if (task.depth >= 3 && task.ply > 1 && node.score >= task.beta && !plies_[task.ply - 1].passed &&
                 G::may_pass(position)) {
-                const int reduction = 4 + task.depth / 4 + std::min((node.score - task.beta) / 128, 3);
-                ++nodes_;
+                const int depth = task.depth - selectivity::null_move_plies(task.depth, node.score - task.beta);
+                descend(task.ply, MoveContext<G>::none);
                 plies_[task.ply].passed = true;
-                plies_[task.ply + 1].after = MoveHistory<G>::no_context;
-                const int score = -search<Target>(
-                    G::pass(position), task.probe(task.beta - 1, task.depth - reduction, !task.expects_cutoff));
+                const int score =
+                    -search<Target>(G::pass(position), task.probe(task.beta - 1, depth, !task.expects_cutoff));
                 plies_[task.ply].passed = false;
                 if (stopped_) return 0;
-                if (score >= task.beta && !in_zugzwang<Target>(position, task, task.depth - reduction))
+                if (score >= task.beta && !in_zugzwang<Target>(position, task, depth))
                     return is_decisive(score) ? task.beta : score;
             }
         }
@@ -186,20 +196,24 @@ private:
     template <class Target>
     CHESSRL_INLINE int search_moves(const Position& position, Task task, const Node& node) {
         const int ply = task.ply;
-        MovePicker<G> picker(position, history_, plies_[ply].after, node.hit.move_key, plies_[ply].killer_key, false);
-        FixedList<Move, 32> failed_quiet;
+        Ply& here = plies_[ply];
+        here.context.threatened = G::threatened(position);
+        MovePicker<G> picker(position, history_, here.context, node.hit.move_key, here.killer_key, false);
+        Tried tried;
         HashTable::Hit best{HashTable::upper, -infinity, task.depth, 0};
-        int tried = 0;
         bool best_is_noisy = false;
         for (Move move; picker.next(move);) {
             if (ply == 0 && !only_.empty() && std::ranges::find(only_, move) == only_.end()) continue;
             const bool quiet = !G::is_noisy(position, move);
             const bool may_prune = ply > 0 && best.score >= -max_evaluation;
-            if (may_prune && prune_move(position, move, task, node, tried, picker)) continue;
+            if (may_prune && prune_move(position, move, task, node, tried.count, picker)) continue;
 
             const Position next = make<true>(position, move, ply);
-            const int reduction = quiet || picker.losing() ? late_move_reduction(position, move, task, node, tried) : 0;
-            const int score = search_move<Target>(next, task, node, tried++ == 0, reduction);
+            here.quiet_from = quiet ? &position : nullptr;
+            here.quiet_move = move;
+            here.reduction =
+                quiet || picker.losing() ? late_move_reduction(position, move, task, node, tried.count) : 0;
+            const int score = search_move<Target>(next, task, node, tried.count++ == 0);
             evaluator_.pop();
             if (stopped_) return 0;
 
@@ -211,17 +225,18 @@ private:
                 best.bound = score >= task.beta ? HashTable::lower : HashTable::exact;
                 if (node.principal) extend_line(ply, move, score);
                 if (score >= task.beta) {
-                    if (quiet) reward_cutoff(position, move, failed_quiet, task);
+                    reward_cutoff(position, move, tried, task);
                     break;
                 }
             }
-            if (quiet && failed_quiet.size() < failed_quiet.capacity) failed_quiet.push_back(move);
+            auto& failed = quiet ? tried.quiet : tried.noisy;
+            if (failed.size() < failed.capacity) failed.push_back(move);
         }
-        if (tried == 0) return score_without_moves(position, ply);
-        if (!node.must_respond && !best_is_noisy && !is_decisive(best.score)) {
-            const int standing = plies_[ply].static_score;
-            correction_.learn(position, best.refine(standing) - standing, task.depth);
-        }
+        if (tried.count == 0) return score_without_moves(position, ply);
+        if (best.bound == HashTable::upper && ply > 0)
+            reward_move_under_way(plies_[ply - 1], selectivity::refutation_bonus(task.depth));
+        if (!node.must_respond && !best_is_noisy && !is_decisive(best.score))
+            correction_.learn(position, here.context, best.refine(here.static_score) - here.static_score, task.depth);
         if (ply > 0 || only_.empty()) table_.store(G::hash(position), ply, best);
         return best.score;
     }
@@ -229,37 +244,43 @@ private:
     /// Late-move, futility and exchange pruning. Forcing moves are spared above the last ply, since they may mate.
     CHESSRL_INLINE bool prune_move(const Position& position, Move move, Task task, const Node& node, int tried,
                                    MovePicker<G>& picker) {
+        using namespace selectivity;
         const int depth = task.depth;
         if (depth > 7) return false;
-        if (G::is_noisy(position, move)) return picker.losing() && !G::exchange_at_least(position, move, -90 * depth);
-        const bool late = tried >= (4 + depth * depth) * (node.improving ? 2 : 1) / 2;
-        const bool futile = !node.must_respond && plies_[task.ply].static_score + 50 + 50 * depth <= task.alpha;
+        if (G::is_noisy(position, move))
+            return picker.losing() && !G::exchange_at_least(position, move, worst_noisy_exchange(depth));
+        const bool late = tried >= moves_to_try(depth, node.improving);
+        const bool futile = !node.must_respond && plies_[task.ply].static_score + quiet_gain(depth) <= task.alpha;
         if (depth == 1 && (late || futile)) {
             picker.skip_quiet_moves();
             return true;
         }
         if (late || futile) picker.keep_forcing_moves();
         if (G::is_forcing(position, move)) return false;
-        return late || futile || !G::exchange_at_least(position, move, -50 * depth);
+        return late || futile || !G::exchange_at_least(position, move, worst_quiet_exchange(depth));
     }
 
+    /// In plies, for a quiet or losing move that follows `tried` others.
     CHESSRL_INLINE int late_move_reduction(const Position& position, Move move, Task task, const Node& node,
                                            int tried) const {
         if (task.depth < 3 || tried < (task.ply == 0 ? 3 : 1)) return 0;
-        int sixteenths = 12 + scaled_logs[std::min(task.depth, 63)] * scaled_logs[std::min(tried + 1, 63)] / 38;
+        const int history = G::is_noisy(position, move)
+                                ? history_.noisy_score(position, move)
+                                : history_.quiet_score(position, move, plies_[task.ply].context);
+        int sixteenths = 12 + selectivity::base_reduction(task.depth, tried) - history / 512;
         sixteenths += (task.expects_cutoff ? 16 : 0) + (node.improving ? 0 : 8) - (node.principal ? 16 : 0);
-        sixteenths -= history_.score(position, move, plies_[task.ply].after) / 384;
         return std::clamp(sixteenths / 16, 0, task.depth - 2);
     }
 
     /// Tests a later move cheaply, and searches it in full only if it passes.
     template <class Target>
-    CHESSRL_INLINE int search_move(const Position& next, Task task, const Node& node, bool first, int reduction) {
+    CHESSRL_INLINE int search_move(const Position& next, Task task, const Node& node, bool first) {
         const int depth = task.depth - (G::must_respond(next) && task.ply < max_ply / 2 ? 0 : 1);
         if (!first || !node.principal) {
-            int score =
-                -search<Target>(next, task.probe(task.alpha, depth - reduction, reduction > 0 || !task.expects_cutoff));
-            if (score > task.alpha && reduction > 0)
+            const int reduced = depth - plies_[task.ply].reduction;
+            int score = -search<Target>(next, task.probe(task.alpha, reduced, reduced < depth || !task.expects_cutoff));
+            plies_[task.ply].reduction = 0;
+            if (score > task.alpha && reduced < depth)
                 score = -search<Target>(next, task.probe(task.alpha, depth, !task.expects_cutoff));
             if (score <= task.alpha || !node.principal) return score;
         }
@@ -273,12 +294,12 @@ private:
         if (const auto known = enter(position, ply)) return *known;
         const bool principal = beta - alpha > 1;
         const bool must_respond = G::must_respond(position);
-        int best = must_respond ? -infinity : static_score(position);
+        int best = must_respond ? -infinity : static_score(position, ply);
         if (best >= beta) return best;
         alpha = std::max(alpha, best);
 
         const bool far_behind = !must_respond && best + 100 <= alpha;
-        MovePicker<G> picker(position, history_, plies_[ply].after, 0, 0, !must_respond);
+        MovePicker<G> picker(position, history_, plies_[ply].context, 0, 0, !must_respond);
         for (Move move; picker.next(move);) {
             if (far_behind && !G::is_promotion(position, move) && !G::exchange_at_least(position, move, 1)) continue;
             const int score = -quiesce<Target>(make<false>(position, move, ply), -beta, -alpha, ply + 1);
@@ -306,7 +327,7 @@ private:
             return has_moves(position) ? 0 : score_without_moves(position, ply);
         }
         if (repeats(position, ply)) return 0;
-        if (ply >= max_ply - 1) return static_score(position);
+        if (ply >= max_ply - 1) return static_score(position, ply);
         return std::nullopt;
     }
 
@@ -324,10 +345,10 @@ private:
     }
 
     /// Fades after 16 plies in which nothing irreversible happens, so that the side ahead makes progress.
-    CHESSRL_INLINE int static_score(const Position& position) {
+    CHESSRL_INLINE int static_score(const Position& position, int ply) {
         const int score =
             evaluator_.evaluate(position) * (256 - std::clamp(2 * G::reversible_plies(position) - 32, 0, 128)) / 256;
-        return std::clamp(score + correction_.of(position), -max_evaluation, max_evaluation);
+        return std::clamp(score + correction_.of(position, plies_[ply].context), -max_evaluation, max_evaluation);
     }
 
     static int score_without_moves(const Position& position, int ply) {
@@ -337,10 +358,14 @@ private:
     /// Out of line, so that the move generator is not copied into every node for a rare case.
     [[gnu::noinline]] static bool has_moves(const Position& position) { return G::count_moves(position) > 0; }
 
+    CHESSRL_INLINE void descend(int ply, int move_number) {
+        plies_[ply + 1].context = {move_number, plies_[ply].context.last};
+        ++nodes_;
+    }
+
     template <bool Prefetch>
     CHESSRL_INLINE Position make(const Position& position, Move move, int ply) {
-        plies_[ply + 1].after = MoveHistory<G>::context(position, move);
-        ++nodes_;
+        descend(ply, MoveContext<G>::number(position, move));
         Position next = G::play(position, move);
         if constexpr (Prefetch) table_.prefetch(G::hash(next));
         evaluator_.push(position, move);
@@ -358,11 +383,22 @@ private:
         }
     }
 
-    CHESSRL_INLINE void reward_cutoff(const Position& position, Move move, const auto& failed, Task task) {
-        const int bonus = std::min(180 * task.depth - 80, 1600);
-        plies_[task.ply].killer_key = G::move_key(move);
-        history_.reward(position, move, plies_[task.ply].after, bonus);
-        for (const Move other : failed) history_.reward(position, other, plies_[task.ply].after, -bonus);
+    CHESSRL_INLINE void reward_cutoff(const Position& position, Move move, const Tried& tried, Task task) {
+        const int bonus = selectivity::cutoff_bonus(task.depth);
+        Ply& here = plies_[task.ply];
+        if (G::is_noisy(position, move)) {
+            history_.reward_noisy(position, move, bonus);
+        } else {
+            here.killer_key = G::move_key(move);
+            history_.reward_quiet(position, move, here.context, bonus);
+            for (const Move other : tried.quiet) history_.reward_quiet(position, other, here.context, -bonus);
+        }
+        for (const Move other : tried.noisy) history_.reward_noisy(position, other, -bonus);
+    }
+
+    CHESSRL_INLINE void reward_move_under_way(const Ply& ply, int bonus) {
+        if (ply.quiet_from != nullptr && !ply.passed)
+            history_.reward_quiet(*ply.quiet_from, ply.quiet_move, ply.context, bonus);
     }
 
     E evaluator_;

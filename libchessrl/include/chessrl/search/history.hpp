@@ -4,67 +4,101 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 
 namespace chessrl {
 
-/// How well each quiet move has done so far: by its squares, and as an answer to the last move.
+/// What a move is played into.
 template <Game G>
-class MoveHistory {
-public:
-    static constexpr int no_context = 2 * G::piece_kinds * G::squares;
+struct MoveContext {
+    static constexpr int targets = G::piece_kinds * G::squares;
+    static constexpr int none = 2 * targets;
 
-    /// A move by its piece and target, for looking up what follows it.
-    CHESSRL_INLINE static int context(const typename G::Position& position, typename G::Move move) {
+    /// A move by its side, piece and target.
+    CHESSRL_INLINE static int number(const typename G::Position& position, typename G::Move move) {
         return G::side_to_move(position) * targets + target(position, move);
     }
-
-    void clear() {
-        for (auto& side : by_squares_) side.fill({});
-        by_context_.fill({});
-    }
-
-    /// Within twice `limit`, either way.
-    [[nodiscard]] CHESSRL_INLINE int score(const typename G::Position& position, typename G::Move move,
-                                           int after) const {
-        const int index = target(position, move);
-        return by_squares_[G::side_to_move(position)][G::from(move)][G::to(move)] + by_context_[after][index];
-    }
-
-    CHESSRL_INLINE void reward(const typename G::Position& position, typename G::Move move, int after, int bonus) {
-        const int index = target(position, move);
-        for (std::int16_t* entry :
-             {&by_squares_[G::side_to_move(position)][G::from(move)][G::to(move)], &by_context_[after][index]}) {
-            *entry = static_cast<std::int16_t>(*entry + bonus - *entry * std::abs(bonus) / limit);
-        }
-    }
-
-private:
-    static constexpr int limit = 8192;
-    static constexpr int targets = G::piece_kinds * G::squares;
-
     CHESSRL_INLINE static int target(const typename G::Position& position, typename G::Move move) {
         return G::mover_kind(position, move) * G::squares + G::to(move);
     }
 
-    std::array<std::array<std::array<std::int16_t, G::squares>, G::squares>, 2> by_squares_{};
-    std::array<std::array<std::int16_t, targets>, no_context + 1> by_context_{};
+    /// The numbers of the last move, and of the one before.
+    int last = none;
+    int before = none;
+    std::uint64_t threatened = 0;
 };
 
-/// How far searches have found the static score to be off in positions of the same structure.
+/// How well each move has done so far. A quiet one is known by its squares and whether they are threatened, and as a
+/// sequel to each of the last two moves. A noisy one is known by its piece, target and victim.
+template <Game G>
+class MoveHistory {
+public:
+    using Position = typename G::Position;
+    using Move = typename G::Move;
+    using Context = MoveContext<G>;
+
+    void clear() { std::memset(static_cast<void*>(this), 0, sizeof *this); }
+
+    /// Within three times `limit`, either way.
+    [[nodiscard]] CHESSRL_INLINE int quiet_score(const Position& position, Move move, const Context& context) const {
+        const auto entries = quiet_entries(*this, position, move, context);
+        return *entries[0] + *entries[1] + *entries[2];
+    }
+    [[nodiscard]] CHESSRL_INLINE int noisy_score(const Position& position, Move move) const {
+        return noisy_[Context::number(position, move)][G::victim_kind(position, move)];
+    }
+
+    CHESSRL_INLINE void reward_quiet(const Position& position, Move move, const Context& context, int bonus) {
+        for (std::int16_t* entry : quiet_entries(*this, position, move, context)) reward(*entry, bonus);
+    }
+    CHESSRL_INLINE void reward_noisy(const Position& position, Move move, int bonus) {
+        reward(noisy_[Context::number(position, move)][G::victim_kind(position, move)], bonus);
+    }
+
+private:
+    static constexpr int limit = 8192;
+
+    template <std::size_t Rows, std::size_t Columns>
+    using Table = std::array<std::array<std::int16_t, Columns>, Rows>;
+
+    static void reward(std::int16_t& entry, int bonus) {
+        entry = static_cast<std::int16_t>(entry + bonus - entry * std::abs(bonus) / limit);
+    }
+
+    CHESSRL_INLINE static auto quiet_entries(auto& self, const Position& position, Move move, const Context& context) {
+        const int target = Context::target(position, move);
+        const auto danger = (context.threatened >> G::from(move) & 1) * 2 + (context.threatened >> G::to(move) & 1);
+        return std::array{&self.by_squares_[4 * G::side_to_move(position) + danger][G::from(move)][G::to(move)],
+                          &self.by_last_[context.last][target], &self.by_before_[context.before][target]};
+    }
+
+    std::array<Table<G::squares, G::squares>, 8> by_squares_{};
+    Table<Context::none + 1, Context::targets> by_last_{};
+    Table<Context::none + 1, Context::targets> by_before_{};
+    Table<Context::none, G::piece_kinds + 1> noisy_{};
+};
+
+/// How far searches have found the static score to be off in positions of the same structure, of the same formation of
+/// either side, and after the same two moves.
 template <Game G>
 class ScoreCorrection {
 public:
+    using Position = typename G::Position;
+
     void clear() { entries_.fill(0); }
 
-    [[nodiscard]] CHESSRL_INLINE int of(const typename G::Position& position) const {
-        return entries_[index(position)] / grain;
+    [[nodiscard]] CHESSRL_INLINE int of(const Position& position, const MoveContext<G>& context) const {
+        int sum = 0;
+        for (const std::size_t index : indices(position, context)) sum += entries_[index];
+        return sum / grain;
     }
 
     /// `error` is the search's score less the corrected static one.
-    CHESSRL_INLINE void learn(const typename G::Position& position, int error, int depth) {
-        std::int16_t& entry = entries_[index(position)];
+    CHESSRL_INLINE void learn(const Position& position, const MoveContext<G>& context, int error, int depth) {
         const int change = std::clamp(error, -most, most) * std::min(depth + 1, 16) * grain / 128;
-        entry = static_cast<std::int16_t>(std::clamp(entry + change, -most * grain, most * grain));
+        for (const std::size_t index : indices(position, context))
+            entries_[index] =
+                static_cast<std::int16_t>(std::clamp(entries_[index] + change, -most * grain, most * grain));
     }
 
 private:
@@ -72,11 +106,16 @@ private:
     static constexpr int most = 128;
     static constexpr int index_bits = 13;
 
-    CHESSRL_INLINE static std::size_t index(const typename G::Position& position) {
-        return (G::structure(position) * 0x9E3779B97F4A7C15 >> (64 - index_bits)) ^ G::side_to_move(position);
+    CHESSRL_INLINE static std::array<std::size_t, 4> indices(const Position& position, const MoveContext<G>& context) {
+        const auto in_table = [&](std::size_t table, std::uint64_t key) -> std::size_t {
+            return table << index_bits | ((key * 0x9E3779B97F4A7C15 >> (64 - index_bits)) ^ G::side_to_move(position));
+        };
+        return {in_table(0, G::structure(position)), in_table(1, G::formation(position, white)),
+                in_table(2, G::formation(position, black)),
+                in_table(3, context.last * 1000003 + context.before * 7919)};
     }
 
-    std::array<std::int16_t, 1 << index_bits> entries_{};
+    std::array<std::int16_t, 4 << index_bits> entries_{};
 };
 
 }  // namespace chessrl

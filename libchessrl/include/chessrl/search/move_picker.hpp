@@ -15,14 +15,18 @@ public:
     using Move = typename G::Move;
 
     /// With `good_noisy_only`, it stops after the second group.
-    CHESSRL_INLINE MovePicker(const typename G::Position& position, const MoveHistory<G>& history, int after,
-                              std::uint16_t hash_key, std::uint16_t killer_key, bool good_noisy_only)
+    CHESSRL_INLINE MovePicker(const typename G::Position& position, const MoveHistory<G>& history,
+                              const MoveContext<G>& context, std::uint16_t hash_key, std::uint16_t killer_key,
+                              bool good_noisy_only)
         : position_(position),
           history_(history),
-          after_(after),
+          context_(context),
           killer_key_(killer_key),
           good_noisy_only_(good_noisy_only) {
-        if (hash_key != 0) first_ = G::find_move(position, hash_key);
+        if (const auto move = hash_key != 0 ? G::find_move(position, hash_key) : std::nullopt) {
+            first_ = *move;
+            has_first_ = true;
+        }
     }
 
     void skip_quiet_moves() { skip_quiet_ = true; }
@@ -43,14 +47,16 @@ public:
         switch (stage_) {
             case Stage::first:
                 stage_ = Stage::generate_noisy;
-                if (first_) {
-                    move = *first_;
+                if (has_first_) {
+                    move = first_;
                     return true;
                 }
                 [[fallthrough]];
             case Stage::generate_noisy:
                 G::noisy_moves(position_, moves_);
-                rank([&](Move noisy) { return G::noisy_rank(position_, noisy); });
+                rank([&](Move noisy) {
+                    return 16 * G::noisy_rank(position_, noisy) + history_.noisy_score(position_, noisy) / 16;
+                });
                 stage_ = Stage::noisy;
                 [[fallthrough]];
             case Stage::noisy:
@@ -61,7 +67,7 @@ public:
                 if (good_noisy_only_) return false;
                 if (!skip_quiet_) G::quiet_moves(position_, moves_);
                 rank([&](Move quiet) {
-                    return G::move_key(quiet) == killer_key_ ? 30000 : history_.score(position_, quiet, after_);
+                    return G::move_key(quiet) == killer_key_ ? 30000 : history_.quiet_score(position_, quiet, context_);
                 });
                 stage_ = Stage::quiet;
                 [[fallthrough]];
@@ -104,15 +110,16 @@ private:
             }
             ranks_[cursor_] = best;
             move = ranked_move(cursor_++);
-            if (first_ != move) return true;
+            if (!has_first_ || first_ != move) return true;
         }
         return false;
     }
 
     const typename G::Position& position_;
     const MoveHistory<G>& history_;
-    int after_;
-    std::optional<Move> first_;
+    const MoveContext<G>& context_;
+    Move first_{};
+    bool has_first_ = false;
     std::uint16_t killer_key_;
     bool good_noisy_only_;
     bool skip_quiet_ = false;

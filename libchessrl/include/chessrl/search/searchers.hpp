@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chessrl/games/catalog.hpp>
+#include <chessrl/models/cached_evaluator.hpp>
 #include <chessrl/models/nnue.hpp>
 #include <chessrl/models/nnue_evaluator.hpp>
 #include <chessrl/models/valuer.hpp>
@@ -26,8 +27,12 @@ AgentFactory<G> plain_searchers(const Model& model) {
 /// Alpha-beta searches on a model's values, incremental where the model allows.
 template <Game G>
 AgentFactory<G> model_searchers(const Model& model) {
-    if (model.architecture == Nnue::architecture) return alpha_beta_agents<G>(NnueEvaluator<G>(model));
-    return plain_searchers<G>(model);
+    if (model.architecture != Nnue::architecture) return plain_searchers<G>(model);
+    if constexpr (G::relations > 0) {
+        return alpha_beta_agents<G>(CachedEvaluator<G, NnueEvaluator<G>>(NnueEvaluator<G>(model)));
+    } else {
+        return alpha_beta_agents<G>(NnueEvaluator<G>(model));
+    }
 }
 
 /// Alpha-beta searches on piece values.

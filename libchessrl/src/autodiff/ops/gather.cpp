@@ -10,7 +10,7 @@ Var gather(const Var& x, std::span<const std::uint32_t> indices) {
     float* y = graph->scratch(count);
     graph->backend().gather(x.value, places, y, count);
     return graph->record({count}, y, x.needs_gradient, [=](const float* dy) {
-        graph->backend().gather_backward(dy, places, graph->gradient(x), count);
+        graph->backend().gather_backward(dy, places, graph->gradient(x), count, x.size());
     });
 }
 

@@ -12,13 +12,13 @@ Var pair_products(const Var& a, std::span<const std::uint32_t> rows_a, const Var
     require_below("pair_products", rows_a, a.size() / width);
     require_below("pair_products", rows_b, b.size() / width);
     GradGraph* graph = a.graph;
-    const RowPairs p{rows_a.size(), width, a.value, graph->upload(rows_a), b.value, graph->upload(rows_b)};
+    const RowPairs p{rows_a.size(), width, a.value, graph->upload(rows_a), b.value, graph->upload(rows_b), a.size()};
     float* y = graph->scratch(p.count);
     graph->backend().pair_products(p, y);
     return graph->record({p.count}, y, a.needs_gradient || b.needs_gradient, [=](const float* dy) {
         if (a.needs_gradient) graph->backend().pair_products_backward(p, dy, graph->gradient(a));
         if (b.needs_gradient)
-            graph->backend().pair_products_backward({p.count, width, p.b, p.rows_b, p.a, p.rows_a}, dy,
+            graph->backend().pair_products_backward({p.count, width, p.b, p.rows_b, p.a, p.rows_a, b.size()}, dy,
                                                     graph->gradient(b));
     });
 }

@@ -19,7 +19,7 @@ SparseVar sparse_input(GradGraph& graph, const SparseBatch& batch, std::size_t w
     }
     require_below("sparse_input", batch.columns, width);
 
-    SparseRows entries;
+    SparseRows entries{.rows = {}, .width = width};
     entries.rows = {batch.rows(), graph.upload<std::uint32_t>(batch.offsets)};
     entries.columns = graph.upload<std::uint32_t>(batch.columns);
     if (!batch.values.empty()) entries.values = graph.upload<float>(batch.values);

@@ -14,7 +14,8 @@ SparsePattern::SparsePattern(std::span<const std::uint32_t> offsets, std::span<c
 SparseRows SparsePattern::with(const float* values) const {
     return {{outputs(), reinterpret_cast<const std::uint32_t*>(offsets_.data())},
             reinterpret_cast<const std::uint32_t*>(columns_.data()),
-            values};
+            values,
+            inputs_};
 }
 
 Var sparse_layer(const Var& x, const SparsePattern& pattern, const Var& w, const Var& bias, Activation activation) {

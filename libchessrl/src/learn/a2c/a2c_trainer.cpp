@@ -39,24 +39,26 @@ LearnerInfo a2c_info(const BoardState& encoding, std::string_view record_extensi
              {"elo_snapshot", "Elo against an earlier snapshot"}}};
 }
 
-ActorCritic first_actor_critic(const BoardState& encoding, const A2cSettings& settings, const Model* init) {
+ActorCritic first_actor_critic(const BoardState& encoding, const A2cSettings& settings, const Model* init,
+                               Backend& backend) {
     const std::array<std::size_t, 2> sizes{static_cast<std::size_t>(settings.hidden1),
                                            static_cast<std::size_t>(settings.hidden2)};
-    if (init == nullptr) return {encoding, sizes[0], sizes[1], a2c_stream(settings, A2cStream::initial_weights)};
+    if (init == nullptr)
+        return {encoding, sizes[0], sizes[1], a2c_stream(settings, A2cStream::initial_weights), backend};
     if (const auto given = ActorCritic::hidden_sizes(*init); given != sizes) {
         fail("hidden1 and hidden2 are {} and {}, but the init model has {} and {}", sizes[0], sizes[1], given[0],
              given[1]);
     }
-    return {encoding, *init};
+    return {encoding, *init, backend};
 }
 
 }  // namespace
 
 A2cTrainer::A2cTrainer(const BoardState& encoding, std::string_view record_extension, const A2cSettings& settings,
-                       const Model* init)
+                       const Model* init, Backend& backend)
     : Learner(a2c_info(encoding, record_extension, settings), init),
       settings_(settings),
-      network_(first_actor_critic(encoding, settings, init)),
+      network_(first_actor_critic(encoding, settings, init, backend)),
       state_(network_.parameters(), {}),
       snapshot_(network_.parameters()),
       gradients_(snapshot_.zeros()) {}

@@ -7,7 +7,7 @@ namespace chessrl {
 namespace {
 
 AnyValueNetwork first_network(const AnyValueNetwork::Encodings& encodings, const OnlineTdSettings& settings,
-                              const Model* init) {
+                              const Model* init, Backend& backend) {
     validated(settings).search.check();
     const bool sparse = settings.network == Nnue::architecture;
     if (sparse && settings.channels != OnlineTdSettings{}.channels)
@@ -17,27 +17,27 @@ AnyValueNetwork first_network(const AnyValueNetwork::Encodings& encodings, const
         own.adopt(*init);
         if (own.network != settings.network || own.hidden != settings.hidden || own.channels != settings.channels)
             fail("the init model has a network and size of its own");
-        return {encodings, *init};
+        return {encodings, *init, backend};
     }
     const Random random(settings.seed, {0});
-    if (sparse) return AnyValueNetwork(std::make_shared<Nnue>(encodings.pieces, settings.hidden, random));
-    return AnyValueNetwork(ValueCnn(encodings.planes, settings.channels, settings.hidden, random));
+    if (sparse) return AnyValueNetwork(std::make_shared<Nnue>(encodings.pieces, settings.hidden, random, backend));
+    return AnyValueNetwork(ValueCnn(encodings.planes, settings.channels, settings.hidden, random, backend));
 }
 
 }  // namespace
 
 ApprenticeBase::ApprenticeBase(const AnyValueNetwork::Encodings& encodings, const OnlineTdSettings& settings,
-                               const Model* init)
-    : network_(first_network(encodings, settings, init)),
+                               const Model* init, Backend& backend)
+    : network_(first_network(encodings, settings, init, backend)),
       state_(network_.parameters(), {}),
       gradients_(state_.weights.zeros()),
-      graph_(std::make_unique<GradGraph>()),
+      graph_(std::make_unique<GradGraph>(backend)),
       clip_(static_cast<float>(settings.clip)),
       rate_(static_cast<float>(settings.lr)),
       batch_(settings.batch) {}
 
 void ApprenticeBase::use_threads(Executor* executor) {
-    if (std::exchange(executor_, executor) == executor) return;
+    if (!gradients_.backend().on_host() || std::exchange(executor_, executor) == executor) return;
     graph_ = nullptr;
     backend_ = make_cpu_backend(active_simd(), executor);
     graph_ = std::make_unique<GradGraph>(*backend_);

@@ -28,8 +28,7 @@ void BatchReader::refill(detail::SamplePool<G>& pool) {
     if (pool.samples.size() - pool.first >= wanted) return;
     pool.samples.erase(pool.samples.begin(), pool.samples.begin() + std::exchange(pool.first, 0));
     while (const RawRecord* record = pool.samples.size() < wanted ? files_.next(pool.game) : nullptr) {
-        if (options_.min_rating > 0 && std::min(record->rating(white), record->rating(black)) < options_.min_rating)
-            continue;
+        if (record->rated_below(options_.min_rating)) continue;
         isa::run([&] {
             for (auto position = pool.game.start(); const auto move : pool.game.moves()) {
                 pool.samples.push_back({position, move, record->result});

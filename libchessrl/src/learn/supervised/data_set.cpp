@@ -9,7 +9,7 @@ bool DataSet::Sieve::keeps(const RawRecord& record, std::span<const std::uint64_
     for (const std::uint64_t position : earlier) game = mix64(game) + position;
     if (earlier.empty()) {
         ++empty;
-    } else if (options_.min_rating > 0 && std::min(record.rating(white), record.rating(black)) < options_.min_rating) {
+    } else if (record.rated_below(options_.min_rating)) {
         ++underrated;
     } else if (!seen_.insert(game).second) {
         ++repeated;

@@ -65,7 +65,8 @@ private:
 /// The cross-entropy of the result, with a draw as a half, as in `td`.
 class NnueStudent final : public Student {
 public:
-    explicit NnueStudent(Nnue network) : network_(std::move(network)) {}
+    explicit NnueStudent(Nnue network)
+        : network_(std::move(network)), no_statistics_(network_.parameters().values().backend()) {}
 
     [[nodiscard]] const Parameters& parameters() const override { return network_.parameters(); }
     [[nodiscard]] const Parameters& statistics() const override { return no_statistics_; }
@@ -113,7 +114,7 @@ void Tally::add(const Tally& other) {
 }
 
 std::unique_ptr<Student> Student::make(const Encodings& encodings, const SupervisedSettings& settings, Random random,
-                                       const Model* init) {
+                                       const Model* init, Backend& backend) {
     const bool residual = settings.network == ConvNet::resnet;
     if (!residual && settings.blocks != 0 && settings.blocks != SupervisedSettings{}.blocks)
         fail("blocks apply only to a resnet");
@@ -127,18 +128,19 @@ std::unique_ptr<Student> Student::make(const Encodings& encodings, const Supervi
     const auto channels = static_cast<std::size_t>(settings.channels);
     if (settings.network == Nnue::architecture) {
         if (settings.view != "mover") fail("an nnue has only the mover's view");
-        return std::make_unique<NnueStudent>(init != nullptr ? Nnue(encodings.pieces, *init)
-                                                             : Nnue(encodings.pieces, channels, random));
+        return std::make_unique<NnueStudent>(init != nullptr ? Nnue(encodings.pieces, *init, backend)
+                                                             : Nnue(encodings.pieces, channels, random, backend));
     }
     const auto trunk = residual ? ConvNet::Trunk::of_blocks(settings.blocks, settings.channels)
                                 : ConvNet::Trunk{false, {(channels + 1) / 2, channels}};
-    return std::make_unique<ConvStudent>(init != nullptr ? ConvNet(encodings.planes, *init)
-                                                         : ConvNet(encodings.planes, trunk, random));
+    return std::make_unique<ConvStudent>(init != nullptr ? ConvNet(encodings.planes, *init, backend)
+                                                         : ConvNet(encodings.planes, trunk, random, backend));
 }
 
-std::unique_ptr<Student> Student::for_inference(const Encodings& encodings, const Model& model) {
-    if (model.architecture == Nnue::architecture) return std::make_unique<NnueStudent>(Nnue(encodings.pieces, model));
-    return std::make_unique<ConvStudent>(ConvNet(encodings.planes, model).folded());
+std::unique_ptr<Student> Student::for_inference(const Encodings& encodings, const Model& model, Backend& backend) {
+    if (model.architecture == Nnue::architecture)
+        return std::make_unique<NnueStudent>(Nnue(encodings.pieces, model, backend));
+    return std::make_unique<ConvStudent>(ConvNet(encodings.planes, model, backend).folded());
 }
 
 }  // namespace chessrl

@@ -62,12 +62,14 @@ DataOptions SupervisedTrainer::data_options(const SupervisedSettings& settings) 
 }
 
 SupervisedTrainer::SupervisedTrainer(const Student::Encodings& encodings, std::string_view record_extension,
-                                     const SupervisedSettings& settings, DataSet data, const Model* init)
+                                     const SupervisedSettings& settings, DataSet data, const Model* init,
+                                     Backend& backend)
     : Learner(supervised_info(encodings.planes.game, record_extension, settings, data), init),
       settings_(settings),
       encodings_(encodings),
       data_(std::move(data)),
-      student_(Student::make(encodings, settings, Random(settings.seed, {SupervisedStream::initial_weights}), init)),
+      student_(Student::make(encodings, settings, Random(settings.seed, {SupervisedStream::initial_weights}), init,
+                             backend)),
       state_(student_->parameters(), {.weight_decay = static_cast<float>(settings.weight_decay)}),
       statistics_(student_->statistics()),
       gradients_(student_->parameters().zeros()) {
@@ -112,10 +114,11 @@ void SupervisedTrainer::train_chunk(Worker& worker, ByteWriter& result) const {
     worker.graph.reset(state_.weights, &worker.gradients);
     Tally tally;
     const auto [policy, value] = student_->losses(worker.graph, worker.examples, &worker.moments, tally);
-    const auto value_weight = static_cast<float>(settings_.value_weight);
-    worker.graph.backward(policy ? combine(1, *policy, value_weight, value) : value_weight * value);
     result.write(tally);
     write_buffer(result, worker.moments);
+    // Nothing is read after this, so on a GPU the host goes on to the next batch.
+    const auto value_weight = static_cast<float>(settings_.value_weight);
+    worker.graph.backward(policy ? combine(1, *policy, value_weight, value) : value_weight * value);
 }
 
 Model SupervisedTrainer::candidate(StepContext& context) {
@@ -138,7 +141,7 @@ Model SupervisedTrainer::candidate(StepContext& context) {
 }
 
 Tally SupervisedTrainer::validate(StepContext& context, const Model& model) {
-    const auto player = Student::for_inference(encodings_, model);
+    const auto player = Student::for_inference(encodings_, model, gradients_.backend());
     const auto measure = [&](Worker& worker, ByteWriter& result) {
         const ProfileZone zone("supervised: validation");
         Tally tally;

@@ -1,13 +1,12 @@
 #include <chessrl/autodiff/schedules.hpp>
 #include <chessrl/core/math.hpp>
 #include <chessrl/learn/td/td_trainer.hpp>
-#include <chessrl/models/nnue.hpp>
 
 namespace chessrl {
 namespace {
 
 struct TdStream {
-    enum : std::uint8_t { initial_weights, self_play, sampling };
+    enum : std::uint8_t { initial_weights, self_play, sampling, widening };
 };
 
 /// The average moves once in this many updates, which costs little and loses nothing.
@@ -33,26 +32,32 @@ LearnerInfo td_info(const PieceSquares& encoding, std::string_view record_extens
              {"replay", "Positions in replay"}}};
 }
 
-std::unique_ptr<ValueNetwork> first_network(const PieceSquares& encoding, const TdSettings& settings,
-                                            const Model* init) {
-    if (init == nullptr)
-        return std::make_unique<Nnue>(encoding, settings.hidden, Random(settings.seed, {TdStream::initial_weights}));
+std::unique_ptr<ValueNetwork> first_network(const PieceSquares& encoding, const TdSettings& settings, const Model* init,
+                                            Backend& backend) {
+    if (init == nullptr) {
+        const Nnue::Design design{static_cast<std::size_t>(settings.hidden), settings.relations};
+        return std::make_unique<Nnue>(encoding, design, Random(settings.seed, {TdStream::initial_weights}), backend);
+    }
     TdSettings adopted;
     adopted.adopt(*init);
     if (adopted.hidden != settings.hidden)
         fail("hidden is {}, but the init model has a size of its own", settings.hidden);
-    return load_value_network(*init, encoding);
+    if (adopted.relations != settings.relations)
+        fail("relations is {}, but the init model settles that", settings.relations);
+    if (init->architecture != Nnue::architecture && (settings.widening > 0 || settings.square_decay > 0))
+        fail("widening and square_decay apply only to an nnue");
+    return load_value_network(*init, encoding, backend);
 }
 
 }  // namespace
 
 // A sample is a packed board, then its target.
 TdTrainer::TdTrainer(const PieceSquares& encoding, std::string_view record_extension, TdSettings settings,
-                     const Model* init)
+                     const Model* init, Backend& backend)
     : Learner(td_info(encoding, record_extension, settings), init),
       settings_(settings),
       encoding_(encoding),
-      network_(first_network(encoding, settings, init)),
+      network_(first_network(encoding, settings, init, backend)),
       state_(fresh_state()),
       replay_(encoding.packed_size() + sizeof(float), settings.replay_share, settings.replay_limit) {}
 
@@ -66,6 +71,16 @@ float TdTrainer::scheduled(double start, double exponent) const {
 
 std::size_t TdTrainer::batch_size() const {
     return static_cast<std::size_t>(std::min(scheduled(settings_.batch, settings_.batch_growth), 16384.0F));
+}
+
+void TdTrainer::widen_if_due() {
+    if (settings_.widening == 0 || nnue() == nullptr) return;
+    const std::size_t hidden = nnue()->design().hidden;
+    if (2 * hidden > NnueWeights::max_hidden ||
+        static_cast<double>(replay_.total()) < settings_.widening * static_cast<double>(hidden * hidden))
+        return;
+    network_ = std::make_unique<Nnue>(nnue()->wider(Random(settings_.seed, {TdStream::widening, hidden})));
+    state_.widen(network_->parameters());
 }
 
 void TdTrainer::update_chunk(std::size_t updates, ByteWriter& result) const {
@@ -96,6 +111,12 @@ void TdTrainer::update_chunk(std::size_t updates, ByteWriter& result) const {
         graph.backward(loss);
         losses.add(graph.item(loss));
         state.adam.step(state.weights, gradients, rate);
+        if (settings_.square_decay > 0 && nnue() != nullptr) {
+            const Parameter& squares = nnue()->square_weights();
+            float* values = state.weights.values().data() + squares.offset;
+            const float keep = 1 - rate * static_cast<float>(settings_.square_decay);
+            gradients.backend().combine(keep, values, 0, values, values, squares.shape.size());
+        }
         if (state.adam.steps % updates_per_averaging == 0) {
             state.update_average(state.adam.steps / updates_per_averaging, settings_.averaging);
         }
@@ -116,7 +137,8 @@ void TdTrainer::games_chunk(std::size_t chunk, const GamePlayer& play, ByteWrite
                                        index == 0 && is_sampled(progress().steps + 1) ? &record : nullptr);
         totals = {totals.games + 1, totals.plies + game.plies.size(), totals.nodes + game.nodes,
                   totals.draws + (game.outcome.result == Result::draw ? 1 : 0)};
-        const std::vector<float> targets = td_targets(game.plies, game.outcome.result, settings_.lambda);
+        const std::vector<float> targets =
+            td_targets(game.plies, game.adjudicated ? Result::unfinished : game.outcome.result, settings_.lambda);
         const std::byte* board = game.boards.data();
         for (std::size_t ply = 0; ply < targets.size(); ++ply) {
             if (!game.plies[ply].kept) continue;
@@ -168,6 +190,7 @@ StepReport TdTrainer::step(StepContext& context) {
         report.records += record;
     }
 
+    widen_if_due();
     report.games = all.games;
     report.positions = all.plies;
     report.metrics = {
@@ -183,7 +206,7 @@ void TdTrainer::save(TensorFile& state) const {
 }
 
 void TdTrainer::load(const Model& checkpoint) {
-    network_ = load_value_network(checkpoint, encoding_);
+    network_ = load_value_network(checkpoint, encoding_, state_.weights.values().backend());
     state_ = fresh_state();
     state_.load(checkpoint.file);
     replay_.load(checkpoint.file, [&](const std::byte* sample) { return encoding_.is_valid(sample); });

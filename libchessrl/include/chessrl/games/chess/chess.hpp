@@ -4,6 +4,7 @@
 #include <chessrl/games/chess/movegen.hpp>
 #include <chessrl/games/chess/notation.hpp>
 #include <chessrl/games/chess/random_move.hpp>
+#include <chessrl/games/chess/relations.hpp>
 
 namespace chessrl {
 
@@ -98,6 +99,24 @@ struct Chess : GameDefaults<Chess> {
         return position.pieces(white, chess::pawn) ^
                std::rotl(position.pieces(black, chess::pawn) * 0xBF58476D1CE4E5B9, 29);
     }
+    static std::uint64_t formation(const Position& position, Color color) {
+        const chess::Bitboard officers = position.pieces(color) & ~position.pieces(chess::pawn);
+        return officers ^ officers >> 29;
+    }
+    static int victim_kind(const Position& position, Move move) { return position.kind_at(move.to()); }
+    CHESSRL_INLINE static std::uint64_t threatened(const Position& position) {
+        using namespace chess;
+        const Color them = !position.side_to_move();
+        const Bitboard pawns = position.pieces(them, pawn);
+        Bitboard squares =
+            west_attacks(them, pawns) | east_attacks(them, pawns) | king_attacks(position.king_square(them));
+        for (const Square from : each(position.pieces(them, knight))) squares |= knight_attacks(from);
+        for (const Square from : each(position.pieces(them) & position.diagonal_sliders()))
+            squares |= bishop_attacks(from, position.occupied());
+        for (const Square from : each(position.pieces(them) & position.straight_sliders()))
+            squares |= rook_attacks(from, position.occupied());
+        return squares;
+    }
     /// Direct checks.
     CHESSRL_INLINE static bool is_forcing(const Position& position, Move move) {
         const Color them = !position.side_to_move();
@@ -134,6 +153,23 @@ struct Chess : GameDefaults<Chess> {
         if (position.en_passant() != chess::no_square)
             visit(5, static_cast<float>(chess::file_of(position.en_passant()) + 1) * 0.125F);
     }
+
+    static constexpr int relations = chess::Relation::count;
+    CHESSRL_INLINE static void for_each_relation(const PieceSets& pieces, auto&& visit) {
+        chess::for_each_relation(pieces, visit);
+    }
+    CHESSRL_INLINE static int stage(const PieceSets& pieces) {
+        const auto& kinds = pieces.kinds;
+        const int force = count_bits(kinds[chess::knight] | kinds[chess::bishop]) + 2 * count_bits(kinds[chess::rook]) +
+                          4 * count_bits(kinds[chess::queen]);
+        return std::min(force * first_stage / 24, first_stage);
+    }
+    CHESSRL_INLINE static PieceSets piece_sets(const Position& position) {
+        using namespace chess;
+        const auto of = [&](auto which) { return position.pieces(which); };
+        return {{of(pawn), of(knight), of(bishop), of(rook), of(queen), of(king)}, {of(white), of(black)}};
+    }
+
     static int twin_weight(Move move) {
         if (!move.is_promotion()) return 0;
         return move.promotion() == chess::queen ? 97 : 1;

@@ -11,8 +11,8 @@ template <Game G>
 class A2cLearner final : public A2cTrainer {
 public:
     /// Starts from random weights, or from those of `init`.
-    explicit A2cLearner(const A2cSettings& settings = {}, const Model* init = nullptr)
-        : A2cTrainer(BoardState::of<G>(settings.board_view()), G::record_extension, settings, init) {
+    explicit A2cLearner(const A2cSettings& settings = {}, const Model* init = nullptr, Backend& backend = cpu_backend())
+        : A2cTrainer(BoardState::of<G>(settings.board_view()), G::record_extension, settings, init, backend) {
         check_shuffled_starts<G>(settings.chess960);
     }
 

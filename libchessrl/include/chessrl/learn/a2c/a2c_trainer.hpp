@@ -14,7 +14,7 @@ protected:
     enum class Opponent : std::uint8_t { random, greedy, snapshot };
 
     A2cTrainer(const BoardState& encoding, std::string_view record_extension, const A2cSettings& settings,
-               const Model* init);
+               const Model* init, Backend& backend = cpu_backend());
 
     /// Plays the games that `rollout` was started for, and writes the first one's record if given a place for it.
     virtual void play_games(Rollout& rollout, Random random, std::string* record) const = 0;

@@ -15,9 +15,10 @@ public:
     };
 
     /// Starts from random weights, or from those of `init`, which must be the network that the settings describe.
-    ApprenticeBase(const AnyValueNetwork::Encodings& encodings, const OnlineTdSettings& settings, const Model* init);
+    ApprenticeBase(const AnyValueNetwork::Encodings& encodings, const OnlineTdSettings& settings, const Model* init,
+                   Backend& backend = cpu_backend());
 
-    /// Spreads the convolutions over these threads, until the next call. The bits stay the same.
+    /// On the CPU, spreads the convolutions over these threads, until the next call. The bits stay the same.
     void use_threads(Executor* executor);
     /// One step of Adam on the positions that were taught since the last, if there are any.
     void update();
@@ -61,8 +62,8 @@ private:
 template <Game G>
 class Apprentice final : public Valuer<G>, public ApprenticeBase {
 public:
-    explicit Apprentice(const OnlineTdSettings& settings, const Model* init = nullptr)
-        : ApprenticeBase(AnyValueNetwork::Encodings::of<G>(), settings, init) {}
+    explicit Apprentice(const OnlineTdSettings& settings, const Model* init = nullptr, Backend& backend = cpu_backend())
+        : ApprenticeBase(AnyValueNetwork::Encodings::of<G>(), settings, init, backend) {}
 
     std::span<const float> logits(std::span<const typename G::Position> positions) override {
         asked_.clear();

@@ -10,8 +10,9 @@ template <Game G>
 class OnlineTdLearner final : public OnlineTdTrainer {
 public:
     /// Starts from random weights, or from those of `init`.
-    explicit OnlineTdLearner(const OnlineTdSettings& settings = {}, const Model* init = nullptr)
-        : OnlineTdLearner(std::make_shared<Apprentice<G>>(settings, init), settings, init) {}
+    explicit OnlineTdLearner(const OnlineTdSettings& settings = {}, const Model* init = nullptr,
+                             Backend& backend = cpu_backend())
+        : OnlineTdLearner(std::make_shared<Apprentice<G>>(settings, init, backend), settings, init) {}
 
 private:
     OnlineTdLearner(std::shared_ptr<Apprentice<G>> apprentice, const OnlineTdSettings& settings, const Model* init)

@@ -27,13 +27,15 @@ std::vector<Circuit::Branch> program(Chess game, BoardCircuit& circuit, std::str
 template <Game G>
 class ProgrammedLearner final : public Learner {
 public:
-    explicit ProgrammedLearner(const ProgrammedSettings& settings = {}, const Model* init = nullptr)
+    explicit ProgrammedLearner(const ProgrammedSettings& settings = {}, const Model* init = nullptr,
+                               Backend& backend = cpu_backend())
         : Learner({"programmed",
                    std::string(G::name),
                    std::string(G::record_extension),
                    to_json(validated(settings).describe()),
                    {}}) {
         if (init != nullptr) ProgrammedSettings::adopt(*init);
+        if (!backend.on_host()) fail("a programmed network is not trained, so a device does not apply");
         BoardCircuit circuit(PieceSquares::of<G>());
         model_ = circuit.model(program(G{}, circuit, settings.circuit));
     }

@@ -81,9 +81,10 @@ public:
 
     /// With random weights, or with those of `init`, which must be the network that the settings describe.
     static std::unique_ptr<Student> make(const Encodings& encodings, const SupervisedSettings& settings, Random random,
-                                         const Model* init);
+                                         const Model* init, Backend& backend = cpu_backend());
     /// The network of a model, as it plays.
-    static std::unique_ptr<Student> for_inference(const Encodings& encodings, const Model& model);
+    static std::unique_ptr<Student> for_inference(const Encodings& encodings, const Model& model,
+                                                  Backend& backend = cpu_backend());
 
     virtual ~Student() = default;
 

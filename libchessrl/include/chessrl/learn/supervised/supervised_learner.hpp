@@ -9,9 +9,10 @@ template <Game G>
 class SupervisedLearner final : public SupervisedTrainer {
 public:
     /// Reads the games. Starts from random weights, or from those of `init`.
-    explicit SupervisedLearner(RecordFiles& games, const SupervisedSettings& settings = {}, const Model* init = nullptr)
+    explicit SupervisedLearner(RecordFiles& games, const SupervisedSettings& settings = {}, const Model* init = nullptr,
+                               Backend& backend = cpu_backend())
         : SupervisedTrainer({BoardPlanes::of<G>(view_of(settings)), PieceSquares::of<G>()}, G::record_extension,
-                            settings, DataSet::read<G>(games, data_options(settings)), init) {
+                            settings, DataSet::read<G>(games, data_options(settings)), init, backend) {
         games.note(data().summary());
     }
 

@@ -15,7 +15,8 @@ public:
 
 protected:
     SupervisedTrainer(const Student::Encodings& encodings, std::string_view record_extension,
-                      const SupervisedSettings& settings, DataSet data, const Model* init);
+                      const SupervisedSettings& settings, DataSet data, const Model* init,
+                      Backend& backend = cpu_backend());
 
     /// Checks the settings too, so that a mistake shows before the games are read.
     static DataOptions data_options(const SupervisedSettings& settings);
@@ -28,7 +29,9 @@ protected:
 private:
     struct Worker {
         explicit Worker(const Student& student)
-            : gradients(student.parameters().zeros()), moments(student.statistics().zeros()) {}
+            : graph(student.parameters().values().backend()),
+              gradients(student.parameters().zeros()),
+              moments(student.statistics().zeros()) {}
 
         GradGraph graph;
         Buffer gradients;

@@ -23,17 +23,44 @@ struct SelfPlayGame {
     /// Unfinished if the game reached the ply cap.
     Outcome outcome;
     std::uint64_t nodes = 0;
+    /// Then the outcome is only a guess from the scores.
+    bool adjudicated = false;
 };
 
 /// TD(lambda) targets: each ply's chance for its mover, from the scores at and after it, ending in the result. An
 /// unfinished game ends in its last score.
 std::vector<float> td_targets(std::span<const SelfPlayGame::Ply> plies, Result result, double lambda);
 
+/// Ends a game that has little more to teach.
+class Adjudicator {
+public:
+    explicit Adjudicator(const TdSettings& settings)
+        : winning_score_(settings.adjudication_score), draw_plies_(settings.draw_plies) {}
+
+    /// Takes each ply's score for White in turn, and gives the result if it is settled.
+    Result judge(int score, int reversible_plies) {
+        constexpr int winning_plies = 6;
+        constexpr int level_score = 40;
+        level_ = std::abs(score) < level_score && reversible_plies > 4 ? level_ + 1 : 0;
+        for (const Color color : {white, black}) {
+            ahead_[color] = (color == white ? score : -score) >= winning_score_ ? ahead_[color] + 1 : 0;
+            if (ahead_[color] == winning_plies) return win_for(color);
+        }
+        return draw_plies_ > 0 && level_ == draw_plies_ ? Result::draw : Result::unfinished;
+    }
+
+private:
+    int winning_score_;
+    int draw_plies_;
+    /// Plies in a row.
+    std::array<int, 2> ahead_{};
+    int level_ = 0;
+};
+
 /// Plays one game, which is left in `game`.
 template <Game G>
 SelfPlayGame play_self(Agent<G>& agent, GameState<G>& game, const TdSettings& settings, std::uint64_t soft_nodes,
                        Random random) {
-    constexpr int plies_to_adjudicate = 6;
     const std::size_t board_size = PieceSquares::of<G>().packed_size();
     play_random_opening(game, settings.opening_plies + static_cast<int>(random.below(4)), settings.chess960, random);
     agent.new_game(random.next());
@@ -41,7 +68,7 @@ SelfPlayGame play_self(Agent<G>& agent, GameState<G>& game, const TdSettings& se
     const bool may_adjudicate = random.below(8) != 0;
 
     SelfPlayGame played;
-    std::array<int, 2> plies_ahead{};
+    Adjudicator adjudicator(settings);
     while (!(played.outcome = game.outcome()).over() && std::ssize(played.plies) < settings.ply_cap) {
         const auto& position = game.position();
         const Color mover = game.side_to_move();
@@ -53,15 +80,13 @@ SelfPlayGame play_self(Agent<G>& agent, GameState<G>& game, const TdSettings& se
             played.boards.resize(played.boards.size() + board_size);
             PieceSquares::pack<G>(position, &played.boards[played.boards.size() - board_size]);
         }
+        const Result settled =
+            adjudicator.judge(mover == white ? decision.score : -decision.score, G::reversible_plies(position));
         game.play(decision.best());
-
-        for (const Color color : {white, black}) {
-            const bool ahead = (color == mover ? decision.score : -decision.score) >= settings.adjudication_score;
-            plies_ahead[color] = ahead ? plies_ahead[color] + 1 : 0;
-            if (may_adjudicate && plies_ahead[color] == plies_to_adjudicate) {
-                played.outcome = {win_for(color), "adjudication"};
-                return played;
-            }
+        if (may_adjudicate && settled != Result::unfinished && !game.outcome().over()) {
+            played.outcome = {settled, "adjudication"};
+            played.adjudicated = true;
+            break;
         }
     }
     return played;

@@ -7,7 +7,7 @@ namespace chessrl {
 
 /// `describe` gives each field's meaning and range.
 struct TdSettings {
-    int hidden = 64;
+    int hidden = 32;
     std::uint64_t seed = 1;
     bool chess960 = false;
 
@@ -15,24 +15,34 @@ struct TdSettings {
     int games_per_chunk = 2;
     int opening_plies = 6;
     int ply_cap = 400;
-    int adjudication_score = 1000;
-    double nodes = 30;
-    double nodes_growth = 1;
+    int adjudication_score = 500;
+    double nodes = 40;
+    double nodes_growth = 0.8;
 
-    double lambda = 0.8;
-    double reuse = 14;
-    double replay_share = 0.5;
+    double lambda = 0.85;
+    double reuse = 18;
+    double replay_share = 0.3;
     int replay_limit = 8'000'000;
     int batch = 256;
     double batch_growth = 0.4;
-    double lr = 0.002;
+    double lr = 0.003;
     double lr_decay = 0.25;
     double weight_decay = 0.05;
     double averaging = 16;
     double schedule_scale = 5e5;
 
+    bool relations = true;
+    double widening = 3000;
+    double square_decay = 0.5;
+    int draw_plies = 12;
+
     static constexpr std::array presets{"default"};
     static TdSettings preset(std::string_view /*name*/) { return {}; }
+
+    /// What a stored run that lacks these settings was made with.
+    static SettingValues implied() {
+        return {{"relations", "false"}, {"widening", "0"}, {"square_decay", "0"}, {"draw_plies", "0"}};
+    }
 
     /// Takes the defaults that suit a model that the run starts from.
     void adopt(const Model& init);

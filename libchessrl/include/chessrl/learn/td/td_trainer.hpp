@@ -4,7 +4,7 @@
 #include <chessrl/learn/td/replay.hpp>
 #include <chessrl/learn/td/self_play.hpp>
 #include <chessrl/learn/trainable.hpp>
-#include <chessrl/models/value_network.hpp>
+#include <chessrl/models/nnue.hpp>
 
 namespace chessrl {
 
@@ -17,7 +17,8 @@ protected:
     /// Plays a game from a random stream, and writes its record if given a place for it.
     using GamePlayer = std::function<SelfPlayGame(Random random, std::string* record)>;
 
-    TdTrainer(const PieceSquares& encoding, std::string_view record_extension, TdSettings settings, const Model* init);
+    TdTrainer(const PieceSquares& encoding, std::string_view record_extension, TdSettings settings, const Model* init,
+              Backend& backend = cpu_backend());
 
     /// Returns a function that makes a `GamePlayer` for one chunk, on any thread.
     [[nodiscard]] virtual std::function<GamePlayer()> self_players(const Model& model,
@@ -35,6 +36,8 @@ private:
     [[nodiscard]] float scheduled(double start, double exponent) const;
     [[nodiscard]] std::size_t batch_size() const;
     [[nodiscard]] Trainable fresh_state() const;
+    [[nodiscard]] const Nnue* nnue() const { return dynamic_cast<const Nnue*>(network_.get()); }
+    void widen_if_due();
     void update_chunk(std::size_t updates, ByteWriter& result) const;
     void games_chunk(std::size_t chunk, const GamePlayer& play, ByteWriter& result) const;
 

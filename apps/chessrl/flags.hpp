@@ -1,0 +1,125 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include <chessrl/core/error.hpp>
+#include <chessrl/core/text.hpp>
+
+#include "commands.hpp"
+
+namespace chessrl::cli {
+
+template <class T>
+struct Plain {
+    using Type = T;
+};
+template <class T>
+struct Plain<std::optional<T>> {
+    using Type = T;
+};
+
+/// One command's flags. Numbers are read as settings are, so every bad one gets the same kind of message.
+class Flags {
+public:
+    Flags(CLI::App& app, const char* name, const char* summary) : command_(app.add_subcommand(name, summary)) {}
+
+    explicit Flags(CLI::App& program) : command_(&program) {}
+
+    CLI::App* operator->() const { return command_; }
+
+    CLI::Option* value(const std::string& name, const std::string& type, const std::string& help,
+                       const std::function<void(const std::string&)>& store) const {
+        return command_->add_option_function<std::string>(name, store, help)->type_name(type);
+    }
+
+    template <class Field>
+    CLI::Option* text(const std::string& name, Field& field, const char* type, const char* help) const {
+        return value(name, type, help, [name, &field](const std::string& text) {
+            if (text.empty()) fail("{} is empty", name);
+            field = text;
+        });
+    }
+
+    template <class Field>
+    CLI::Option* number(const char* name, Field& field, double low, double high, const char* help) const {
+        return value(name, "N", help, [=, &field](const std::string& text) {
+            using Number = typename Plain<Field>::Type;
+            const auto number = parse_real(text);
+            const bool whole = std::is_integral_v<Number>;
+            if (!number || *number < low || *number > high || (whole && *number != std::floor(*number))) {
+                fail("{} must be a {}number from {} to {}, not {}", name, whole ? "whole " : "", low, high,
+                     quote(text));
+            }
+            field = static_cast<Number>(*number);
+        });
+    }
+
+    CLI::Option* files(const char* name, Paths& paths, const char* help) const {
+        const auto store = [&paths](const std::vector<std::string>& names) {
+            paths.assign(names.begin(), names.end());
+        };
+        return command_
+            ->add_option_function<std::vector<std::string>>(
+                name, store, fmt::format("{}: PGN or PDN, plain or compressed, folders, or - for standard input", help))
+            ->type_name("FILE");
+    }
+
+    void device(CommonArguments& common) const {
+        text("--device", common.device, "NAME", "Where the networks run: cpu (default), cuda or cuda:float32");
+    }
+
+    void json(CommonArguments& common) const { command_->add_flag("--json", common.json, "Print the result as JSON"); }
+
+    void game(CommonArguments& common) const {
+        text("--game", common.game, "NAME", "The game, where no model settles it (default chess)");
+        command_->add_flag("--chess960", common.chess960, "Chess960 start positions and castling notation");
+        json(common);
+    }
+
+    void file_game(CommonArguments& common) const {
+        text("--game", common.game, "NAME", "The game (default: draughts for PDN, and else chess)");
+        json(common);
+    }
+
+    void position(PositionArguments& arguments) const {
+        text("--fen", arguments.fen, "FEN", "The position (default: the start)");
+        command_->add_option("--moves", arguments.moves, "Moves to play from it")
+            ->type_name("MOVE")
+            ->expected(0, -1)
+            ->default_str("");
+    }
+
+    std::array<CLI::Option*, 3> limits(LimitArguments& arguments) const {
+        CLI::Option* nodes = number("--nodes", arguments.nodes, 1, 1e15, "Nodes a move");
+        return {nodes, number("--movetime", arguments.movetime, 1, 1e9, "Milliseconds a move")->excludes(nodes),
+                number("--depth", arguments.depth, 1, 100, "Plies a move")};
+    }
+
+    void seed(std::uint64_t& field) const {
+        value("--seed", "N", "The source of all randomness (default 1)",
+              [&field](const std::string& text) { Setting("--seed", field, "").assign(text); });
+    }
+
+    CLI::Option* threads(int& field) const {
+        return number("--threads", field, 1, 1024, "Threads (default: one for each core)");
+    }
+
+    std::array<CLI::Option*, 2> address(ServerArguments& arguments) const {
+        return {
+            number("--port", arguments.port, 0, 65535, "The dashboard's port (default 8080; 0 for any free one)"),
+            text("--host", arguments.host, "ADDRESS", "Where it listens (default 127.0.0.1); any other needs a token")};
+    }
+
+    void player(CommonArguments& common, PlayerArguments& arguments) const {
+        text("player", arguments.player, "PLAYER", "The player (default: the bundled model)");
+        position(arguments.position);
+        limits(arguments.limits);
+        seed(arguments.seed);
+        game(common);
+    }
+
+private:
+    CLI::App* command_;
+};
+
+}  // namespace chessrl::cli

@@ -1,0 +1,339 @@
+// The CUDA backend. See docs/gpu.md.
+
+#include <mutex>
+
+#include "cuda/convolution.cuh"
+#include "cuda/kernels.hpp"
+#include "cuda/normalisation.cuh"
+#include "cuda/product.cuh"
+
+namespace chessrl::cuda {
+
+__device__ inline float value_of(const SparseRows& x, std::size_t entry) {
+    return x.values != nullptr ? x.values[entry] : 1;
+}
+
+/// Element `at` of the product of x and a dense matrix of `width` columns.
+__device__ inline float row_times_column(const SparseRows& x, const float* dense, std::size_t width, std::size_t at) {
+    float sum = 0;
+    for (std::size_t entry = x.rows.offsets[at / width]; entry < x.rows.offsets[at / width + 1]; ++entry)
+        sum += value_of(x, entry) * dense[x.columns[entry] * width + at % width];
+    return sum;
+}
+
+__device__ inline float dot(const float* x, const float* y, std::size_t n) {
+    float sum = 0;
+    for (std::size_t i = 0; i < n; ++i) sum += x[i] * y[i];
+    return sum;
+}
+
+/// From an index in [boards, 8, 8, channels] to that in [boards, channels].
+__device__ inline std::size_t of_board(std::size_t at, std::size_t channels) {
+    return at / (board_cells * channels) * channels + at % channels;
+}
+
+/// Each column's sum, and that of its squares.
+Pair* plain_sums(Queue& queue, const float* x, std::size_t rows, std::size_t width) {
+    return sum_columns(queue, rows, width,
+                       [=] __device__(std::size_t at, std::size_t /*column*/) { return Pair{x[at], x[at] * x[at]}; });
+}
+
+template <class Word>
+void copy_words(Queue& queue, void* to, const void* from, std::size_t bytes) {
+    for_indices(queue, bytes / sizeof(Word),
+                [=] __device__(std::size_t i) { static_cast<Word*>(to)[i] = static_cast<const Word*>(from)[i]; });
+}
+
+void copy_bytes(Queue& queue, void* to, const void* from, std::size_t bytes) {
+    const bool whole = (reinterpret_cast<std::uintptr_t>(to) | reinterpret_cast<std::uintptr_t>(from) | bytes) % 4 == 0;
+    (whole ? copy_words<std::uint32_t> : copy_words<std::uint8_t>)(queue, to, from, bytes);
+}
+
+class Kernels final : public Backend {
+    using Lock = std::lock_guard<std::mutex>;
+
+public:
+    explicit Kernels(bool tensor_cores) : tensor_cores_(tensor_cores) {}
+
+    [[nodiscard]] bool on_host() const override { return false; }
+
+    void* allocate(std::size_t bytes) override {
+        const Lock lock(mutex_);
+        return queue_.allocate(bytes);
+    }
+
+    void release(void* memory) override {
+        const Lock lock(mutex_);
+        queue_.release(memory);
+    }
+
+    void upload(void* to, const void* host, std::size_t bytes) override {
+        const Lock lock(mutex_);
+        for (std::size_t done = 0; done < bytes; done += Queue::most_staged) {
+            const std::size_t part = least(bytes - done, Queue::most_staged);
+            copy_bytes(queue_, static_cast<char*>(to) + done, queue_.stage(static_cast<const char*>(host) + done, part),
+                       part);
+        }
+    }
+
+    void download(void* host, const void* from, std::size_t bytes) override {
+        const Lock lock(mutex_);
+        queue_.download(host, from, bytes);
+    }
+
+    void copy(void* to, const void* from, std::size_t bytes) override {
+        const Lock lock(mutex_);
+        copy_bytes(queue_, to, from, bytes);
+    }
+
+    void fill(float* x, float value, std::size_t n) override {
+        const Lock lock(mutex_);
+        for_indices(queue_, n, [=] __device__(std::size_t i) { x[i] = value; });
+    }
+
+    void product(const MatrixProduct& p) override {
+        const Lock lock(mutex_);
+        // A thin product gains nothing from tensor cores, so it keeps its digits.
+        const bool thin = least(p.m, least(p.n, p.k)) < tile;
+        (tensor_cores_ && !thin ? multiply_matrices<__nv_bfloat16> : multiply_matrices<float>)(queue_, p);
+    }
+
+    void sparse_product(const SparseRows& x, const float* w, const float* bias, Activation activation, float* y,
+                        std::size_t width) override {
+        const Lock lock(mutex_);
+        for_indices(queue_, x.rows.count * width, [=] __device__(std::size_t i) {
+            const float start = bias != nullptr ? bias[i % width] : 0;
+            y[i] = activated(activation, start + row_times_column(x, w, width, i));
+        });
+    }
+
+    void sparse_product_backward(const SparseRows& x, const float* dy, float* dw, std::size_t width) override {
+        const Lock lock(mutex_);
+        scatter(queue_, dw, x.width * width, x.rows.count * width, [=] __device__(std::size_t i, Scatter to) {
+            for (std::size_t entry = x.rows.offsets[i / width]; entry < x.rows.offsets[i / width + 1]; ++entry)
+                to.add(x.columns[entry] * width + i % width, value_of(x, entry) * dy[i]);
+        });
+    }
+
+    void add_transposed(const SparseRows& x, float* dense) override {
+        const Lock lock(mutex_);
+        for_indices(queue_, x.rows.count, [=] __device__(std::size_t row) {
+            for (std::size_t entry = x.rows.offsets[row]; entry < x.rows.offsets[row + 1]; ++entry)
+                dense[x.columns[entry] * x.rows.count + row] += value_of(x, entry);
+        });
+    }
+
+    void sparse_layer(const SparseRows& w, const float* x, const float* bias, Activation activation, float* y,
+                      std::size_t width) override {
+        const Lock lock(mutex_);
+        for_indices(queue_, w.rows.count * width, [=] __device__(std::size_t i) {
+            y[i] = activated(activation, bias[i / width] + row_times_column(w, x, width, i));
+        });
+    }
+
+    void sparse_layer_backward(const SparseRows& w, const float* x, const float* dy, float* dw, float* dbias,
+                               std::size_t width) override {
+        const Lock lock(mutex_);
+        for_indices(queue_, w.rows.count, [=] __device__(std::size_t row) {
+            for (std::size_t i = 0; i < width; ++i) dbias[row] += dy[row * width + i];
+            for (std::size_t entry = w.rows.offsets[row]; entry < w.rows.offsets[row + 1]; ++entry)
+                dw[entry] += dot(dy + row * width, x + w.columns[entry] * width, width);
+        });
+    }
+
+    void expand_planes(const Plane* planes, float* y, std::size_t boards, std::size_t channels) override {
+        const Lock lock(mutex_);
+        for_indices(queue_, boards * board_cells * channels, [=] __device__(std::size_t i) {
+            const Plane plane = planes[of_board(i, channels)];
+            y[i] = (plane.cells >> (i / channels % board_cells) & 1) != 0 ? plane.value : 0;
+        });
+    }
+
+    void convolve(const Convolution& sizes, const float* x, const float* w, const Epilogue& epilogue,
+                  float* y) override {
+        const Lock lock(mutex_);
+        convolver()(queue_, sizes, x, w, false, epilogue, y);
+    }
+
+    void convolve_backward(const Convolution& sizes, const float* x, const float* w, const float* dy, float* dx,
+                           float* dw) override {
+        const Lock lock(mutex_);
+        if (dw != nullptr)
+            (tensor_cores_ ? add_weight_gradient<__nv_bfloat16> : add_weight_gradient<float>)(queue_, sizes, x, dy, dw);
+        if (dx != nullptr)
+            convolver()(queue_, {sizes.boards, sizes.outputs, sizes.inputs}, dy, w, true, {nullptr, dx}, dx);
+    }
+
+    void normalise(const Normalisation& normalisation, const Epilogue& epilogue, float* y) override {
+        const Lock lock(mutex_);
+        normalise_batch(queue_, normalisation, epilogue, y);
+    }
+
+    void normalise_backward(const Normalisation& normalisation, const float* rectified, const float* dy,
+                            const NormalisationGradients& gradients) override {
+        const Lock lock(mutex_);
+        add_normalisation_gradients(queue_, normalisation, rectified, dy, gradients);
+    }
+
+    void pool(const float* x, float* y, std::size_t boards, std::size_t channels) override {
+        const Lock lock(mutex_);
+        for_indices(queue_, boards * channels, [=] __device__(std::size_t i) {
+            float sum = 0;
+            for (std::size_t cell = 0; cell < board_cells; ++cell)
+                sum += x[(i / channels * board_cells + cell) * channels + i % channels];
+            y[i] = sum / board_cells;
+        });
+    }
+
+    void pool_backward(const float* dy, float* dx, std::size_t boards, std::size_t channels) override {
+        const Lock lock(mutex_);
+        for_indices(queue_, boards * board_cells * channels,
+                    [=] __device__(std::size_t i) { dx[i] += dy[of_board(i, channels)] / board_cells; });
+    }
+
+    void pair_products(const RowPairs& p, float* y) override {
+        const Lock lock(mutex_);
+        for_indices(queue_, p.count, [=] __device__(std::size_t i) {
+            y[i] = dot(p.a + p.rows_a[i] * p.width, p.b + p.rows_b[i] * p.width, p.width);
+        });
+    }
+
+    void pair_products_backward(const RowPairs& p, const float* dy, float* da) override {
+        const Lock lock(mutex_);
+        scatter(queue_, da, p.a_size, p.count * p.width, [=] __device__(std::size_t i, Scatter to) {
+            const std::size_t pair = i / p.width;
+            to.add(p.rows_a[pair] * p.width + i % p.width, dy[pair] * p.b[p.rows_b[pair] * p.width + i % p.width]);
+        });
+    }
+
+    void gather(const float* x, const std::uint32_t* indices, float* y, std::size_t n) override {
+        const Lock lock(mutex_);
+        for_indices(queue_, n, [=] __device__(std::size_t i) { y[i] = x[indices[i]]; });
+    }
+
+    void gather_backward(const float* dy, const std::uint32_t* indices, float* dx, std::size_t n,
+                         std::size_t size) override {
+        const Lock lock(mutex_);
+        scatter(queue_, dx, size, n, [=] __device__(std::size_t i, Scatter to) { to.add(indices[i], dy[i]); });
+    }
+
+    void combine(float a, const float* x, float b, const float* y, float* out, std::size_t n) override {
+        const Lock lock(mutex_);
+        for_indices(queue_, n, [=] __device__(std::size_t i) { out[i] = a * x[i] + b * y[i]; });
+    }
+
+    void multiply(const float* x, const float* y, float* out, bool accumulate, std::size_t n) override {
+        const Lock lock(mutex_);
+        for_indices(queue_, n, [=] __device__(std::size_t i) { out[i] = x[i] * y[i] + (accumulate ? out[i] : 0); });
+    }
+
+    void activate(Activation activation, const float* x, float* y, std::size_t n) override {
+        const Lock lock(mutex_);
+        for_indices(queue_, n, [=] __device__(std::size_t i) { y[i] = activated(activation, x[i]); });
+    }
+
+    void activate_backward(Activation activation, const float* y, const float* dy, float* dx, bool accumulate,
+                           std::size_t n) override {
+        const Lock lock(mutex_);
+        for_indices(queue_, n, [=] __device__(std::size_t i) {
+            dx[i] = dy[i] * slope(activation, y[i]) + (accumulate ? dx[i] : 0);
+        });
+    }
+
+    void logistic_loss(const float* logits, const float* targets, float* loss, float* slopes, std::size_t n) override {
+        const Lock lock(mutex_);
+        for_indices(queue_, n, [=] __device__(std::size_t i) {
+            const float x = logits[i];
+            loss[i] = fmaxf(x, 0) - x * targets[i] + log1pf(expf(-fabsf(x)));
+            slopes[i] = activated(Activation::sigmoid, x) - targets[i];
+        });
+    }
+
+    void add_row(const float* row, float* x, std::size_t rows, std::size_t width) override {
+        const Lock lock(mutex_);
+        for_indices(queue_, rows * width, [=] __device__(std::size_t i) { x[i] += row[i % width]; });
+    }
+
+    void sum_rows(const float* x, float* row, std::size_t rows, std::size_t width) override {
+        const Lock lock(mutex_);
+        const Pair* sums = plain_sums(queue_, x, rows, width);
+        for_indices(queue_, width, [=] __device__(std::size_t i) { row[i] += sums[i].first; });
+    }
+
+    void sum(const float* x, float* total, std::size_t n) override {
+        const Lock lock(mutex_);
+        const Pair* sums = plain_sums(queue_, x, n, 1);
+        for_indices(queue_, 1, [=] __device__(std::size_t i) { total[i] = sums[i].first; });
+    }
+
+    void log_softmax(const Segments& runs, const float* x, float* y, float* /*scratch*/) override {
+        const Lock lock(mutex_);
+        for_indices(queue_, runs.count, [=] __device__(std::size_t run) {
+            const std::size_t begin = runs.offsets[run];
+            const std::size_t end = runs.offsets[run + 1];
+            float largest = -INFINITY;
+            for (std::size_t i = begin; i < end; ++i) largest = fmaxf(largest, x[i]);
+            float total = 0;
+            for (std::size_t i = begin; i < end; ++i) total += expf(x[i] - largest);
+            for (std::size_t i = begin; i < end; ++i) y[i] = x[i] - largest - logf(total);
+        });
+    }
+
+    void log_softmax_backward(const Segments& runs, const float* y, const float* dy, float* dx,
+                              float* /*scratch*/) override {
+        const Lock lock(mutex_);
+        for_indices(queue_, runs.count, [=] __device__(std::size_t run) {
+            const std::size_t begin = runs.offsets[run];
+            const std::size_t end = runs.offsets[run + 1];
+            float total = 0;
+            for (std::size_t i = begin; i < end; ++i) total += dy[i];
+            for (std::size_t i = begin; i < end; ++i) dx[i] += dy[i] - expf(y[i]) * total;
+        });
+    }
+
+    void clip_norm(float* x, float limit, std::size_t n) override {
+        const Lock lock(mutex_);
+        const Pair* sums = plain_sums(queue_, x, n, 1);
+        for_indices(queue_, n, [=] __device__(std::size_t i) {
+            const float norm = sqrtf(sums->second);
+            if (!(norm <= limit)) x[i] *= limit / norm;
+        });
+    }
+
+    /// An optimizer ends a step, so it starts the card, which then works while the host prepares the next.
+    void adam(const AdamUpdate& u, float* weights, float* gradient, float* mean, float* squares,
+              std::size_t n) override {
+        const Lock lock(mutex_);
+        for_indices(queue_, n, [=] __device__(std::size_t i) {
+            const float g = gradient[i];
+            mean[i] = u.beta1 * mean[i] + (1 - u.beta1) * g;
+            squares[i] = u.beta2 * squares[i] + (1 - u.beta2) * g * g;
+            weights[i] = u.keep * weights[i] - u.rate * mean[i] / (sqrtf(squares[i] * u.square_scale) + u.epsilon);
+            gradient[i] = 0;
+        });
+        queue_.submit();
+    }
+
+    void sgd(const SgdUpdate& u, float* weights, float* gradient, float* velocity, std::size_t n) override {
+        const Lock lock(mutex_);
+        for_indices(queue_, n, [=] __device__(std::size_t i) {
+            velocity[i] = u.momentum * velocity[i] + gradient[i];
+            weights[i] = u.keep * weights[i] - u.rate * velocity[i];
+            gradient[i] = 0;
+        });
+        queue_.submit();
+    }
+
+private:
+    [[nodiscard]] decltype(&convolve_boards<float>) convolver() const {
+        return tensor_cores_ ? convolve_boards<__nv_bfloat16> : convolve_boards<float>;
+    }
+
+    std::mutex mutex_;
+    Queue queue_;
+    bool tensor_cores_;
+};
+
+Backend* new_backend(bool tensor_cores) { return new Kernels(tensor_cores); }
+
+}  // namespace chessrl::cuda

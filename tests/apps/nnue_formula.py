@@ -1,0 +1,117 @@
+"""The nnue of docs/model-file.md in NumPy, with its relations counted square by square on python-chess."""
+
+import chess
+import numpy as np
+from chess import BISHOP, BLACK, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE, square_distance, square_file, square_rank
+
+OFFICERS = [KNIGHT, BISHOP, ROOK, QUEEN]
+
+
+def relations(board, side):
+    board = board.copy() if side == WHITE else board.mirror()
+    occupied = set(board.piece_map())
+
+    def own(*kinds, color=WHITE):
+        return {square for kind in kinds or chess.PIECE_TYPES for square in board.pieces(kind, color)}
+
+    def enemy(*kinds):
+        return own(*kinds, color=BLACK)
+
+    def attacks(squares):
+        return {target for square in squares for target in board.attacks(square)}
+
+    def near(square, files, ranks):
+        return {
+            chess.square(file, rank)
+            for file in range(8)
+            for rank in range(8)
+            if file - square_file(square) in files and rank - square_rank(square) in ranks
+        }
+
+    def checks(kind):
+        with_piece = board.copy()
+        with_piece.set_piece_at(target, chess.Piece(kind, BLACK))
+        return set(with_piece.attacks(target))
+
+    ahead, three, any_rank = range(1, 8), [-1, 0, 1], range(-7, 8)
+    king, target, pawns = board.king(WHITE), board.king(BLACK), own(PAWN)
+    ours, theirs, by_their_pawns = attacks(own()), attacks(enemy()), attacks(enemy(PAWN))
+    ring, safe = attacks([target]), set(chess.SQUARES) - theirs - own()
+    by = {kind: attacks(own(kind)) for kind in chess.PIECE_TYPES}
+    minors = by[KNIGHT] | by[BISHOP]
+
+    counts = [len(own(kind)) for kind in [PAWN, *OFFICERS]]
+    counts += [sum(len(attacks([s]) - own(PAWN, KING) - by_their_pawns) - 4 for s in own(kind)) for kind in OFFICERS]
+    counts += [len(by[kind] & ring) for kind in OFFICERS]
+    counts += [len(by[kind] & checks(kind) & safe) for kind in OFFICERS]
+    weak = len((ours & ring) - attacks(enemy(PAWN, KNIGHT, BISHOP, ROOK)))
+    counts += [bool(own(QUEEN)) and min(weak, 4) == n for n in range(5)]
+    force = sum(1 + (kind == QUEEN) for kind in OFFICERS if by[kind] & near(target, three, [-2, *three]))
+    counts += [force == n for n in range(2, 6)]
+
+    pushed = {square + 8 for square in pawns} - occupied - by_their_pawns
+    threats = [
+        by[PAWN] & enemy(*OFFICERS),
+        by[PAWN] & enemy(PAWN),
+        {hit for square in pushed for hit in near(square, [-1, 1], [1])} & enemy(*OFFICERS),
+        minors & enemy(ROOK, QUEEN),
+        (by[KNIGHT] & enemy(BISHOP)) | (by[BISHOP] & enemy(KNIGHT)),
+        (minors & enemy(PAWN)) - by_their_pawns,
+        by[ROOK] & enemy(QUEEN),
+        (by[ROOK] & enemy()) - by_their_pawns,
+        (by[KING] & enemy()) - theirs,
+        (ours & enemy(*OFFICERS)) - theirs,
+        (ours & enemy(PAWN)) - theirs,
+    ]
+    counts += map(len, threats)
+
+    def aims(square):
+        alone = chess.BaseBoard.empty()
+        alone.set_piece_at(square, board.piece_at(square))
+        return target in alone.attacks(square) and len(occupied & set(chess.SquareSet.between(square, target))) < 2
+
+    counts += [sum(map(aims, own(BISHOP, ROOK, QUEEN))), len((ours & theirs) - by_their_pawns - occupied)]
+    counts += [len(by[KING] & safe)]
+
+    passed = [s for s in pawns if not near(s, three, ahead) & enemy(PAWN) and not near(s, [0], ahead) & pawns]
+    for rank in range(1, 7):
+        stops = [square + 8 for square in passed if square_rank(square) == rank]
+        counts += [len(stops), len(set(stops) - occupied - theirs)]
+        counts += [sum(square_distance(square, stop) - 3 for stop in stops) for square in [king, target]]
+
+    def pawns_with(files, ranks):
+        return sum(bool(near(square, files, ranks) & pawns) for square in pawns)
+
+    counts += [len(pawns) - pawns_with([-1, 1], any_rank), pawns_with([0], range(-7, 0))]
+    counts += [pawns_with([-1, 1], [-1]), pawns_with([-1, 1], [0])]
+    counts += [sum(not near(square, [0], ahead) & pawns for square in near(king, three, [0]))]
+    counts += [len(near(king, three, [1]) & pawns)]
+    counts += [sum(not near(s, [0], any_rank) & some for s in own(ROOK)) for some in [pawns, pawns | enemy(PAWN)]]
+    shades = {(square_file(square) + square_rank(square)) % 2 for square in own(BISHOP)}
+    counts += [len(own(BISHOP)) > 1]
+    counts += [sum(not near(square, [-1, 1], ahead) & enemy(PAWN) for square in own(KNIGHT, BISHOP) & by[PAWN])]
+    return [*counts, sum((square_file(square) + square_rank(square)) % 2 in shades for square in pawns)]
+
+
+def chess_logit(weights, fen):
+    board = chess.Board(fen, chess960=True)
+
+    def view(side):
+        flip = 0 if side == WHITE else 56
+        pieces = board.piece_map().items()
+        return [((p.color != side) * 6 + p.piece_type - 1) * 64 + (square ^ flip) for square, p in pieces]
+
+    logit = nnue_logit(weights, view(board.turn), view(not board.turn))
+    if "relations.early" not in weights:
+        return logit
+    counts = np.array(relations(board, board.turn) + relations(board, not board.turn))
+    force = sum({KNIGHT: 1, BISHOP: 1, ROOK: 2, QUEEN: 4}.get(p.piece_type, 0) for p in board.piece_map().values())
+    stage = min(force * 32 // 24, 32) / 32
+    return logit + (counts @ (stage * weights["relations.early"] + (1 - stage) * weights["relations.late"])).item()
+
+
+def nnue_logit(weights, mover, other):
+    """From the indices of each side's inputs, and without relations."""
+    units = [np.clip(weights["hidden.weight"][v].sum(0) + weights["hidden.bias"], 0, 1) ** 2 for v in [mover, other]]
+    linear = weights["linear.weight"][mover].sum() - weights["linear.weight"][other].sum()
+    return (np.concatenate(units) @ weights["output.weight"] + weights["output.bias"] + linear).item()

@@ -1,0 +1,97 @@
+#include <numeric>
+
+#include "support.hpp"
+
+namespace chessrl::test {
+
+TEST(Td, TargetsOnPaper) {
+    // For White the values are 0, 1 and -1.
+    const std::vector<SelfPlayGame::Ply> plies{{white, 0, true}, {black, -win_score, true}, {white, -win_score, true}};
+    const auto near = [](const std::vector<float>& expected) {
+        return testing::Pointwise(testing::FloatNear(1e-6F), expected);
+    };
+    EXPECT_THAT(td_targets(plies, Result::white_wins, 0.5), near({0.625, 0.25, 0.5}));  // 1/4, 1/2 and 0 for White
+    EXPECT_THAT(td_targets(plies, Result::white_wins, 1), near({1, 0, 1}));
+    EXPECT_THAT(td_targets(plies, Result::draw, 0), near({0.5, 0, 0}));
+    EXPECT_THAT(td_targets(plies, Result::unfinished, 1), near({0, 1, 0}));
+}
+
+TEST(Td, ReplayKeepsTheNewestAndSurvivesACheckpoint) {
+    Replay replay(4, 0.5, 100'000);
+    std::vector<std::uint32_t> block(30'011);
+    for (int round = 0; round < 10; ++round) {
+        std::iota(block.begin(), block.end(), replay.total());
+        replay.add(std::as_bytes(std::span(block)));
+        TensorFile state;
+        replay.save(state);
+        EXPECT_LE(state.tensors.size(), 3);
+        replay = Replay(4, 0.5, 100'000);
+        replay.load(state, [](const std::byte*) { return true; });
+
+        Random random(round);
+        std::vector<std::uint32_t> drawn(2000);
+        for (std::uint32_t& sample : drawn) std::memcpy(&sample, replay.draw(random), 4);
+        const std::size_t oldest = replay.total() - std::min<std::size_t>(100'000, (replay.total() + 1) / 2);
+        EXPECT_THAT(std::ranges::min(drawn), testing::AllOf(testing::Ge(oldest), testing::Lt(oldest + 1000)));
+        EXPECT_THAT(std::ranges::max(drawn),
+                    testing::AllOf(testing::Lt(replay.total()), testing::Gt(replay.total() - 1000)));
+    }
+}
+
+TEST(Td, InitStartsFromTheModelsWeights) {
+    const Model init = default_model();
+    const Model start = make_learner({}, &init)->model();
+    for (const auto& [name, tensor] : init.file.tensors)
+        EXPECT_TRUE(*start.file.at(name).bytes == *tensor.bytes) << name;
+    EXPECT_THAT(start.recipe, testing::HasSubstr(sha256(init)));
+    EXPECT_REFUSED(make_learner({{"hidden", "3"}}, &init), "the init model has");
+}
+
+TEST(Td, OnlyAnUnbrokenLeadOrLullEndsAGame) {
+    const auto verdict = [](const std::vector<int>& scores, int reversible_plies) {
+        Adjudicator adjudicator({.adjudication_score = 500, .draw_plies = 3});
+        Result result = Result::unfinished;
+        for (const int score : scores) result = adjudicator.judge(score, reversible_plies);
+        return result;
+    };
+    EXPECT_EQ(verdict(std::vector(6, -500), 0), Result::black_wins);
+    EXPECT_EQ(verdict({500, 500, 500, 499, 500, 500, 500}, 0), Result::unfinished);
+    EXPECT_EQ(verdict({500, -500, 500, -500, 500, -500}, 0), Result::unfinished);
+    EXPECT_EQ(verdict({0, 39, -39}, 5), Result::draw);
+    EXPECT_EQ(verdict({0, 0, 0}, 4), Result::unfinished);
+    EXPECT_EQ(verdict({0, 40, 0, 0}, 5), Result::unfinished);
+}
+
+TEST(Td, WideningKeepsTheFunction) {
+    const Nnue narrow(PieceSquares::of<Chess>(), Nnue::Design{5, true}, Random(1));
+    Trainable state(narrow.parameters(), {});
+    Random random(2);
+    for (const auto& entry : state.weights.entries()) state.weights.randomise(entry.parameter, 0.1F, random);
+    const auto before = model_valuers<Chess>(narrow.model(state.weights))();
+    const Nnue wide = narrow.wider(Random(3));
+    state.widen(wide.parameters());
+    const auto after = model_valuers<Chess>(wide.model(state.weights))();
+    EXPECT_EQ(wide.design().hidden, 10);
+    for_random_positions<Chess>(2, 4, [&](const GameState<Chess>& game) {
+        ASSERT_NEAR(after->logits({&game.position(), 1})[0], before->logits({&game.position(), 1})[0], 1e-5);
+    });
+}
+
+TEST(Td, ARunResumesOnEitherSideOfAWidening) {
+    const TdSettings settings{.hidden = 4, .games_per_step = 2, .nodes = 5, .batch = 64, .widening = 10};
+    ThreadExecutor threads(1);
+    StepContext context(threads);
+    TdLearner<Chess> unbroken(settings);
+    Model checkpoint = unbroken.checkpoint();
+    for (int step = 0; step < 8; ++step) {
+        TdLearner<Chess> resumed(settings);
+        resumed.restore(checkpoint);
+        resumed.advance(context);
+        unbroken.advance(context);
+        checkpoint = resumed.checkpoint();
+        ASSERT_TRUE(bytes_of(checkpoint) == bytes_of(unbroken.checkpoint())) << step;
+    }
+    EXPECT_GT(checkpoint.file.at("hidden.bias").shape.size(), 4);
+}
+
+}  // namespace chessrl::test
