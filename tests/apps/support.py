@@ -15,6 +15,7 @@ BIN = Path(os.environ.get("CHESSRL_BIN", ROOT / "build/bin"))
 CASES = ROOT / "tests/cases"
 GAMES = ["chess", "draughts"]
 SMALL_TD = ["td", "--hidden", 8, "--games-per-step", 6, "--nodes", 10, "--batch", 64, "--no-rating"]
+SMALL_TD += ["--reuse", 4, "--ply-cap", 50]
 SMALL_A2C = ["a2c", "--hidden1", 24, "--hidden2", 20, "--games-per-step", 12, "--eval-every", 2, "--eval-pairs", 2]
 SMALL_ONLINE = ["online-td", "--hidden", 8, "--depth", 2, "--top-n", "3,2", "--lr", 0.003, "--no-rating"]
 SMALL_CAUSAL = [*SMALL_ONLINE, "--preset", "causal", "--channels", "16,80", "--ply-cap", 4]

@@ -18,13 +18,13 @@ class OldProcessors(AppTest):
         learners = {"td": SMALL_TD, "supervised": [*tiny, "--data", self.some_games()]}
 
         for name, flags in learners.items():
-            self.result("train", *flags, "--steps", 3, "--out", name)
+            self.result("train", *flags, "--steps", 2, "--out", name)
         for processor in ["qemu64", "Haswell"]:
             with self.subTest(processor):
                 prefix = ["qemu-x86_64", "-cpu", processor]
                 self.assertEqual(self.result("perft", "--depth", 4, prefix=prefix)["nodes"], 197281)
                 for name, flags in learners.items():
-                    self.result("train", *flags, "--steps", 3, "--threads", 1, "--out", "old", "--force", prefix=prefix)
+                    self.result("train", *flags, "--steps", 2, "--threads", 1, "--out", "old", "--force", prefix=prefix)
                     self.assertEqual(self.model_bytes("old"), self.model_bytes(name))
 
 

@@ -3,7 +3,7 @@
 // The part of CUDA that the backend uses, on the CPU. It checks the kernels' arithmetic, indexing and barriers, and
 // that the host never touches the card's memory. It cannot show what a real card or driver does.
 
-// NOLINTBEGIN(readability-identifier-naming,bugprone-reserved-identifier)
+// NOLINTBEGIN(readability-identifier-naming,bugprone-reserved-identifier,performance-enum-size)
 
 #include <cstddef>
 
@@ -17,7 +17,7 @@ enum {
 };
 
 struct dim3 {
-    explicit dim3(unsigned x) : x(x) {}
+    explicit dim3(unsigned x) noexcept : x(x) {}
     unsigned x;
 };
 
@@ -58,4 +58,4 @@ inline constexpr auto cudaEventDestroy = cudaStreamDestroy;
 inline constexpr auto cudaGraphDestroy = cudaStreamDestroy;
 inline constexpr auto cudaGraphExecDestroy = cudaStreamDestroy;
 
-// NOLINTEND(readability-identifier-naming,bugprone-reserved-identifier)
+// NOLINTEND(readability-identifier-naming,bugprone-reserved-identifier,performance-enum-size)

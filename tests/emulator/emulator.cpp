@@ -44,7 +44,7 @@ struct OnCard {
 
 /// A thread of a block, as a coroutine.
 struct Fiber {
-    enum State { ready, at_barrier, done } state;
+    enum State : std::uint8_t { ready, at_barrier, done } state;
     ucontext_t context;
 };
 

@@ -16,7 +16,7 @@ struct matrix_b;
 struct accumulator;
 struct row_major;
 struct col_major;
-enum layout_t { mem_row_major };
+enum layout_t : std::uint8_t { mem_row_major };
 
 template <class Use, int M, int N, int K, class T, class Layout = void>
 struct fragment {

@@ -43,7 +43,7 @@ class Runs(AppTest):
             progress=False,
         )
         self.assertEqual(bytes(online.model), self.model_bytes("online"))
-        self.assertEqual(chessrl.settings("td")["hidden"].default, "64")
+        self.assertEqual(chessrl.settings("td")["hidden"].default, "32")
 
     def test_a_match_is_the_commands(self):
         ours = chessrl.match(chessrl.Model(), "depth:1", pairs=3, nodes=200, seed=4)

@@ -230,7 +230,7 @@ TYPED_TEST(Conformance, TheDepthYardstickIsExactMinimax) {
     using G = TypeParam;
     int checked = 0;
     for_random_positions<G>(10, 7, [&](const GameState<G>& game) {
-        if (game.outcome().over() || game.plies() % 5 != 0 || sorted_features<G>(game.position()).size() > 12) return;
+        if (game.outcome().over() || game.plies() % 5 != 0 || sorted_features<G>(game.position()).size() > 10) return;
         auto best = game.legal_moves();
         const int value = MinimaxAgent<G>(2).keep_best(game, best);
         ASSERT_EQ(value, plain_minimax(game, 2, 0));

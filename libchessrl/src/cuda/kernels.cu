@@ -50,7 +50,7 @@ void copy_bytes(Queue& queue, void* to, const void* from, std::size_t bytes) {
 }
 
 class Kernels final : public Backend {
-    using Lock = std::lock_guard<std::mutex>;
+    using Lock = std::scoped_lock<std::mutex>;
 
 public:
     explicit Kernels(bool tensor_cores) : tensor_cores_(tensor_cores) {}
