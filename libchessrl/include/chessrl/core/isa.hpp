@@ -5,7 +5,14 @@
 #include <vector>
 
 /// Marks code that must end up inside its caller, and so is compiled for the caller's instruction set.
+/// Builds that are not for speed leave it out, and compile many times sooner.
+#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
 #define CHESSRL_INLINE [[gnu::always_inline]] inline
+#define CHESSRL_FLATTEN [[gnu::flatten]]
+#else
+#define CHESSRL_INLINE inline
+#define CHESSRL_FLATTEN
+#endif
 
 namespace chessrl {
 
@@ -29,7 +36,7 @@ namespace isa {
 namespace baseline {
 struct Target {
     template <class F>
-    [[gnu::noinline, gnu::flatten]] static auto call(F f) {
+    [[gnu::noinline]] CHESSRL_FLATTEN static auto call(F f) {
         return f();
     }
 };
@@ -39,7 +46,7 @@ struct Target {
 namespace avx2 {
 struct Target {
     template <class F>
-    [[gnu::target("avx2,bmi,bmi2,popcnt"), gnu::noinline, gnu::flatten]] static auto call(F f) {
+    [[gnu::target("avx2,bmi,bmi2,popcnt"), gnu::noinline]] CHESSRL_FLATTEN static auto call(F f) {
         return f();
     }
 };
