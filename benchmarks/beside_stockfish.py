@@ -1,12 +1,10 @@
 """The rules, the search and the td learner, beside Stockfish."""
 
-import os
 import re
 import subprocess
 import tempfile
 import time
 from functools import partial
-from pathlib import Path
 
 from measure import BIN, ROOT, chessrl, compare, find_program, report_match, train
 
@@ -65,19 +63,6 @@ def td_short() -> None:
     """The default two minutes of td, against material (3 minutes)."""
     model = train("td-2", "td", "--threads", 2)["model"]
     report_match("2 minutes against material, 5000 nodes", 0.85, model, "material", "--pairs", 200, "--seed", 2)
-
-
-def td_long() -> None:
-    """Ten minutes of td, against Stockfish's rung 2200 (25 minutes)."""
-    run = train("td-10", "td", "--threads", 2, "--minutes", 10)
-    print(f"10 minutes: {run['steps']} steps, {run['games']} games, {run['positions']} positions")
-    print(f"Peak memory: {run['peak_megabytes']:.0f} MB; target under 1000", flush=True)
-    flags: list[object] = ["--pairs", 100, "--movetime", 50, "--threads", 2]
-    if data := os.environ.get("CHESSRL_DATA"):
-        flags += ["--openings", Path(data) / "openings/8moves_v3.epd.zst"]
-    else:
-        print("CHESSRL_DATA is not set, so the openings are random ones and not the ladder's")
-    report_match("10 minutes against rung 2200", 0.5, run["model"], "stockfish:2200", *flags)
 
 
 def build() -> None:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 import beside_python as python
 import beside_stockfish as stockfish
 import embedding
+import ladder
 import online_td
 import ranks
 import strength
@@ -42,7 +43,8 @@ QUICK: list[Callable[[], None]] = [
 ]
 LONG: list[Callable[[], None]] = [
     stockfish.td_short,
-    stockfish.td_long,
+    ladder.ladder,
+    ladder.ladder_hour,
     strength.a2c,
     strength.a2c_choices,
     strength.programmed,

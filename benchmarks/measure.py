@@ -82,8 +82,9 @@ def compare(what: str, ours: Callable[[], float], peer: Callable[[], float], tar
     print(line + (f"; target {target}" if target else ""), flush=True)
 
 
-def report_match(what: str, target: float | None, *arguments: object) -> None:
+def report_match(what: str, target: float | None, *arguments: object) -> dict[str, Any]:
     result = chessrl("match", *arguments)
     games = f"+{result['wins']} ={result['draws']} -{result['losses']}"
     line = f"{what}: {result['score']:.1%} ± {result['score_margin']:.1%} ({games})"
     print(line + (f"; target {target:.0%}" if target else ""), flush=True)
+    return result
