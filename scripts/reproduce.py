@@ -20,7 +20,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 TABLE = ROOT / "tests/stored/hashes.json"
 BUILDS = ROOT / "build/reproduce"
-MPIRUN = ["mpirun", "--oversubscribe", "--allow-run-as-root", "--bind-to", "none", "--mca", "btl", "self,vader"]
+MPIRUN = ["env", "ASAN_OPTIONS=detect_leaks=0"]  # Open MPI leaks, from plug-ins that it has unloaded by then
+MPIRUN += ["mpirun", "--oversubscribe", "--allow-run-as-root", "--bind-to", "none", "--mca", "btl", "self,vader"]
 MPIRUN += ["--mca", "pml", "ob1"]  # on one machine, so it need not look for a network
 
 

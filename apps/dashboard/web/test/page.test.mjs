@@ -15,6 +15,7 @@ function scenario(name, work, options = {}) {
   test(name, async () => {
     const place = new Workplace();
     const page = await browser.newPage(options);
+    page.setDefaultTimeout(180_000); // the sanitizers slow a learner down many times
     const errors = [];
     page.on("pageerror", (error) => errors.push(error));
     try {
