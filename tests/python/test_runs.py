@@ -12,6 +12,7 @@ import numpy as np
 from support import SMALL_ONLINE, SMALL_TD, AppTest
 
 SMALL = {"hidden": 8, "games_per_step": 6, "nodes": 10, "batch": np.int64(64), "progress": False}
+SMALL |= {"reuse": 4, "ply_cap": 50}
 
 
 class Runs(AppTest):
