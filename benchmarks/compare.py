@@ -44,7 +44,6 @@ QUICK: list[Callable[[], None]] = [
 LONG: list[Callable[[], None]] = [
     stockfish.td_short,
     ladder.ladder,
-    ladder.ladder_hour,
     strength.a2c,
     strength.a2c_choices,
     strength.programmed,

@@ -1,27 +1,28 @@
 """The headline: the rung of Stockfish that td reaches in a given time, and the README's plot of it."""
 
-import json
 import math
+import shutil
 from typing import Any
 
-from measure import RUNS, data_file, report_match, train
+from measure import RUNS, chessrl, data_file, report_match
 
 # Minutes of training, and the rung at which it should score 50%.
 TARGETS = {1: 2100, 10: 2500, 60: 2700}
 
 
-def climb(minutes: int) -> None:
-    openings, rung = data_file("openings/8moves_v3.epd.zst"), TARGETS[minutes]
-    run = train(f"td-{minutes}", "td", "--threads", 2, "--minutes", minutes)
+def extend(minutes: int) -> None:
+    """No schedule depends on the budget, so a longer run is a shorter one resumed."""
+    done = max((budget for budget in TARGETS if budget < minutes), default=0)
+    flags = ["--threads", 2, "--minutes", minutes - done, "--out", RUNS / "ladder", "--no-rating"]
+    run = chessrl("train", "td", *flags, "--resume" if done else "--force")
     print(f"{minutes} min: {run['steps']} steps, {run['games']} games, {run['peak_megabytes']:.0f} MB at most")
-    flags = ["--pairs", 200, "--movetime", 50, "--threads", 2, "--openings", openings]
-    result = report_match(f"{minutes} min against rung {rung}", 0.5, run["model"], f"stockfish:{rung}", *flags)
-    (RUNS / f"td-{minutes}/match.json").write_text(json.dumps(result))
-    files = {minutes: RUNS / f"td-{minutes}/match.json" for minutes in TARGETS}
-    (RUNS / "ladder.svg").write_text(
-        plot({m: json.loads(file.read_text()) for m, file in files.items() if file.exists()})
-    )
-    print(f"The plot is {RUNS / 'ladder.svg'}", flush=True)
+    shutil.copy(run["model"], RUNS / f"td-{minutes}.safetensors")
+
+
+def play(minutes: int) -> dict[str, Any]:
+    model, rung = RUNS / f"td-{minutes}.safetensors", TARGETS[minutes]
+    flags = ["--pairs", 200, "--movetime", 50, "--threads", 2, "--openings", data_file("openings/8moves_v3.epd.zst")]
+    return report_match(f"{minutes} min against rung {rung}", 0.5, model, f"stockfish:{rung}", *flags)
 
 
 def plot(matches: dict[int, dict[str, Any]]) -> str:
@@ -57,11 +58,10 @@ def plot(matches: dict[int, dict[str, Any]]) -> str:
 
 
 def ladder() -> None:
-    """One and ten minutes of td, against Stockfish's rungs 2100 and 2500 (1 hour)."""
-    climb(1)
-    climb(10)
-
-
-def ladder_hour() -> None:
-    """An hour of td, against rung 2700 (90 minutes)."""
-    climb(60)
+    """td against rungs 2100, 2500 and 2700 after 1, 10 and 60 minutes (results after 25, 55 and 130 minutes)."""
+    matches = {}
+    for minutes in TARGETS:
+        extend(minutes)
+        matches[minutes] = play(minutes)
+        (RUNS / "ladder.svg").write_text(plot(matches))
+        print(f"The plot is {RUNS / 'ladder.svg'}", flush=True)
