@@ -16,7 +16,7 @@ function(chessrl_install_library target name summary requires libraries)
   install(FILES ${generated}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endfunction()
 
-chessrl_install_library(chessrl_engine chessrl-engine "Rules, search and evaluation, for C++20" fmt "")
+chessrl_install_library(chessrl_engine chessrl-engine "Rules, search and evaluation, for C++20" fmt -Wl,--gc-sections)
 chessrl_install_library(chessrl_c chessrl-c "Rules, search and evaluation, for C" "" "")
 set(uses_mpi OFF)
 if(TARGET chessrl)

@@ -21,6 +21,8 @@ endfunction()
 
 chessrl_part(chessrl_engine engine ${engine_sources})
 target_link_libraries(chessrl_engine PUBLIC fmt::fmt xtensor)
+# A program then holds only the games and searches that it uses.
+target_link_options(chessrl_engine INTERFACE LINKER:--gc-sections)
 
 if(NOT CHESSRL_ENGINE_ONLY)
   find_package(LibArchive REQUIRED)

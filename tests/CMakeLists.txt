@@ -43,13 +43,15 @@ foreach(file ${scripts})
   string(REGEX REPLACE "(.*)/(.*)\\.py" "\\1.\\2" name ${file})
   chessrl_script_test(${name} ${PROJECT_SOURCE_DIR}/scripts/python -B ${CMAKE_CURRENT_SOURCE_DIR}/${file})
   if(file MATCHES ^embedding/)
-    set_tests_properties(${name} PROPERTIES LABELS embedding COST 100) # the longest start first
-  elseif(file MATCHES "faults|mpi|reproducibility|train")
+    set_tests_properties(${name} PROPERTIES LABELS "embedding;slow" COST 100) # the longest start first
+  elseif(file MATCHES "faults|mpi|reproducibility")
+    set_tests_properties(${name} PROPERTIES LABELS slow COST 50)
+  elseif(file MATCHES train)
     set_tests_properties(${name} PROPERTIES COST 50)
   endif()
 endforeach()
 
 if(CHESSRL_BUILD_DASHBOARD)
   chessrl_script_test(dashboard.page node ${PROJECT_SOURCE_DIR}/apps/dashboard/web/test/page.test.mjs)
-  set_tests_properties(dashboard.page PROPERTIES COST 40)
+  set_tests_properties(dashboard.page PROPERTIES LABELS slow COST 40)
 endif()

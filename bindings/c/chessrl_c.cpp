@@ -23,7 +23,9 @@ struct chessrl_searcher {
 
 namespace {
 
-static_assert(Chess::MoveList::capacity <= CHESSRL_MAX_MOVES && Draughts::MoveList::capacity <= CHESSRL_MAX_MOVES);
+#define CHESSRL_CHECK(G) static_assert(G::MoveList::capacity <= CHESSRL_MAX_MOVES);
+CHESSRL_FOR_EACH_GAME(CHESSRL_CHECK)
+#undef CHESSRL_CHECK
 
 struct TooSmall : Error {
     using Error::Error;

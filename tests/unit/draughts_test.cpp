@@ -93,11 +93,14 @@ TEST(DraughtsDraws, TheCutOffIsRecordedApart) {
                        (std::ranges::count(game.earlier(), next.key()) == 0 ? 2 : 0) + (timely ? 1 : 0);
             });
         }
+        void after_move() override { ++handed_over; }
+        int handed_over = 0;
     } staller;
     auto game = game_at<Draughts>("W:WKe3,Kd2,a1,c1,e1,g1:BKd6,Ke7,b8,d8,f8,h8");
     const Verdict verdict = referee<Draughts>(game, {&staller, &staller}, {}, {}, Random(1));
     EXPECT_EQ(verdict.outcome.reason, "cutoff");
     EXPECT_EQ(game.plies(), 300);
+    EXPECT_EQ(staller.handed_over, 300);
     EXPECT_FALSE(game.outcome().over());
 }
 

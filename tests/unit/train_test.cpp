@@ -7,7 +7,8 @@ namespace chessrl::test {
 /// A user's own learner: it adds up random numbers from four chunks.
 class Counter final : public Learner {
 public:
-    Counter() : Learner({"counter", "chess", "pgn", "{}", {{"total, so far", "Total <of all>"}}}) {}
+    explicit Counter(float start = 0)
+        : Learner({"counter", "chess", "pgn", "{}", {{"total, so far", "Total <of all>"}}}), total_(start) {}
 
     std::function<void(std::uint64_t step, std::size_t chunk)> in_chunk = [](std::uint64_t, std::size_t) {};
     std::uint64_t diverge_at = UINT64_MAX;
@@ -31,7 +32,7 @@ private:
     void save(TensorFile& /*state*/) const override {}
     void load(const Model& checkpoint) override { total_ = checkpoint.file.get<float>("total", {1})[0]; }
 
-    float total_ = 0;
+    float total_;
 };
 
 static TrainResult count(const TrainOptions& options) {
@@ -103,6 +104,13 @@ TEST(Driver, TwoRunsCannotShareAFolder) {
                second = refusal([&] { count({.out = folder.path, .force = true}); });
            }});
     EXPECT_THAT(second, testing::HasSubstr("another run"));
+}
+
+TEST(Driver, ACountKeepsAllItsDigits) {
+    const Scratch folder;
+    Counter learner(123456792.0F);  // so large that the terms leave it as it is
+    train(learner, {.out = folder.path, .steps = 1});
+    EXPECT_THAT(lines_of(folder / "metrics.csv")[1], testing::EndsWith(",123456792"));
 }
 
 TEST(Driver, ReportsStayBoundedAndKeepTextAsText) {

@@ -2,6 +2,8 @@
 
 #include <chessrl/core/text.hpp>
 
+#include <cmath>
+
 namespace chessrl {
 namespace {
 
@@ -60,7 +62,8 @@ void MetricsLog::add(const Progress& progress, double seconds, const StepReport&
     for (std::size_t i = 0; i < metrics_.size(); ++i) {
         row += ',';
         if (const auto value = report.metrics[i]) {
-            row += fmt::format("{:.6g}", *value);
+            const bool is_count = *value == std::trunc(*value);
+            row += fmt::format("{:.{}g}", *value, is_count ? 16 : 6);
             curves_[i].add(static_cast<double>(progress.steps), *value);
         }
     }

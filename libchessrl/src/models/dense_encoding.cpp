@@ -1,6 +1,6 @@
 #include <chessrl/models/board_planes.hpp>
 #include <chessrl/models/dense_encoding.hpp>
-#include <chessrl/models/value_cnn.hpp>
+#include <chessrl/models/piece_planes.hpp>
 
 namespace chessrl {
 namespace {

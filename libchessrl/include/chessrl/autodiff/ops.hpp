@@ -42,6 +42,7 @@ public:
     [[nodiscard]] std::size_t inputs() const { return inputs_; }
     [[nodiscard]] std::size_t outputs() const { return offsets_.size() - 1; }
     [[nodiscard]] std::size_t entries() const { return columns_.size(); }
+    /// The matrix that has these values, in device memory, at its entries.
     [[nodiscard]] SparseRows with(const float* values) const;
 
 private:

@@ -18,6 +18,7 @@ namespace chessrl {
 
 enum class Simd : std::uint8_t { scalar, avx2, avx512, neon };
 
+/// As `CHESSRL_SIMD` spells it.
 std::string_view name(Simd simd);
 
 /// The paths that this processor can run, slowest first.

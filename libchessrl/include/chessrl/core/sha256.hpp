@@ -23,6 +23,7 @@ private:
     std::unique_ptr<evp_md_ctx_st, void (*)(evp_md_ctx_st*)> context_;
 };
 
+/// In hexadecimal.
 std::string sha256(std::string_view bytes);
 
 }  // namespace chessrl

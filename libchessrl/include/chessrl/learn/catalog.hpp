@@ -43,6 +43,7 @@ struct LearnerEntry {
 };
 
 const std::vector<LearnerEntry>& learner_catalog();
+/// Throws, naming the learners, if there is none of this name.
 const LearnerEntry& find_learner(std::string_view name);
 
 /// Makes a learner from its settings, among which `learner`, `game` and `preset` may stand. The other settings change

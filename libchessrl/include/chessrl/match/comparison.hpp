@@ -75,6 +75,7 @@ public:
     static Plan plan_of(const RawRecord& record);
     [[nodiscard]] ComparedGame game_of(const RawRecord& record) const;
 
+    /// Throws if it has that game already.
     void add(const ComparedGame& game, std::string_view subject, std::string_view opponent);
     /// Throws if a game is missing.
     [[nodiscard]] Comparison result() const;

@@ -68,9 +68,11 @@ public:
     void stop() {
         for_each_job([](Job& job) { job.signals.stop = true; });
     }
+    /// The same, for only those that are infinite or pondering.
     void stop_waiting_orders() {
         for_each_job([](Job& job) { job.signals.stop = job.signals.stop || job.waits(); });
     }
+    /// The expected move was played: a pondering order goes on as a normal one.
     void ponder_hit() {
         for_each_job([](Job& job) { job.signals.pondering = false; });
     }

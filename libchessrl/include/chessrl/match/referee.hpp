@@ -47,6 +47,7 @@ Verdict referee(GameState<G>& game, std::array<Agent<G>*, 2> agents, Limits limi
             }
             if (std::ranges::count(game.legal_moves(), move) == 0) throw Forfeit("played an illegal move");
             game.play(move);
+            agents[mover]->after_move();
         }
     } catch (const Forfeit& forfeit) {
         return {{win_for(!mover), "forfeit"}, forfeit.what()};

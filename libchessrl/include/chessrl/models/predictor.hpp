@@ -22,6 +22,7 @@ public:
 template <Game G>
 using PredictorFactory = std::function<std::unique_ptr<Predictor<G>>()>;
 
+/// The predictor of an `ActorCritic` or a folded `ConvNet`.
 template <Game G, class Network>
 class NetworkPredictor final : public Predictor<G> {
 public:

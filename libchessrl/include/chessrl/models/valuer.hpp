@@ -22,6 +22,7 @@ public:
     virtual std::span<const float> logits(std::span<const typename G::Position> positions) = 0;
 };
 
+/// The valuer of a network that gives only a value.
 template <Game G>
 class NetworkValuer final : public Valuer<G> {
 public:
@@ -47,6 +48,7 @@ private:
     std::vector<float> logits_;
 };
 
+/// The value head of a network with a policy.
 template <Game G>
 class CriticValuer final : public Valuer<G> {
 public:

@@ -56,6 +56,7 @@ struct Request {
     /// How many of the best moves an alpha-beta search follows.
     int lines = 1;
 
+    /// The legal moves, or those among them that `only` lists.
     [[nodiscard]] typename G::MoveList candidates() const {
         if (only.empty()) return game.legal_moves();
         typename G::MoveList moves;

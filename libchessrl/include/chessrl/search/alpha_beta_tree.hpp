@@ -2,6 +2,7 @@
 
 #include <chessrl/search/hash_table.hpp>
 #include <chessrl/search/move_picker.hpp>
+#include <chessrl/search/score_correction.hpp>
 #include <chessrl/search/selectivity.hpp>
 
 namespace chessrl::detail {

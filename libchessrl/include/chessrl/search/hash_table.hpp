@@ -34,9 +34,11 @@ public:
     void clear();
     /// For a copy of a table that has been cleared.
     void restart() { age_ = 0; }
+    /// From now on, the entries so far give way to any new one.
     void new_search() { age_ += 4; }
     void prefetch(std::uint64_t hash) const { __builtin_prefetch(&entries_[hash & mask_]); }
 
+    /// Its bound is `none` if nothing is known. `ply` is the distance from the root.
     [[nodiscard]] CHESSRL_INLINE Hit probe(std::uint64_t hash, int ply) const {
         const Entry entry = entry_at(hash);
         if (entry.check != hash >> 48) return {};
@@ -44,6 +46,7 @@ public:
                 entry.move_key};
     }
 
+    /// A much deeper entry of this search keeps its place, unless the new score is exact.
     CHESSRL_INLINE void store(std::uint64_t hash, int ply, Hit hit) {
         const Entry entry = entry_at(hash);
         const bool same = entry.check == hash >> 48;

@@ -70,7 +70,11 @@ private:
             steps.push_back(static_cast<std::uint32_t>(std::ranges::find(moves, move) - moves.begin()));
             root_.play(move);
         }
-        goes_on&& tree_.has_root() ? tree_.descend(steps) : tree_.clear();
+        if (goes_on && tree_.has_root()) {
+            tree_.descend(steps);
+        } else {
+            tree_.clear();
+        }
         root_ = request.game;
         root_moves_ = request.candidates();
         reusable_ = request.only.empty();

@@ -43,6 +43,7 @@ public:
     /// Whether the move last given is a noisy one that loses material.
     [[nodiscard]] bool losing() const { return stage_ == Stage::losing; }
 
+    /// False when no move is left.
     CHESSRL_INLINE bool next(Move& move) {
         switch (stage_) {
             case Stage::first:

@@ -41,6 +41,7 @@ struct ResignationGate {
 
     /// `lost_games` of `games` were lost by the side that would have resigned.
     void record(std::uint64_t games, std::uint64_t lost_games);
+    /// Whether games may be resigned now.
     [[nodiscard]] bool open() const;
 };
 

@@ -11,6 +11,7 @@ public:
     /// Throws if the model is of another learner, or if the file is there already.
     LearningModel(Model model, std::filesystem::path file);
 
+    /// The model as it was given.
     [[nodiscard]] const Model& first() const { return first_; }
     /// Those of its training.
     [[nodiscard]] const OnlineTdSettings& settings() const { return settings_; }

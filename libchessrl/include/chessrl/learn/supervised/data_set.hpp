@@ -119,8 +119,10 @@ private:
             bytes.clear();
             ByteWriter out(bytes);
             out.write(result);
-            out.write(position != usual_start);
-            if (position != usual_start) out.write(position);
+            bool stored = true;
+            if constexpr (std::equality_comparable<typename G::Position>) stored = position != usual_start;
+            out.write(stored);
+            if (stored) out.write(position);
             std::memcpy(out.extend(moves.size_bytes()), moves.data(), moves.size_bytes());
             stretches_[training].push_back({spool_.append(bytes), number, static_cast<std::uint32_t>(bytes.size()),
                                             static_cast<std::uint16_t>(moves.size()), result != Result::unfinished});
