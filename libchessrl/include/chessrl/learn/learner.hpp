@@ -51,6 +51,8 @@ struct LearnerInfo {
     std::string data_sha256{};
     /// Whether its steps have no chunks, so that ranks cannot share them.
     bool sequential = false;
+    /// Goes up with each change to the learner that makes the same settings give another model of this game.
+    int revision = 1;
 };
 
 /// A new value for a live setting.
@@ -83,6 +85,11 @@ public:
 
     /// Does one step and counts it. Throws if a metric is no longer finite.
     StepReport advance(StepContext& context);
+
+    /// Measures the current weights as the learner's periodic evaluation would, and changes nothing that a later step
+    /// or a saved file depends on. `train` calls it after the last step. It gives one value for each metric, empty for
+    /// those that it does not measure, or no values at all if there is nothing to add to the last step's report.
+    virtual std::vector<std::optional<double>> evaluate(StepContext& /*context*/) { return {}; }
 
     /// Changes a live setting from the next step on, or from a later one. Call it between steps, as in `on_step`. The
     /// recipe and the config list the changes, so that the run can be repeated.

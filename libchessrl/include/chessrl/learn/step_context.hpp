@@ -88,6 +88,8 @@ public:
     /// `Interrupted`.
     [[nodiscard]] Executor& executor() const { return *executor_; }
     void check_stop() const;
+    /// The flag behind `check_stop`, or null. A chunk that can run for long passes it to its searches.
+    [[nodiscard]] const std::atomic<bool>* stop_flag() const { return stop_; }
 
     /// Passes on the `BoardEvent` that `make()` gives, if anyone is watching. Not from inside a chunk.
     void show(const auto& make) const {
