@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chessrl/core/error.hpp>
 #include <chessrl/core/fixed_list.hpp>
 #include <chessrl/core/isa.hpp>
 #include <chessrl/core/random.hpp>
@@ -66,6 +67,7 @@ concept Game = std::copyable<typename G::Position> && std::regular<typename G::M
                         std::string_view text, void (*visit)(Placed)) {
                    { G::name } -> std::convertible_to<std::string_view>;
                    requires G::squares <= 64 && G::piece_kinds <= 8 && G::max_pieces <= G::squares;
+                   requires G::files >= 1 && G::files <= 8 && G::ranks >= 1 && G::ranks <= 8;
 
                    { G::start() } -> std::same_as<typename G::Position>;
                    { G::side_to_move(position) } -> std::same_as<Color>;
@@ -113,6 +115,15 @@ struct GameDefaults {
     /// Whether the game has shuffled start positions, as chess has Chess960. If so, it also has
     /// `shuffled_start(random)` and `parse_shuffled_position(text)`.
     static constexpr bool has_shuffled_starts = false;
+
+    // The board, as planes and pictures show it.
+
+    /// The board's width and height, each at most 8.
+    static constexpr int files = 8;
+    static constexpr int ranks = 8;
+    /// Where a square lies, as `8 * rank + file`, counted from White's left corner. By default the squares are
+    /// numbered along the ranks.
+    static constexpr int cell(int square) { return 8 * (square / G::files) + square % G::files; }
 
     // Symmetries.
 
@@ -191,8 +202,6 @@ struct GameDefaults {
     /// the move has no such twin.
     static int twin_weight(auto /*move*/) { return 1; }
 
-    /// Where a square lies on an 8 x 8 board, counted along the ranks from White's left.
-    static constexpr int cell(int square) { return square; }
     /// Tells apart moves with the same two squares, from 0 for the usual one to 3. Some may still share a number.
     static int move_variant(auto /*move*/) { return 0; }
 
@@ -221,5 +230,20 @@ private:
         }
     }
 };
+
+/// The cells of a game's board, as bits of the 8 x 8 grid in whose lower left corner it lies.
+template <Game G>
+inline constexpr std::uint64_t board_mask = (0x0101010101010101ULL >> (64 - 8 * G::ranks)) * ((1U << G::files) - 1);
+
+/// `G::cell(square)`. Throws if it lies outside the game's files and ranks.
+template <Game G>
+int checked_cell(int square) {
+    const int cell = G::cell(square);
+    if (cell < 0 || cell >= 64 || (board_mask<G> >> cell & 1) == 0) [[unlikely]] {
+        fail("{} puts square {} on cell {}, which is outside its {} files and {} ranks", std::string_view(G::name), square,
+             cell, int{G::files}, int{G::ranks});
+    }
+    return cell;
+}
 
 }  // namespace chessrl
