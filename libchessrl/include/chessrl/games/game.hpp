@@ -240,8 +240,8 @@ template <Game G>
 int checked_cell(int square) {
     const int cell = G::cell(square);
     if (cell < 0 || cell >= 64 || (board_mask<G> >> cell & 1) == 0) [[unlikely]] {
-        fail("{} puts square {} on cell {}, which is outside its {} files and {} ranks", std::string_view(G::name), square,
-             cell, int{G::files}, int{G::ranks});
+        fail("{} puts square {} on cell {}, which is outside its {} files and {} ranks", std::string_view(G::name),
+             square, cell, int{G::files}, int{G::ranks});
     }
     return cell;
 }
