@@ -116,6 +116,7 @@ Limits match_limits(const MatchOptions& options) {
     if (options.random_starts && !options.openings.empty()) fail("give openings or random starts, not both");
     if (options.sprt) options.sprt->check();
     Limits limits = options.limits;
+    if (options.stop != nullptr) limits.stop = options.stop;
     const bool limited = limits.depth > 0 || limits.nodes > 0 || limits.soft_nodes > 0 || limits.movetime > 0;
     if (!limited && !options.time_control) limits.nodes = MatchOptions::default_nodes;
     return limits;

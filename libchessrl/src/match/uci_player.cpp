@@ -53,7 +53,7 @@ void read_info(const Words& words, Decision<Chess>& decision) {
 
 class UciAgent final : public Agent<Chess> {
 public:
-    explicit UciAgent(UciPlayer player) : player_(std::move(player)) {}
+    UciAgent(UciPlayer player, const std::atomic<bool>* stop) : player_(std::move(player)), stop_(stop) {}
 
     void new_game(std::uint64_t /*seed*/) override {
         if (!process_) launch();
@@ -144,9 +144,22 @@ private:
     /// The words of the next line that has any.
     Words receive() {
         do {
-            check(process_->read_line(line_, deadline_));
+            check(read_line());
         } while (trim(line_).empty());
         return split_words(line_);
+    }
+
+    /// Waits for a line in short spells, so that it sees the stop flag.
+    Process::Status read_line() {
+        while (true) {
+            if (stop_ != nullptr && *stop_) {
+                process_.reset();
+                throw Interrupted{};
+            }
+            const auto soon = std::chrono::steady_clock::now() + std::chrono::milliseconds(50);
+            const Process::Status status = process_->read_line(line_, std::min(soon, deadline_));
+            if (status != Process::Status::timed_out || soon >= deadline_) return status;
+        }
     }
 
     void check(Process::Status status) {
@@ -160,6 +173,7 @@ private:
     }
 
     UciPlayer player_;
+    const std::atomic<bool>* stop_;
     std::optional<Process> process_;
     Process::Deadline deadline_;
     std::string line_;
@@ -178,7 +192,8 @@ UciPlayer::operator Player<Chess>() const {
     if (!program) fail("cannot find the program {}; install it, or give its path", quote(command[0]));
     UciPlayer found = *this;
     found.command[0] = *program;
-    return {"uci:" + join(command, " "), [found](const AgentOptions&) { return std::make_unique<UciAgent>(found); }};
+    return {"uci:" + join(command, " "),
+            [found](const AgentOptions& options) { return std::make_unique<UciAgent>(found, options.stop); }};
 }
 
 std::vector<std::string> split_command(std::string_view command) {

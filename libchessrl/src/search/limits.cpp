@@ -4,8 +4,7 @@
 
 namespace chessrl {
 
-SearchBudget::SearchBudget(const Limits& limits, std::uint64_t nodes_between_checks)
-    : limits_(limits), nodes_between_checks_(nodes_between_checks) {
+SearchBudget::SearchBudget(const Limits& limits) : limits_(limits) {
     if (limits.movetime > 0) deadline_ = static_cast<double>(limits.movetime);
     if (const auto& clock = limits.clock) {
         const auto overhead = static_cast<double>(clock->overhead);
@@ -20,7 +19,8 @@ SearchBudget::SearchBudget(const Limits& limits, std::uint64_t nodes_between_che
         target_ = std::min(most, thrift * 0.7 * (usable / moves + 0.8 * income));
         deadline_ = std::min({most, 4 * *target_, deadline_.value_or(most)});
     }
-    next_check_ = limits.nodes > 0 ? std::min(limits.nodes, nodes_between_checks) : nodes_between_checks;
+    constexpr std::uint64_t first_check = 16;
+    next_check_ = limits.nodes > 0 ? std::min(limits.nodes, first_check) : first_check;
 }
 
 bool SearchBudget::past(double milliseconds) {
@@ -32,11 +32,16 @@ bool SearchBudget::past(double milliseconds) {
     return now - pondered_ >= milliseconds;
 }
 
-bool SearchBudget::check(std::uint64_t nodes) {
+bool SearchBudget::limit_reached(std::uint64_t nodes) {
     if (limits_.nodes > 0 && nodes >= limits_.nodes) return true;
-    if (limits_.signals != nullptr && limits_.signals->stop) return true;
-    if (deadline_ && past(*deadline_)) return true;
-    next_check_ = nodes + nodes_between_checks_;
+    return limits_.stopped() || (deadline_ && past(*deadline_));
+}
+
+bool SearchBudget::check(std::uint64_t nodes) {
+    if (limit_reached(nodes)) return true;
+    // The next check comes within about half a millisecond, however slow the evaluation of a node is.
+    const double nodes_per_millisecond = static_cast<double>(nodes) / (1000 * watch_.seconds() + 1e-6);
+    next_check_ = nodes + static_cast<std::uint64_t>(std::clamp(nodes_per_millisecond / 2, 1.0, 512.0));
     if (limits_.nodes > 0) next_check_ = std::min(next_check_, limits_.nodes);
     return false;
 }
@@ -44,7 +49,7 @@ bool SearchBudget::check(std::uint64_t nodes) {
 bool SearchBudget::allows_iteration(std::uint64_t nodes, int steady) {
     if (limits_.soft_nodes > 0 && nodes >= limits_.soft_nodes) return false;
     if (target_ && past(*target_ * (1.4 - 0.1 * std::min(steady, 6)))) return false;
-    return !check(nodes);
+    return !limit_reached(nodes);
 }
 
 }  // namespace chessrl

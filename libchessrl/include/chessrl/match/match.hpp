@@ -45,6 +45,8 @@ struct MatchOptions {
     std::optional<Sprt> sprt{};
     /// Ranks that share the pairs. Each calls `match` alike and gets the result, and only rank 0 hears of the games.
     Cluster* cluster = nullptr;
+    /// Within a second of this flag being set, `match` throws `Interrupted`. `on_game` has then had the result so far.
+    const std::atomic<bool>* stop = nullptr;
 };
 
 template <Game G>
@@ -98,7 +100,7 @@ MatchResult match(const Player<G>& first, const Player<G>& second, const MatchOp
     return detail::run_pairs(options, executor, [&](int pair, int worker) {
         auto& own = agents[worker];
         for (const int side : {0, 1}) {
-            if (!own[side]) own[side] = players[side]->make_agent({});
+            if (!own[side]) own[side] = players[side]->make_agent({.stop = options.stop});
         }
         const auto key = static_cast<std::uint64_t>(pair);
         GameState<G> start;

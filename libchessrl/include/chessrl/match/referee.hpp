@@ -21,6 +21,7 @@ struct Verdict {
 };
 
 /// Plays `game` to its end between White's and Black's agents. With a time control, the referee keeps the clocks.
+/// Throws `Interrupted` if the limits are `stopped`.
 template <Game G>
 Verdict referee(GameState<G>& game, std::array<Agent<G>*, 2> agents, Limits limits,
                 std::optional<TimeControl> time_control, Random random) {
@@ -40,6 +41,7 @@ Verdict referee(GameState<G>& game, std::array<Agent<G>*, 2> agents, Limits limi
             }
             const Stopwatch watch;
             const auto move = agents[mover]->choose({game, limits}).best();
+            if (limits.stopped()) throw Interrupted{};
             if (time_control) {
                 clocks[mover] -= watch.seconds() * 1000;
                 if (clocks[mover] < 0) return {{win_for(!mover), "time_forfeit"}, "ran out of time"};

@@ -92,6 +92,8 @@ struct AgentOptions {
     std::size_t hash_bytes = std::size_t{16} << 20;
     /// An alpha-beta search runs on all its workers, unless it has a node limit. It is then not deterministic.
     std::shared_ptr<Executor> threads{};
+    /// Once this flag is set, an agent that is waiting for another process throws `Interrupted`.
+    const std::atomic<bool>* stop = nullptr;
 };
 
 /// Makes agents that share what does not change, such as weights. It may be called from any thread.

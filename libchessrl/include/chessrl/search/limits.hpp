@@ -38,14 +38,19 @@ struct Limits {
     std::optional<GameClock> clock{};
     /// Stop on finding a mate in this many moves.
     int mate = 0;
+    /// For a front end that ends the search itself, as UCI's `stop` does. A selective search deepens until then.
     const SearchSignals* signals = nullptr;
+    /// Once this flag is set, the search ends early with a legal move. Until then it changes nothing.
+    const std::atomic<bool>* stop = nullptr;
+
+    /// Whether `signals` or `stop` asks the search to end.
+    [[nodiscard]] bool stopped() const { return (signals != nullptr && signals->stop) || (stop != nullptr && *stop); }
 };
 
 /// Turns limits into the decisions to stop. Without a time limit they depend on node counts alone.
 class SearchBudget {
 public:
-    /// A search whose nodes are slow must look at the clock more often.
-    explicit SearchBudget(const Limits& limits = {}, std::uint64_t nodes_between_checks = 512);
+    explicit SearchBudget(const Limits& limits = {});
 
     /// Whether to stop at once. Cheap enough for every node.
     bool exhausted(std::uint64_t nodes) { return nodes >= next_check_ && check(nodes); }
@@ -54,7 +59,9 @@ public:
     [[nodiscard]] double seconds() const { return watch_.seconds(); }
 
 private:
+    /// Whether a limit is reached. If none is, it sets the node count at which to look again.
     bool check(std::uint64_t nodes);
+    bool limit_reached(std::uint64_t nodes);
     /// Whether `milliseconds` of our own time have gone.
     bool past(double milliseconds);
 
@@ -64,7 +71,6 @@ private:
     /// Milliseconds: what a move should take, and what it may.
     std::optional<double> target_;
     std::optional<double> deadline_;
-    std::uint64_t nodes_between_checks_;
     std::uint64_t next_check_ = 0;
 };
 

@@ -62,7 +62,7 @@ public:
                              limits.mate > 0 || limits.signals != nullptr;
         const int unlimited = deepens ? SelectiveOptions::max_depth : options_.depth;
         const int last = std::min(limits.depth > 0 ? limits.depth : unlimited, SelectiveOptions::max_depth);
-        budget_ = SearchBudget(limits, 1);
+        budget_ = SearchBudget(limits);
         nodes_ = 0;
         Decision<G> decision;
         for (int depth = deepens ? 1 : last;; ++depth) {

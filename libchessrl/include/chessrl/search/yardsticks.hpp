@@ -35,12 +35,19 @@ class MinimaxAgent final : public ScoringAgent<G> {
 public:
     explicit MinimaxAgent(int depth) : depth_(depth) {}
 
-    /// It heeds no limit. Only a stop signal ends it early, with any move.
+    /// It heeds no limit. Only a request to stop ends it early, with any legal move.
     Decision<G> choose(const Request<G>& request) override {
-        signals_ = request.limits.signals;
+        limits_ = request.limits;
         const Decision<G> decision = ScoringAgent<G>::choose(request);
-        signals_ = nullptr;
+        limits_ = {};
         return decision;
+    }
+
+    typename G::MoveList best_moves(const Request<G>& request) override {
+        limits_ = request.limits;
+        const auto moves = ScoringAgent<G>::best_moves(request);
+        limits_ = {};
+        return moves;
     }
 
     int keep_best(const GameState<G>& game, typename G::MoveList& moves) override {
@@ -62,7 +69,7 @@ private:
     /// Plain alpha-beta, which changes no value inside the window.
     template <class Target>
     CHESSRL_INLINE int expand(const typename G::Position& position, int ply, int alpha, int beta) {
-        if (signals_ != nullptr && signals_->stop) return 0;
+        if (limits_.stopped()) return 0;
         typename G::MoveList moves;
         G::legal_moves(position, moves);
         const Outcome outcome = outcome_of<G>(position, earlier_, !moves.empty());
@@ -87,7 +94,7 @@ private:
     }
 
     int depth_;
-    const SearchSignals* signals_ = nullptr;
+    Limits limits_;
     std::vector<std::uint64_t> earlier_;
 };
 
