@@ -7,7 +7,7 @@ find_package(xtensor REQUIRED)
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/*.cpp)
 list(REMOVE_ITEM engine_sources src/cpu/kernels.cpp src/cuda/queue.cpp)
 set(library_sources ${engine_sources})
-set(outside_engine "^src/(cuda/devices|match/|learn/|core/(threads|input|sha256|cluster))")
+set(outside_engine "^src/(cuda/devices|data/|match/|learn/|core/(threads|sha256|cluster))")
 list(FILTER engine_sources EXCLUDE REGEX ${outside_engine})
 list(FILTER library_sources INCLUDE REGEX ${outside_engine})
 

@@ -14,13 +14,14 @@ INCLUDE = re.compile(r'^#include (<[^>]+>|"[^"]+")', re.MULTILINE)
 BELOW: dict[str, list[str]] = {
     "core": [],
     "games": ["core"],
+    "data": ["games"],
     "backend": ["core"],
     "cpu": ["backend"],
     "cuda": ["backend"],
     "autodiff": ["backend"],
     "models": ["games", "autodiff"],
     "search": ["models"],
-    "match": ["search"],
+    "match": ["search", "data"],
     "learn": ["match"],
     "chessrl.hpp": ["learn"],
 }
@@ -28,11 +29,10 @@ BELOW: dict[str, list[str]] = {
 RESTRICTED: dict[str, list[str]] = {
     "chessrl/core/tensor.hpp": ["autodiff"],
     "chessrl/autodiff/tensors.hpp": [],
-    "chessrl/core/threads.hpp": ["core", "match", "learn"],
-    "chessrl/core/input.hpp": ["core", "match", "learn"],
-    "chessrl/core/cluster.hpp": ["core", "match", "learn"],
+    "chessrl/core/threads.hpp": ["core", "data", "match", "learn"],
+    "chessrl/core/cluster.hpp": ["core", "data", "match", "learn"],
     "chessrl/backend/devices.hpp": ["cuda", "match", "learn", "chessrl.hpp"],
-    "chessrl/core/sha256.hpp": ["core", "match", "learn"],
+    "chessrl/core/sha256.hpp": ["core", "data", "match", "learn"],
 }
 
 

@@ -1,6 +1,6 @@
 #include <chessrl/core/files.hpp>
+#include <chessrl/data/record_files.hpp>
 #include <chessrl/match/compare.hpp>
-#include <chessrl/match/record_files.hpp>
 
 #include "arguments.hpp"
 #include "output.hpp"

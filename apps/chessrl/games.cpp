@@ -1,4 +1,4 @@
-#include <chessrl/match/record_files.hpp>
+#include <chessrl/data/record_files.hpp>
 
 #include "arguments.hpp"
 #include "output.hpp"

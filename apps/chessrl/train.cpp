@@ -1,8 +1,8 @@
 #include <chessrl/backend/devices.hpp>
 #include <chessrl/core/files.hpp>
+#include <chessrl/data/record_files.hpp>
 #include <chessrl/learn/catalog.hpp>
 #include <chessrl/learn/train.hpp>
-#include <chessrl/match/record_files.hpp>
 
 #include <cmath>
 #include <csignal>

@@ -1,5 +1,5 @@
+#include <chessrl/data/record_files.hpp>
 #include <chessrl/learn/verify.hpp>
-#include <chessrl/match/record_files.hpp>
 
 #include "arguments.hpp"
 #include "output.hpp"

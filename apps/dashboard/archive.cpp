@@ -1,8 +1,8 @@
 #include "archive.hpp"
 
 #include <chessrl/core/files.hpp>
-#include <chessrl/core/input.hpp>
 #include <chessrl/core/text.hpp>
+#include <chessrl/data/input.hpp>
 #include <chessrl/learn/train.hpp>
 
 namespace chessrl::dashboard {

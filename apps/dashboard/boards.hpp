@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/match/record_files.hpp>
+#include <chessrl/data/record_files.hpp>
 #include <chessrl/models/model.hpp>
 #include <chessrl/search/limits.hpp>
 

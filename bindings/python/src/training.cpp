@@ -1,7 +1,7 @@
 #include <chessrl/backend/devices.hpp>
+#include <chessrl/data/record_files.hpp>
 #include <chessrl/learn/catalog.hpp>
 #include <chessrl/learn/train.hpp>
-#include <chessrl/match/record_files.hpp>
 
 #include "support.hpp"
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <chessrl/core/threads.hpp>
+#include <chessrl/data/puzzles.hpp>
+#include <chessrl/data/record_files.hpp>
 #include <chessrl/match/players.hpp>
-#include <chessrl/match/puzzles.hpp>
-#include <chessrl/match/record_files.hpp>
 
 #include <map>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <chessrl/core/sha256.hpp>
+#include <chessrl/data/record_files.hpp>
 #include <chessrl/learn/supervised/spool.hpp>
-#include <chessrl/match/record_files.hpp>
 
 #include <unordered_set>
 

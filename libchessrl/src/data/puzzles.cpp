@@ -1,6 +1,6 @@
 #include <chessrl/core/error.hpp>
 #include <chessrl/core/text.hpp>
-#include <chessrl/match/puzzles.hpp>
+#include <chessrl/data/puzzles.hpp>
 
 namespace chessrl {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/core/input.hpp>
+#include <chessrl/data/input.hpp>
 #include <chessrl/games/record_reader.hpp>
 
 #include <atomic>

@@ -3,8 +3,8 @@
 
 #include <chessrl/core/error.hpp>
 #include <chessrl/core/files.hpp>
-#include <chessrl/core/input.hpp>
 #include <chessrl/core/text.hpp>
+#include <chessrl/data/input.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include <chessrl/match/openings.hpp>
+#include <chessrl/data/books.hpp>
 
 namespace chessrl {
 

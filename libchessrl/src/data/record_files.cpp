@@ -1,5 +1,5 @@
+#include <chessrl/data/record_files.hpp>
 #include <chessrl/games/catalog.hpp>
-#include <chessrl/match/record_files.hpp>
 
 namespace chessrl {
 
