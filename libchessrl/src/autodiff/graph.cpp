@@ -28,7 +28,12 @@ void GradGraph::reset(const Parameters& parameters, Buffer* gradients) {
     parameter_gradients_ = gradients;
 }
 
+void GradGraph::check_stop() const {
+    if (stop_ != nullptr && stop_->load(std::memory_order_relaxed)) throw Interrupted{};
+}
+
 Var GradGraph::add_node(const Shape& shape, float* value, bool needs_gradient) {
+    check_stop();
     nodes_.emplace_back();
     return {this, static_cast<std::uint32_t>(nodes_.size() - 1), shape, value, needs_gradient};
 }
@@ -78,6 +83,7 @@ std::size_t GradGraph::backward(const Var& loss) {
     for (std::size_t i = loss.node + 1; i-- > 0;) {
         const Node& node = nodes_[i];
         if (node.gradient == nullptr || node.backward == nullptr) continue;
+        check_stop();
         node.backward(node.closure.data(), node.gradient);
         ++ran;
     }

@@ -1,5 +1,7 @@
 #include <chessrl/learn/trainable.hpp>
 
+#include <cmath>
+
 namespace chessrl {
 namespace {
 
@@ -19,6 +21,26 @@ void write_buffer(ByteWriter& out, const Buffer& buffer) {
 
 void read_buffer(ByteReader& in, Buffer& buffer) {
     buffer.backend().upload(buffer.data(), in.take(buffer.size(), sizeof(float)), buffer.size() * sizeof(float));
+}
+
+void check_divergence(std::uint64_t step, const std::function<void()>& checks) {
+    try {
+        checks();
+    } catch (const Error& error) {
+        fail("training diverged at step {}: {}; the last good checkpoint is kept, and a lower learning rate may help",
+             step, error.what());
+    }
+}
+
+void Trainable::check_finite() const {
+    Backend& backend = weights.values().backend();
+    if (!backend.on_host()) return;
+    // Adam's means are finite if its squares are, and the average is finite if the weights have always been.
+    for (const Buffer* buffer : {&weights.values(), &adam.square}) {
+        float total = 0;
+        backend.sum(buffer->data(), &total, buffer->size());
+        if (!std::isfinite(total)) fail("the weights or their gradients are not finite");
+    }
 }
 
 void Trainable::update_average(std::uint64_t n, double sharpness) {

@@ -1,5 +1,6 @@
 #include <chessrl/core/text.hpp>
 #include <chessrl/models/nnue.hpp>
+#include <chessrl/models/quantised_nnue.hpp>
 
 namespace chessrl {
 
@@ -65,6 +66,19 @@ Nnue Nnue::wider(Random random) const {
     Nnue wide(encoding_, Design{2 * design().hidden, design().relations}, random, parameters_.values().backend());
     wide.parameters_.set(wide.output_.weight, std::vector<float>(wide.output_.weight.shape.size()));
     return wide;
+}
+
+void Nnue::check_playable(const Parameters& parameters) const {
+    GradGraph graph(parameters.values().backend());
+    graph.reset(parameters);
+    // No weight exceeds the norm of its tensor, and below these norms every network fits its integers. So the
+    // costly conversion is tried only for weights that are unusually large.
+    const auto is_small = [&](const Parameters::Entry& entry) {
+        const float safe_norm = entry.name.starts_with("relations.") ? 7 : 120;
+        const Var weights = graph.parameter(entry.parameter);
+        return graph.item(sum(weights * weights)) <= safe_norm * safe_norm;
+    };
+    if (!std::ranges::all_of(parameters.entries(), is_small)) QuantisedNnue(encoding_, model(parameters));
 }
 
 Var Nnue::weigh(GradGraph& graph, const SparseBatch& boards) const {

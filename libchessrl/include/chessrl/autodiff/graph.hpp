@@ -2,6 +2,7 @@
 
 #include <chessrl/autodiff/parameters.hpp>
 
+#include <atomic>
 #include <new>
 #include <type_traits>
 
@@ -34,6 +35,9 @@ public:
     void reset();
     /// Starts a new step on `parameters`. `backward` adds to `gradients`; without them the step is inference.
     void reset(const Parameters& parameters, Buffer* gradients = nullptr);
+
+    /// Once this flag is set, the next op, forward or backward, throws `Interrupted`. Null means no flag.
+    void stop_on(const std::atomic<bool>* flag) { stop_ = flag; }
 
     /// Copies in values that need no gradient.
     Var constant(std::span<const float> host, const Shape& shape);
@@ -95,6 +99,7 @@ private:
         alignas(void*) std::array<std::byte, 368> closure;
     };
 
+    void check_stop() const;
     Var add_node(const Shape& shape, float* value, bool needs_gradient);
     Var add_leaf(std::span<const float> host, const Shape& shape, bool needs_gradient);
 
@@ -103,6 +108,7 @@ private:
     std::vector<Node> nodes_;
     const Parameters* parameters_ = nullptr;
     Buffer* parameter_gradients_ = nullptr;
+    const std::atomic<bool>* stop_ = nullptr;
 };
 
 }  // namespace chessrl

@@ -3,11 +3,16 @@
 #include <chessrl/autodiff/optimizers.hpp>
 #include <chessrl/models/tensor_file.hpp>
 
+#include <functional>
+
 namespace chessrl {
 
 /// A buffer as part of a chunk's result. The reader must have one of the same size.
 void write_buffer(ByteWriter& out, const Buffer& buffer);
 void read_buffer(ByteReader& in, Buffer& buffer);
+
+/// Runs the checks of the weights that step number `step` has made. An error from them says that training diverged.
+void check_divergence(std::uint64_t step, const std::function<void()>& checks);
 
 /// Weights under training: their values, their optimizer, and a running average of them.
 struct Trainable {
@@ -21,6 +26,10 @@ struct Trainable {
     /// Goes on with a network in which some tensors are twice as large. Their values move to the even places, and the
     /// odd ones keep those of `wider`.
     void widen(const Parameters& wider);
+
+    /// Throws if the weights or the optimizer's moments are no longer finite, since no program would open such a
+    /// checkpoint. On a GPU the answer would stall every step, so there the check is left to the next save.
+    void check_finite() const;
 
     /// As a chunk's result.
     void write(ByteWriter& out) const;

@@ -50,6 +50,9 @@ public:
     [[nodiscard]] Model model(const Parameters& weights) const {
         return cnn_ ? cnn_->model(weights) : sparse_->model(weights);
     }
+    void check_playable(const Parameters& weights) const {
+        if (sparse_) sparse_->check_playable(weights);
+    }
     /// The movers' logits [positions, 1], from the parameters that `graph` was reset to.
     Var forward(GradGraph& graph, const Boards& boards) const {
         return cnn_ ? cnn_->forward(graph, boards.planes) : sparse_->forward(graph, boards.pieces);

@@ -48,6 +48,7 @@ public:
     [[nodiscard]] bool both_views() const override { return true; }
     Var forward(GradGraph& graph, const SparseBatch& boards) const override;
     [[nodiscard]] Model model(const Parameters& parameters) const override;
+    void check_playable(const Parameters& parameters) const override;
 
     [[nodiscard]] Design design() const { return {hidden_.bias.shape.size(), relations_.size > 0}; }
     /// The hidden weights of the single squares.

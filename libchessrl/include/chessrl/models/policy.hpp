@@ -17,6 +17,9 @@ class PolicyInference {
 public:
     explicit PolicyInference(Backend& backend = cpu_backend()) : graph_(backend) {}
 
+    /// See `GradGraph::stop_on`.
+    void stop_on(const std::atomic<bool>* flag) { graph_.stop_on(flag); }
+
     /// `more` is passed on to the network's `forward`.
     void run(const auto& network, const Parameters& parameters, const auto& batch, auto... more) {
         graph_.reset(parameters);

@@ -23,6 +23,9 @@ public:
     /// The model of this network with other values for its parameters.
     [[nodiscard]] virtual Model model(const Parameters& parameters) const = 0;
 
+    /// Throws if the model of these finite weights could not be played. It is cheap enough for every step.
+    virtual void check_playable(const Parameters& /*parameters*/) const {}
+
     /// Appends a position's rows of input.
     template <Game G>
     void add_board(const typename G::Position& position, SparseBatch& boards) const {

@@ -39,6 +39,32 @@ LearnerInfo a2c_info(const BoardState& encoding, std::string_view record_extensi
              {"elo_snapshot", "Elo against an earlier snapshot"}}};
 }
 
+/// Adds up the totals of the chunks, and appends their sample games to `records`.
+Rollout::Totals merge_chunks(std::span<const Bytes> results, std::string& records) {
+    using Totals = Rollout::Totals;
+    Totals all;
+    KahanSum policy_loss;
+    KahanSum value_loss;
+    KahanSum entropy;
+    std::string record;
+    for (const Bytes& bytes : results) {
+        ByteReader chunk(bytes);
+        const auto totals = chunk.read<Totals>();
+        for (const auto count : {&Totals::games, &Totals::plies, &Totals::turns, &Totals::decisive, &Totals::resigned,
+                                 &Totals::audits, &Totals::audits_lost})
+            all.*count += totals.*count;
+        policy_loss.add(totals.policy_loss);
+        value_loss.add(totals.value_loss);
+        entropy.add(totals.entropy);
+        chunk.read_list(record);
+        records += record;
+    }
+    all.policy_loss = policy_loss.value();
+    all.value_loss = value_loss.value();
+    all.entropy = entropy.value();
+    return all;
+}
+
 ActorCritic first_actor_critic(const BoardState& encoding, const A2cSettings& settings, const Model* init,
                                Backend& backend) {
     const std::array<std::size_t, 2> sizes{static_cast<std::size_t>(settings.hidden1),
@@ -68,9 +94,9 @@ float A2cTrainer::temperature() const {
                            static_cast<double>(progress().steps));
 }
 
-std::uint64_t A2cTrainer::evaluation_number() const {
+std::uint64_t A2cTrainer::evaluation_number(std::uint64_t steps) const {
     const std::uint64_t every = settings_.eval_every;
-    return every > 0 && progress().steps % every == 0 ? progress().steps / every + 1 : 0;
+    return every > 0 && steps % every == 0 ? steps / every : 0;
 }
 
 const Buffer& A2cTrainer::games_chunk(std::size_t chunk, Rollout& rollout, ByteWriter& result) const {
@@ -90,45 +116,50 @@ const Buffer& A2cTrainer::games_chunk(std::size_t chunk, Rollout& rollout, ByteW
     return gradients;
 }
 
-void A2cTrainer::evaluation_chunk(Opponent opponent, ByteWriter& result) const {
-    const ProfileZone zone("a2c: evaluation");
-    std::string record;
-    result.write(evaluate(current_model(), opponent, network_.model(snapshot_),
-                          is_sampled(evaluation_number()) ? &record : nullptr));
-    result.write_list(record);
-}
+void A2cTrainer::rate_weights(StepContext& context, const Parameters& weights, std::uint64_t steps,
+                              StepReport& report) const {
+    const Evaluation evaluation{network_.model(weights), steps, network_.model(snapshot_), context.stop_flag()};
+    const bool keeps_games = evaluation_number(steps) > 0 && is_sampled(evaluation_number(steps));
+    const auto play = [&](std::size_t opponent, int /*worker*/, ByteWriter& result) {
+        const ProfileZone zone("a2c: evaluation");
+        std::string record;
+        result.write(play_evaluation(evaluation, static_cast<Opponent>(opponent), keeps_games ? &record : nullptr));
+        result.write_list(record);
+    };
+    const std::span<const Bytes> results = context.run_chunks(opponent_count, play);
 
-Rollout::Totals A2cTrainer::update(std::span<const Bytes> results, StepReport& report) {
-    const ProfileZone zone("a2c: merge and update");
-    Rollout::Totals all;
-    std::array<KahanSum, 3> losses;
+    // The scores and then the Elo are the last metrics.
+    const std::size_t first_elo = info().metrics.size() - opponent_count;
+    const std::size_t first_score = first_elo - opponent_count;
+    report.metrics.resize(info().metrics.size());
     std::string record;
-    for (const Bytes& bytes : results) {
-        ByteReader chunk(bytes);
-        const auto totals = chunk.read<Rollout::Totals>();
-        using T = Rollout::Totals;
-        for (const auto count :
-             {&T::games, &T::plies, &T::turns, &T::decisive, &T::resigned, &T::audits, &T::audits_lost})
-            all.*count += totals.*count;
-        losses[0].add(totals.policy_loss);
-        losses[1].add(totals.value_loss);
-        losses[2].add(totals.entropy);
+    for (std::size_t opponent = 0; opponent < opponent_count; ++opponent) {
+        ByteReader chunk(results[opponent]);
+        const auto match = chunk.read<MatchResult>();
+        report.metrics[first_score + opponent] = match.score();
+        report.metrics[first_elo + opponent] = match.elo();
         chunk.read_list(record);
         report.records += record;
     }
-    all.policy_loss = losses[0].value();
-    all.value_loss = losses[1].value();
-    all.entropy = losses[2].value();
+}
 
-    gradients_.blend(1 / static_cast<float>(std::max<std::uint64_t>(all.turns, 1)), gradients_, 0);
-    state_.adam.step(state_.weights, gradients_, rate());
+std::vector<std::optional<double>> A2cTrainer::evaluate(StepContext& context) {
+    if (settings_.eval_every == 0 || evaluation_number(progress().steps) > 0) return {};
+    StepReport report;
+    rate_weights(context, state_.average, progress().steps, report);
+    return report.metrics;
+}
+
+void A2cTrainer::update(Trainable& state, std::uint64_t turns) {
+    const ProfileZone zone("a2c: update");
+    gradients_.blend(1 / static_cast<float>(std::max<std::uint64_t>(turns, 1)), gradients_, 0);
+    state.adam.step(state.weights, gradients_, rate());
     if (settings_.averaging >= 1) {
-        state_.update_average(state_.adam.steps, settings_.averaging);
+        state.update_average(state.adam.steps, settings_.averaging);
     } else {
-        state_.average.values() = state_.weights.values();
+        state.average.values() = state.weights.values();
     }
-    gate_.record(all.audits, all.audits_lost);
-    return all;
+    check_divergence(progress().steps + 1, [&] { state.check_finite(); });
 }
 
 float A2cTrainer::rate() const {
@@ -139,19 +170,15 @@ float A2cTrainer::rate() const {
 StepReport A2cTrainer::step(StepContext& context) {
     while (std::ssize(rollouts_) < context.workers())
         rollouts_.push_back(std::make_unique<Rollout>(network_, state_.weights, settings_));
-    const std::size_t matches = evaluation_number() > 0 ? opponent_count : 0;
     const std::size_t game_chunks =
         (settings_.games_per_step + settings_.games_per_chunk - 1) / settings_.games_per_chunk;
-    const auto play = [&](std::size_t chunk, int worker, ByteWriter& result) -> const Buffer* {
-        if (chunk >= matches) return &games_chunk(chunk - matches, *rollouts_[worker], result);
-        evaluation_chunk(static_cast<Opponent>(chunk), result);
-        return nullptr;
+    const auto play = [&](std::size_t chunk, int worker, ByteWriter& result) {
+        rollouts_[worker]->stop_on(context.stop_flag());
+        return &games_chunk(chunk, *rollouts_[worker], result);
     };
-    const auto results = context.sum_chunks(matches + game_chunks, play, 1, gradients_);
-
-    if (std::has_single_bit(evaluation_number())) snapshot_ = state_.average;
     StepReport report;
-    const Rollout::Totals all = update(results.subspan(matches), report);
+    const Rollout::Totals all = merge_chunks(context.sum_chunks(game_chunks, play, 1, gradients_), report.records);
+
     const double loss =
         all.policy_loss + settings_.value_weight * all.value_loss - settings_.entropy_weight * all.entropy;
     report.games = all.games;
@@ -165,17 +192,20 @@ StepReport A2cTrainer::step(StepContext& context) {
                       per(all.resigned, all.games),
                       temperature(),
                       rate()};
-    const std::size_t scores = report.metrics.size();
-    report.metrics.resize(scores + 2 * opponent_count);
-    std::string record;
-    for (std::size_t i = 0; i < matches; ++i) {
-        ByteReader chunk(results[i]);
-        const auto match = chunk.read<MatchResult>();
-        report.metrics[scores + i] = match.score();
-        report.metrics[scores + opponent_count + i] = match.elo();
-        chunk.read_list(record);
-        report.records += record;
+    report.metrics.resize(info().metrics.size());
+
+    const std::uint64_t steps = progress().steps + 1;
+    if (const std::uint64_t number = evaluation_number(steps); number > 0) {
+        // The matches can be interrupted, so the learner takes the new weights only after them.
+        Trainable updated = state_;
+        update(updated, all.turns);
+        rate_weights(context, updated.average, steps, report);
+        state_ = std::move(updated);
+        if (std::has_single_bit(number)) snapshot_ = state_.average;
+    } else {
+        update(state_, all.turns);
     }
+    gate_.record(all.audits, all.audits_lost);
     return report;
 }
 

@@ -3,6 +3,12 @@
 #include <chessrl/learn/a2c/rollout.hpp>
 
 namespace chessrl {
+namespace {
+
+/// Positions in one pass of the network: few enough to stay in the cache, and for a stop to be seen soon.
+constexpr std::size_t slice_size = 128;
+
+}  // namespace
 
 Rollout::Rollout(const ActorCritic& network, const Parameters& weights, const A2cSettings& settings)
     : network_(&network),
@@ -11,6 +17,11 @@ Rollout::Rollout(const ActorCritic& network, const Parameters& weights, const A2
       inference_(weights.values().backend()),
       graph_(weights.values().backend()),
       gradients_(weights.zeros()) {}
+
+void Rollout::stop_on(const std::atomic<bool>* flag) {
+    inference_.stop_on(flag);
+    graph_.stop_on(flag);
+}
 
 void Rollout::start(std::size_t games, float temperature, bool may_resign, Random random) {
     temperature_ = temperature;
@@ -35,7 +46,12 @@ void Rollout::infer(const PolicyBatch& observations, std::span<const Question> q
 
 void Rollout::choose(const PolicyBatch& observations, std::span<const Question> questions,
                      std::span<std::uint32_t> choices) {
-    constexpr std::size_t slice_size = 128;
+    for (std::size_t first = 0; first < questions.size(); first += slice_size)
+        choose_slice(observations, questions.subspan(first, std::min(slice_size, questions.size() - first)), choices);
+}
+
+void Rollout::choose_slice(const PolicyBatch& observations, std::span<const Question> questions,
+                           std::span<std::uint32_t> choices) {
     infer(observations, questions);
     for (std::size_t i = 0; i < questions.size(); ++i) {
         Played& game = games_[questions[i].game];

@@ -80,6 +80,7 @@ void ApprenticeBase::drop_lessons() {
     taught_.clear();
     targets_.clear();
     positions_ = 0;
+    gradients_.zero();
     take_losses();
 }
 

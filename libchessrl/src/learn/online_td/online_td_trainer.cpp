@@ -84,6 +84,7 @@ StepReport OnlineTdTrainer::step(StepContext& context) {
     apprentice_->drop_lessons();
     apprentice_->state() = state_;
     apprentice_->use_threads(&context.executor());
+    apprentice_->stop_on(context.stop_flag());
     apprentice_->set_pace(live_rate, settings_.batch);
 
     SelectiveOptions options = settings_.search;
@@ -108,8 +109,14 @@ StepReport OnlineTdTrainer::step(StepContext& context) {
     }
     const auto of_outcome = apprentice_->take_losses();
 
-    std::swap(state_, apprentice_->state());
-    if (settings_.averaging > 0 && online.updates > 0) state_.update_average(progress().steps + 1, settings_.averaging);
+    Trainable& updated = apprentice_->state();
+    if (settings_.averaging > 0 && online.updates > 0)
+        updated.update_average(progress().steps + 1, settings_.averaging);
+    check_divergence(progress().steps + 1, [&] {
+        updated.check_finite();
+        apprentice_->network().check_playable(settings_.averaging > 0 ? updated.average : updated.weights);
+    });
+    std::swap(state_, updated);
     course_ = std::move(course);
     report.metrics = {per(online.sum, online.updates),
                       per(of_outcome.sum, of_outcome.updates),

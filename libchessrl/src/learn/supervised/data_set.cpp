@@ -4,7 +4,7 @@
 
 namespace chessrl {
 
-bool DataSet::Sieve::keeps(const RawRecord& record, std::span<const std::uint64_t> earlier, std::uint64_t last) {
+bool DataSet::GameFilter::keeps(const RawRecord& record, std::span<const std::uint64_t> earlier, std::uint64_t last) {
     std::uint64_t game = last;
     for (const std::uint64_t position : earlier) game = mix64(game) + position;
     if (earlier.empty()) {
@@ -15,33 +15,74 @@ bool DataSet::Sieve::keeps(const RawRecord& record, std::span<const std::uint64_
         ++repeated;
     } else {
         hash.add(fmt::format("{:x} {}\n", game, result_token(record.result)));
+        keys.push_back(mix64(game));
         return true;
     }
     return false;
 }
 
-void DataSet::finish(Sieve& sieve, const RecordFiles& files) {
-    const std::uint64_t games = sieve.kept();
+void DataSet::finish(GameFilter& filter, const RecordFiles& files) {
+    const std::uint64_t games = filter.kept();
     summary_ = fmt::format("{} games read and {} skipped. Left out: {} repeated, {} below min_rating, {} without moves",
-                           files.games(), files.skipped(), sieve.repeated, sieve.underrated, sieve.empty);
+                           files.games(), files.skipped(), filter.repeated, filter.underrated, filter.empty);
     if (games == 0) fail("there is no game to learn from: {}", summary_);
-    sha256_ = sieve.hash.finish();
+    sha256_ = filter.hash.finish();
+    keys_ = std::move(filter.keys);
 
+    split_at(split_key_for_options());
+    summary_ += fmt::format(". A new run trains on {} games with {} positions, and validates on {} with {}.",
+                            counts_[training].games, counts_[training].positions, counts_[validation].games,
+                            counts_[validation].positions);
+    if (options_.validation > 0 && options_.unseen_below <= std::ranges::min(keys_))
+        summary_ += " The init model may have trained on any of them.";
+    if (spool_.bytes_on_disk() > 0) summary_ += fmt::format(" {} MB stream from disk.", spool_.bytes_on_disk() >> 20);
+}
+
+std::uint64_t DataSet::split_key_for_options() const {
+    if (options_.validation <= 0) return 0;
+    const auto [lowest, highest] = std::ranges::minmax(keys_);
+    const std::uint64_t by_share =
+        options_.validation < 1 ? static_cast<std::uint64_t>(std::ldexp(options_.validation, 64)) : UINT64_MAX;
+    // Each part gets a game if it can, unless a model has seen that game already.
+    return std::min({std::max(by_share, lowest + 1), highest, options_.unseen_below});
+}
+
+void DataSet::split_at(std::uint64_t key) {
+    std::vector<bool> validates;
+    std::uint64_t least = UINT64_MAX;
+    for (const std::uint64_t game_key : keys_) {
+        validates.push_back(game_key < key);
+        if (game_key >= key) least = std::min(least, game_key);
+    }
+    if (least == UINT64_MAX) fail("the split leaves no game to train on");
+    least_training_key_ = least;
+    split(validates);
+}
+
+void DataSet::split_by_seed(std::uint64_t seed) {
+    const std::uint64_t games = keys_.size();
     const auto wanted = static_cast<std::uint64_t>(std::ceil(options_.validation * static_cast<double>(games)));
-    counts_[validation].games = std::min(wanted, games - 1);
-    counts_[training].games = games - counts_[validation].games;
-    const Permutation order(games, Random(options_.seed));
-    for (Stretch stretch : std::exchange(stretches_[training], {})) {
-        const Part part = order(stretch.first) < counts_[validation].games ? validation : training;
+    const Permutation order(games, Random(seed));
+    std::vector<bool> validates;
+    for (std::uint64_t game = 0; game < games; ++game) validates.push_back(order(game) < std::min(wanted, games - 1));
+    least_training_key_ = 0;
+    split(validates);
+}
+
+void DataSet::split(const std::vector<bool>& validates) {
+    std::vector<Stretch> all;
+    std::ranges::merge(stretches_[training], stretches_[validation], std::back_inserter(all), {}, &Stretch::address,
+                       &Stretch::address);
+    stretches_ = {};
+    counts_ = {};
+    for (const bool is_validation : validates) ++counts_[is_validation ? validation : training].games;
+    for (Stretch stretch : all) {
+        const Part part = validates[stretch.game] ? validation : training;
         stretch.first = counts_[part].positions;
         counts_[part].positions += stretch.plies;
         counts_[part].results += stretch.has_result ? stretch.plies : 0;
         stretches_[part].push_back(stretch);
     }
-    summary_ +=
-        fmt::format(". Training on {} games with {} positions, and validating on {} with {}.", counts_[training].games,
-                    counts_[training].positions, counts_[validation].games, counts_[validation].positions);
-    if (spool_.bytes_on_disk() > 0) summary_ += fmt::format(" {} MB stream from disk.", spool_.bytes_on_disk() >> 20);
 }
 
 std::pair<std::span<const std::byte>, std::size_t> DataSet::locate(Part part, std::uint64_t index,

@@ -73,6 +73,7 @@ public:
     [[nodiscard]] Model model(const Parameters& parameters, const Parameters& /*statistics*/) const override {
         return network_.model(parameters);
     }
+    void check_playable(const Parameters& parameters) const override { network_.check_playable(parameters); }
 
     Losses losses(GradGraph& graph, const Examples& examples, Buffer* /*moments*/, Tally& tally) const override {
         const Var logits = network_.forward(graph, examples.boards);
@@ -118,18 +119,21 @@ std::unique_ptr<Student> Student::make(const Encodings& encodings, const Supervi
     const bool residual = settings.network == ConvNet::resnet;
     if (!residual && settings.blocks != 0 && settings.blocks != SupervisedSettings{}.blocks)
         fail("blocks apply only to a resnet");
+    if (settings.relations && settings.network != Nnue::architecture) fail("relations apply only to an nnue");
     if (init != nullptr) {
         SupervisedSettings own;
         own.adopt(*init);
         if (own.network != settings.network || own.channels != settings.channels || own.view != settings.view ||
-            (residual && own.blocks != settings.blocks))
+            (residual && own.blocks != settings.blocks) ||
+            (own.network == Nnue::architecture && own.relations != settings.relations))
             fail("the init model has a network, size and view of its own");
     }
     const auto channels = static_cast<std::size_t>(settings.channels);
     if (settings.network == Nnue::architecture) {
         if (settings.view != "mover") fail("an nnue has only the mover's view");
-        return std::make_unique<NnueStudent>(init != nullptr ? Nnue(encodings.pieces, *init, backend)
-                                                             : Nnue(encodings.pieces, channels, random, backend));
+        return std::make_unique<NnueStudent>(
+            init != nullptr ? Nnue(encodings.pieces, *init, backend)
+                            : Nnue(encodings.pieces, Nnue::Design{channels, settings.relations}, random, backend));
     }
     const auto trunk = residual ? ConvNet::Trunk::of_blocks(settings.blocks, settings.channels)
                                 : ConvNet::Trunk{false, {(channels + 1) / 2, channels}};

@@ -34,13 +34,15 @@ SupervisedSettings SupervisedSettings::preset(std::string_view name) {
                 .batch = 4096,
                 .chunk = 1024,
                 .schedule_scale = 2e7,
-                .validation_positions = 65536};
+                .validation_positions = 65536,
+                .relations = true};
     return {};
 }
 
 void SupervisedSettings::adopt(const Model& init) {
     network = init.architecture;
     blocks = 0;
+    relations = init.file.tensors.contains("relations.early");
     if (init.architecture == Nnue::architecture) {
         channels = static_cast<int>(init.file.at("hidden.bias").shape.size());
         view = "mover";
@@ -61,10 +63,11 @@ SettingList SupervisedSettings::describe() {
         {"blocks", blocks, 0, ConvNet::max_blocks, "Residual blocks of a resnet"},
         {"channels", channels, 1, ConvNet::max_channels, "Channels of the trunk, or hidden units of an nnue"},
         {"view", view, {"mover", "white"}, "Whose side the planes are seen from; the mover's also show attacks"},
+        {"relations", relations, "An nnue also weighs attacks, mobility and pawn structure; draughts has none"},
         {"seed", seed, "The source of all randomness"},
         {"min_rating", min_rating, 0, 9999, "Keep only games in which both players have this rating"},
         {"max_games", max_games, 0, 2'000'000'000, "Stop reading when this many games are kept; 0 for all"},
-        {"validation", validation, 0, 0.5, "The share of the games that is set aside"},
+        {"validation", validation, 0, 0.5, "About this share of the games is set aside, picked by their moves"},
         {"memory", memory, 1, 1'000'000, "Megabytes of games to keep in memory; the rest stream from a temporary file"},
         {"epochs", epochs, 0, 1'000'000, "Passes over the positions, after which the run ends; 0 for no end"},
         {"batch", batch, 1, 65536, "Positions in an update"},
@@ -78,7 +81,8 @@ SettingList SupervisedSettings::describe() {
         {"weight_decay", weight_decay, 0, 1, "Decoupled weight decay"},
         {"averaging", averaging, 0, 1e6,
          "The model averages the weights over about the last 1/averaging of the updates; 0 for the last weights"},
-        {"validate_every", validate_every, 1, 1'000'000'000, "Steps between validations"},
+        {"validate_every", validate_every, 1, 1'000'000'000,
+         "Steps between validations; the end of each epoch has one too"},
         {"validation_positions", validation_positions, 1, 100'000'000, "The most positions in a validation"},
     };
 }

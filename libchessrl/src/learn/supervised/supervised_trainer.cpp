@@ -2,6 +2,8 @@
 #include <chessrl/core/profile.hpp>
 #include <chessrl/learn/supervised/supervised_trainer.hpp>
 
+#include "core/json.hpp"
+
 namespace chessrl {
 namespace {
 
@@ -13,6 +15,19 @@ constexpr float statistics_momentum = 0.1F;
 /// Positions that the averaged weights' statistics are measured on.
 constexpr std::uint64_t calibration_positions = 1024;
 constexpr const char* best_loss_key = "state.best_loss";
+/// In a checkpoint, the key at which the games were split. Revision 1 has none.
+constexpr const char* split_key = "state.split_key";
+/// In a model, the split key below which no game has been trained on.
+constexpr const char* unseen_key = "unseen_below";
+
+/// The split key below which every game is new to a model.
+std::uint64_t unseen_below(const Model* model) {
+    if (model == nullptr) return UINT64_MAX;
+    if (model->file.metadata.contains(unseen_key)) return model->file.count(unseen_key);
+    // Without the record, a model may have seen any game, unless it learned from none and started from nothing.
+    const Json recipe = parse_json(model->recipe);
+    return recipe.contains("data_sha256") || recipe.contains("init_sha256") ? 0 : UINT64_MAX;
+}
 
 LearnerInfo supervised_info(std::string_view game, std::string_view record_extension, SupervisedSettings settings,
                             const DataSet& data) {
@@ -30,7 +45,9 @@ LearnerInfo supervised_info(std::string_view game, std::string_view record_exten
              {"validation_value_error", "Validation: mean distance of the value from the result"},
              {"lr", "Learning rate"},
              {"epoch", "Passes over the positions"}},
-            data.sha256()};
+            data.sha256(),
+            /*sequential=*/false,
+            /*revision=*/2};
 }
 
 /// Sets `mean` to the average of the buffers that the readers hold next.
@@ -55,10 +72,10 @@ std::vector<ByteReader> read_tallies(std::span<const Bytes> results, Tally& tota
 
 }  // namespace
 
-DataOptions SupervisedTrainer::data_options(const SupervisedSettings& settings) {
+DataOptions SupervisedTrainer::data_options(const SupervisedSettings& settings, const Model* init) {
     validated(settings);
-    return {settings.min_rating, static_cast<std::uint64_t>(settings.max_games), settings.validation, settings.seed,
-            static_cast<std::size_t>(settings.memory) << 20};
+    return {settings.min_rating, static_cast<std::uint64_t>(settings.max_games), settings.validation,
+            unseen_below(init), static_cast<std::size_t>(settings.memory) << 20};
 }
 
 SupervisedTrainer::SupervisedTrainer(const Student::Encodings& encodings, std::string_view record_extension,
@@ -70,8 +87,9 @@ SupervisedTrainer::SupervisedTrainer(const Student::Encodings& encodings, std::s
       data_(std::move(data)),
       student_(Student::make(encodings, settings, Random(settings.seed, {SupervisedStream::initial_weights}), init,
                              backend)),
-      state_(student_->parameters(), {.weight_decay = static_cast<float>(settings.weight_decay)}),
-      statistics_(student_->statistics()),
+      state_{{student_->parameters(), {.weight_decay = static_cast<float>(settings.weight_decay)}},
+             student_->statistics()},
+      unseen_below_(std::min(unseen_below(init), data_.least_training_key())),
       gradients_(student_->parameters().zeros()) {
     if (settings.network == Nnue::architecture && data_.counts(DataSet::training).results == 0)
         fail("an nnue learns from results, and none of the games has one");
@@ -93,6 +111,7 @@ std::span<const Bytes> SupervisedTrainer::run_over(StepContext& context, const R
     const auto run_piece = [&](std::size_t index, int thread, ByteWriter& result) -> const Buffer* {
         if (!workers_[thread]) workers_[thread] = std::make_unique<Worker>(*student_);
         Worker& worker = *workers_[thread];
+        worker.graph.stop_on(context.stop_flag());
         worker.examples.clear();
         for (std::uint64_t place = range.first + size * index / chunks;
              place < range.first + size * (index + 1) / chunks; ++place) {
@@ -111,7 +130,7 @@ std::span<const Bytes> SupervisedTrainer::run_over(StepContext& context, const R
 void SupervisedTrainer::train_chunk(Worker& worker, ByteWriter& result) const {
     const ProfileZone zone("supervised: gradient");
     worker.gradients.zero();
-    worker.graph.reset(state_.weights, &worker.gradients);
+    worker.graph.reset(state_.trainable.weights, &worker.gradients);
     Tally tally;
     const auto [policy, value] = student_->losses(worker.graph, worker.examples, &worker.moments, tally);
     result.write(tally);
@@ -121,13 +140,38 @@ void SupervisedTrainer::train_chunk(Worker& worker, ByteWriter& result) const {
     worker.graph.backward(policy ? combine(1, *policy, value_weight, value) : value_weight * value);
 }
 
-Model SupervisedTrainer::candidate(StepContext& context) {
-    Parameters statistics = statistics_;
+void SupervisedTrainer::update(State& state, std::span<ByteReader> chunks) {
+    if (chunks.empty()) return;
+    const ProfileZone zone("supervised: update");
+    Trainable& trainable = state.trainable;
+    trainable.adam.step(trainable.weights, gradients_, rate());
+    if (settings_.averaging > 0) trainable.update_average(trainable.adam.steps, settings_.averaging);
+
+    Buffer moments = state.statistics.zeros();
+    read_mean(chunks, moments);
+    // The first steps weigh more, so that the statistics soon forget their start.
+    const float share = std::max(statistics_momentum, 1 / static_cast<float>(trainable.adam.steps));
+    state.statistics.values().blend(1 - share, moments, share);
+
+    check_divergence(progress().steps + 1, [&] {
+        trainable.check_finite();
+        student_->check_playable(saved_weights(state));
+    });
+}
+
+Model SupervisedTrainer::model_of(const Parameters& weights, const Parameters& statistics) const {
+    Model model = student_->model(weights, statistics);
+    model.file.metadata[unseen_key] = std::to_string(unseen_below_);
+    return model;
+}
+
+Model SupervisedTrainer::candidate(StepContext& context, const State& state) {
+    Parameters statistics = state.statistics;
     if (settings_.averaging > 0 && statistics.count() > 0) {
         // An average of weights has moments of its own, which the running ones only approach.
         const auto measure = [&](Worker& worker, ByteWriter& result) {
             Tally tally;
-            worker.graph.reset(state_.average);
+            worker.graph.reset(state.trainable.average);
             student_->losses(worker.graph, worker.examples, &worker.moments, tally);
             result.write(tally);
             write_buffer(result, worker.moments);
@@ -137,7 +181,7 @@ Model SupervisedTrainer::candidate(StepContext& context) {
         auto readers = read_tallies(run_over(context, {DataSet::training, 0, positions}, measure), unused);
         read_mean(readers, statistics.values());
     }
-    return student_->model(saved_weights(), statistics);
+    return model_of(saved_weights(state), statistics);
 }
 
 Tally SupervisedTrainer::validate(StepContext& context, const Model& model) {
@@ -156,10 +200,12 @@ Tally SupervisedTrainer::validate(StepContext& context, const Model& model) {
     return total;
 }
 
-bool SupervisedTrainer::validation_due() const {
-    const std::uint64_t step = progress().steps + 1;
-    return data_.counts(DataSet::validation).positions > 0 &&
-           (step % settings_.validate_every == 0 || step == last_step());
+bool SupervisedTrainer::validation_follows(std::uint64_t steps) const {
+    if (steps == 0 || data_.counts(DataSet::validation).positions == 0) return false;
+    const auto epochs_after = [&](std::uint64_t done) {
+        return done * settings_.batch / data_.counts(DataSet::training).positions;
+    };
+    return steps % settings_.validate_every == 0 || epochs_after(steps) > epochs_after(steps - 1);
 }
 
 float SupervisedTrainer::rate() const {
@@ -172,56 +218,85 @@ std::optional<double> SupervisedTrainer::loss_of(const Tally& tally) const {
     return per(tally.policy_loss + settings_.value_weight * tally.value_loss, std::max(tally.moves, tally.results));
 }
 
-StepReport SupervisedTrainer::step(StepContext& context) {
-    std::optional<Model> validated;
-    Tally valid;
-    if (validation_due()) valid = validate(context, validated.emplace(candidate(context)));
-    const Range range{DataSet::training, progress().positions, progress().positions + settings_.batch};
-    const auto results = run_over(
-        context, range, [this](Worker& worker, ByteWriter& result) { train_chunk(worker, result); }, &gradients_);
-
-    const ProfileZone zone("supervised: update");
-    if (const auto loss = loss_of(valid); loss && (!best_ || static_cast<float>(*loss) < best_loss_)) {
-        best_ = std::move(validated);
-        best_loss_ = static_cast<float>(*loss);
+std::vector<std::optional<double>> SupervisedTrainer::metrics_of(const Tally& trained, const Tally& valid) const {
+    std::vector<std::optional<double>> metrics;
+    for (const Tally& tally : {trained, reports_validation_ ? valid : Tally{}}) {
+        metrics.insert(metrics.end(), {loss_of(tally), per(tally.top1, tally.moves), per(tally.top3, tally.moves),
+                                       per(tally.value_error, tally.results)});
     }
+    return metrics;
+}
+
+std::vector<std::optional<double>> SupervisedTrainer::evaluate(StepContext& context) {
+    const bool can_validate = reports_validation_ && data_.counts(DataSet::validation).positions > 0;
+    if (!can_validate || validation_follows(progress().steps)) return {};
+    // Until a validation has picked a model, the last weights are the model, and they are measured as they are saved.
+    const Model last = best_ ? candidate(context, state_) : current_model();
+    std::vector<std::optional<double>> metrics = metrics_of({}, validate(context, last));
+    metrics.resize(info().metrics.size());
+    return metrics;
+}
+
+StepReport SupervisedTrainer::step(StepContext& context) {
+    const Range range{DataSet::training, progress().positions, progress().positions + settings_.batch};
+    const auto train = [this](Worker& worker, ByteWriter& result) { train_chunk(worker, result); };
     Tally trained;
-    if (auto readers = read_tallies(results, trained); !readers.empty()) {
-        Buffer moments = statistics_.zeros();
-        read_mean(readers, moments);
-        state_.adam.step(state_.weights, gradients_, rate());
-        if (settings_.averaging > 0) state_.update_average(state_.adam.steps, settings_.averaging);
-        // The first steps weigh more, so that the statistics soon forget their start.
-        const float share = std::max(statistics_momentum, 1 / static_cast<float>(state_.adam.steps));
-        statistics_.values().blend(1 - share, moments, share);
+    std::vector<ByteReader> chunks = read_tallies(run_over(context, range, train, &gradients_), trained);
+
+    Tally valid;
+    if (validation_follows(progress().steps + 1)) {
+        // A validation can be interrupted, so the learner takes the new weights only after it.
+        State updated = state_;
+        update(updated, chunks);
+        Model model = candidate(context, updated);
+        valid = validate(context, model);
+        state_ = std::move(updated);
+        if (const auto loss = loss_of(valid); loss && (!best_ || static_cast<float>(*loss) < best_loss_)) {
+            best_ = std::move(model);
+            best_loss_ = static_cast<float>(*loss);
+        }
+    } else {
+        update(state_, chunks);
     }
 
     const DataSet::Counts& counts = data_.counts(DataSet::training);
     const double epoch = static_cast<double>(range.last) / static_cast<double>(counts.positions);
     StepReport report{static_cast<std::uint64_t>(epoch * static_cast<double>(counts.games)) - progress().games,
                       range.last - range.first};
-    for (const Tally& tally : {trained, valid}) {
-        report.metrics.insert(report.metrics.end(),
-                              {loss_of(tally), per(tally.top1, tally.moves), per(tally.top3, tally.moves),
-                               per(tally.value_error, tally.results)});
-    }
+    report.metrics = metrics_of(trained, valid);
     report.metrics.insert(report.metrics.end(), {rate(), epoch});
     return report;
 }
 
 Model SupervisedTrainer::current_model() const {
-    return best_ ? *best_ : student_->model(saved_weights(), statistics_);
+    return best_ ? *best_ : model_of(saved_weights(state_), state_.statistics);
 }
 
 void SupervisedTrainer::save(TensorFile& state) const {
-    state_.save(state);
-    state.add<float>("state.statistics", {statistics_.values().size()}, statistics_.values().to_host());
+    state_.trainable.save(state);
+    if (data_.least_training_key() > 0) state.metadata[split_key] = std::to_string(data_.least_training_key());
+    state.add<float>("state.statistics", {state_.statistics.values().size()}, state_.statistics.values().to_host());
     if (best_) state.add<float>(best_loss_key, {1}, std::array{best_loss_});
 }
 
 void SupervisedTrainer::load(const Model& checkpoint) {
-    state_.load(checkpoint.file);
-    statistics_.values().upload(checkpoint.file.get<float>("state.statistics", {statistics_.values().size()}));
+    if (checkpoint.file.metadata.contains(split_key)) {
+        data_.split_at(checkpoint.file.count(split_key));
+    } else {
+        data_.split_by_seed(settings_.seed);
+        reports_validation_ = recipe_of(checkpoint).init_sha256.empty();
+    }
+    unseen_below_ = unseen_below(&checkpoint);
+    // A run from before a setting was added has the network of that time.
+    SupervisedSettings stored = settings_;
+    stored.adopt(checkpoint);
+    student_ = Student::make(encodings_, stored, Random(), &checkpoint, gradients_.backend());
+    state_ = {{student_->parameters(), state_.trainable.adam.options}, student_->statistics()};
+    gradients_ = student_->parameters().zeros();
+    workers_.clear();
+    state_.trainable.load(checkpoint.file);
+    state_.statistics.values().upload(
+        checkpoint.file.get<float>("state.statistics", {state_.statistics.values().size()}));
     best_.reset();
     if (!checkpoint.file.tensors.contains(best_loss_key)) return;
     best_loss_ = checkpoint.file.get<float>(best_loss_key, {1})[0];

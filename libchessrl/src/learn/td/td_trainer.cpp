@@ -38,6 +38,8 @@ std::unique_ptr<ValueNetwork> first_network(const PieceSquares& encoding, const 
         const Nnue::Design design{static_cast<std::size_t>(settings.hidden), settings.relations};
         return std::make_unique<Nnue>(encoding, design, Random(settings.seed, {TdStream::initial_weights}), backend);
     }
+    auto network =
+        in_context("td cannot train the init model", [&] { return load_value_network(*init, encoding, backend); });
     TdSettings adopted;
     adopted.adopt(*init);
     if (adopted.hidden != settings.hidden)
@@ -46,7 +48,7 @@ std::unique_ptr<ValueNetwork> first_network(const PieceSquares& encoding, const 
         fail("relations is {}, but the init model settles that", settings.relations);
     if (init->architecture != Nnue::architecture && (settings.widening > 0 || settings.square_decay > 0))
         fail("widening and square_decay apply only to an nnue");
-    return load_value_network(*init, encoding, backend);
+    return network;
 }
 
 }  // namespace
@@ -83,11 +85,12 @@ void TdTrainer::widen_if_due() {
     state_.widen(network_->parameters());
 }
 
-void TdTrainer::update_chunk(std::size_t updates, ByteWriter& result) const {
+void TdTrainer::update_chunk(std::size_t updates, const std::atomic<bool>* stop, ByteWriter& result) const {
     const ProfileZone zone("td: update");
     Trainable state = state_;
     Buffer gradients = state.weights.zeros();
     GradGraph graph(gradients.backend());
+    graph.stop_on(stop);
     Random random(settings_.seed, {TdStream::sampling, progress().steps});
     const float rate = scheduled(settings_.lr, -settings_.lr_decay);
     std::vector<const std::byte*> samples(batch_size());
@@ -121,6 +124,10 @@ void TdTrainer::update_chunk(std::size_t updates, ByteWriter& result) const {
             state.update_average(state.adam.steps / updates_per_averaging, settings_.averaging);
         }
     }
+    check_divergence(progress().steps + 1, [&] {
+        state.check_finite();
+        network_->check_playable(state.average);
+    });
     result.write(losses.value());
     state.write(result);
 }
@@ -155,7 +162,7 @@ void TdTrainer::games_chunk(std::size_t chunk, const GamePlayer& play, ByteWrite
 StepReport TdTrainer::step(StepContext& context) {
     const auto soft_nodes =
         static_cast<std::uint64_t>(std::min(scheduled(settings_.nodes, settings_.nodes_growth), 1e7F));
-    const auto make_player = self_players(current_model(), soft_nodes);
+    const auto make_player = self_players(current_model(), soft_nodes, context.stop_flag());
     const auto earned = static_cast<std::uint64_t>(settings_.reuse * static_cast<double>(replay_.total()));
     const std::size_t updates = (earned - std::min(earned, drawn_)) / batch_size();
     const std::size_t game_chunks =
@@ -163,7 +170,7 @@ StepReport TdTrainer::step(StepContext& context) {
     const auto results =
         context.run_chunks(1 + game_chunks, [&](std::size_t chunk, int /*worker*/, ByteWriter& result) {
             if (chunk == 0) {
-                update_chunk(updates, result);
+                update_chunk(updates, context.stop_flag(), result);
             } else {
                 games_chunk(chunk - 1, make_player(), result);
             }

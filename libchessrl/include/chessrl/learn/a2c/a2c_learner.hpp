@@ -87,20 +87,20 @@ private:
                              {"a2c training", std::to_string(progress().steps + 1), name(white), name(black), outcome});
     }
 
-    MatchResult evaluate(const Model& model, Opponent opponent, const Model& snapshot,
-                         std::string* record) const override {
+    MatchResult play_evaluation(const Evaluation& evaluation, Opponent opponent, std::string* record) const override {
         const std::array<Player<G>, 3> opponents{RandomPlayer{}, GreedyPlayer{},
-                                                 Player<G>{"snapshot", policy_agents<G>(snapshot)}};
+                                                 Player<G>{"snapshot", policy_agents<G>(evaluation.snapshot)}};
         MatchOptions options{.pairs = settings().eval_pairs,
                              .chess960 = settings().chess960,
-                             .seed = Random(settings().seed, {progress().steps}).next(),
+                             .seed = Random(settings().seed, {evaluation.steps}).next(),
                              .threads = 1};
+        options.stop = evaluation.stop;
         if (record != nullptr) {
             options.on_game = [&](const MatchGame& game, const MatchResult&) {
                 if (game.index == 0) *record = game.record;
             };
         }
-        const Player<G> player{fmt::format("a2c after {} steps", progress().steps), policy_agents<G>(model)};
+        const Player<G> player{fmt::format("a2c after {} steps", evaluation.steps), policy_agents<G>(evaluation.model)};
         return match<G>(player, opponents[static_cast<std::size_t>(opponent)], options);
     }
 };

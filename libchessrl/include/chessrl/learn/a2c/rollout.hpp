@@ -35,8 +35,10 @@ public:
     /// The three must outlive it.
     Rollout(const ActorCritic& network, const Parameters& weights, const A2cSettings& settings);
 
+    /// Once this flag is set, the next pass of the network throws `Interrupted`.
+    void stop_on(const std::atomic<bool>* flag);
     void start(std::size_t games, float temperature, bool may_resign, Random random);
-    /// Answers all questions in one pass, and writes `choices[game]`. `observations` has a row for each game.
+    /// Answers all questions in batches, and writes `choices[game]`. `observations` has a row for each game.
     void choose(const PolicyBatch& observations, std::span<const Question> questions, std::span<std::uint32_t> choices);
     /// Ends a game at its current observation. An unfinished one is bootstrapped from the critic.
     void finish(const PolicyBatch& observations, const Question& last, Result result);
@@ -55,6 +57,8 @@ private:
         std::optional<Color> despaired;
     };
 
+    void choose_slice(const PolicyBatch& observations, std::span<const Question> questions,
+                      std::span<std::uint32_t> choices);
     void infer(const PolicyBatch& observations, std::span<const Question> questions);
 
     const ActorCritic* network_;

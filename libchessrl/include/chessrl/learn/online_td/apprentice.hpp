@@ -20,6 +20,8 @@ public:
 
     /// On the CPU, spreads the convolutions over these threads, until the next call. The bits stay the same.
     void use_threads(Executor* executor);
+    /// Once this flag is set, the next op of the network throws `Interrupted`.
+    void stop_on(const std::atomic<bool>* flag) { graph_->stop_on(flag); }
     /// One step of Adam on the positions that were taught since the last, if there are any.
     void update();
     Losses take_losses();

@@ -13,9 +13,10 @@ struct DataOptions {
     int min_rating = 0;
     /// If above 0, reading stops when this many games are kept.
     std::uint64_t max_games = 0;
-    /// The share of the games that is set aside. If it is above 0 and there are two games, each part gets one.
+    /// About this share of the games is set aside. If it is above 0 and there are two games, each part gets one.
     double validation = 0;
-    std::uint64_t seed = 1;
+    /// Only games whose split key is below this may be set aside. See `DataSet::least_training_key`.
+    std::uint64_t unseen_below = UINT64_MAX;
     std::size_t memory_bytes = std::size_t{1} << 30;
 };
 
@@ -29,6 +30,9 @@ struct Sample {
 
 /// The positions of distinct games, split by game into two parts. A position is stored as the move that led to it, and
 /// is played again when it is asked for.
+///
+/// Each game has a split key, a hash of its start and moves, and the games with the lowest keys are for validation. So
+/// a game stays on its side whatever the seed and the other games are.
 class DataSet {
 public:
     enum Part : std::uint8_t { training, validation };
@@ -44,13 +48,13 @@ public:
     template <Game G>
     static DataSet read(RecordFiles& files, const DataOptions& options = {}) {
         DataSet data(options);
-        Sieve sieve(options);
+        GameFilter filter(options);
         GameState<G> game;
-        while (const RawRecord* record = sieve.wants_more() ? files.next(game) : nullptr) {
-            if (sieve.keeps(*record, game.earlier(), G::hash(game.position())))
-                data.add(game, record->result, sieve.kept() - 1);
+        while (const RawRecord* record = filter.wants_more() ? files.next(game) : nullptr) {
+            if (filter.keeps(*record, game.earlier(), G::hash(game.position())))
+                data.add(game, record->result, filter.kept() - 1);
         }
-        data.finish(sieve, files);
+        data.finish(filter, files);
         return data;
     }
 
@@ -68,6 +72,14 @@ public:
         return sample;
     }
 
+    /// No game below this split key is trained on. A model records it, so that a run which starts from that model
+    /// validates only on games that are new to it.
+    [[nodiscard]] std::uint64_t least_training_key() const { return least_training_key_; }
+    /// Splits the games again: those whose split key is below `key` are for validation.
+    void split_at(std::uint64_t key);
+    /// Splits them as revision 1 of `supervised` did, by a seeded shuffle, so that its runs can resume.
+    void split_by_seed(std::uint64_t seed);
+
     [[nodiscard]] const Counts& counts(Part part) const { return counts_[part]; }
     /// Of the kept games' positions and results, so it does not depend on how the files are written.
     [[nodiscard]] const std::string& sha256() const { return sha256_; }
@@ -76,9 +88,9 @@ public:
 
 private:
     /// Decides which games to keep.
-    class Sieve {
+    class GameFilter {
     public:
-        explicit Sieve(const DataOptions& options) : options_(options) {}
+        explicit GameFilter(const DataOptions& options) : options_(options) {}
 
         [[nodiscard]] bool wants_more() const { return options_.max_games == 0 || kept() < options_.max_games; }
         /// Takes the hashes of a game's positions.
@@ -86,6 +98,8 @@ private:
         [[nodiscard]] std::uint64_t kept() const { return seen_.size(); }
 
         Sha256 hash;
+        /// The split key of each game that was kept.
+        std::vector<std::uint64_t> keys;
         std::uint64_t empty = 0;
         std::uint64_t underrated = 0;
         std::uint64_t repeated = 0;
@@ -98,10 +112,11 @@ private:
     /// Consecutive moves of one game, few enough to play again quickly.
     struct Stretch {
         std::uint64_t address;
-        /// The index of its first position in its part; until the split, its game.
+        /// The index of its first position in its part.
         std::uint64_t first;
-        std::uint32_t bytes;
-        std::uint16_t plies;
+        std::uint32_t game;
+        std::uint16_t bytes;
+        std::uint8_t plies;
         bool has_result;
     };
     static constexpr std::size_t stretch_plies = 128;
@@ -111,6 +126,7 @@ private:
     template <Game G>
     void add(const GameState<G>& game, Result result, std::uint64_t number) {
         static const typename G::Position usual_start = G::start();
+        static_assert(2 + sizeof usual_start + stretch_plies * sizeof(typename G::Move) <= UINT16_MAX);
         auto position = game.start();
         Bytes bytes;
         for (std::span rest = game.moves(); !rest.empty();) {
@@ -124,14 +140,18 @@ private:
             out.write(stored);
             if (stored) out.write(position);
             std::memcpy(out.extend(moves.size_bytes()), moves.data(), moves.size_bytes());
-            stretches_[training].push_back({spool_.append(bytes), number, static_cast<std::uint32_t>(bytes.size()),
-                                            static_cast<std::uint16_t>(moves.size()), result != Result::unfinished});
+            stretches_[training].push_back({spool_.append(bytes), 0, static_cast<std::uint32_t>(number),
+                                            static_cast<std::uint16_t>(bytes.size()),
+                                            static_cast<std::uint8_t>(moves.size()), result != Result::unfinished});
             if (rest.empty()) break;
             for (const auto move : moves) position = G::play(position, move);
         }
     }
 
-    void finish(Sieve& sieve, const RecordFiles& files);
+    void finish(GameFilter& filter, const RecordFiles& files);
+    [[nodiscard]] std::uint64_t split_key_for_options() const;
+    /// `validates` says for each game whether it is for validation.
+    void split(const std::vector<bool>& validates);
     /// A position's stretch, and how many of its moves come before that position.
     std::pair<std::span<const std::byte>, std::size_t> locate(Part part, std::uint64_t index, Bytes& scratch) const;
 
@@ -139,6 +159,9 @@ private:
     Spool spool_;
     std::array<std::vector<Stretch>, 2> stretches_;
     std::array<Counts, 2> counts_;
+    /// The split key of each game.
+    std::vector<std::uint64_t> keys_;
+    std::uint64_t least_training_key_ = 0;
     std::string sha256_;
     std::string summary_;
 };

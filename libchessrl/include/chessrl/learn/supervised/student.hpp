@@ -91,6 +91,7 @@ public:
     [[nodiscard]] virtual const Parameters& parameters() const = 0;
     [[nodiscard]] virtual const Parameters& statistics() const = 0;
     [[nodiscard]] virtual Model model(const Parameters& parameters, const Parameters& statistics) const = 0;
+    virtual void check_playable(const Parameters& /*parameters*/) const {}
     /// Runs on the parameters that `graph` was reset to, and adds to the tally. There must be some examples.
     virtual Losses losses(GradGraph& graph, const Examples& examples, Buffer* moments, Tally& tally) const = 0;
 };

@@ -12,7 +12,7 @@ public:
     explicit SupervisedLearner(RecordFiles& games, const SupervisedSettings& settings = {}, const Model* init = nullptr,
                                Backend& backend = cpu_backend())
         : SupervisedTrainer({BoardPlanes::of<G>(view_of(settings)), PieceSquares::of<G>()}, G::record_extension,
-                            settings, DataSet::read<G>(games, data_options(settings)), init, backend) {
+                            settings, DataSet::read<G>(games, data_options(settings, init)), init, backend) {
         games.note(data().summary());
     }
 

@@ -30,6 +30,7 @@ struct SupervisedSettings {
     double averaging = 16;
     int validate_every = 400;
     int validation_positions = 4096;
+    bool relations = false;
 
     static constexpr std::array presets{"default", "v1", "v2", "td"};
     static SupervisedSettings preset(std::string_view name);

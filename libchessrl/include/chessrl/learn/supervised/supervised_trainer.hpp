@@ -7,11 +7,12 @@
 namespace chessrl {
 
 /// All of the `supervised` learner that does not depend on the game. A step is one batch, whose chunks each give a
-/// gradient. Some steps also validate the weights that they started with, and the best of those is the model.
+/// gradient. Some steps also validate the weights that they have made, and the best of those is the model.
 class SupervisedTrainer : public Learner {
 public:
     [[nodiscard]] std::optional<std::uint64_t> last_step() const final;
     [[nodiscard]] const DataSet& data() const { return data_; }
+    std::vector<std::optional<double>> evaluate(StepContext& context) final;
 
 protected:
     SupervisedTrainer(const Student::Encodings& encodings, std::string_view record_extension,
@@ -19,7 +20,7 @@ protected:
                       Backend& backend = cpu_backend());
 
     /// Checks the settings too, so that a mistake shows before the games are read.
-    static DataOptions data_options(const SupervisedSettings& settings);
+    static DataOptions data_options(const SupervisedSettings& settings, const Model* init);
     static View view_of(const SupervisedSettings& settings) { return view_of_setting(settings.view); }
 
     /// Adds a position as `planes`, or for a value network if that is null. It may be called from any thread.
@@ -38,6 +39,13 @@ private:
         Buffer moments;
         Examples examples;
         Bytes scratch;
+    };
+
+    /// What an update changes.
+    struct State {
+        Trainable trainable;
+        /// Running averages of the chunks' moments.
+        Parameters statistics;
     };
 
     /// Places [first, last) in a part's endless sequence of shuffled passes.
@@ -59,23 +67,31 @@ private:
                                     const std::function<void(Worker&, ByteWriter&)>& chunk,
                                     Buffer* mean_gradient = nullptr);
     void train_chunk(Worker& worker, ByteWriter& result) const;
-    /// The weights as they would be saved now, with statistics that fit them.
-    Model candidate(StepContext& context);
+    /// Applies `gradients_`, and the moments that each of the chunks' readers holds next.
+    void update(State& state, std::span<ByteReader> chunks);
+    /// The model of a state's weights, with statistics that fit them.
+    Model candidate(StepContext& context, const State& state);
+    [[nodiscard]] Model model_of(const Parameters& weights, const Parameters& statistics) const;
     Tally validate(StepContext& context, const Model& model);
-    [[nodiscard]] bool validation_due() const;
-    [[nodiscard]] const Parameters& saved_weights() const {
-        return settings_.averaging > 0 ? state_.average : state_.weights;
+    [[nodiscard]] bool validation_follows(std::uint64_t steps) const;
+    [[nodiscard]] const Parameters& saved_weights(const State& state) const {
+        return settings_.averaging > 0 ? state.trainable.average : state.trainable.weights;
     }
     [[nodiscard]] float rate() const;
     [[nodiscard]] std::optional<double> loss_of(const Tally& tally) const;
+    /// The metrics up to the last that is about validation.
+    [[nodiscard]] std::vector<std::optional<double>> metrics_of(const Tally& trained, const Tally& valid) const;
 
     SupervisedSettings settings_;
     Student::Encodings encodings_;
     DataSet data_;
     std::unique_ptr<Student> student_;
-    Trainable state_;
-    /// Running averages of the chunks' moments.
-    Parameters statistics_;
+    State state_;
+    /// The weights have never been trained on a game whose split key is below this, in this run or an earlier one.
+    std::uint64_t unseen_below_;
+    /// False for a run of revision 1 whose init model may have trained on its validation games. Those still pick its
+    /// best weights, but their figures could be false.
+    bool reports_validation_ = true;
     std::optional<Model> best_;
     float best_loss_ = 0;
     std::vector<std::unique_ptr<Worker>> workers_;

@@ -57,22 +57,24 @@ private:
     int level_ = 0;
 };
 
-/// Plays one game, which is left in `game`.
+/// Plays one game, which is left in `game`. Throws `Interrupted` soon after `stop` is set.
 template <Game G>
 SelfPlayGame play_self(Agent<G>& agent, GameState<G>& game, const TdSettings& settings, std::uint64_t soft_nodes,
-                       Random random) {
+                       Random random, const std::atomic<bool>* stop = nullptr) {
     const std::size_t board_size = PieceSquares::of<G>().packed_size();
     play_random_opening(game, settings.opening_plies + static_cast<int>(random.below(4)), settings.chess960, random);
     agent.new_game(random.next());
     // The games that go on teach how to finish a won position.
     const bool may_adjudicate = random.below(8) != 0;
 
+    const Limits limits{.nodes = 20 * soft_nodes + 1000, .soft_nodes = soft_nodes, .stop = stop};
     SelfPlayGame played;
     Adjudicator adjudicator(settings);
     while (!(played.outcome = game.outcome()).over() && std::ssize(played.plies) < settings.ply_cap) {
         const auto& position = game.position();
         const Color mover = game.side_to_move();
-        const Decision<G> decision = agent.choose({game, {.nodes = 20 * soft_nodes + 1000, .soft_nodes = soft_nodes}});
+        const Decision<G> decision = agent.choose({game, limits});
+        if (limits.stopped()) throw Interrupted{};
         const bool kept = !G::must_respond(position) && !G::is_noisy(position, decision.best());
         played.plies.push_back({mover, decision.score, kept});
         played.nodes += decision.nodes;

@@ -16,22 +16,24 @@ public:
     }
 
 private:
-    [[nodiscard]] std::function<GamePlayer()> self_players(const Model& model,
-                                                           std::uint64_t soft_nodes) const override {
+    [[nodiscard]] std::function<GamePlayer()> self_players(const Model& model, std::uint64_t soft_nodes,
+                                                           const std::atomic<bool>* stop) const override {
         // The table is cleared for each game, so it is only as large as a game's searches can fill.
         const AgentOptions options{.hash_bytes = std::clamp<std::size_t>(512 * soft_nodes, 32 << 10, 16 << 20)};
-        return [this, options, soft_nodes, make_agent = model_searchers<G>(model)]() -> GamePlayer {
-            return
-                [this, soft_nodes, agent = std::shared_ptr(make_agent(options))](Random random, std::string* record) {
-                    GameState<G> game;
-                    SelfPlayGame played = play_self(*agent, game, settings(), soft_nodes, random);
-                    if (record != nullptr) {
-                        *record = format_record(
-                            game, {"td self-play", std::to_string(progress().steps + 1), "td", "td", played.outcome});
-                    }
-                    return played;
-                };
+        const AgentFactory<G> make_agent = model_searchers<G>(model);
+        return [=, this]() -> GamePlayer {
+            const std::shared_ptr<Agent<G>> agent = make_agent(options);
+            return [=, this](Random random, std::string* record) {
+                GameState<G> game;
+                SelfPlayGame played = play_self(*agent, game, settings(), soft_nodes, random, stop);
+                if (record != nullptr) *record = record_of(game, played.outcome);
+                return played;
+            };
         };
+    }
+
+    [[nodiscard]] std::string record_of(const GameState<G>& game, const Outcome& outcome) const {
+        return format_record(game, {"td self-play", std::to_string(progress().steps + 1), "td", "td", outcome});
     }
 };
 

@@ -39,11 +39,6 @@ struct TdSettings {
     static constexpr std::array presets{"default"};
     static TdSettings preset(std::string_view /*name*/) { return {}; }
 
-    /// What a stored run that lacks these settings was made with.
-    static SettingValues implied() {
-        return {{"relations", "false"}, {"widening", "0"}, {"square_decay", "0"}, {"draw_plies", "0"}};
-    }
-
     /// Takes the defaults that suit a model that the run starts from.
     void adopt(const Model& init);
     SettingList describe();

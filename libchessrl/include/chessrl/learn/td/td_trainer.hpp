@@ -21,8 +21,8 @@ protected:
               Backend& backend = cpu_backend());
 
     /// Returns a function that makes a `GamePlayer` for one chunk, on any thread.
-    [[nodiscard]] virtual std::function<GamePlayer()> self_players(const Model& model,
-                                                                   std::uint64_t soft_nodes) const = 0;
+    [[nodiscard]] virtual std::function<GamePlayer()> self_players(const Model& model, std::uint64_t soft_nodes,
+                                                                   const std::atomic<bool>* stop) const = 0;
 
     [[nodiscard]] const TdSettings& settings() const { return settings_; }
 
@@ -38,7 +38,7 @@ private:
     [[nodiscard]] Trainable fresh_state() const;
     [[nodiscard]] const Nnue* nnue() const { return dynamic_cast<const Nnue*>(network_.get()); }
     void widen_if_due();
-    void update_chunk(std::size_t updates, ByteWriter& result) const;
+    void update_chunk(std::size_t updates, const std::atomic<bool>* stop, ByteWriter& result) const;
     void games_chunk(std::size_t chunk, const GamePlayer& play, ByteWriter& result) const;
 
     TdSettings settings_;
