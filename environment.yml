@@ -16,6 +16,8 @@ dependencies:
   - openssl
   - xsimd
   - xtensor>=0.27 # without the bound, the newest xsimd brings xtensor 0.23
+  - zlib
+  - zstd
   - benchmark
   - gmock
   - gtest

@@ -29,10 +29,12 @@ if(NOT CHESSRL_ENGINE_ONLY)
   find_package(OpenMP REQUIRED COMPONENTS CXX)
   find_package(OpenSSL REQUIRED COMPONENTS Crypto)
   find_package(Threads REQUIRED)
+  find_package(ZLIB REQUIRED)
+  find_package(zstd CONFIG REQUIRED)
   chessrl_part(chessrl chessrl ${library_sources})
   target_link_libraries(chessrl
     PUBLIC chessrl::engine Threads::Threads
-    PRIVATE LibArchive::LibArchive OpenMP::OpenMP_CXX OpenSSL::Crypto)
+    PRIVATE LibArchive::LibArchive OpenMP::OpenMP_CXX OpenSSL::Crypto ZLIB::ZLIB zstd::libzstd_shared)
 
   if(CHESSRL_MPI)
     set(MPI_CXX_SKIP_MPICXX ON)

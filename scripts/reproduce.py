@@ -102,6 +102,7 @@ def arm_libraries() -> Path:
     subprocess.check_call([*command, "update"])
     packages = (
         "libfmt-dev nlohmann-json3-dev libcli11-dev libxsimd-dev libxtensor-dev libarchive-dev libssl-dev libgomp1"
+        " libzstd-dev zlib1g-dev"
     )
     subprocess.check_call([*command, "install", "-y", "--download-only", "--no-install-recommends", *packages.split()])
     for package in (apt / "archives").glob("*.deb"):

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chessrl/games/record_reader.hpp>
 #include <chessrl/match/player_spec.hpp>
 
 #include "commands.hpp"
@@ -24,9 +25,7 @@ void with_chosen_game(const CommonArguments& common, const std::vector<PlayerSpe
 template <Game G>
 GameState<G> game_from(const CommonArguments& common, const PositionArguments& arguments) {
     GameState<G> game(parse_position<G>(arguments.fen.value_or(G::format_position(G::start())), common.chess960));
-    for (const std::string& argument : arguments.moves) {
-        for (const std::string_view move : split_words(argument)) game.play(move);
-    }
+    play_moves(game, join(arguments.moves, " "));
     return game;
 }
 

@@ -149,9 +149,10 @@ void add_compare(const Flags& flags, CommonArguments& common, CompareArguments& 
 }
 
 void add_score(const Flags& flags, CommonArguments& common, ScoreArguments& arguments) {
-    flags.text("player", arguments.player, "PLAYER", "The player")->required();
+    flags.text("scored", arguments.player, "PLAYER", "The player")->required();
     CLI::Option* games = flags.files("--games", arguments.games, "Games whose moves it should match");
-    flags.text("--puzzles", arguments.puzzles, "FILE", "Lichess puzzle CSV, or EPD with bm or am")->excludes(games);
+    flags.text("--puzzles", arguments.puzzles, "FILE", "Lichess puzzle CSV, or EPD with bm, am or dm")->excludes(games);
+    flags.move_filter(arguments.filter);
     flags.device(common);
     flags.number("--limit", arguments.count, 1, 1e15, "Stop after this many games or puzzles");
     flags.limits(arguments.limits);

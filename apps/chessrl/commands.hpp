@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chessrl/data/move_filter.hpp>
 #include <chessrl/learn/train.hpp>
 
 #include <cstdint>
@@ -99,6 +100,7 @@ struct ScoreArguments {
     std::string player;
     Paths games;
     std::optional<std::string> puzzles;
+    MoveFilter filter;
     LimitArguments limits;
     std::uint64_t count = UINT64_MAX;
     std::uint64_t seed = 1;

@@ -81,6 +81,12 @@ public:
         json(common);
     }
 
+    void move_filter(MoveFilter& filter) const {
+        number("--min-rating", filter.min_rating, 1, 9999, "Keep only games whose players are both rated this or more");
+        number("--max-rating", filter.max_rating, 1, 9999, "Keep only games whose players are both rated this or less");
+        text("--player", filter.player, "NAME", "Keep only the moves of the player with this name");
+    }
+
     void position(PositionArguments& arguments) const {
         text("--fen", arguments.fen, "FEN", "The position (default: the start)");
         command_->add_option("--moves", arguments.moves, "Moves to play from it")

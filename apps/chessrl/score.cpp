@@ -29,6 +29,7 @@ Score measure(CommonArguments common, const ScoreArguments& arguments) {
     use_device(common.device, {&spec});
     ProgressLine progress;
     ScoreOptions options{.count = arguments.count, .seed = arguments.seed, .threads = arguments.threads};
+    options.filter = arguments.filter;
     options.limits = limits_from(arguments.limits, options.limits);
     options.on_progress = [&](const Score& so_far) {
         if (progress.due()) progress.show(fmt::format("{:.1f}% of {}", 100 * so_far.all.share(), so_far.all.tried));
@@ -36,11 +37,8 @@ Score measure(CommonArguments common, const ScoreArguments& arguments) {
     if (arguments.puzzles) {
         if (common.game.value_or(std::string(Chess::name)) != Chess::name) fail("puzzles are for chess");
         const Player<Chess> player = spec.player<Chess>();
-        return in_context(quote(*arguments.puzzles), [&] {
-            const auto in = open_input(*arguments.puzzles);
-            PuzzleReader puzzles(*in, common.chess960);
-            return score_puzzles(player, puzzles, options);
-        });
+        PuzzleReader puzzles(*arguments.puzzles, common.chess960);
+        return score_puzzles(player, puzzles, options);
     }
     if (common.chess960) fail("--chess960 applies to puzzles; a game says so in its Variant tag");
     RecordFiles files(arguments.games, [&](const std::string& note) { progress.note(note); });

@@ -128,8 +128,7 @@ void run_train(const CommonArguments& common, const TrainArguments& arguments) {
     const std::optional<Model> init = arguments.init ? std::optional(find_model(*arguments.init)) : std::nullopt;
     const SettingValues settings = gather_settings(arguments, options);
     std::optional<RecordFiles> data;
-    if (!arguments.data.empty())
-        data.emplace(arguments.data, leads(options.cluster) ? print_note : RecordFiles::Notes());
+    if (!arguments.data.empty()) data.emplace(arguments.data, leads(options.cluster) ? print_note : Notes());
     const auto learner = make_learner(settings, init ? &*init : nullptr, data ? &*data : nullptr, device);
 
     if (arguments.profile) start_profile();

@@ -31,7 +31,7 @@ GameState<Chess> parse_position_command(Words words, bool chess960) {
     std::string fen(text_of(after(start, "fen")));
     if (std::ranges::count(start, "startpos") > 0) fen = chess::to_fen(Chess::start());
     if (fen.empty()) fail("position needs startpos or a FEN");
-    GameState<Chess> game(chess::parse_fen(fen, chess960));
+    GameState<Chess> game(chess::parse_fen(fen, chess960, chess::Chess960Rights::drop));
     for (const std::string_view move : after(words, "moves")) game.play(move);
     return game;
 }

@@ -1,6 +1,7 @@
 #include <chessrl/core/sha256.hpp>
 
 #include <cmath>
+#include <sstream>
 
 #include "support.hpp"
 
@@ -56,16 +57,30 @@ TEST(Match, SwappedColoursMakeTwinsEven) {
     EXPECT_GT(result.wins, 0);
 }
 
+/// The moves and results of draughts games, apart from how their records spell them.
+static std::string draughts_games_in(const std::string& records) {
+    std::istringstream in(records);
+    std::string games;
+    const auto add = [&](const GameState<Draughts>& game, const RawRecord& record) {
+        games += fmt::format("{} {}\n", join(format_line<Draughts>(game.start(), game.moves()), " "),
+                             result_token(record.result));
+    };
+    read_records<Draughts>(in, {add, [](std::size_t, const std::string& cause) { ADD_FAILURE() << cause; }});
+    return games;
+}
+
 // These never change: published scores depend on them.
 TEST(Yardsticks, AreFrozen) {
     EXPECT_EQ(sha256(records_of<Chess>(GreedyPlayer{}, RandomPlayer{}, {.pairs = 4})).substr(0, 16),
               "6d798540e9e4388d");
     EXPECT_EQ(sha256(records_of<Chess>(DepthPlayer{2}, DepthPlayer{1}, {.pairs = 3})).substr(0, 16),
               "cf8027e531d9b9d6");
-    EXPECT_EQ(sha256(records_of<Draughts>(GreedyPlayer{}, RandomPlayer{}, {.pairs = 8})).substr(0, 16),
-              "4015c71cd0ea144c");
-    EXPECT_EQ(sha256(records_of<Draughts>(DepthPlayer{5}, DepthPlayer{3}, {.pairs = 4})).substr(0, 16),
-              "2811eedba8abebda");
+    EXPECT_EQ(
+        sha256(draughts_games_in(records_of<Draughts>(GreedyPlayer{}, RandomPlayer{}, {.pairs = 8}))).substr(0, 16),
+        "0fc2ef8ee21842be");
+    EXPECT_EQ(
+        sha256(draughts_games_in(records_of<Draughts>(DepthPlayer{5}, DepthPlayer{3}, {.pairs = 4}))).substr(0, 16),
+        "f8489c70456f92a3");
 }
 
 TEST(Openings, ErrorsNameTheLine) {

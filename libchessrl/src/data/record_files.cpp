@@ -4,7 +4,7 @@
 namespace chessrl {
 
 RecordFiles::RecordFiles(const std::vector<std::filesystem::path>& paths, Notes notes)
-    : files_(record_files(paths)), notes_(std::move(notes)) {}
+    : files_(record_files(paths, notes)), notes_(std::move(notes)) {}
 
 bool RecordFiles::peek() {
     if (stop_ != nullptr && *stop_) throw Interrupted{};
@@ -13,6 +13,7 @@ bool RecordFiles::peek() {
         const std::filesystem::path& file = files_[fresh ? next_file_++ : next_file_ - 1];
         try {
             if (fresh) scanner_.emplace(*(in_ = open_input(file)));
+            scanner_->keep_comments(keep_comments_);
             pending_ = scanner_->next(record_);
         } catch (const Error& error) {
             fail("{}: {}", quote(file.string()), error.what());
@@ -23,10 +24,14 @@ bool RecordFiles::peek() {
     return pending_;
 }
 
+void RecordFiles::keep_comments() { keep_comments_ = true; }
+
 std::string RecordFiles::game() {
-    const bool draughts =
-        peek() && (content_extension(files_[next_file_ - 1]) == ".pdn" || record_.tag("GameType").value_or("0") != "0");
-    return std::string(draughts ? Draughts::name : Chess::name);
+    if (!peek()) return std::string(Chess::name);
+    std::string variant = lower_case(record_.tag("Variant").value_or(""));
+    if (const auto names = game_names(); std::ranges::count(names, variant) > 0) return variant;
+    if (content_extension(files_[next_file_ - 1]) == ".pdn") return std::string(Draughts::name);
+    return std::string(record_.apparent_game().value_or(Chess::name));
 }
 
 void RecordFiles::note(const std::string& text) const {

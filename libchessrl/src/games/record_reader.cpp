@@ -2,13 +2,17 @@
 
 #include <algorithm>
 #include <cstring>
+#include <sstream>
 
 namespace chessrl {
 namespace {
 
+/// Scores and clocks stand at the start of a comment, so the rest of a long one is not kept.
+constexpr std::size_t max_kept_comment_bytes = 1024;
+
 constexpr auto word_ends = [] {
     std::array<bool, 256> ends{};
-    for (const unsigned char c : "{}()[;$ \t\f\v\x1a") ends[c] = true;  // and the closing NUL
+    for (const unsigned char c : "{}()[;%$ \t\f\v\x1a") ends[c] = true;  // and the closing NUL
     return ends;
 }();
 
@@ -38,9 +42,10 @@ std::optional<Result> parse_result(std::string_view word) {
     return word == "*" ? std::optional(Result::unfinished) : std::nullopt;
 }
 
+/// A number with no dot after it stays, since in some games it is a move.
 std::string_view without_move_number(std::string_view word) {
     const std::size_t digits = std::ranges::find_if_not(word, is_digit) - word.begin();
-    if (digits < word.size() && word[digits] != '.') return word;
+    if (digits == word.size() || word[digits] != '.') return word;
     return word.substr(std::min(word.size(), word.find_first_not_of('.', digits)));
 }
 
@@ -48,11 +53,11 @@ std::string_view without_move_number(std::string_view word) {
 bool starts_like_moves(std::string_view text) {
     for (const std::string_view numbered : split_words(text.substr(0, 200))) {
         const std::string_view word = without_move_number(numbered);
-        if (word.empty()) continue;
+        if (std::ranges::all_of(word, is_digit)) continue;
         const auto square = std::ranges::adjacent_find(
             word, [](char a, char b) { return a >= 'a' && a <= 'h' && b >= '1' && b <= '8'; });
         const bool numeric = is_digit(word[0]) && word.find_first_of("-x") <= 2 && word.size() <= 5;
-        return word[0] == '{' || word.starts_with("O-O") || numeric ||
+        return word[0] == '{' || word.starts_with("O-O") || numeric || (word == "*" && is_digit(text[0])) ||
                (square != word.end() && square - word.begin() <= 4);
     }
     return true;
@@ -111,20 +116,60 @@ std::optional<std::string_view> RawRecord::tag(std::string_view name) const {
     return std::nullopt;
 }
 
+std::optional<std::string_view> RawRecord::apparent_game() const {
+    if (tag("GameType").value_or("0") != "0") return "draughts";
+    if (lower_case(tag("Variant").value_or("")) == "connect-four") return "connect-four";
+    if (const auto fen = tag("FEN")) return game_of_position(*fen);
+    const auto first = std::ranges::find_if_not(moves, &Move::is_number);
+    return first == moves.end() ? std::nullopt : game_of_first_move(first->text());
+}
+
+bool RecordScanner::is_pdn(const RawRecord& record) const { return !typed_ && record.apparent_game() == "draughts"; }
+
 void RecordScanner::fault(RawRecord& record, std::string cause) const {
     if (!record.fault.empty()) return;
     record.fault = std::move(cause);
-    record.fault_line = lines_.number();
-    if (record.line == 0) record.line = lines_.number();
+    record.fault_line = line_number_;
+    if (record.line == 0) record.line = line_number_;
+}
+
+/// A comment may quote tags or a whole game. So this looks ahead: braces do not nest, and a comment was left open if
+/// the next brace is not a closing one.
+bool RecordScanner::comment_was_left_open() {
+    const std::string_view text = trim(line_);
+    if (comment_closes_ || text.empty()) return false;
+    const bool starts_game = starts_like_tag(text) || (comment_had_result_ && text.starts_with("1."));
+    comment_had_result_ = parse_result(text.substr(text.rfind(' ') + 1)).has_value();
+    if (!starts_game) return false;
+
+    const std::string* line = &line_;
+    for (std::size_t bytes = 0, ahead = 0; bytes <= max_comment_bytes; line = &lines_ahead_[ahead++]) {
+        if (const std::size_t brace = line->find_first_of("{}"); brace != std::string::npos) {
+            comment_closes_ = (*line)[brace] == '}';
+            break;
+        }
+        bytes += line->size() + sizeof(std::string);
+        if (ahead < lines_ahead_.size()) continue;
+        std::string next;
+        if (!lines_.next(next)) break;
+        lines_ahead_.push_back(std::move(next));
+    }
+    return !comment_closes_;
 }
 
 bool RecordScanner::next_line(RawRecord& record) {
-    if (!lines_.next(line_)) return false;
+    if (lines_ahead_.empty()) {
+        if (!lines_.next(line_)) return false;
+    } else {
+        line_ = std::move(lines_ahead_.front());
+        lines_ahead_.pop_front();
+    }
+    ++line_number_;
     // Tags keep their bytes. Elsewhere a no-break space is a space.
     if (!trim(line_).starts_with('[') && !is_ascii(line_)) line_ = plain_typography(line_);
     rest_ = line_;
     const std::string_view text = trim(line_);
-    if (in_comment_) return true;
+    if (in_comment_) return !comment_was_left_open();
     const bool title = !seen_game_ && record.line == 0 && !starts_like_tag(text) && !starts_like_moves(text);
     if (title || line_.starts_with('%')) rest_ = {};
     return true;
@@ -135,7 +180,7 @@ bool RecordScanner::scan_tag(RawRecord& record) {
     const std::string_view name = trim(rest_.substr(1, open - 1));
     if (in_moves_ || std::ranges::any_of(record.tags, [&](const auto& tag) { return same_name(tag.first, name); }))
         return true;
-    if (record.line == 0) record.line = lines_.number();
+    if (record.line == 0) record.line = line_number_;
 
     const std::string_view after = rest_.substr(open + 1);
     const auto extent = value_extent(after.substr(0, max_tag_bytes));
@@ -157,20 +202,21 @@ bool RecordScanner::scan_word(RawRecord& record) {
     if (depth_ > 0 || whole[0] == '$') return false;
 
     const std::string_view word = without_move_number(whole);
-    const auto result = parse_result(word);
+    // In PDN, 0-0 is not castling: it ends a game that both sides forfeited.
+    const auto result = word == "0-0" && is_pdn(record) ? Result::unfinished : parse_result(word);
     const bool null_move = word == "--";
     const bool sign = !result && !null_move && !word.empty() &&
                       (word == "e.p." || word == "N" ||
                        std::ranges::none_of(word, [](char c) { return is_letter(c) || is_digit(c); }));
     if (sign) return false;
-    if (record.line == 0) record.line = lines_.number();
+    if (record.line == 0) record.line = line_number_;
     in_moves_ = true;
     if (result) {
         record.result = *result;
     } else if (record.moves.size() == max_plies) {
         fault(record, fmt::format("the game is longer than {} plies", max_plies));
     } else if (!word.empty()) {
-        record.moves.emplace_back(word, lines_.number());
+        record.moves.emplace_back(word, line_number_);
     }
     return result.has_value();
 }
@@ -188,15 +234,22 @@ void RecordScanner::scan_plain_moves(RawRecord& record) {
         at = word;
         if (!is_letter(word[0]) || ends_word(word[1]) || word[1] == '.') break;
         while (!ends_word(*at)) ++at;
-        record.moves.emplace_back(std::string_view(word, at), lines_.number());
+        record.moves.emplace_back(std::string_view(word, at), line_number_);
     }
     rest_ = {at, end};
 }
 
-void RecordScanner::scan_comment() {
+void RecordScanner::scan_comment(RawRecord& record) {
     const std::size_t close = rest_.find('}');
     in_comment_ = close == std::string_view::npos;
     const std::size_t length = in_comment_ ? rest_.size() : close + 1;
+    if (keep_comments_ && depth_ == 0) {
+        if (record.comments.empty() || record.comments.back().after != record.moves.size())
+            record.comments.push_back({record.moves.size(), ""});
+        std::string& text = record.comments.back().text;
+        if (text.size() < max_kept_comment_bytes)
+            text.append(rest_.substr(0, std::min(close, max_kept_comment_bytes))) += ' ';
+    }
     rest_.remove_prefix(length);
     comment_bytes_ += length;
     if (comment_bytes_ > max_comment_bytes)
@@ -208,10 +261,13 @@ bool RecordScanner::scan_movetext(RawRecord& record) {
     if (rest_.empty() || starts_like_tag(rest_)) return false;
     const char c = rest_[0];
     if (c == '$' || !ends_word(c)) return scan_word(record);
-    rest_.remove_prefix(c == ';' ? rest_.size() : 1);
+    const bool comments_out_line = c == ';' || (c == '%' && (record.moves.empty() || is_pdn(record)));
+    rest_.remove_prefix(comments_out_line ? rest_.size() : 1);
     if (c == '{') {
         in_comment_ = true;
-        comment_line_ = lines_.number();
+        comment_closes_ = false;
+        comment_had_result_ = parse_result(trim(rest_).substr(trim(rest_).rfind(' ') + 1)).has_value();
+        comment_line_ = line_number_;
         comment_bytes_ = 0;
     }
     if (c == '(') ++depth_;
@@ -235,14 +291,15 @@ bool RecordScanner::next(RawRecord& record) {
         if (rest_.empty()) {
             ended = !next_line(record);
         } else if (in_comment_) {
-            scan_comment();
+            scan_comment(record);
         } else {
             ended = starts_like_tag(rest_) ? scan_tag(record) : scan_movetext(record);
         }
     }
-    if (in_comment_)
-        fault(record,
-              fmt::format("the comment from line {} is not closed, and hides the rest of the file", comment_line_));
+    if (in_comment_ && record.fault.empty()) {
+        fault(record, fmt::format("the comment from line {} is not closed", comment_line_));
+        record.fault_line = comment_line_;
+    }
     if (depth_ > 0) fault(record, "a variation is not closed");
     in_comment_ = false;
     seen_game_ = true;
@@ -257,6 +314,18 @@ bool RecordScanner::next(RawRecord& record) {
         record.result = tagged;
     }
     return record.line != 0;
+}
+
+RawRecord RecordScanner::scan_moves(std::string_view text) {
+    std::istringstream in{std::string(text)};
+    RecordScanner scanner(in);
+    scanner.typed_ = scanner.seen_game_ = true;
+    RawRecord record;
+    scanner.next(record);
+    if (!record.fault.empty()) fail("bad moves: {}", record.fault);
+    if (RawRecord more; scanner.next(more)) fail("bad moves: more follow the game's result");
+    if (record.tag("FEN")) fail("bad moves: give the position apart from them, and not as a FEN tag");
+    return record;
 }
 
 }  // namespace chessrl

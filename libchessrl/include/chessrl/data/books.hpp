@@ -5,7 +5,8 @@
 
 namespace chessrl {
 
-/// Whether an opening book holds games and not positions: by its name, or else by how it starts.
+/// Whether an opening book holds games and not positions: by its name, or else by how it starts. `in` comes from
+/// `open_input`.
 bool is_book_of_games(const std::filesystem::path& path, std::istream& in);
 
 /// Reads a plain or compressed book: the last position of each game of PGN or PDN, or one position a line as EPD or

@@ -10,16 +10,17 @@ namespace chessrl {
 /// The games of several files and folders of PGN or PDN, one after another.
 class RecordFiles {
 public:
-    /// Gets a line for each game that is skipped and each warning, with its file, line and cause.
-    using Notes = std::function<void(const std::string&)>;
-
-    /// `-` is standard input.
+    /// `-` is standard input. `notes` gets a line for each game that is skipped and each warning, with its file, line
+    /// and cause.
     explicit RecordFiles(const std::vector<std::filesystem::path>& paths, Notes notes = {});
 
     /// Once this flag is set, reading throws `Interrupted`.
     void stop_on(const std::atomic<bool>* flag) { stop_ = flag; }
 
-    /// The game that the files are about, by the name of the one being read or the tags of its next record.
+    /// Fills `RawRecord::comments` from here on.
+    void keep_comments();
+
+    /// The game that the files are about, by the name of the one being read or by its next record.
     std::string game();
 
     /// Sets `game` to the next good game, and returns its record, which lasts until the next call. Null at the end.
@@ -59,6 +60,7 @@ private:
     std::optional<RecordScanner> scanner_;
     RawRecord record_;
     bool pending_ = false;
+    bool keep_comments_ = false;
     std::uint64_t games_ = 0;
     std::uint64_t skipped_ = 0;
 };

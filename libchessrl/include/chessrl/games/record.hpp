@@ -26,12 +26,16 @@ struct RecordHeader {
 
 namespace detail {
 std::string format_tag(std::string_view name, std::string_view value);
-std::string format_record(const RecordHeader& header, std::string_view more_tags, std::vector<std::string> tokens);
+/// `terminator` ends the moves.
+std::string format_record(const RecordHeader& header, std::string_view more_tags, std::vector<std::string> tokens,
+                          std::string_view terminator);
 }  // namespace detail
 
 /// One game as PGN or PDN, ending in a blank line. It holds no date, so that it repeats byte for byte.
+/// `comments` is empty, or has a text for each move, which follows it in braces unless it is empty.
 template <Game G>
-std::string format_record(const GameState<G>& game, const RecordHeader& header) {
+std::string format_record(const GameState<G>& game, const RecordHeader& header,
+                          std::span<const std::string> comments = {}) {
     auto position = game.start();
     std::string tags(G::variant_tag(position));
     const std::string fen = G::format_position(position);
@@ -43,11 +47,16 @@ std::string format_record(const GameState<G>& game, const RecordHeader& header) 
     for (const auto move : game.moves()) {
         const bool white_moves = G::side_to_move(position) == white;
         std::string token = white_moves || tokens.empty() ? std::to_string(number) + (white_moves ? ". " : "... ") : "";
-        tokens.push_back(token + G::record_move(position, move));
+        token += G::record_move(position, move);
+        if (tokens.size() < comments.size() && !comments[tokens.size()].empty())
+            token += " {" + comments[tokens.size()] + "}";
+        tokens.push_back(std::move(token));
         number += white_moves ? 0 : 1;
         position = G::play(position, move);
     }
-    return detail::format_record(header, tags, std::move(tokens));
+    // PDN 3.0 ends every game with an asterisk, and has the result only in its tag.
+    const std::string_view terminator = G::record_extension == "pdn" ? "*" : result_token(header.outcome.result);
+    return detail::format_record(header, tags, std::move(tokens), terminator);
 }
 
 }  // namespace chessrl

@@ -3,9 +3,11 @@
 #include <chessrl/core/error.hpp>
 #include <chessrl/core/line_reader.hpp>
 #include <chessrl/core/text.hpp>
+#include <chessrl/games/other_games.hpp>
 #include <chessrl/games/record.hpp>
 
 #include <array>
+#include <deque>
 #include <functional>
 
 namespace chessrl {
@@ -19,6 +21,10 @@ struct RawRecord {
 
         [[nodiscard]] std::string_view text() const { return {letters_.data(), size_}; }
         [[nodiscard]] std::size_t line() const { return line_; }
+        /// Whether it is only digits: a move in some games, and in the others a move number that lacks its dot.
+        [[nodiscard]] bool is_number() const {
+            return letters_[0] <= '9' && text().find_first_not_of("0123456789") == std::string_view::npos;
+        }
 
     private:
         std::array<char, 55> letters_;
@@ -35,8 +41,20 @@ struct RawRecord {
         return least > 0 && (rating(white) < least || rating(black) < least);
     }
 
+    /// The built-in game that its tags or its first move point to.
+    [[nodiscard]] std::optional<std::string_view> apparent_game() const;
+
+    /// A comment on the main line.
+    struct Comment {
+        /// How many of `moves` come before it.
+        std::size_t after;
+        std::string text;
+    };
+
     Tags tags;
     std::vector<Move> moves;
+    /// Only if the scanner was asked to keep them.
+    std::vector<Comment> comments{};
     /// From the `Result` tag, or else from the closing token.
     Result result = Result::unfinished;
     /// Where it starts.
@@ -47,7 +65,7 @@ struct RawRecord {
     std::string warning{};
 };
 
-/// Cuts PGN or PDN into games, one at a time and in bounded memory. Comments and variations are passed over.
+/// Cuts PGN or PDN into games, one at a time and in bounded memory. Variations are passed over.
 class RecordScanner {
 public:
     static constexpr std::size_t max_line_bytes = 16 << 20;
@@ -61,20 +79,37 @@ public:
 
     /// False at the end of the input. A game past a limit has a `fault`; a line or comment past its limit throws.
     bool next(RawRecord& record);
+    void keep_comments(bool keep) { keep_comments_ = keep; }
+
+    /// The main line of moves as a user types or pastes them, with or without numbers, comments and a result.
+    static RawRecord scan_moves(std::string_view text);
 
 private:
     /// Each takes something off `rest_`, and returns whether the game has ended.
     bool scan_tag(RawRecord& record);
     bool scan_movetext(RawRecord& record);
     bool scan_word(RawRecord& record);
-    void scan_comment();
+    void scan_comment(RawRecord& record);
+    /// Whether the line just read, inside a comment, is the start of the next game.
+    bool comment_was_left_open();
+    [[nodiscard]] bool is_pdn(const RawRecord& record) const;
     void scan_plain_moves(RawRecord& record);
     bool next_line(RawRecord& record);
     void fault(RawRecord& record, std::string cause) const;
 
     LineReader lines_;
+    /// Lines that were read to find a comment's end, and are still to be scanned.
+    std::deque<std::string> lines_ahead_;
+    std::size_t line_number_ = 0;
     std::string line_;
     std::string_view rest_;
+    bool keep_comments_ = false;
+    /// Whether the text is moves that a user typed, and not a file.
+    bool typed_ = false;
+    /// Of the comment being scanned: whether its closing brace has been seen ahead, and whether its last line that was
+    /// not blank ended like a game.
+    bool comment_closes_ = false;
+    bool comment_had_result_ = false;
     bool seen_game_ = false;
     bool in_comment_ = false;
     bool in_moves_ = false;
@@ -91,6 +126,25 @@ struct RecordVisitor {
     std::function<void(std::size_t, const std::string&)> on_warning{};
 };
 
+/// Whether a game writes moves as bare numbers, as Connect Four does. Its moves from the start decide.
+template <Game G>
+bool moves_are_numbers() {
+    static const bool numbers = std::ranges::any_of(GameState<G>().legal_moves(), [](auto move) {
+        return RawRecord::Move(G::record_move(G::start(), move), 0).is_number();
+    });
+    return numbers;
+}
+
+/// Plays moves as a user types or pastes them, such as "e2e4 e7e5" or "1. e4 e5 2. Nf3". Throws if one is not legal.
+template <Game G>
+void play_moves(GameState<G>& game, std::string_view text) {
+    const RawRecord record = RecordScanner::scan_moves(text);
+    for (const RawRecord::Move& move : record.moves) {
+        const bool move_number = move.is_number() && !moves_are_numbers<G>() && &move != &record.moves.back();
+        if (!move_number) game.play(move.text());
+    }
+}
+
 /// Sets `game` to a record's moves. Returns false, after a call of `on_skipped`, if the record is bad.
 template <Game G>
 bool replay_record(const RawRecord& record, GameState<G>& game, const RecordVisitor<G>& visitor) {
@@ -101,11 +155,13 @@ bool replay_record(const RawRecord& record, GameState<G>& game, const RecordVisi
         if (!record.fault.empty()) throw Error(record.fault);
         for (const RawRecord::Move& move : record.moves) {
             line = move.line();
-            game.play(move.text());
+            if (!move.is_number() || moves_are_numbers<G>()) game.play(move.text());
         }
         return true;
     } catch (const Error& error) {
-        visitor.on_skipped(line, error.what());
+        const std::string cause = error.what();
+        const bool has_hint = cause.find("--game") != std::string::npos;
+        visitor.on_skipped(line, has_hint ? cause : cause + other_game_hint(record.apparent_game(), G::name));
         return false;
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chessrl/core/threads.hpp>
+#include <chessrl/data/move_filter.hpp>
 #include <chessrl/data/puzzles.hpp>
 #include <chessrl/data/record_files.hpp>
 #include <chessrl/match/players.hpp>
@@ -39,6 +40,8 @@ struct ScoreOptions {
     /// 0 for one on each core. Under a node or depth limit the result does not depend on it.
     int threads = 0;
     std::function<void(const Score&)> on_progress{};
+    /// The moves of the games that count. Its band of ratings also chooses among puzzles.
+    MoveFilter filter{};
 };
 
 namespace detail {
@@ -59,9 +62,11 @@ Score score_tasks(const Player<G>& player, const ScoreOptions& options, Read rea
         while (auto task = tasks.size() < results.size() && done + tasks.size() < options.count ? read() : std::nullopt)
             tasks.push_back(std::move(*task));
         executor.for_each(tasks.size(), [&](std::size_t index, int worker) {
-            if (!agents[worker]) agents[worker] = player.make_agent({});
-            agents[worker]->new_game(Random(options.seed, {done + index}).next());
-            results[index] = test(*agents[worker], tasks[index]);
+            in_context("player " + quote(player.name), [&] {
+                if (!agents[worker]) agents[worker] = player.make_agent({});
+                agents[worker]->new_game(Random(options.seed, {done + index}).next());
+                results[index] = test(*agents[worker], tasks[index]);
+            });
         });
         for (const RatedHits& result : std::span(results).first(tasks.size())) {
             for (const auto& [rating, hits] : result) score.add(rating, hits);
@@ -79,29 +84,39 @@ Score score_games(const Player<G>& player, RecordFiles& files, const ScoreOption
     struct Task {
         GameState<G> game;
         std::array<int, 2> ratings;
+        std::array<bool, 2> counted;
     };
+    options.filter.validate();
     const auto read = [&]() -> std::optional<Task> {
         GameState<G> game;
-        const RawRecord* record = files.next(game);
-        if (record == nullptr) return std::nullopt;
-        return Task{std::move(game), {record->rating(white), record->rating(black)}};
+        while (const RawRecord* record = files.next(game)) {
+            const std::array counted = options.filter.sides(*record);
+            if (counted[white] || counted[black])
+                return Task{std::move(game), {record->rating(white), record->rating(black)}, counted};
+        }
+        return std::nullopt;
     };
     Score score = detail::score_tasks(player, options, read, [&](Agent<G>& agent, const Task& task) {
         detail::RatedHits result{{{task.ratings[white], {}}, {task.ratings[black], {}}}};
         for (GameState<G> game(task.game.start()); const auto move : task.game.moves()) {
-            Hits& hits = result[game.side_to_move()].second;
-            ++hits.tried;
-            hits.right += agent.choose({game, options.limits}).best() == move ? 1 : 0;
+            if (task.counted[game.side_to_move()]) {
+                Hits& hits = result[game.side_to_move()].second;
+                ++hits.tried;
+                hits.right += agent.choose({game, options.limits}).best() == move ? 1 : 0;
+            }
             game.play(move);
         }
         return result;
     });
-    if (score.all.tried == 0)
-        fail("there is no move to score: {} games were read and {} skipped", files.games(), files.skipped());
+    if (score.all.tried == 0) {
+        fail("there is no move to score{}: {} games were read and {} skipped",
+             options.filter.keeps_all() ? "" : " with " + options.filter.description(), files.games(), files.skipped());
+    }
     return score;
 }
 
-/// The share of the puzzles that the player solves. A line needs each of its moves, but any mate ends it as solved.
+/// The share of the puzzles that the player solves. A line needs each of its moves, but any mate ends it as solved. A
+/// mate in N with no line must be given within N moves, against a search that defends.
 Score score_puzzles(const Player<Chess>& player, PuzzleReader& puzzles, const ScoreOptions& options = {});
 
 }  // namespace chessrl

@@ -1,7 +1,9 @@
+#include <chessrl/core/csv.hpp>
 #include <chessrl/core/error.hpp>
 #include <chessrl/core/text.hpp>
 #include <chessrl/games/chess/chess.hpp>
 #include <chessrl/games/diagram.hpp>
+#include <chessrl/games/other_games.hpp>
 
 #include <algorithm>
 
@@ -61,6 +63,34 @@ void read_castling(std::string_view field, Setup& setup) {
     }
 }
 
+/// Whether rights that `ordinary` has dropped are those of a Chess960 position. Stale flags in ordinary chess are
+/// common, so all the flags must apply in Chess960, and ordinary chess must lose them all or the same on both sides.
+bool are_chess960_rights(std::string_view field, const Setup& ordinary, const Setup& shuffled) {
+    const Bitboard lost = shuffled.castling_rooks & ~ordinary.castling_rooks;
+    if (lost == 0 || count_bits(shuffled.castling_rooks) != std::ssize(field)) return false;
+    return ordinary.castling_rooks == 0 || lost >> 56 == (lost & rank_mask(white, 0));
+}
+
+void read_castling(std::string_view field, Chess960Rights otherwise, Setup& setup) {
+    Setup shuffled = setup;
+    read_castling(field, setup);
+    if (otherwise == Chess960Rights::drop || count_bits(setup.castling_rooks) == std::ssize(field)) return;
+    shuffled.chess960 = true;
+    read_castling(field, shuffled);
+    if (!are_chess960_rights(field, setup, shuffled)) return;
+    if (otherwise == Chess960Rights::refuse)
+        fail("the castling rights {} apply only in Chess960; give --chess960, or '-' for no castling", quote(field));
+    setup = shuffled;
+}
+
+/// A spreadsheet puts a line in quotes, or each of its parts between semicolons.
+std::string without_csv_quotes(std::string_view text) {
+    if (!text.starts_with('"')) return std::string(text);
+    CsvRecord record;
+    CsvReader(text).next(record);
+    return join(record.fields, ";");
+}
+
 Square read_en_passant(std::string_view field) {
     const std::string name = lower_case(field);
     if (name == "-") return no_square;
@@ -106,7 +136,7 @@ bool starts_operations(std::string_view rest) {
                       std::ranges::any_of(common, [&](const char* code) { return rest.starts_with(code); }));
 }
 
-Epd read_epd(std::string_view rest, bool chess960) {
+Epd read_epd(std::string_view rest, bool chess960, Chess960Rights otherwise) {
     const auto next_field = [&](std::string_view if_missing) {
         const std::string_view field = rest.substr(0, rest.find_first_of("; \t\r\n"));
         rest = trim(rest.substr(field.size()));
@@ -117,8 +147,10 @@ Epd read_epd(std::string_view rest, bool chess960) {
     const std::string side = lower_case(next_field(""));
     if (side != "w" && side != "b") fail("the side to move must be 'w' or 'b', not {}", quote(side));
     setup.side_to_move = side == "w" ? white : black;
-    read_castling(next_field("-"), setup);
+    read_castling(next_field("-"), otherwise, setup);
     setup.en_passant = read_en_passant(next_field("-"));
+    // Some suites have a dash in the place of each counter.
+    while (rest == "-" || rest.starts_with("- ") || rest.starts_with("-;")) next_field("");
     if (!starts_operations(rest)) setup.halfmove_clock = read_counter(next_field(""), "halfmove clock");
     if (!starts_operations(rest)) setup.move_number = read_counter(next_field(""), "move number");
     if (!starts_operations(rest)) fail("unexpected text after the move number: {}", quote(rest));
@@ -159,15 +191,19 @@ Kind kind_of_letter(char letter) {
     return index == std::string_view::npos ? no_kind : static_cast<Kind>(index % 6);
 }
 
-Epd parse_epd(std::string_view text, bool chess960) {
-    // The text is left out of the message: the cause should be its only mention of a field.
-    return in_context("bad FEN", [&] {
+Epd parse_epd(std::string_view text, bool chess960, Chess960Rights otherwise) {
+    try {
         if (text.size() > max_length) fail("it is longer than {} bytes", max_length);
-        return read_epd(trim(plain_typography(text)), chess960);
-    });
+        return read_epd(trim(without_csv_quotes(trim(plain_typography(text)))), chess960, otherwise);
+    } catch (const Error& error) {
+        // The text is left out of the message: the cause should be its only mention of a field.
+        fail("bad FEN: {}{}", error.what(), other_game_hint(game_of_position(text), Chess::name));
+    }
 }
 
-Position parse_fen(std::string_view text, bool chess960) { return parse_epd(text, chess960).position; }
+Position parse_fen(std::string_view text, bool chess960, Chess960Rights otherwise) {
+    return parse_epd(text, chess960, otherwise).position;
+}
 
 std::string to_fen(const Position& position) {
     std::string board;

@@ -33,9 +33,21 @@ struct Pattern {
     }
 };
 
+/// Replaces the figurines from U+2654 to U+265F by letters, and drops the selectors that ask for text or emoji.
+std::string without_figurines(std::string text) {
+    for (std::size_t at = 0; (at = text.find("\xE2\x99", at)) != std::string::npos && at + 2 < text.size(); ++at) {
+        const int figurine = static_cast<unsigned char>(text[at + 2]) - 0x94;
+        if (figurine >= 0 && figurine < 12) text.replace(at, 3, 1, "KQRBNP"[figurine % 6]);
+    }
+    for (const std::string_view selector : {"\uFE0E", "\uFE0F"}) {
+        if (const std::size_t at = text.find(selector); at != std::string::npos) text.erase(at, selector.size());
+    }
+    return text;
+}
+
 std::optional<Pattern> read_pattern(std::string_view written) {
     if (written == "O-O") return Pattern{Pattern::Castling::king_side};
-    std::string text = plain_typography(trim(written));
+    std::string text = without_figurines(plain_typography(trim(written)));
     for (const std::string_view suffix : {"e.p.", "ep"}) {
         if (const std::size_t at = text.find(suffix); at != std::string::npos && at > 1) text.erase(at, suffix.size());
     }

@@ -2,6 +2,7 @@
 #include <chessrl/core/text.hpp>
 #include <chessrl/games/diagram.hpp>
 #include <chessrl/games/draughts/draughts.hpp>
+#include <chessrl/games/other_games.hpp>
 
 #include <algorithm>
 
@@ -70,16 +71,53 @@ Position read_fen(std::string_view given) {
     return {colors, kings, fields[0] == "w" ? white : black, counters[0], std::max(counters[1], 1)};
 }
 
-std::vector<int> read_squares(std::string_view written) {
-    const std::string text = lower_case(plain_typography(written));
+/// A move as it was written.
+struct WrittenMove {
     std::vector<int> squares;
-    for (std::string_view rest = text;;) {
+    /// In short notation, the file that the move starts on. The first of `squares` is then a placeholder.
+    int start_file = -1;
+
+    [[nodiscard]] bool starts_on(int square) const {
+        return start_file < 0 ? square == squares.front() : file_of(square) == start_file;
+    }
+};
+
+/// Russian texts often have the Cyrillic letters that look like a, c, e and x.
+std::string without_cyrillic(std::string text) {
+    for (const auto& [cyrillic, latin] :
+         {std::pair{"\u0430", "a"}, {"\u0441", "c"}, {"\u0435", "e"}, {"\u0445", "x"}}) {
+        for (std::size_t at = 0; (at = text.find(cyrillic, at)) != std::string::npos;) text.replace(at, 2, latin);
+    }
+    return text;
+}
+
+WrittenMove read_written_move(std::string_view written) {
+    const std::string text = without_cyrillic(lower_case(plain_typography(trim(written))));
+    std::string_view rest = text;
+    WrittenMove move;
+    if (text.size() > 2 && text[0] >= 'a' && text[0] <= 'h' && (text[1] < '0' || text[1] > '9')) {
+        move = {{-1}, text[0] - 'a'};
+        rest.remove_prefix(1);
+    }
+    while (true) {
         rest.remove_prefix(std::min(rest.size(), rest.find_first_not_of("-x: !?+#*")));
         if (rest.empty()) break;
-        squares.push_back(take_square(rest));
+        move.squares.push_back(take_square(rest));
     }
-    if (squares.size() < 2) fail("it needs two squares, as in c3-d4");
-    return squares;
+    if (move.squares.size() < 2) fail("it needs two squares, as in c3-d4");
+    return move;
+}
+
+std::string path_text(const Path& path, bool captures) {
+    std::vector<std::string> names;
+    for (const int square : path) names.push_back(square_name(square));
+    return join(names, captures ? ":" : "-");
+}
+
+std::vector<int> leg_lengths(const Path& path) {
+    std::vector<int> lengths;
+    for (std::size_t i = 1; i < path.size(); ++i) lengths.push_back(std::abs(rank_of(path[i]) - rank_of(path[i - 1])));
+    return lengths;
 }
 
 /// Whether the path has these ends, and lands on the squares between them in this order.
@@ -97,7 +135,11 @@ std::string square_name(int square) {
 }
 
 Position parse_fen(std::string_view text) {
-    return in_context("bad FEN", [&] { return read_fen(text); });
+    try {
+        return read_fen(text);
+    } catch (const Error& error) {
+        fail("bad FEN: {}{}", error.what(), other_game_hint(game_of_position(text), Draughts::name));
+    }
 }
 
 std::string to_fen(const Position& position) {
@@ -115,12 +157,13 @@ std::string to_fen(const Position& position) {
 }
 
 Move parse_move(const Position& position, std::string_view text) {
-    const std::vector<int> squares = in_context(quote(text) + " is not a move", [&] { return read_squares(text); });
+    const WrittenMove written = in_context(quote(text) + " is not a move", [&] { return read_written_move(text); });
+    const std::vector<int>& squares = written.squares;
     MoveList moves;
     legal_moves(position, moves);
     std::vector<Move> fitting;
     for (const Move move : moves) {
-        if (move.from() != squares.front() || move.to() != squares.back()) continue;
+        if (!written.starts_on(move.from()) || move.to() != squares.back()) continue;
         const std::vector<Path> paths = paths_of(position, move);
         // A whole path is that move, even if a longer one passes through the same squares.
         if (std::ranges::any_of(paths, [&](const Path& path) { return std::ranges::equal(path, squares); }))
@@ -141,13 +184,20 @@ Move parse_move(const Position& position, std::string_view text) {
 
 std::vector<std::string> spellings(const Position& position, Move move) {
     std::vector<std::string> texts;
-    for (const Path& path : paths_of(position, move)) {
-        std::vector<std::string> names;
-        for (const int square : path) names.push_back(square_name(square));
-        texts.push_back(join(names, move.captured() != 0 ? ":" : "-"));
-    }
+    for (const Path& path : paths_of(position, move)) texts.push_back(path_text(path, move.captured() != 0));
     std::ranges::sort(texts);
     return texts;
+}
+
+std::string to_pdn(const Position& position, Move move) {
+    MoveList moves;
+    legal_moves(position, moves);
+    const auto shares_ends = [&](Move other) { return other.from() == move.from() && other.to() == move.to(); };
+    if (std::ranges::count_if(moves, shares_ends) == 1)
+        return square_name(move.from()) + (move.captured() != 0 ? ':' : '-') + square_name(move.to());
+    // Where a king goes straight on, the standard wants the square just behind the captured piece.
+    const std::vector<Path> paths = paths_of(position, move);
+    return path_text(*std::ranges::min_element(paths, {}, leg_lengths), true);
 }
 
 }  // namespace chessrl::draughts

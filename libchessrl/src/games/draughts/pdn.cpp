@@ -30,9 +30,11 @@ std::string variant_name(std::string_view game_type) {
 
 /// Russian draughts is written with letters, so numbers with no `GameType` mean another variant.
 void refuse_numbered_squares(const RawRecord& record) {
-    if (record.moves.empty() || record.moves[0].text()[0] > '9') return;
+    const auto first = std::ranges::find_if_not(record.moves, &RawRecord::Move::is_number);
+    if (first == record.moves.end() || static_cast<unsigned char>(first->text()[0]) > '9') return;
     for (const RawRecord::Move& move : record.moves) {
-        if (parse_unsigned(move.text().substr(0, move.text().find_first_not_of("0123456789"))) > 32) {
+        if (!move.is_number() &&
+            parse_unsigned(move.text().substr(0, move.text().find_first_not_of("0123456789"))) > 32) {
             fail("this is International draughts (10x10), not Russian draughts");
         }
     }

@@ -15,15 +15,18 @@ struct Epd {
     std::map<std::string, std::vector<std::string>> operations;
 };
 
-/// Reads FEN, X-FEN, Shredder-FEN or EPD. Missing counters and rights that cannot apply are forgiven; what cannot be
-/// played from throws. With `chess960`, `KQkq` name the outermost rooks.
-Epd parse_epd(std::string_view text, bool chess960 = false);
-Position parse_fen(std::string_view text, bool chess960 = false);
+/// What to do with a FEN that is not said to be Chess960, and whose `KQkq` make sense only there.
+enum class Chess960Rights : std::uint8_t { refuse, accept, drop };
+
+/// Reads FEN, X-FEN, Shredder-FEN or EPD, also in a spreadsheet's quotes. Missing counters and rights that cannot apply
+/// are forgiven; what cannot be played from throws. With `chess960`, `KQkq` name the outermost rooks.
+Epd parse_epd(std::string_view text, bool chess960 = false, Chess960Rights otherwise = Chess960Rights::refuse);
+Position parse_fen(std::string_view text, bool chess960 = false, Chess960Rights otherwise = Chess960Rights::refuse);
 
 /// X-FEN, which is plain FEN for ordinary chess.
 std::string to_fen(const Position& position);
 
-/// Reads SAN or UCI notation, and loose forms of both. Throws unless exactly one legal move fits.
+/// Reads SAN or UCI notation, loose forms of both, and figurines. Throws unless exactly one legal move fits.
 Move parse_move(const Position& position, std::string_view text);
 
 /// Castling is `e1g1`, or king takes rook in a Chess960 position.

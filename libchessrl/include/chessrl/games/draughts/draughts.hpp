@@ -100,6 +100,7 @@ struct Draughts : GameDefaults<Draughts> {
         return draughts::spellings(position, move)[0];
     }
     static constexpr std::string_view record_extension = "pdn";
+    static std::string record_move(const Position& position, Move move) { return draughts::to_pdn(position, move); }
     static std::string_view variant_tag(const Position& /*position*/) { return "[GameType \"25\"]\n"; }
     static Position record_start(const RawRecord& record);
     static int move_number(const Position& position) { return position.move_number(); }
