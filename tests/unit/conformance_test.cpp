@@ -1,6 +1,6 @@
 // What every game must do, and what must work on every game.
 
-#include <sstream>
+#include <chessrl/games/conformance.hpp>
 
 #include "support.hpp"
 
@@ -9,84 +9,11 @@ namespace chessrl::test {
 template <class G>
 class Conformance : public testing::Test {};
 
-using Games = testing::Types<Chess, Draughts>;
+using Games = testing::Types<Chess, Draughts, Connect4>;
 TYPED_TEST_SUITE(Conformance, Games);
 
-template <Game G>
-static std::vector<int> sorted_features(const typename G::Position& position) {
-    std::vector<int> features;
-    G::for_each_piece(position, [&](Placed piece) { features.push_back(PieceSquares::feature<G>(white, piece)); });
-    std::ranges::sort(features);
-    return features;
-}
-
-TYPED_TEST(Conformance, NoisyAndQuietMovesMakeUpTheLegalOnes) {
-    using G = TypeParam;
-    for_random_positions<G>(40, 1, [](const GameState<G>& game) {
-        const auto legal = game.legal_moves();
-        typename G::MoveList parts;
-        G::noisy_moves(game.position(), parts);
-        const std::size_t noisy = parts.size();
-        G::quiet_moves(game.position(), parts);
-        ASSERT_EQ(G::count_moves(game.position()), legal.size());
-        ASSERT_TRUE(std::ranges::is_permutation(parts, legal));
-        Random random(G::hash(game.position()));
-        const auto picked = legal.empty() ? std::nullopt : std::optional(Random(random).pick(legal));
-        ASSERT_EQ(G::random_move(game.position(), random), picked);
-        for (std::size_t i = 0; i < parts.size(); ++i) {
-            ASSERT_EQ(std::ranges::count(legal, parts[i]), 1);
-            ASSERT_EQ(G::is_noisy(game.position(), parts[i]), i < noisy);
-            ASSERT_TRUE(G::find_move(game.position(), G::move_key(parts[i])));
-        }
-    });
-}
-
-TYPED_TEST(Conformance, ChangesTurnOnePositionsPiecesIntoTheNexts) {
-    using G = TypeParam;
-    for_random_positions<G>(20, 2, [](const GameState<G>& game) {
-        for (const auto move : game.legal_moves()) {
-            std::vector<int> features = sorted_features<G>(game.position());
-            G::for_each_change(
-                game.position(), move,
-                [&](Placed piece) { ASSERT_EQ(std::erase(features, PieceSquares::feature<G>(white, piece)), 1); },
-                [&](Placed piece) { features.push_back(PieceSquares::feature<G>(white, piece)); });
-            std::ranges::sort(features);
-            const auto next = G::play(game.position(), move);
-            ASSERT_EQ(features, sorted_features<G>(next));
-            ASSERT_EQ(G::side_to_move(next), !game.side_to_move());
-            ASSERT_NE(G::hash(next), G::hash(game.position()));
-        }
-    });
-}
-
-TYPED_TEST(Conformance, NotationRoundTrips) {
-    using G = TypeParam;
-    for_random_positions<G>(12, 3, [](const GameState<G>& game) {
-        const auto& position = game.position();
-        ASSERT_EQ(G::hash(parse_position<G>(G::format_position(position), true)), G::hash(position));
-        for (const auto move : game.legal_moves()) {
-            ASSERT_EQ(G::parse_move(position, G::format_move(position, move)), move);
-            ASSERT_EQ(G::parse_move(position, G::record_move(position, move)), move);
-        }
-    });
-}
-
-TYPED_TEST(Conformance, WrittenGamesAreReadBack) {
-    using G = TypeParam;
-    for_random_positions<G>(20, 9, [](const GameState<G>& game) {
-        if (!game.outcome().over()) return;
-        const std::string name = R"(a "]b\ {c)";
-        std::istringstream in(format_record(game, {.white = name, .outcome = game.outcome()}));
-        int games = 0;
-        const auto check = [&](const GameState<G>& read, const RawRecord& record) {
-            ++games;
-            EXPECT_EQ(read.position(), game.position());
-            EXPECT_EQ(record.result, game.outcome().result);
-            EXPECT_EQ(record.tag("White"), name);
-        };
-        read_records<G>(in, {check, [](std::size_t, const std::string& cause) { ADD_FAILURE() << cause; }});
-        ASSERT_EQ(games, 1);
-    });
+TYPED_TEST(Conformance, ThePublishedSuitePasses) {
+    EXPECT_THAT(conformance_faults<TypeParam>({.games = 12}), testing::IsEmpty());
 }
 
 TYPED_TEST(Conformance, TheVectorEnvsDenseFormsMatchItsGames) {
@@ -127,35 +54,6 @@ TYPED_TEST(Conformance, A2cImprovesOnItsUntrainedSelf) {
     const Comparison result =
         compare<G>(PolicyPlayer(learner.model()), PolicyPlayer(untrained), {GreedyPlayer{}}, {.pairs = 100});
     EXPECT_GT(result.rows[0].interval.low, 0);
-}
-
-TYPED_TEST(Conformance, SymmetriesUndoThemselves) {
-    using G = TypeParam;
-    for (int square = 0; square < G::squares; ++square) {
-        EXPECT_EQ(G::view(white, square), square);
-        EXPECT_EQ(G::view(black, G::view(black, square)), square);
-        EXPECT_EQ(G::mirror(G::mirror(square)), square);
-    }
-}
-
-TYPED_TEST(Conformance, RelationsAreTheSameFromBothSidesAndInTheMirror) {
-    using G = TypeParam;
-    for_random_positions<G>(10, 10, [](const GameState<G>& game) {
-        const auto counts = [&](Color viewer, bool mirrored) {
-            PieceSets pieces;
-            G::for_each_piece(game.position(), [&](Placed piece) {
-                const int square = G::view(viewer, mirrored ? G::mirror(piece.square) : piece.square);
-                pieces.toggle({piece.color == viewer ? white : black, piece.kind, square});
-            });
-            std::vector<int> sums(2 * G::relations);
-            G::for_each_relation(pieces, [&](Color color, int index, int count) {
-                sums.at(2 * index + (color == viewer ? 0 : 1)) += count;
-            });
-            return std::pair(sums, G::stage(pieces));
-        };
-        ASSERT_EQ(counts(black, false), counts(white, false));
-        ASSERT_EQ(counts(white, true), counts(white, false));
-    });
 }
 
 TYPED_TEST(Conformance, PackedBoardsUnpackToBothViews) {
@@ -230,7 +128,9 @@ TYPED_TEST(Conformance, TheDepthYardstickIsExactMinimax) {
     using G = TypeParam;
     int checked = 0;
     for_random_positions<G>(10, 7, [&](const GameState<G>& game) {
-        if (game.outcome().over() || game.plies() % 5 != 0 || sorted_features<G>(game.position()).size() > 10) return;
+        if (game.outcome().over() || game.plies() % 5 != 0 ||
+            conformance::sorted_pieces<G>(game.position()).size() > 10)
+            return;
         auto best = game.legal_moves();
         const int value = MinimaxAgent<G>(2).keep_best(game, best);
         ASSERT_EQ(value, plain_minimax(game, 2, 0));
@@ -267,7 +167,8 @@ TYPED_TEST(Conformance, TdLearnsToBeatItsUntrainedSelf) {
     const Model untrained = learner.model();
     ThreadExecutor threads;
     StepContext context(threads);
-    for (int step = 0; step < 25; ++step) learner.advance(context);
+    const int steps = std::is_same_v<G, Connect4> ? 250 : 25;  // its games have far fewer positions
+    for (int step = 0; step < steps; ++step) learner.advance(context);
     const MatchResult result =
         match<G>(AlphaBetaPlayer(learner.model()), AlphaBetaPlayer(untrained), {.pairs = 20, .limits = {.nodes = 200}});
     EXPECT_GT(result.score(), 0.75);

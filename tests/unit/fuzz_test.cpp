@@ -72,6 +72,8 @@ TEST(Fuzz, PgnFenAndMoves) { fuzz_game<Chess>(); }
 
 TEST(Fuzz, PdnFenAndMoves) { fuzz_game<Draughts>(); }
 
+TEST(Fuzz, ConnectFour) { fuzz_game<Connect4>(); }
+
 TEST(Fuzz, Puzzles) {
     fuzz([](Random& random) {
         std::istringstream in(

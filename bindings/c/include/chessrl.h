@@ -59,7 +59,7 @@ const char* chessrl_last_error(void);
 
 /* Boards: a game in progress. */
 
-/* `game` is "chess" or "draughts". A `fen` of NULL is the start. */
+/* `game` is "chess", "draughts" or "connect-four". A `fen` of NULL is the start. */
 chessrl_status chessrl_board_new(const char* game, const char* fen, int chess960, chessrl_board** board);
 chessrl_status chessrl_board_copy(const chessrl_board* board, chessrl_board** copy);
 void chessrl_board_free(chessrl_board* board);

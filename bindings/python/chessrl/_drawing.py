@@ -20,20 +20,21 @@ def _piece(game: str, color: str, kind: str, x: int, y: int) -> str:
 def board_svg(game: str, pieces: Mapping[str, tuple[str, str]], last_move: str) -> str:
     """`pieces` has each one's colour and kind by its square."""
     visited = re.findall("[a-h][1-8]", last_move)
+    file_names, ranks = ("1234567", 6) if game == "connect-four" else ("abcdefgh", 8)
     parts = []
-    for rank in range(8):
-        for file, letter in enumerate("abcdefgh"):
-            square, x, y = f"{letter}{rank + 1}", file * _CELL, (7 - rank) * _CELL
-            dark = (file + rank) % 2 == 0
+    for rank in range(ranks):
+        for file in range(len(file_names)):
+            square, x, y = f"{'abcdefgh'[file]}{rank + 1}", file * _CELL, (ranks - 1 - rank) * _CELL
+            dark = (file + rank) % 2 == 0 or game == "connect-four"
             shade = (["#f0e28c", "#bdb96a"] if square in visited else ["#e9edf2", "#8da3bc"])[dark]
             parts.append(f'<rect x="{x}" y="{y}" width="{_CELL}" height="{_CELL}" fill="{shade}"/>')
             if square in pieces:
                 parts.append(_piece(game, *pieces[square], x + _CELL // 2, y + _CELL // 2))
-    for place, letter in enumerate("abcdefgh"):
-        middle = place * _CELL + _CELL // 2
-        parts.append(f'<text x="{middle}" y="{8 * _CELL + 13}">{letter}</text>')
-        parts.append(f'<text x="-9" y="{middle + 4}">{8 - place}</text>')
-    size = 8 * _CELL + 18
-    frame = f'width="{size}" height="{size}" viewBox="-18 0 {size} {size}" role="img" aria-label="A {game} board"'
+    for file, name in enumerate(file_names):
+        parts.append(f'<text x="{file * _CELL + _CELL // 2}" y="{ranks * _CELL + 13}">{name}</text>')
+    for row in range(ranks):
+        parts.append(f'<text x="-9" y="{row * _CELL + _CELL // 2 + 4}">{ranks - row}</text>')
+    width, height = len(file_names) * _CELL + 18, ranks * _CELL + 18
+    frame = f'width="{width}" height="{height}" viewBox="-18 0 {width} {height}" role="img" aria-label="A {game} board"'
     style = 'font-family="sans-serif" font-size="12" text-anchor="middle" fill="#808894"'
     return f'<svg xmlns="http://www.w3.org/2000/svg" {frame} {style}>{"".join(parts)}</svg>'

@@ -12,7 +12,11 @@ from . import _calls, _core
 from ._drawing import board_svg
 
 Color = Literal["white", "black"]
-_KINDS = {"chess": ["pawn", "knight", "bishop", "rook", "queen", "king"], "draughts": ["man", "king"]}
+_KINDS = {
+    "chess": ["pawn", "knight", "bishop", "rook", "queen", "king"],
+    "draughts": ["man", "king"],
+    "connect-four": ["disc"],
+}
 
 
 class Outcome(NamedTuple):
@@ -30,7 +34,7 @@ class Piece(NamedTuple):
 
 
 class Board:
-    """A game in progress. Moves are text: UCI notation in chess, and as in "c3-d4" in draughts."""
+    """A game in progress. Moves are text: UCI in chess, as in "c3-d4" in draughts, a column in Connect Four."""
 
     __slots__ = ("_game",)
 

@@ -2,15 +2,19 @@
 
 namespace chessrl {
 
-std::string board_diagram(const std::array<char, 64>& letters, Color bottom) {
-    const int flip = bottom == white ? 0 : 7;
+std::string board_diagram(const std::array<char, 64>& letters, std::string_view file_names, int ranks, bool turned) {
+    const int files = static_cast<int>(file_names.size());
+    const auto file_at = [&](int column) { return turned ? files - 1 - column : column; };
     std::string text;
-    for (int row = 7; row >= 0; --row) {
-        text += {static_cast<char>('1' + (row ^ flip)), ' '};
-        for (int column = 0; column < 8; ++column) text += {' ', letters[(row ^ flip) * 8 + (column ^ flip)]};
+    for (int row = 0; row < ranks; ++row) {
+        const int rank = turned ? row : ranks - 1 - row;
+        text += {static_cast<char>('1' + rank), ' '};
+        for (int column = 0; column < files; ++column) text += {' ', letters[8 * rank + file_at(column)]};
         text += '\n';
     }
-    return text + (bottom == white ? "   a b c d e f g h\n" : "   h g f e d c b a\n");
+    text += "  ";
+    for (int column = 0; column < files; ++column) text += {' ', file_names[file_at(column)]};
+    return text + '\n';
 }
 
 }  // namespace chessrl

@@ -1,3 +1,4 @@
+#include <chessrl/core/text.hpp>
 #include <chessrl/games/record.hpp>
 
 #include <array>
@@ -7,6 +8,10 @@ namespace chessrl {
 std::string_view result_token(Result result) {
     constexpr std::array tokens{"*", "1-0", "0-1", "1/2-1/2"};
     return tokens.at(static_cast<std::size_t>(result));
+}
+
+void detail::expect_variant(std::optional<std::string_view> variant, std::string_view game) {
+    if (variant && lower_case(*variant) != lower_case(game)) fail("the variant {} is not {}", quote(*variant), game);
 }
 
 std::string detail::format_tag(std::string_view name, std::string_view value) {

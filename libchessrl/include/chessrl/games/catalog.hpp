@@ -3,10 +3,11 @@
 #include <chessrl/core/error.hpp>
 #include <chessrl/core/text.hpp>
 #include <chessrl/games/chess/chess.hpp>
+#include <chessrl/games/connect_four/connect_four.hpp>
 #include <chessrl/games/draughts/draughts.hpp>
 
 /// The games that are compiled into the library and can be named at run time.
-#define CHESSRL_FOR_EACH_GAME(X) X(Chess) X(Draughts)
+#define CHESSRL_FOR_EACH_GAME(X) X(Chess) X(Draughts) X(Connect4)
 
 namespace chessrl {
 

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <chessrl/games/game.hpp>
-
 #include <array>
+#include <string>
+#include <string_view>
 
 namespace chessrl {
 
-/// An 8x8 board for a terminal, from one letter for each square (a1, b1, ... h8), with `bottom`'s side at the bottom.
-std::string board_diagram(const std::array<char, 64>& letters, Color bottom);
+/// A board for a terminal. `letters` has one for each cell, `8 * rank + file`, and `file_names` one for each file. With
+/// `turned`, the board is seen from the other side.
+std::string board_diagram(const std::array<char, 64>& letters, std::string_view file_names, int ranks, bool turned);
 
 }  // namespace chessrl

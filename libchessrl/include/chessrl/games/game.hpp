@@ -4,6 +4,7 @@
 #include <chessrl/core/fixed_list.hpp>
 #include <chessrl/core/isa.hpp>
 #include <chessrl/core/random.hpp>
+#include <chessrl/games/diagram.hpp>
 
 #include <array>
 #include <concepts>
@@ -59,6 +60,11 @@ struct PieceSets {
 inline constexpr int first_stage = 32;
 
 struct RawRecord;
+
+namespace detail {
+/// Throws if a record's `Variant` tag names another game than this.
+void expect_variant(std::optional<std::string_view> variant, std::string_view game);
+}  // namespace detail
 
 /// The rules of a two-player board game, as static members of one type. `GameDefaults` adds the optional traits.
 template <class G>
@@ -124,6 +130,16 @@ struct GameDefaults {
     /// Where a square lies, as `8 * rank + file`, counted from White's left corner. By default the squares are
     /// numbered along the ranks.
     static constexpr int cell(int square) { return 8 * (square / G::files) + square % G::files; }
+
+    /// What a diagram calls the files.
+    static constexpr std::string_view file_names = "abcdefgh";
+    /// A piece's letter in a diagram: x and o if there is one kind, and else from A for White and from a for Black.
+    static char piece_letter(Placed piece) {
+        if (G::piece_kinds == 1) return piece.color == white ? 'x' : 'o';
+        return static_cast<char>((piece.color == white ? 'A' : 'a') + piece.kind);
+    }
+    /// The board for a terminal. It is turned round for Black only if the players have their own `view` of it.
+    static std::string diagram(const auto& position, Color bottom);
 
     // Symmetries.
 
@@ -211,15 +227,17 @@ struct GameDefaults {
     /// The move as a game record shows it.
     static std::string record_move(const auto& position, auto move) { return G::format_move(position, move); }
     /// A tag line that names the rules, or nothing.
-    static std::string_view variant_tag(const auto& /*position*/) { return {}; }
+    static std::string_view variant_tag(const auto& /*position*/) {
+        static const std::string line = "[Variant \"" + std::string(G::name) + "\"]\n";
+        return line;
+    }
     /// Where a record that is being read starts. Throws if it is of another variant.
     static auto record_start(const auto& record) {
+        detail::expect_variant(record.tag("Variant"), G::name);
         const auto fen = record.tag("FEN");
         return fen ? G::parse_position(*fen) : G::start();
     }
     static int move_number(const auto& /*position*/) { return 1; }
-    /// The board for a terminal, seen from one side.
-    static std::string diagram(const auto& position, Color /*bottom*/) { return G::format_position(position) + "\n"; }
 
 private:
     static void append_moves(const auto& position, auto& moves, bool noisy) {
@@ -244,6 +262,16 @@ int checked_cell(int square) {
              square, cell, int{G::files}, int{G::ranks});
     }
     return cell;
+}
+
+template <class G>
+std::string GameDefaults<G>::diagram(const auto& position, Color bottom) {
+    std::array<char, 64> letters{};
+    letters.fill(' ');
+    for (int square = 0; square < G::squares; ++square) letters[checked_cell<G>(square)] = '.';
+    G::for_each_piece(position, [&](Placed piece) { letters[checked_cell<G>(piece.square)] = G::piece_letter(piece); });
+    const bool turned = bottom == black && G::view(black, 0) != 0;
+    return board_diagram(letters, G::file_names.substr(0, G::files), G::ranks, turned);
 }
 
 }  // namespace chessrl

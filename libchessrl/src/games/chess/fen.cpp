@@ -2,7 +2,6 @@
 #include <chessrl/core/error.hpp>
 #include <chessrl/core/text.hpp>
 #include <chessrl/games/chess/chess.hpp>
-#include <chessrl/games/diagram.hpp>
 #include <chessrl/games/other_games.hpp>
 
 #include <algorithm>
@@ -227,12 +226,3 @@ std::string to_fen(const Position& position) {
 }
 
 }  // namespace chessrl::chess
-
-std::string chessrl::Chess::diagram(const Position& position, Color bottom) {
-    std::array<char, 64> cells{};
-    cells.fill('.');
-    for_each_piece(position, [&](Placed piece) {
-        cells[piece.square] = chess::piece_letter(piece.color, static_cast<chess::Kind>(piece.kind));
-    });
-    return board_diagram(cells, bottom);
-}

@@ -1,6 +1,5 @@
 #include <chessrl/core/error.hpp>
 #include <chessrl/core/text.hpp>
-#include <chessrl/games/diagram.hpp>
 #include <chessrl/games/draughts/draughts.hpp>
 #include <chessrl/games/other_games.hpp>
 
@@ -201,14 +200,3 @@ std::string to_pdn(const Position& position, Move move) {
 }
 
 }  // namespace chessrl::draughts
-
-std::string chessrl::Draughts::diagram(const Position& position, Color bottom) {
-    std::array<char, 64> cells{};
-    cells.fill(' ');
-    const auto cell = [&](int square) -> char& {
-        return cells[draughts::rank_of(square) * 8 + draughts::file_of(square)];
-    };
-    for (int square = 0; square < squares; ++square) cell(square) = '.';
-    for_each_piece(position, [&](Placed piece) { cell(piece.square) = "wWbB"[2 * piece.color + piece.kind]; });
-    return board_diagram(cells, bottom);
-}

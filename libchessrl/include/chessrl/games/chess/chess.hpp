@@ -191,7 +191,9 @@ struct Chess : GameDefaults<Chess> {
     }
     static Position record_start(const RawRecord& record);
     static int move_number(const Position& position) { return position.move_number(); }
-    static std::string diagram(const Position& position, Color bottom);
+    static char piece_letter(Placed piece) {
+        return chess::piece_letter(piece.color, static_cast<chess::Kind>(piece.kind));
+    }
 };
 
 static_assert(Game<Chess>);

@@ -104,7 +104,7 @@ struct Draughts : GameDefaults<Draughts> {
     static std::string_view variant_tag(const Position& /*position*/) { return "[GameType \"25\"]\n"; }
     static Position record_start(const RawRecord& record);
     static int move_number(const Position& position) { return position.move_number(); }
-    static std::string diagram(const Position& position, Color bottom);
+    static char piece_letter(Placed piece) { return "wWbB"[2 * piece.color + piece.kind]; }
 
 private:
     template <class Visit>
