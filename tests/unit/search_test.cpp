@@ -81,4 +81,14 @@ TEST(Yardsticks, GreedyMatesBeforeItTakes) {
     EXPECT_EQ(best("6k1/5pp1/8/3r4/8/7q/6P1/3R2K1 w - -"), "g2h3");
 }
 
+/// Nothing can be won in these positions, and they have no key for some of the correction history's tables.
+TEST(Search, TheCorrectionHistoryDoesNotDriftInALevelPosition) {
+    const auto expect_level = []<class G>(const GameState<G>& game, int depth) {
+        const auto check = [](const Decision<G>& so_far) { EXPECT_LT(std::abs(so_far.score), 20) << so_far.depth; };
+        check(material_searchers<G>()({})->choose({game, {.depth = depth}, {}, check}));
+    };
+    expect_level(GameState<Draughts>(), 15);
+    expect_level(game_at<Chess>("1rq1k3/5b2/8/8/8/8/2B5/3K1QR1 w - - 0 1"), 11);
+}
+
 }  // namespace chessrl::test

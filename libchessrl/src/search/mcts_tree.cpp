@@ -44,14 +44,14 @@ std::uint32_t MctsTree::most_promising(const Node& node) const {
     float tried = 0;
     for (const Edge& edge : edges) tried += edge.child != 0 ? edge.prior : 0;
     const float untried = node.value() - options_.first_play_reduction * std::sqrt(tried);
-    const float urge = options_.exploration * std::sqrt(static_cast<float>(node.visits + node.waiting));
+    const float exploration = options_.exploration * std::sqrt(static_cast<float>(node.visits + node.waiting));
 
     std::uint32_t best = 0;
     float highest = -HUGE_VALF;
     for (std::uint32_t move = 0; move < edges.size(); ++move) {
         const Node child = edges[move].child != 0 ? nodes_[edges[move].child] : Node{};
         const float worth = (child.visits > 0 ? -child.value() : untried) +
-                            urge * edges[move].prior / static_cast<float>(1 + child.visits + child.waiting);
+                            exploration * edges[move].prior / static_cast<float>(1 + child.visits + child.waiting);
         if (child.proof <= 0 && worth > highest) std::tie(best, highest) = std::pair(move, worth);
     }
     return best;

@@ -83,7 +83,7 @@ private:
 
         for (int depth = 1, steady = 0; depth <= last_depth; ++depth) {
             const std::uint16_t before = depth > 1 ? G::move_key(decision.best()) : 0;
-            aspire<Target>(tree, request.game.position(), depth, decision);
+            aspiration_search<Target>(tree, request.game.position(), depth, decision);
             if (request.lines > 1 && !decision.line.empty()) add_lines<Target>(tree, request, depth, decision);
             if (tree.stopped()) break;
             steady = before == G::move_key(decision.best()) ? steady + 1 : 0;
@@ -96,7 +96,7 @@ private:
 
     /// Searches in a narrow window around the last score, and widens it until the score falls inside.
     template <class Target>
-    static void aspire(Tree& tree, const typename G::Position& root, int depth, Decision<G>& decision) {
+    static void aspiration_search(Tree& tree, const typename G::Position& root, int depth, Decision<G>& decision) {
         int margin = depth >= 5 && !is_decisive(decision.score) ? 24 : 2 * Tree::infinity;
         int alpha = std::max(decision.score - margin, -Tree::infinity);
         int beta = std::min(decision.score + margin, Tree::infinity);
@@ -125,7 +125,7 @@ private:
             left.set_end(std::remove(left.begin(), left.end(), found.back().best()));
             Decision<G> next = found.size() <= earlier.size() ? earlier[found.size() - 1] : found.back();
             tree.focus(left, G::move_key(next.best()));
-            aspire<Target>(tree, request.game.position(), depth, next);
+            aspiration_search<Target>(tree, request.game.position(), depth, next);
             found.push_back(next);
         }
         if (!tree.stopped()) {

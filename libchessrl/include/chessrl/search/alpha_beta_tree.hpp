@@ -1,8 +1,8 @@
 #pragma once
 
+#include <chessrl/search/correction_history.hpp>
 #include <chessrl/search/hash_table.hpp>
 #include <chessrl/search/move_picker.hpp>
-#include <chessrl/search/score_correction.hpp>
 #include <chessrl/search/selectivity.hpp>
 
 namespace chessrl::detail {
@@ -70,9 +70,10 @@ private:
         int beta;
         int depth;
         int ply;
-        bool expects_cutoff;
+        /// Whether a move is expected to fail high here.
+        bool cut_node;
 
-        [[nodiscard]] bool principal() const { return beta - alpha > 1; }
+        [[nodiscard]] bool pv_node() const { return beta - alpha > 1; }
         /// A null-window test, one ply down, of whether a move beats `bound`.
         [[nodiscard]] Task probe(int bound, int child_depth, bool cutoff) const {
             return {-bound - 1, -bound, child_depth, ply + 1, cutoff};
@@ -82,7 +83,7 @@ private:
     /// What a node knows before it tries a move.
     struct Node {
         HashTable::Hit hit;
-        bool principal = false;
+        bool pv_node = false;
         bool must_respond = false;
         /// The static score is better than it was two plies ago.
         bool improving = false;
@@ -126,13 +127,13 @@ private:
 
         if (const auto known = enter(position, ply)) return *known;
         if (ply > 0) {
-            task.alpha = std::max(task.alpha, -win_score + ply);  // no line from here beats a shorter mate
+            task.alpha = std::max(task.alpha, -win_score + ply);  // mate distance pruning
             task.beta = std::min(task.beta, win_score - ply - 1);
             if (task.alpha >= task.beta) return task.alpha;
         }
-        Node node{table_.probe(G::hash(position), ply), task.principal(), G::must_respond(position)};
+        Node node{table_.probe(G::hash(position), ply), task.pv_node(), G::must_respond(position)};
         if (ply == 0 && root_move_key_ != 0) node.hit.move_key = root_move_key_;
-        if (!node.principal && node.hit.depth >= task.depth && node.hit.settles(task.alpha, task.beta))
+        if (!node.pv_node && node.hit.depth >= task.depth && node.hit.settles(task.alpha, task.beta))
             return node.hit.score;
 
         plies_[ply].static_score = node.must_respond ? -infinity : static_score(position, ply);
@@ -140,18 +141,18 @@ private:
         if (!node.must_respond) {
             node.score = node.hit.refine(plies_[ply].static_score);
             node.improving = ply >= 2 && plies_[ply].static_score > plies_[ply - 2].static_score;
-            if (ply > 0) task.depth += review_last_move(task);
-            if (!node.principal && !is_decisive(task.beta)) {
+            if (ply > 0) task.depth += hindsight_adjustment(task);
+            if (!node.pv_node && !is_decisive(task.beta)) {
                 if (const auto bound = prune_node<Target>(position, task, node)) return *bound;
             }
         }
-        if (task.depth >= 4 && node.hit.move_key == 0) --task.depth;  // an unexplored node is seldom important
+        if (task.depth >= 4 && node.hit.move_key == 0) --task.depth;  // internal iterative reduction
         return search_moves<Target>(position, task, node);
     }
 
     /// Credits the move that led here with its change of the static score, and returns the plies by which its
     /// reduction now looks too large.
-    CHESSRL_INLINE int review_last_move(Task task) {
+    CHESSRL_INLINE int hindsight_adjustment(Task task) {
         const Ply& last = plies_[task.ply - 1];
         if (last.static_score == -infinity || last.passed) return 0;
         const int gain = -plies_[task.ply].static_score - last.static_score;
@@ -163,17 +164,17 @@ private:
     /// Reverse futility and null-move pruning: a score, if the mover is so far ahead that its moves need no search.
     template <class Target>
     CHESSRL_INLINE std::optional<int> prune_node(const Position& position, Task task, const Node& node) {
-        if (task.depth <= 7 && node.score - selectivity::lead_to_stand(task.depth, node.improving) >= task.beta)
+        if (task.depth <= 7 &&
+            node.score - selectivity::reverse_futility_margin(task.depth, node.improving) >= task.beta)
             return (node.score + task.beta) / 2;
         if constexpr (G::has_null_move) {
             // A root move is never answered by a pass, which would hide a zugzwang that it sets up.
             if (task.depth >= 3 && task.ply > 1 && node.score >= task.beta && !plies_[task.ply - 1].passed &&
                 G::may_pass(position)) {
-                const int depth = task.depth - selectivity::null_move_plies(task.depth, node.score - task.beta);
+                const int depth = task.depth - selectivity::null_move_reduction(task.depth, node.score - task.beta);
                 descend(task.ply, MoveContext<G>::none);
                 plies_[task.ply].passed = true;
-                const int score =
-                    -search<Target>(G::pass(position), task.probe(task.beta - 1, depth, !task.expects_cutoff));
+                const int score = -search<Target>(G::pass(position), task.probe(task.beta - 1, depth, !task.cut_node));
                 plies_[task.ply].passed = false;
                 if (stopped_) return 0;
                 if (score >= task.beta && !in_zugzwang<Target>(position, task, depth))
@@ -183,7 +184,8 @@ private:
         return std::nullopt;
     }
 
-    /// Whether no real move holds beta at the reduced depth, though passing did. Asked only of deep nodes.
+    /// The null move's verification search: whether no real move holds beta at the reduced depth, though passing did.
+    /// Asked only of deep nodes.
     template <class Target>
     CHESSRL_INLINE bool in_zugzwang(const Position& position, Task task, int reduced_depth) {
         if (reduced_depth < 2) return false;
@@ -224,7 +226,7 @@ private:
                 best.move_key = G::move_key(move);
                 best_is_noisy = !quiet;
                 best.bound = score >= task.beta ? HashTable::lower : HashTable::exact;
-                if (node.principal) extend_line(ply, move, score);
+                if (node.pv_node) extend_line(ply, move, score);
                 if (score >= task.beta) {
                     reward_cutoff(position, move, tried, task);
                     break;
@@ -249,16 +251,16 @@ private:
         const int depth = task.depth;
         if (depth > 7) return false;
         if (G::is_noisy(position, move))
-            return picker.losing() && !G::exchange_at_least(position, move, worst_noisy_exchange(depth));
-        const bool late = tried >= moves_to_try(depth, node.improving);
-        const bool futile = !node.must_respond && plies_[task.ply].static_score + quiet_gain(depth) <= task.alpha;
+            return picker.losing() && !G::exchange_at_least(position, move, noisy_see_threshold(depth));
+        const bool late = tried >= late_move_count(depth, node.improving);
+        const bool futile = !node.must_respond && plies_[task.ply].static_score + futility_margin(depth) <= task.alpha;
         if (depth == 1 && (late || futile)) {
             picker.skip_quiet_moves();
             return true;
         }
         if (late || futile) picker.keep_forcing_moves();
         if (G::is_forcing(position, move)) return false;
-        return late || futile || !G::exchange_at_least(position, move, worst_quiet_exchange(depth));
+        return late || futile || !G::exchange_at_least(position, move, quiet_see_threshold(depth));
     }
 
     /// In plies, for a quiet or losing move that follows `tried` others.
@@ -268,32 +270,33 @@ private:
         const int history = G::is_noisy(position, move)
                                 ? history_.noisy_score(position, move)
                                 : history_.quiet_score(position, move, plies_[task.ply].context);
-        int sixteenths = 12 + selectivity::base_reduction(task.depth, tried) - history / 512;
-        sixteenths += (task.expects_cutoff ? 16 : 0) + (node.improving ? 0 : 8) - (node.principal ? 16 : 0);
+        int sixteenths = 12 + selectivity::late_move_reduction_base(task.depth, tried) - history / 512;
+        sixteenths += (task.cut_node ? 16 : 0) + (node.improving ? 0 : 8) - (node.pv_node ? 16 : 0);
         return std::clamp(sixteenths / 16, 0, task.depth - 2);
     }
 
     /// Tests a later move cheaply, and searches it in full only if it passes.
     template <class Target>
     CHESSRL_INLINE int search_move(const Position& next, Task task, const Node& node, bool first) {
-        const int depth = task.depth - (G::must_respond(next) && task.ply < max_ply / 2 ? 0 : 1);
-        if (!first || !node.principal) {
+        const bool check_extension = G::must_respond(next) && task.ply < max_ply / 2;
+        const int depth = check_extension ? task.depth : task.depth - 1;
+        if (!first || !node.pv_node) {
             const int reduced = depth - plies_[task.ply].reduction;
-            int score = -search<Target>(next, task.probe(task.alpha, reduced, reduced < depth || !task.expects_cutoff));
+            int score = -search<Target>(next, task.probe(task.alpha, reduced, reduced < depth || !task.cut_node));
             plies_[task.ply].reduction = 0;
             if (score > task.alpha && reduced < depth)
-                score = -search<Target>(next, task.probe(task.alpha, depth, !task.expects_cutoff));
-            if (score <= task.alpha || !node.principal) return score;
+                score = -search<Target>(next, task.probe(task.alpha, depth, !task.cut_node));
+            if (score <= task.alpha || !node.pv_node) return score;
         }
         return -search<Target>(next, {-task.beta, -task.alpha, depth, task.ply + 1, false});
     }
 
-    /// Follows noisy moves and forced replies until the static score can be trusted. A probe of the hash table
-    /// would cost more than these nodes do.
+    /// The quiescence search follows noisy moves and forced replies until the static score can be trusted. A probe of
+    /// the hash table would cost more than these nodes do.
     template <class Target>
     CHESSRL_INLINE int quiesce_node(const Position& position, int alpha, int beta, int ply) {
         if (const auto known = enter(position, ply)) return *known;
-        const bool principal = beta - alpha > 1;
+        const bool pv_node = beta - alpha > 1;
         const bool must_respond = G::must_respond(position);
         int best = must_respond ? -infinity : static_score(position, ply);
         if (best >= beta) return best;
@@ -309,7 +312,7 @@ private:
             best = std::max(best, score);
             if (score > alpha) {
                 alpha = score;
-                if (principal) extend_line(ply, move, score);
+                if (pv_node) extend_line(ply, move, score);
                 if (score >= beta) break;
             }
             if (best >= -max_evaluation) picker.skip_quiet_moves();
@@ -405,7 +408,7 @@ private:
     E evaluator_;
     HashTable table_;
     MoveHistory<G> history_;
-    ScoreCorrection<G> correction_;
+    CorrectionHistory<G> correction_;
     SearchBudget budget_;
     std::array<Ply, max_ply + 1> plies_;
     /// The game's positions as far back as one could repeat, then the current line's from `root_index_`.

@@ -19,21 +19,24 @@ inline constexpr std::array<int, 64> scaled_logs = [] {
     return logs;
 }();
 
-/// For the move that follows `tried` others.
-constexpr int base_reduction(int depth, int tried) {
+/// Late-move reduction, for the move that follows `tried` others.
+constexpr int late_move_reduction_base(int depth, int tried) {
     return scaled_logs[std::min(depth, 63)] * scaled_logs[std::min(tried + 1, 63)] / 38;
 }
 
-/// A node this far above beta is cut off.
-constexpr int lead_to_stand(int depth, bool improving) { return 48 * depth - (improving ? 28 : 0); }
+/// Reverse futility pruning cuts off a node whose static score is this far above beta.
+constexpr int reverse_futility_margin(int depth, bool improving) { return 48 * depth - (improving ? 28 : 0); }
 
-constexpr int null_move_plies(int depth, int lead) { return 4 + depth / 4 + std::min(lead / 128, 3); }
+/// The plies by which a null move's search is shallower, where the static score is `lead` above beta.
+constexpr int null_move_reduction(int depth, int lead) { return 4 + depth / 4 + std::min(lead / 128, 3); }
 
-/// Limits for quiet moves: how many are tried, what one may gain, and the worst exchange.
-constexpr int moves_to_try(int depth, bool improving) { return (4 + depth * depth) * (improving ? 2 : 1) / 2; }
-constexpr int quiet_gain(int depth) { return 50 + 50 * depth; }
-constexpr int worst_quiet_exchange(int depth) { return -50 * depth; }
-constexpr int worst_noisy_exchange(int depth) { return -90 * depth; }
+/// Late-move pruning skips the quiet moves that come after this many.
+constexpr int late_move_count(int depth, bool improving) { return (4 + depth * depth) * (improving ? 2 : 1) / 2; }
+/// Futility pruning skips the quiet moves if the static score is this far below alpha.
+constexpr int futility_margin(int depth) { return 50 + 50 * depth; }
+/// A move is skipped if its static exchange evaluation (SEE) is below these.
+constexpr int quiet_see_threshold(int depth) { return -50 * depth; }
+constexpr int noisy_see_threshold(int depth) { return -90 * depth; }
 
 /// What a move's history gains when it cuts a node off, and when it leaves the opponent no good move.
 constexpr int cutoff_bonus(int depth) { return std::min(180 * depth - 80, 1600); }
