@@ -1,8 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
-project(chessrl VERSION 0.1.0 LANGUAGES CXX
+project(chessrl VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "From the rules of a board game to a trained, measured and shippable player")
 
-option(CHESSRL_BUILD_APPS "Build chessrl and chessrl-uci" ${PROJECT_IS_TOP_LEVEL})
+option(CHESSRL_BUILD_APPS "Build chessrl, chessrl-uci and the library chessrl::commands" ${PROJECT_IS_TOP_LEVEL})
 option(CHESSRL_BUILD_DASHBOARD "Build chessrl-dashboard, which needs cpp-httplib and npm" OFF)
 option(CHESSRL_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(CHESSRL_BUILD_PYTHON "Build the Python module, as pip does" OFF)

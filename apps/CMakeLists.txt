@@ -1,13 +1,12 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-# The commands of `chessrl`, which the dashboard shares.
+# The commands of `chessrl`, as a library for the dashboard and for programs with games of their own.
 file(GLOB sources CONFIGURE_DEPENDS chessrl/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(chessrl_commands STATIC ${sources})
-chessrl_program_options(chessrl_commands)
-target_include_directories(chessrl_commands INTERFACE chessrl)
-target_link_libraries(chessrl_commands PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+chessrl_front_end(chessrl_commands commands chessrl/include)
+target_link_libraries(chessrl_commands PUBLIC chessrl::chessrl PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
 # Parsing flags needs no speed, and CLI11 is slow to optimise.
 set_source_files_properties(chessrl/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

@@ -45,3 +45,12 @@ function(chessrl_executable target)
   add_executable(${target} ${ARGN})
   chessrl_program_options(${target})
 endfunction()
+
+# The command line or the dashboard, as a library with a small public header of its own.
+function(chessrl_front_end target name headers)
+  add_library(chessrl::${name} ALIAS ${target})
+  chessrl_program_options(${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/${headers}>)
+  target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+endfunction()

@@ -74,7 +74,8 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
     PROPERTY COMPILE_OPTIONS -O3)
 
   # These only tie templates to the games, or run a whole network at each node.
-  set_property(SOURCE src/search/plain_searchers.cpp src/learn/catalog.cpp src/match/player_spec.cpp
+  set_property(SOURCE src/search/plain_searchers.cpp src/learn/catalog.cpp src/match/game_catalog.cpp
+    src/match/player_spec.cpp
     PROPERTY COMPILE_OPTIONS -O1)
 endif()
 

@@ -3,11 +3,11 @@
 #include <chessrl/core/isa.hpp>
 #include <chessrl/learn/catalog.hpp>
 
-#include <csignal>
 #include <iostream>
 #include <set>
 
 #include "flags.hpp"
+#include "signals.hpp"
 
 namespace chessrl::cli {
 namespace {
@@ -36,7 +36,20 @@ void add_settings(const Flags& flags, SettingValues& values) {
     flags->footer(footer);
 }
 
-void add_train(const Flags& flags, CommonArguments& common, TrainArguments& arguments) {
+const Dashboard* required(const Dashboard* dashboard) {
+    if (dashboard == nullptr)
+        fail("this program has no dashboard, nor chessrl-dashboard beside it; ./run dashboard builds that");
+    return dashboard;
+}
+
+void add_dashboard(const Flags& flags, ServerArguments& arguments, const Dashboard& dashboard) {
+    flags.address(arguments);
+    flags.text("--runs", arguments.runs, "DIR", "The folder of runs (default runs)");
+    flags.text("--data", arguments.data, "DIR", "The folder of files that runs may learn from (default data)");
+    flags->callback([&] { dashboard.serve(arguments); });
+}
+
+void add_train(const Flags& flags, CommonArguments& common, TrainArguments& arguments, const Dashboard* dashboard) {
     const auto setting = [&](const char* flag, const char* name, const char* help) {
         flags.value(flag, "NAME", help,
                     [&arguments, name](const std::string& text) { arguments.settings.emplace_back(name, text); });
@@ -69,8 +82,10 @@ void add_train(const Flags& flags, CommonArguments& common, TrainArguments& argu
     flags->add_flag("--force", arguments.force, "Replace the run in --out");
     flags->add_flag("--no-rating", arguments.no_rating, "Skip the match at the end");
     flags->add_flag("--profile", arguments.profile, "Print where the time went");
-    CLI::Option* dashboard = flags->add_flag("--dashboard", arguments.dashboard, "Show the run in a browser");
-    for (CLI::Option* option : flags.address(arguments.server)) option->needs(dashboard);
+    CLI::Option* watched = flags->add_flag_callback(
+        "--dashboard", [&arguments, dashboard] { arguments.dashboard = required(dashboard); },
+        "Show the run in a browser");
+    for (CLI::Option* option : flags.address(arguments.server)) option->needs(watched);
     flags.json(common);
     add_settings(flags, arguments.settings);
     flags->callback([&] { run_train(common, arguments); });
@@ -101,7 +116,7 @@ void add_match(const Flags& flags, CommonArguments& common, MatchArguments& argu
     flags.text("--openings", arguments.openings, "FILE",
                "Start positions: EPD, FEN, PGN or PDN (default: random, balanced ones)");
     flags->add_flag("--random-starts", arguments.random_starts,
-                    "Start after 0, 8, ... 56 random plies, as compare does");
+                    "Start after 8, 16, ... 56 random plies, as compare does");
     flags.text("--pgn,--pdn", arguments.records, "FILE", "Append the games to this file");
     flags->add_option("--sprt", arguments.sprt, "Stop once a sequential test can tell these two Elo differences apart")
         ->type_name("ELO")
@@ -132,7 +147,7 @@ void add_verify(const Flags& flags, CommonArguments& common, VerifyArguments& ar
     flags.files("--data", arguments.data, "The games that it learned from");
     flags.threads(arguments.threads);
     flags.json(common);
-    flags->footer("The exit status is 1 if the bytes differ.");
+    flags->footer("The exit status is 1 if the two differ.");
     flags->callback([&] { run_verify(common, arguments); });
 }
 
@@ -176,18 +191,21 @@ std::optional<int> parse(CLI::App& app, int argc, char** argv) {
     return std::nullopt;
 }
 
-int run(int argc, char** argv, const WatchedTraining& watched) {
+int run(int argc, char** argv, const Dashboard* dashboard) {
     CLI::App app("Train, measure and play board-game players.", "chessrl");
     app.set_version_flag("--version", CHESSRL_VERSION);
     app.require_subcommand(0, 1);
     app.footer(
         "A PLAYER is random, greedy, material, heuristic, depth:N, uci:COMMAND, stockfish:ELO, default, latest,\n"
-        "or a model file or run folder, which may follow a way to play it, as in alphabeta:FILE.");
+        "or a model file or run folder, which may follow a way to play it, as in alphabeta:FILE.\n"
+        "Where a run has a built-in player's name, ./NAME is the run and builtin:NAME is the player.");
     CommonArguments common;
 
     TrainArguments training;
-    training.watched = watched;
-    add_train({app, "train", "Train a model"}, common, training);
+    add_train({app, "train", "Train a model"}, common, training, dashboard);
+    ServerArguments server;
+    if (dashboard != nullptr)
+        add_dashboard({app, "dashboard", "Start, watch, compare and play runs in a browser"}, server, *dashboard);
     MatchArguments match;
     add_match({app, "match", "Play two players against each other"}, common, match);
 
@@ -256,37 +274,21 @@ int run(int argc, char** argv, const WatchedTraining& watched) {
 
 }  // namespace
 
-static int report_errors(std::string_view program, const std::function<int()>& work) {
-    std::signal(SIGXFSZ, SIG_IGN);  // a write past a quota then fails with a message
+}  // namespace chessrl::cli
+
+int chessrl::run_command_line(int argc, char** argv, const Dashboard* dashboard) {
+    cli::prepare_process();
     try {
-        return work();
+        const int status = cli::run(argc, argv, dashboard);
+        if (!std::cout.flush()) fail("cannot write to standard output");
+        return status;
     } catch (const Error& error) {
-        std::cerr << program << ": " << one_line(error.what()) << '\n';
+        std::cerr << "chessrl: " << one_line(error.what()) << '\n';
         return 2;
     } catch (const std::bad_alloc&) {
-        std::cerr << program << ": out of memory\n";
+        std::cerr << "chessrl: out of memory\n";
     } catch (const std::exception& error) {
-        std::cerr << program << ": " << error.what() << '\n';
+        std::cerr << "chessrl: " << error.what() << '\n';
     }
     return 1;
 }
-
-int run_chessrl(int argc, char** argv, const WatchedTraining& watched) {
-    return report_errors("chessrl", [&] { return run(argc, argv, watched); });
-}
-
-int run_server(int argc, char** argv, const std::function<void(const ServerArguments&)>& serve) {
-    return report_errors("chessrl-dashboard", [&] {
-        CLI::App app("Start, watch, compare and play runs in a browser.", "chessrl-dashboard");
-        ServerArguments arguments;
-        const Flags flags(app);
-        flags.address(arguments);
-        flags.text("--runs", arguments.runs, "DIR", "The folder of runs (default runs)");
-        flags.text("--data", arguments.data, "DIR",
-                   "The folder of games that supervised may learn from (default data)");
-        app.callback([&] { serve(arguments); });
-        return parse(app, argc, argv).value_or(0);
-    });
-}
-
-}  // namespace chessrl::cli

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <chessrl/data/move_filter.hpp>
+#include <chessrl/command_line.hpp>
 #include <chessrl/learn/train.hpp>
+#include <chessrl/match/model_names.hpp>
 
 #include <cstdint>
 #include <filesystem>
@@ -40,13 +42,6 @@ struct ServerArguments {
     std::filesystem::path data = "data";
 };
 
-/// Stands in for `train` under `--dashboard`. It may set the flag that the options' `stop` points to.
-using WatchedTraining =
-    std::function<TrainResult(Learner&, TrainOptions, const ServerArguments&, std::atomic<bool>& stop)>;
-
-/// Thrown under `--dashboard` by a program that has no `WatchedTraining`, before any work is done.
-struct NeedsDashboard {};
-
 struct TrainArguments {
     /// From flags, with the learner, the game and the preset among them.
     SettingValues settings;
@@ -62,9 +57,9 @@ struct TrainArguments {
     bool force = false;
     bool no_rating = false;
     bool profile = false;
-    bool dashboard = false;
+    /// Null without `--dashboard`.
+    const Dashboard* dashboard = nullptr;
     ServerArguments server;
-    WatchedTraining watched;
 };
 
 struct MatchArguments {
@@ -109,15 +104,11 @@ struct ScoreArguments {
 
 /// For `eval` and `play`.
 struct PlayerArguments {
-    std::string player = "default";
+    std::string player = bundled_model_name;
     PositionArguments position;
     LimitArguments limits;
     std::uint64_t seed = 1;
 };
-
-/// These two are whole programs, and return their exit status.
-int run_chessrl(int argc, char** argv, const WatchedTraining& watched);
-int run_server(int argc, char** argv, const std::function<void(const ServerArguments&)>& serve);
 
 void run_train(const CommonArguments& common, const TrainArguments& arguments);
 void run_match(const CommonArguments& common, const MatchArguments& arguments);
@@ -134,3 +125,11 @@ void run_position(const CommonArguments& common, const PositionArguments& argume
 void run_inspect(const CommonArguments& common, const std::string& name);
 
 }  // namespace chessrl::cli
+
+/// What the dashboard adds to the command line.
+struct chessrl::Dashboard {
+    void (*serve)(const cli::ServerArguments& arguments);
+    /// Stands in for `train`. It may set the flag that the options' `stop` points to.
+    TrainResult (*train)(Learner& learner, const TrainOptions& options, const cli::ServerArguments& arguments,
+                         std::atomic<bool>& stop);
+};

@@ -1,5 +1,3 @@
-#include <chessrl/search/analysis.hpp>
-
 #include "arguments.hpp"
 #include "output.hpp"
 
@@ -7,63 +5,60 @@ namespace chessrl::cli {
 namespace {
 
 /// Adds the five likeliest moves of a model's policy to the result, and returns them as text.
-template <Game G>
-std::string add_policy(const Model& model, const GameState<G>& game, JsonObject& json) {
-    std::vector<std::string> objects;
+std::string add_policy(const GameEntry& rules, const Model& model, const AnyGame& game, Json& json) {
     std::vector<std::string> texts;
-    for (const auto& [move, probability] : likeliest_moves(model, game, 5)) {
-        objects.push_back(
-            JsonObject().add("move", G::format_move(game.position(), move)).add("probability", probability).text());
-        texts.push_back(fmt::format("{} {:.1f}%", G::record_move(game.position(), move), 100 * probability));
+    for (const auto& [move, probability] : rules.likeliest_moves(model, game, 5)) {
+        json["policy"].push_back({{"move", move}, {"probability", probability}});
+        texts.push_back(fmt::format("{} {:.1f}%", game->record_move(move), 100 * probability));
     }
-    json.add_json("policy", fmt::format("[{}]", join(objects, ", ")));
     return "\nLikeliest " + join(texts, ", ");
 }
 
-template <Game G>
-void evaluate(const CommonArguments& common, const PlayerArguments& arguments, const PlayerSpec& spec) {
-    const Player<G> player = spec.player<G>();
-    const bool with_policy = spec.model() && has_policy(*spec.model());
-    const GameState<G> game = game_from<G>(common, arguments.position);
-    const Outcome outcome = game.outcome();
-    JsonObject json;
-    json.add("outcome", outcome.reason);
-    if (game.legal_moves().empty()) {
-        const int value = reward(outcome.result, game.side_to_move());
-        print_result(common.json, json.add("value", value).add_json("best", "null"),
-                     fmt::format("Value {:+} for the side to move: {}", value, outcome.reason));
-        return;
+/// The line as a game record would show it.
+std::string written_line(AnyGame game, const std::vector<std::string>& line) {
+    std::vector<std::string> written;
+    for (const std::string& move : line) {
+        written.push_back(game->record_move(move));
+        game->play(move);
     }
-
-    const auto agent = player.make_agent({});
-    agent->new_game(arguments.seed);
-    Decision<G> decision =
-        agent->choose({game, limits_from(arguments.limits, {.nodes = with_policy ? 5000U : 500'000U})});
-    if (outcome.over()) decision.score = 0;
-    const std::vector<std::string> line = format_line<G>(game.position(), decision.line);
-    const std::vector<std::string> written = record_line<G>(game.position(), decision.line);
-    const float value = score_to_value(decision.score);
-    json.add("value", value).add("best", line[0]).add("score", decision.score).add("line", line);
-    json.add("depth", decision.depth).add("nodes", decision.nodes);
-    std::string verdict = outcome.over() ? std::string(outcome.reason) : fmt::format("score {:+}", decision.score);
-    if (is_decisive(decision.score)) {
-        json.add("mate", moves_to_mate(decision.score));
-        verdict =
-            fmt::format("{} in {}", decision.score > 0 ? "wins" : "loses", std::abs(moves_to_mate(decision.score)));
-    }
-    const std::string policy = with_policy ? add_policy(*spec.model(), game, json) : "";
-    print_result(common.json, json,
-                 fmt::format("Value {:+.3f} for the side to move ({})\nBest move {}\nLine {}", value, verdict, line[0],
-                             join(written, " ")) +
-                     policy);
+    return join(written, " ");
 }
 
 }  // namespace
 
 void run_eval(const CommonArguments& common, const PlayerArguments& arguments) {
-    PlayerSpec spec(arguments.player);
-    use_device(common.device, {&spec});
-    with_chosen_game(common, {spec}, [&]<class G>(G) { evaluate<G>(common, arguments, spec); });
+    PlayerSpec player(arguments.player);
+    use_device(common.device, {&player});
+    const GameEntry& rules = chosen_game(common, {&player, 1});
+    const AnyGame game = game_from(rules, common, arguments.position);
+    const Outcome outcome = game->outcome();
+    if (game->legal_moves().empty()) {
+        const int value = reward(outcome.result, game->side_to_move());
+        print_result(common.json, {{"outcome", outcome.reason}, {"value", value}, {"best", nullptr}},
+                     fmt::format("Value {:+} for the side to move: {}", value, outcome.reason));
+        return;
+    }
+
+    const bool with_policy = player.model() && has_policy(*player.model());
+    AnyAgent agent = rules.agent(player);
+    agent.new_game(arguments.seed);
+    AnyDecision decision = agent.choose(game, limits_from(arguments.limits, {.nodes = with_policy ? 5000U : 500'000U}));
+    if (outcome.over()) decision.score = 0;
+
+    const float value = score_to_value(decision.score);
+    Json json{{"outcome", outcome.reason}, {"value", value},        {"best", decision.line[0]},
+              {"score", decision.score},   {"line", decision.line}, {"depth", decision.depth},
+              {"nodes", decision.nodes}};
+    std::string verdict = outcome.over() ? std::string(outcome.reason) : fmt::format("score {:+}", decision.score);
+    if (is_decisive(decision.score)) {
+        json["mate"] = moves_to_mate(decision.score);
+        verdict =
+            fmt::format("{} in {}", decision.score > 0 ? "wins" : "loses", std::abs(moves_to_mate(decision.score)));
+    }
+    const std::string policy = with_policy ? add_policy(rules, *player.model(), game, json) : "";
+    print_result(common.json, json,
+                 fmt::format("Value {:+.3f} for the side to move ({})\nBest move {}\nLine {}{}", value, verdict,
+                             decision.line[0], written_line(game, decision.line), policy));
 }
 
 }  // namespace chessrl::cli

@@ -23,8 +23,6 @@ class Flags {
 public:
     Flags(CLI::App& app, const char* name, const char* summary) : command_(app.add_subcommand(name, summary)) {}
 
-    explicit Flags(CLI::App& program) : command_(&program) {}
-
     CLI::App* operator->() const { return command_; }
 
     CLI::Option* value(const std::string& name, const std::string& type, const std::string& help,

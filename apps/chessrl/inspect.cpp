@@ -11,13 +11,13 @@ namespace chessrl::cli {
 void run_inspect(const CommonArguments& common, const std::string& name) {
     const Model model = find_model(name);
     std::ostringstream bytes;
-    model.write(bytes);
+    model.to_file().write_as_read(bytes);
     const std::string hash = sha256(bytes.view());
 
-    JsonObject json;
+    Json json;
     std::string text;
-    const auto add = [&](std::string_view key, const auto& value) {
-        json.add(key, value);
+    const auto add = [&](const char* key, const auto& value) {
+        json[key] = value;
         text += fmt::format("{:<18}{}\n", key, one_line(fmt::to_string(value)));
     };
     add("architecture", model.architecture);
@@ -32,20 +32,27 @@ void run_inspect(const CommonArguments& common, const std::string& name) {
             with_game(model.game, [&]<class G>(G) { return SparseNetwork(PieceSquares::of<G>(), model).statistics(); });
         std::vector<std::string> sizes;
         for (const std::size_t size : counts.layer_sizes) sizes.push_back(std::to_string(size));
-        json.add_json("layers", fmt::format("[{}]", join(sizes, ", ")));
+        json["layers"] = counts.layer_sizes;
         text += fmt::format("{:<18}{}\n", "layers", join(sizes, " "));
         add("nonzero_weights", counts.nonzero_weights);
         add("nonzero_biases", counts.nonzero_biases);
         add("dense_equivalent", counts.dense_equivalent);
     }
-    JsonObject shapes;
+    Json shapes = Json::object();
     for (const auto& [tensor_name, tensor] : model.file.tensors) {
         if (tensor_name.starts_with("state.")) continue;
-        shapes.add_json(tensor_name, tensor.shape.text());
+        shapes[tensor_name] = std::vector(tensor.shape.sizes().begin(), tensor.shape.sizes().end());
         if (model.architecture == SparseNetwork::architecture) continue;  // its layers have said it all
         text += fmt::format("  {:<24}{} {}\n", one_line(tensor_name), tensor.type, tensor.shape.text());
     }
-    json.add("tensors", shapes).add_json("recipe", model.recipe);
+    json["tensors"] = shapes;
+    // Printing JSON recurses, so what lies deeper than any real recipe does is refused.
+    const auto shallow = [](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
+        if (depth > 32) fail("the recipe is nested more than 32 deep");
+        return true;
+    };
+    json["recipe"] = Json::parse(model.recipe, shallow, /*allow_exceptions=*/false);
+    if (json["recipe"].is_discarded()) fail("the recipe is not valid JSON");
     print_result(common.json, json, text + fmt::format("{:<18}{}", "recipe", one_line(model.recipe)));
 }
 

@@ -1,9 +1,9 @@
 #include "match.hpp"
 
-#include <chessrl/core/files.hpp>
-#include <chessrl/match/match.hpp>
+#include <chessrl/match/game_log.hpp>
 
 #include "arguments.hpp"
+#include "signals.hpp"
 
 namespace chessrl::cli {
 
@@ -21,7 +21,7 @@ std::string sprt_text(const Sprt& test, const MatchResult& result) {
 }  // namespace
 
 MatchResult play_match(const CommonArguments& common, const PlayerSpec& first, const PlayerSpec& second,
-                       const MatchArguments& arguments, Cluster* cluster) {
+                       const MatchArguments& arguments, const std::atomic<bool>* stop, Cluster* cluster) {
     MatchOptions options{.pairs = arguments.pairs,
                          .limits = limits_from(arguments.limits, {}),
                          .openings = arguments.openings.value_or(""),
@@ -30,26 +30,38 @@ MatchResult play_match(const CommonArguments& common, const PlayerSpec& first, c
                          .seed = arguments.seed,
                          .threads = arguments.threads,
                          .sprt = sprt_of(arguments),
-                         .cluster = cluster};
+                         .cluster = cluster,
+                         .stop = stop};
     if (arguments.time_control) options.time_control = TimeControl::parse(*arguments.time_control);
 
-    MatchResult result;
-    with_chosen_game(common, {first, second}, [&]<class G>(G) {
-        const Player<G> a = first.player<G>();
-        const Player<G> b = second.player<G>();
-        std::optional<AppendFile> records;
-        if (arguments.records && leads(cluster)) records.emplace(*arguments.records, SIZE_MAX);
-        ProgressLine progress;
-        options.on_warning = [&](const std::string& warning) { progress.note("warning: " + warning); };
-        options.on_game = [&](const MatchGame& game, const MatchResult& so_far) {
-            if (records) records->append(game.record);
-            if (!progress.due()) return;
-            const std::string test = options.sprt ? "; " + sprt_text(*options.sprt, so_far) : "";
-            progress.show(fmt::format("{}/{} games: {}{}", so_far.games(), 2 * options.pairs, so_far, test));
-        };
-        result = match<G>(a, b, options);
-    });
-    return result;
+    std::array players{first, second};
+    number_namesakes(players);
+    const GameEntry& rules = chosen_game(common, players);
+
+    std::optional<GameLog> log;
+    if (arguments.records && leads(cluster)) {
+        Paths inputs{options.openings};
+        for (const PlayerSpec& player : players) {
+            if (player.model()) inputs.push_back(player.model()->source);
+        }
+        log = GameLog::shared(*arguments.records, inputs);
+    }
+
+    ProgressLine progress;
+    MatchResult finished;
+    options.on_warning = [&](const std::string& warning) { progress.note("warning: " + warning); };
+    options.on_game = [&](const MatchGame& game, const MatchResult& so_far) {
+        finished = so_far;
+        if (log) log->append(game.record);
+        if (!progress.due()) return;
+        const std::string test = options.sprt ? "; " + sprt_text(*options.sprt, so_far) : "";
+        progress.show(fmt::format("{}/{} games: {}{}", so_far.games(), 2 * options.pairs, so_far, test));
+    };
+    try {
+        return rules.match(players[0], players[1], options);
+    } catch (const Interrupted&) {
+        return finished;
+    }
 }
 
 void run_match(const CommonArguments& common, const MatchArguments& arguments) {
@@ -60,17 +72,22 @@ void run_match(const CommonArguments& common, const MatchArguments& arguments) {
     for (const PlayerSpec* player : {&first, &second}) {
         if (cluster != nullptr) cluster->expect_same("models", player->model() ? sha256(*player->model()) : "");
     }
-    const MatchResult result = play_match(common, first, second, arguments, cluster);
+    const StopOnSignal signals;
+    const MatchResult result = play_match(common, first, second, arguments, &StopOnSignal::flag(), cluster);
     if (!leads(cluster)) return;
 
-    JsonObject json = to_json(result);
-    std::string text = fmt::format("{} against {}: {}", one_line(arguments.first), one_line(arguments.second), result);
+    const bool interrupted = StopOnSignal::flag();
+    Json json = match_json(result);
+    json["interrupted"] = interrupted;
+    std::string text = fmt::format("{}{} against {}: {}", interrupted ? "Interrupted. So far, " : "",
+                                   one_line(first.name()), one_line(second.name()), result);
     if (const auto test = sprt_of(arguments)) {
         const auto verdict = static_cast<std::size_t>(test->verdict(result));
         const std::array meanings{std::string("no verdict yet"),
                                   fmt::format("{:+} Elo rather than {:+}", test->elo0, test->elo1),
                                   fmt::format("{:+} Elo rather than {:+}", test->elo1, test->elo0)};
-        json.add("llr", test->llr(result)).add("verdict", std::array{"open", "h0", "h1"}[verdict]);
+        json["llr"] = test->llr(result);
+        json["verdict"] = std::array{"open", "h0", "h1"}[verdict];
         text += fmt::format("\nSequential test: {}, {}", meanings[verdict], sprt_text(*test, result));
     }
     print_result(common.json, json, text);

@@ -7,8 +7,10 @@
 
 namespace chessrl::cli {
 
-/// Plays a match with a progress line and warnings. The players' names in `arguments` are not read.
+/// Plays a match with a progress line and warnings. The players' names in `arguments` are not read. If `stop` is set,
+/// the result is that of the pairs that were finished by then.
 MatchResult play_match(const CommonArguments& common, const PlayerSpec& first, const PlayerSpec& second,
-                       const MatchArguments& arguments, Cluster* cluster = nullptr);
+                       const MatchArguments& arguments, const std::atomic<bool>* stop = nullptr,
+                       Cluster* cluster = nullptr);
 
 }  // namespace chessrl::cli

@@ -1,6 +1,5 @@
 #include "output.hpp"
 
-#include <nlohmann/json.hpp>
 #include <unistd.h>
 
 #include <chessrl/core/error.hpp>
@@ -10,33 +9,38 @@
 namespace chessrl::cli {
 namespace {
 
-std::string dump(const nlohmann::json& value) {
-    return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+/// On one line, with a space after each colon and comma. Names come from files, and need not be UTF-8.
+std::string json_line(const Json& json) {
+    std::string line;
+    for (const char c : json.dump(0, ' ', false, Json::error_handler_t::replace)) {
+        if (c != '\n') line += c;
+        if (c == '\n' && line.ends_with(',')) line += ' ';
+    }
+    return line;
 }
 
 }  // namespace
 
-JsonObject& JsonObject::add(std::string_view key, std::string_view text) { return add_json(key, dump(text)); }
-
-JsonObject& JsonObject::add(std::string_view key, const std::vector<std::string>& texts) {
-    return add_json(key, dump(texts));
+Json match_json(const MatchResult& result) {
+    return {{"wins", result.wins},
+            {"draws", result.draws},
+            {"losses", result.losses},
+            {"score", result.score()},
+            {"elo", result.elo()},
+            {"elo_low", result.elo_low()},
+            {"elo_high", result.elo_high()},
+            {"elo_bounded", result.elo_is_bounded()},
+            {"score_margin", result.score_margin()},
+            {"pairs", result.pairs},
+            {"forfeits", result.forfeits[0] + result.forfeits[1]},
+            {"forfeits_a", result.forfeits[0]},
+            {"forfeits_b", result.forfeits[1]},
+            {"repeated_pairs", result.repeats}};
 }
 
-JsonObject& JsonObject::add_json(std::string_view key, std::string_view json) {
-    if (!nlohmann::json::accept(json)) fail("the {} is not valid JSON", key);
-    members_ += fmt::format("{}{}: {}", members_.empty() ? "" : ", ", dump(key), json);
-    return *this;
-}
-
-JsonObject to_json(const MatchResult& result) {
-    JsonObject json;
-    json.add("wins", result.wins).add("draws", result.draws).add("losses", result.losses).add("score", result.score());
-    json.add("elo", result.elo()).add("elo_low", result.elo_low()).add("elo_high", result.elo_high());
-    return json.add("score_margin", result.score_margin()).add_json("pairs", dump(result.pairs));
-}
-
-void print_result(bool as_json, const JsonObject& json, std::string_view text) {
-    if (!(std::cout << (as_json ? json.text() : text) << '\n' << std::flush)) fail("cannot write to standard output");
+void print_result(bool as_json, const Json& json, std::string_view text) {
+    if (!(std::cout << (as_json ? json_line(json) : std::string(text)) << '\n' << std::flush))
+        fail("cannot write to standard output");
 }
 
 void print_note(const std::string& note) { std::cerr << note + "\n"; }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <nlohmann/json.hpp>
+
 #include <chessrl/core/profile.hpp>
 #include <chessrl/match/statistics.hpp>
 
@@ -8,30 +10,13 @@
 
 namespace chessrl::cli {
 
-/// A JSON object, built member by member.
-class JsonObject {
-public:
-    JsonObject& add(std::string_view key, std::string_view text);
-    JsonObject& add(std::string_view key, const std::vector<std::string>& texts);
-    JsonObject& add(std::string_view key, const JsonObject& object) { return add_json(key, object.text()); }
-    template <class Number>
-        requires std::is_arithmetic_v<Number>
-    JsonObject& add(std::string_view key, Number number) {
-        return add_json(key, fmt::to_string(number));
-    }
-    /// Throws unless `json` is one JSON value.
-    JsonObject& add_json(std::string_view key, std::string_view json);
+/// Its members stay in the order in which they were added.
+using Json = nlohmann::ordered_json;
 
-    [[nodiscard]] std::string text() const { return fmt::format("{{{}}}", members_); }
-
-private:
-    std::string members_;
-};
-
-JsonObject to_json(const MatchResult& result);
+Json match_json(const MatchResult& result);
 
 /// Writes a command's result to standard output, in the form that was asked for.
-void print_result(bool as_json, const JsonObject& json, std::string_view text);
+void print_result(bool as_json, const Json& json, std::string_view text);
 
 /// Writes a line to standard error.
 void print_note(const std::string& note);

@@ -1,4 +1,3 @@
-#include <chessrl/games/record.hpp>
 
 #include <iostream>
 
@@ -11,20 +10,20 @@ namespace {
 constexpr const char* help = "Type a move, or: moves, undo, fen, resign, quit.";
 
 /// Reads lines until the game has changed. Returns the outcome if the human ends it.
-template <Game G>
-std::optional<Outcome> human_turn(GameState<G>& game, int first_ply, std::ostream& out) {
-    out << '\n' << G::diagram(game.position(), game.side_to_move());
+std::optional<Outcome> human_turn(GameInProgress& game, int first_ply, std::ostream& out) {
+    out << '\n' << game.diagram(game.side_to_move());
     for (std::string line; out << "Your move: " << std::flush, std::getline(std::cin, line);) {
         const std::string word = lower_case(trim(line));
         if (word == "quit" || word == "exit") return Outcome{};
         if (word == "resign") return Outcome{win_for(!game.side_to_move()), "resignation"};
         if (word == "fen") {
-            out << G::format_position(game.position()) << '\n';
+            out << game.position() << '\n';
         } else if (word == "moves") {
-            for (const auto move : game.legal_moves()) out << G::record_move(game.position(), move) << ' ';
+            for (const std::string& move : game.legal_moves()) out << game.record_move(move) << ' ';
             out << '\n';
         } else if (word == "undo" && game.plies() >= first_ply + 2) {
-            game.take_back(2);
+            game.undo();
+            game.undo();
             return std::nullopt;
         } else if (word == "undo" || word == "help" || word.empty()) {
             out << (word == "undo" ? "There is no move to take back." : help) << '\n';
@@ -40,49 +39,46 @@ std::optional<Outcome> human_turn(GameState<G>& game, int first_ply, std::ostrea
     return Outcome{};
 }
 
-template <Game G>
-void play(const CommonArguments& common, const PlayerArguments& arguments, const Player<G>& player, Color human) {
-    std::ostream& out = common.json ? std::cerr : std::cout;
-    GameState<G> game = game_from<G>(common, arguments.position);
-    if (Random random(arguments.seed); common.chess960 && !arguments.position.fen && game.plies() == 0) {
-        game.reset(start_position<G>(true, random));
-    }
-    const int first_ply = game.plies();
-    const auto agent = player.make_agent({});
-    agent->new_game(arguments.seed);
-    out << help << '\n';
-
-    Outcome outcome;
-    while (!(outcome = game.outcome()).over()) {
-        if (game.side_to_move() != human) {
-            const auto move = agent->choose({game, limits_from(arguments.limits, {.movetime = 500})}).best();
-            out << one_line(player.name) << " plays " << G::record_move(game.position(), move) << '\n';
-            game.play(move);
-        } else if (const auto ended = human_turn(game, first_ply, out)) {
-            outcome = *ended;
-            break;
-        }
-    }
-    const std::array<std::string, 2> names{"Human", player.name};
-    const std::string record = format_record(game, {"chessrl play", "-", names[human], names[!human], outcome});
-    JsonObject json;
-    json.add("result", result_token(outcome.result))
-        .add("outcome", outcome.reason)
-        .add("fen", G::format_position(game.position()));
-    print_result(common.json, json.add("record", record),
-                 fmt::format("\n{}\n{}", G::diagram(game.position(), human), trim(record)));
-}
-
 }  // namespace
 
 void run_play(const CommonArguments& common, const PlayerArguments& arguments, const std::string& color) {
     const std::string side = lower_case(color);
     if (side != "white" && side != "w" && side != "black" && side != "b")
         fail("--color must be white or black, not {}", quote(color));
-    PlayerSpec spec(arguments.player);
-    use_device(common.device, {&spec});
-    with_chosen_game(common, {spec},
-                     [&]<class G>(G) { play(common, arguments, spec.player<G>(), side[0] == 'w' ? white : black); });
+    const Color human = side[0] == 'w' ? white : black;
+    PlayerSpec player(arguments.player);
+    use_device(common.device, {&player});
+    const GameEntry& rules = chosen_game(common, {&player, 1});
+
+    AnyGame game = game_from(rules, common, arguments.position);
+    if (common.chess960 && !arguments.position.fen && game->plies() == 0)
+        game = rules.shuffled_start(Random(arguments.seed));
+    const int first_ply = game->plies();
+    AnyAgent agent = rules.agent(player);
+    agent.new_game(arguments.seed);
+
+    std::ostream& out = common.json ? std::cerr : std::cout;
+    out << help << '\n';
+    Outcome outcome;
+    while (!(outcome = game->outcome()).over()) {
+        if (game->side_to_move() != human) {
+            const std::string move = agent.choose(game, limits_from(arguments.limits, {.movetime = 500})).line[0];
+            out << one_line(player.name()) << " plays " << game->record_move(move) << '\n';
+            game->play(move);
+        } else if (const auto ended = human_turn(*game, first_ply, out)) {
+            outcome = *ended;
+            break;
+        }
+    }
+
+    const std::array<std::string, 2> names{"Human", player.name()};
+    const std::string record = game->record({"chessrl play", "-", names[human], names[!human], outcome});
+    print_result(common.json,
+                 {{"result", result_token(outcome.result)},
+                  {"outcome", outcome.reason},
+                  {"fen", game->position()},
+                  {"record", record}},
+                 fmt::format("\n{}\n{}", game->diagram(human), trim(record)));
 }
 
 }  // namespace chessrl::cli

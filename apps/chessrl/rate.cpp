@@ -12,29 +12,28 @@ void run_rate(const CommonArguments& common, const MatchArguments& arguments) {
     const auto play = [&](int rung, int pairs) {
         round.pairs = pairs;
         round.seed = seeds.next();
-        const MatchResult played = play_match({"chess"}, player, PlayerSpec(fmt::format("stockfish:{}", rung)), round);
+        const MatchResult played =
+            play_match({"chess"}, player, PlayerSpec(fmt::format("{}stockfish:{}", built_in_prefix, rung)), round);
         print_note(fmt::format("rung {}: +{} ={} -{}", rung, played.wins, played.draws, played.losses));
         return played;
     };
     const LadderResult result = climb(play, arguments.pairs);
 
-    std::vector<std::string> rungs;
+    Json json{{"rung", nullptr}, {"rung_low", nullptr}, {"rung_high", nullptr}};
     std::string text;
     for (const auto& [rung, played] : result.rungs) {
-        rungs.push_back(to_json(played).add("rung", rung).text());
+        json["rungs"].emplace_back(match_json(played))["rung"] = rung;
         text += fmt::format("Rung {}: {}\n", rung, played);
     }
-    JsonObject json;
     if (const auto estimate = result.estimate()) {
         const auto [rung, margin] = *estimate;
-        json.add("rung", rung).add("rung_low", rung - margin).add("rung_high", rung + margin);
+        json.update({{"rung", rung}, {"rung_low", rung - margin}, {"rung_high", rung + margin}});
         text += fmt::format("It would score 50% at rung {:.0f} (95% interval {:.0f} to {:.0f}).", rung, rung - margin,
                             rung + margin);
     } else {
-        json.add_json("rung", "null").add_json("rung_low", "null").add_json("rung_high", "null");
         text += "It scored from 25% to 75% at no rung: it is beyond the ladder, or needs more pairs.";
     }
-    print_result(common.json, json.add_json("rungs", fmt::format("[{}]", join(rungs, ", "))), text);
+    print_result(common.json, json, text);
 }
 
 }  // namespace chessrl::cli

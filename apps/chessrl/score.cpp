@@ -8,20 +8,21 @@ namespace {
 
 /// `key` names the share, and `unit` what was tried.
 void print_score(const CommonArguments& common, const Score& score, const char* key, const char* unit) {
-    const auto json_of = [&](JsonObject json, const Hits& hits) {
-        return json.add(key, hits.share()).add("margin", hits.margin()).add(unit, hits.tried);
+    const auto json_of = [&](const Hits& hits) -> Json {
+        return {{key, hits.share()}, {"margin", hits.margin()}, {unit, hits.tried}};
     };
     const auto text_of = [&](const Hits& hits) {
         return fmt::format("{:5.1f}% ± {:.1f}% of {} {}", 100 * hits.share(), 100 * hits.margin(), hits.tried, unit);
     };
     std::string text = fmt::format("{:<11}{}", key, text_of(score.all));
-    std::vector<std::string> bands;
+    Json json = json_of(score.all);
+    json["bands"] = Json::array();
     for (const auto& [low, hits] : score.bands) {
         const int high = low + Score::band_width - 1;
-        bands.push_back(json_of(JsonObject().add("low", low).add("high", high), hits).text());
+        json["bands"].emplace_back(Json{{"low", low}, {"high", high}}).update(json_of(hits));
         text += fmt::format("\n{:>4}-{:<6}{}", low, high, text_of(hits));
     }
-    print_result(common.json, json_of({}, score.all).add_json("bands", fmt::format("[{}]", join(bands, ", "))), text);
+    print_result(common.json, json, text);
 }
 
 Score measure(CommonArguments common, const ScoreArguments& arguments) {
@@ -42,9 +43,8 @@ Score measure(CommonArguments common, const ScoreArguments& arguments) {
     }
     if (common.chess960) fail("--chess960 applies to puzzles; a game says so in its Variant tag");
     RecordFiles files(arguments.games, [&](const std::string& note) { progress.note(note); });
-    if (!common.game) common.game = files.game();
-    Score score;
-    with_chosen_game(common, {spec}, [&]<class G>(G) { score = score_games(spec.player<G>(), files, options); });
+    if (!common.game) common.game = game_of(files).about().name;
+    const Score score = chosen_game(common, {&spec, 1}).score(spec, files, options);
     if (files.skipped() > 0) progress.note(fmt::format("{} games, {} skipped", files.games(), files.skipped()));
     return score;
 }

@@ -9,7 +9,7 @@ namespace chessrl::cli {
 void run_verify(const CommonArguments& common, const VerifyArguments& arguments) {
     const Model model = find_model(arguments.model);
     const std::optional<Model> init = arguments.init ? std::optional(find_model(*arguments.init)) : std::nullopt;
-    std::optional<RecordFiles> data;
+    std::optional<TrainingData> data;
     if (!arguments.data.empty()) data.emplace(arguments.data, print_note);
 
     const Verification result = [&] {
@@ -19,12 +19,18 @@ void run_verify(const CommonArguments& common, const VerifyArguments& arguments)
         };
         return verify(model, {init ? &*init : nullptr, data ? &*data : nullptr, arguments.threads, on_step});
     }();
-    JsonObject json;
-    json.add("same", result.same()).add("steps", result.steps);
-    print_result(common.json, json.add("sha256", result.given).add("retrained_sha256", result.retrained),
-                 fmt::format("{} after {} steps.\nThe model   {}\nIts recipe  {}",
-                             result.same() ? "The same" : "Different", result.steps, result.given, result.retrained));
-    if (!result.same()) throw std::runtime_error("the model is not what its recipe gives in this version");
+    std::string text =
+        fmt::format("{} after {} steps.\nThe model   {}\nIts recipe  {}", result.same ? "The same" : "Different",
+                    result.steps, result.given, result.retrained);
+    if (result.same && result.given != result.retrained)
+        text += "\nOnly the files' formats differ, and so their hashes do.";
+    print_result(common.json,
+                 {{"same", result.same},
+                  {"steps", result.steps},
+                  {"sha256", result.given},
+                  {"retrained_sha256", result.retrained}},
+                 text);
+    if (!result.same) throw std::runtime_error("the model is not what its recipe gives");
 }
 
 }  // namespace chessrl::cli

@@ -16,9 +16,16 @@ add_custom_command(OUTPUT ${page_files}
 add_custom_target(dashboard_page DEPENDS ${page_files})
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-chessrl_executable(dashboard_app ${sources})
-chessrl_group(dashboard_app 4)
-add_dependencies(dashboard_app dashboard_page)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(chessrl_dashboard STATIC ${sources})
+chessrl_front_end(chessrl_dashboard dashboard include)
+chessrl_group(chessrl_dashboard 5)
+add_dependencies(chessrl_dashboard dashboard_page)
+target_include_directories(chessrl_dashboard PRIVATE ../chessrl)
+target_link_libraries(chessrl_dashboard PUBLIC chessrl::commands
+  PRIVATE $<BUILD_INTERFACE:PkgConfig::httplib> "$<INSTALL_INTERFACE:${httplib_LIBRARIES}>")
+
+chessrl_executable(dashboard_app main.cpp)
 set_target_properties(dashboard_app PROPERTIES OUTPUT_NAME chessrl-dashboard)
-target_link_libraries(dashboard_app PRIVATE chessrl_commands PkgConfig::httplib nlohmann_json::nlohmann_json)
+target_link_libraries(dashboard_app PRIVATE chessrl::dashboard)
 set_source_files_properties(page.cpp PROPERTIES COMPILE_DEFINITIONS CHESSRL_PAGE="${page}" OBJECT_DEPENDS "${page_files}")

@@ -1,16 +1,17 @@
 #include "archive.hpp"
 
-#include <chessrl/core/files.hpp>
+#include <chessrl/core/output_files.hpp>
 #include <chessrl/core/text.hpp>
 #include <chessrl/data/input.hpp>
+#include <chessrl/learn/run_config.hpp>
 #include <chessrl/learn/train.hpp>
 
 namespace chessrl::dashboard {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::array files_of_a_run{run_files::model,  run_files::metrics, run_files::strength,
-                                    run_files::config, "games.pgn",        "games.pdn"};
+constexpr std::array files_of_a_run{run_files::model,  run_files::metrics,   run_files::strength,
+                                    run_files::config, run_files::pgn_games, run_files::pdn_games};
 
 /// Whether the path is there, and under the folder once links are followed.
 bool lies_in(const fs::path& path, const fs::path& folder) {
@@ -49,8 +50,7 @@ Json Archive::list_runs() const {
             if (holds(folder, name)) run["files"].push_back(name);
         }
         try {
-            for (const auto& [key, value] :
-                 parse_setting_values(read_file(folder / run_files::config, max_config_bytes))) {
+            for (const auto& [key, value] : read_config(folder / run_files::config)) {
                 if (key == "learner" || key == "game") run[key] = value;
             }
         } catch (const Error& error) {

@@ -1,83 +1,80 @@
 #include "boards.hpp"
 
-#include <chessrl/games/record.hpp>
-#include <chessrl/match/player_spec.hpp>
-#include <chessrl/search/analysis.hpp>
+#include <chessrl/match/game_catalog.hpp>
 
 namespace chessrl::dashboard {
 namespace {
 
-template <Game G>
-GameState<G> game_of(const Line& line) {
+AnyGame played_line(const Line& line) {
     if (line.moves.size() > Line::max_moves) fail("a game may have {} moves at most", Line::max_moves);
-    GameState<G> game(line.start.empty() ? G::start() : G::parse_position(line.start));
-    for (const std::string& move : line.moves) game.play(move);
+    AnyGame game =
+        find_game(line.game).start(line.start.empty() ? std::nullopt : std::optional<std::string_view>(line.start));
+    for (const std::string& move : line.moves) game->play(move);
     return game;
 }
 
-/// Each way to write a move that names the squares which a hand would visit.
-std::vector<std::string> ways_to_enter(const chess::Position& position, chess::Move move) {
-    return {chess::to_uci(position, move)};
-}
-std::vector<std::string> ways_to_enter(const draughts::Position& position, draughts::Move move) {
-    return draughts::spellings(position, move);
-}
-
-template <Game G>
-Json board_of(const GameState<G>& game) {
-    const auto& position = game.position();
-    Json pieces = Json::array();
-    G::for_each_piece(position, [&](Placed piece) {
-        pieces.push_back({{"cell", G::cell(piece.square)}, {"white", piece.color == white}, {"kind", piece.kind}});
-    });
-    std::vector<std::string> legal;
-    const Outcome outcome = game.outcome();
-    for (const auto move : outcome.over() ? typename G::MoveList() : game.legal_moves())
-        std::ranges::move(ways_to_enter(position, move), std::back_inserter(legal));
-    return {{"game", G::name},
-            {"fen", G::format_position(position)},
-            {"whiteMoves", game.side_to_move() == white},
-            {"pieces", pieces},
-            {"legal", legal},
-            {"firstPly", 2 * G::move_number(game.start()) - (G::side_to_move(game.start()) == white ? 2 : 1)},
-            {"moves", format_line<G>(game.start(), game.moves())},
-            {"written", record_line<G>(game.start(), game.moves())},
-            {"result", result_token(outcome.result)},
-            {"reason", outcome.reason}};
-}
-
-template <Game G>
-Thought think_in(const Model& model, const GameState<G>& game, const Limits& limits, std::size_t candidates) {
-    const auto& position = game.position();
-    Thought thought{.best = {std::string(G::name), G::format_position(position)}, .by_policy = has_policy(model)};
-    if (const Outcome outcome = game.outcome(); outcome.over()) {
-        thought.value = reward(outcome.result, white);
-        return thought;
-    }
-    const auto for_white = [&](int score) { return score_to_value(game.side_to_move() == white ? score : -score); };
-    const auto agent = PlayerSpec(model, "model").player<G>().make_agent({.hash_bytes = 1 << 20});
-    agent->new_game(G::hash(position));
-    const auto decisions = best_decisions(*agent, game, limits, thought.by_policy ? 1 : candidates);
-    thought.best.moves = format_line<G>(position, decisions[0].line);
-    thought.value = for_white(decisions[0].score);
-    if (thought.by_policy) {
-        for (const auto& [move, probability] : likeliest_moves(model, game, candidates))
-            thought.candidates.push_back({G::format_move(position, move), probability});
-    } else {
-        for (const Decision<G>& decision : decisions)
-            thought.candidates.push_back({G::format_move(position, decision.best()), for_white(decision.score)});
-    }
-    return thought;
+/// The two cells of each legal move, by its text.
+Json cells_of_moves(const AnyGame& game) {
+    Json cells = Json::object();
+    const std::vector<std::string> moves = game->legal_moves();
+    for (std::size_t i = 0; const auto& ends : game->legal_cells()) cells[moves[i++]] = ends;
+    return cells;
 }
 
 }  // namespace
 
 Json board_json(const Line& line) {
-    return with_game(line.game, [&]<class G>(G) { return board_of(game_of<G>(line)); });
+    const AnyGame game = played_line(line);
+    const GameEntry::About& about = find_game(line.game).about();
+    Json pieces = Json::array();
+    for (const Placed piece : game->pieces())
+        pieces.push_back({{"cell", game->cell(piece.square)}, {"white", piece.color == white}, {"kind", piece.kind}});
+    const Outcome outcome = game->outcome();
+    std::vector<std::string> legal;
+    if (!outcome.over()) legal = game->legal_paths().value_or(game->legal_moves());
+    Json last_cells = Json::array();
+    if (AnyGame before = game; before->plies() > 0) {
+        const std::string last = before->undo();
+        last_cells = cells_of_moves(before)[last];
+    }
+    return {{"game", about.name},
+            {"files", about.files},
+            {"ranks", about.ranks},
+            {"fen", game->position()},
+            {"whiteMoves", game->side_to_move() == white},
+            {"pieces", pieces},
+            {"legal", legal},
+            {"legalCells", cells_of_moves(game)},
+            {"lastCells", last_cells},
+            {"firstPly", game->plies_before_start()},
+            {"moves", game->moves()},
+            {"written", game->record_moves()},
+            {"result", result_token(outcome.result)},
+            {"reason", outcome.reason}};
 }
 
 Thought think(const Model& model, const Line& line, const Limits& limits, std::size_t candidates) {
-    return with_game(line.game, [&]<class G>(G) { return think_in(model, game_of<G>(line), limits, candidates); });
+    const GameEntry& rules = find_game(line.game);
+    const AnyGame game = played_line(line);
+    Thought thought{.best = {line.game, game->position()}, .by_policy = has_policy(model)};
+    if (const Outcome outcome = game->outcome(); outcome.over()) {
+        thought.value = reward(outcome.result, white);
+        return thought;
+    }
+    const auto for_white = [&](int score) { return score_to_value(game->side_to_move() == white ? score : -score); };
+    AnyAgent agent = rules.agent(PlayerSpec(model, "model"), {.hash_bytes = 1 << 20});
+    agent.new_game(game->hash());
+    const std::vector<AnyDecision> decisions = agent.rank(game, limits, thought.by_policy ? 1 : candidates);
+    thought.best.moves = decisions[0].line;
+    thought.value = for_white(decisions[0].score);
+    if (thought.by_policy) {
+        for (const auto& [move, probability] : rules.likeliest_moves(model, game, candidates))
+            thought.candidates.push_back({move, probability});
+    } else {
+        for (const AnyDecision& decision : decisions)
+            thought.candidates.push_back({decision.line[0], for_white(decision.score)});
+    }
+    return thought;
 }
 
 Json thought_json(const Thought& thought) {
@@ -95,17 +92,15 @@ Json thought_json(const Thought& thought) {
 Json games_json(RecordFiles& files) {
     constexpr std::size_t max_games = 2000;
     Json games = Json::array();
-    with_game(files.game(), [&]<class G>(G) {
-        GameState<G> game;
-        while (const RawRecord* record = games.size() < max_games ? files.next(game) : nullptr) {
-            games.push_back({{"white", record->tag("White").value_or("?")},
-                             {"black", record->tag("Black").value_or("?")},
-                             {"round", record->tag("Round").value_or("?")},
-                             {"result", result_token(record->result)},
-                             {"game", G::name},
-                             {"start", G::format_position(game.start())},
-                             {"moves", format_line<G>(game.start(), game.moves())}});
-        }
+    game_of(files).read_games(files, [&](const AnyGame& game, const RawRecord& record) {
+        games.push_back({{"white", record.tag("White").value_or("?")},
+                         {"black", record.tag("Black").value_or("?")},
+                         {"round", record.tag("Round").value_or("?")},
+                         {"result", result_token(record.result)},
+                         {"game", game->name()},
+                         {"start", game->start()},
+                         {"moves", game->moves()}});
+        return games.size() < max_games;
     });
     return games;
 }

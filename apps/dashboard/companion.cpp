@@ -1,11 +1,11 @@
 #include "companion.hpp"
 
-#include <chessrl/core/files.hpp>
+#include <chessrl/core/csv.hpp>
 #include <chessrl/learn/catalog.hpp>
-#include <chessrl/match/match.hpp>
-#include <chessrl/match/player_spec.hpp>
+#include <chessrl/match/game_catalog.hpp>
 
 #include <ctime>
+#include <fstream>
 #include <iostream>
 
 namespace chessrl::dashboard {
@@ -47,9 +47,17 @@ private:
 /// A run's clock at one of its steps, which counts the time before it was resumed too.
 double seconds_at(const std::filesystem::path& metrics, std::uint64_t step) {
     std::ifstream in(metrics);
-    const std::string start = fmt::format("{},", step);
-    for (std::string line; std::getline(in, line);) {
-        if (line.starts_with(start)) return parse_real(split(line, ',')[1]).value_or(0);
+    CsvReader reader(in);
+    CsvRecord row;
+    reader.next(row);
+    const auto column = [&](const char* name) -> std::size_t {
+        return std::ranges::find(row.fields, name) - row.fields.begin();
+    };
+    const std::size_t steps = column("step");
+    const std::size_t seconds = column("seconds");
+    while (reader.next(row)) {
+        if (std::max(steps, seconds) < row.fields.size() && parse_unsigned(row.fields[steps]) == step)
+            return parse_real(row.fields[seconds]).value_or(0);
     }
     return 0;
 }
@@ -86,19 +94,17 @@ void Companion::work() try {
 
 void Companion::rate(const Session::Snapshot& snapshot) {
     const MatchOptions options{.pairs = rating_pairs,
-                               .limits = {.nodes = companion_nodes, .signals = &signals_},
+                               .limits = {.nodes = companion_nodes},
                                .seed = snapshot.step,
                                .threads = 1,
-                               .on_game = [&](const MatchGame&, const MatchResult&) {
-                                   if (signals_.stop) throw Interrupted{};
-                               }};
-    const PlayerSpec opponent(find_learner(session_->info().name).opponent);
-    const MatchResult result = with_game(snapshot.model.game, [&]<class G>(G) {
-        return match<G>(PlayerSpec(snapshot.model, "model").player<G>(), opponent.player<G>(), options);
-    });
+                               .stop = &signals_.stop};
+    const LearnerEntry& learner = find_learner(session_->info().name);
+    const MatchResult result = find_game(snapshot.model.game)
+                                   .match(PlayerSpec(snapshot.model, "model", learner.rated_way),
+                                          PlayerSpec(std::string(built_in_prefix) + learner.opponent), options);
     if (!earlier_seconds_)
         earlier_seconds_ = seconds_at(session_->folder() / run_files::metrics, snapshot.step) - snapshot.seconds;
-    AppendFile file(session_->folder() / run_files::strength, SIZE_MAX);
+    const AppendFile& file = strength_ ? *strength_ : strength_.emplace(session_->folder() / run_files::strength);
     if (file.size() == 0) file.append("step,seconds,score,elo,elo_low,elo_high\n");
     file.append(fmt::format("{},{:.3f},{},{:.1f},{:.1f},{:.1f}\n", snapshot.step, *earlier_seconds_ + snapshot.seconds,
                             result.score(), result.elo(), result.elo_low(), result.elo_high()));
@@ -107,13 +113,10 @@ void Companion::rate(const Session::Snapshot& snapshot) {
 
 void Companion::play_move(const Model& model) {
     if (game_.game.empty()) {
-        game_ = with_game(model.game, [&]<class G>(G) {
-            Line opening{model.game};
-            Random random(++games_);
-            for (GameState<G> game; game.plies() < 2; game.play(opening.moves.back()))
-                opening.moves.push_back(G::format_move(game.position(), random.pick(game.legal_moves())));
-            return opening;
-        });
+        AnyGame opening = find_game(model.game).start();
+        Random random(++games_);
+        while (opening->plies() < 2 && !opening->outcome().over()) opening->play(random.pick(opening->legal_moves()));
+        game_ = {model.game, "", opening->moves()};
     }
     const Thought thought = think(model, game_, {.nodes = companion_nodes, .signals = &signals_}, 4);
     session_->show(game_, thought);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chessrl/core/output_files.hpp>
+
 #include <thread>
 
 #include "session.hpp"
@@ -27,6 +29,7 @@ private:
     std::uint64_t rated_step_ = 0;
     /// The seconds of the run before it was resumed.
     std::optional<double> earlier_seconds_;
+    std::optional<AppendFile> strength_;
     std::thread thread_;
 };
 

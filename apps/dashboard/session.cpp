@@ -12,7 +12,7 @@ TrainResult Session::train(Learner& learner, TrainOptions options) {
         state_.info = learner.info();
     }
     options.stop = stop_;
-    options.between_steps = [this](Learner& running, const auto& folder) { return between_steps(running, folder); };
+    options.between_steps = [&](const std::filesystem::path& folder) { return between_steps(learner, folder); };
     options.on_board = [this](const BoardEvent& event) { on_board(event); };
     options.on_step = [this, also = options.on_step](const StepEvent& event) {
         if (also) also(event);
@@ -26,7 +26,7 @@ TrainResult Session::train(Learner& learner, TrainOptions options) {
         {
             const std::scoped_lock lock(mutex_);
             last_ = {learner.model(), result.progress.steps, result.seconds};
-            state_.folder = result.folder;
+            state_.folder = result.location;
             state_.progress = result.progress;
             state_.saved_step = result.progress.steps;
         }
@@ -52,7 +52,8 @@ void Session::finish(std::string phase, std::string message) {
 bool Session::between_steps(Learner& learner, const std::filesystem::path& folder) {
     std::unique_lock lock(mutex_);
     state_.progress = learner.progress();
-    if (state_.folder.empty()) std::tie(state_.folder, state_.config) = std::pair(folder, learner.config());
+    if (state_.folder.empty()) state_.config = learner.config();
+    state_.folder = folder;
     if (std::exchange(saving_, false)) state_.saved_step = learner.progress().steps;
     while (true) {
         for (Errand* errand : std::exchange(errands_, {})) {
@@ -145,7 +146,7 @@ std::filesystem::path Session::folder() const {
     return state_.folder;
 }
 
-LearnerInfo Session::info() const {
+JobInfo Session::info() const {
     const std::scoped_lock lock(mutex_);
     return state_.info;
 }

@@ -38,7 +38,7 @@ public:
     [[nodiscard]] bool over() const;
     /// Empty until the run has one.
     [[nodiscard]] std::filesystem::path folder() const;
-    [[nodiscard]] LearnerInfo info() const;
+    [[nodiscard]] JobInfo info() const;
     /// All that the page shows but for the history. It also tells the session that someone is watching.
     Json status();
 
@@ -51,7 +51,7 @@ private:
     struct State {
         std::string phase = "starting";
         std::string message{};
-        LearnerInfo info{};
+        JobInfo info{};
         std::filesystem::path folder{};
         std::string config = "{}";
         Progress progress{};

@@ -1,7 +1,7 @@
 #include "studio.hpp"
 
-#include <chessrl/games/catalog.hpp>
 #include <chessrl/learn/catalog.hpp>
+#include <chessrl/match/game_catalog.hpp>
 
 namespace chessrl::dashboard {
 namespace {
@@ -23,8 +23,12 @@ Json learner_json(const LearnerEntry& learner) {
                             {"live", setting.live},
                             {"presetValues", setting.preset_values}});
     }
-    return {{"name", learner.name},         {"summary", learner.summary},      {"presets", learner.presets},
-            {"opponent", learner.opponent}, {"needsData", learner.needs_data}, {"settings", settings}};
+    return {{"name", learner.name},
+            {"summary", learner.summary},
+            {"presets", learner.presets},
+            {"opponent", learner.opponent},
+            {"needsData", learner.data != LearnerEntry::Data::none},
+            {"settings", settings}};
 }
 
 /// A number that the request gives as text, as it does every setting.
@@ -56,7 +60,9 @@ std::filesystem::path Studio::folder(const std::string& run) const {
 Json Studio::catalog() const {
     Json learners = Json::array();
     for (const LearnerEntry& learner : learner_catalog()) learners.push_back(learner_json(learner));
-    return {{"games", game_names()},
+    Json games = Json::array();
+    for (const auto& game : game_catalog()) games.push_back(game->about().name);
+    return {{"games", games},
             {"learners", learners},
             {"canStart", can_start_},
             {"runsFolder", archive_.runs_folder().string()},
@@ -103,8 +109,7 @@ void Studio::start(const Json& request) {
     trainer_ = std::thread([=, this, session = session_]() mutable {
         try {
             if (!made) {
-                RecordFiles files(data);
-                files.stop_on(&stop_);
+                TrainingData files(data, {}, &stop_);
                 made = make_learner(settings, nullptr, &files);
             }
             session->train(*made, options);

@@ -1,6 +1,5 @@
 #include "conversation.hpp"
 
-#include <chessrl/core/files.hpp>
 #include <chessrl/core/settings.hpp>
 #include <chessrl/core/threads.hpp>
 #include <chessrl/learn/online_td/learning_player.hpp>
@@ -138,7 +137,8 @@ void Conversation::identify() const {
     say(fmt::format("option name Threads type spin default 1 min 1 max {}", max_threads));
     say(fmt::format("option name MultiPV type spin default 1 min 1 max {}", max_lines));
     say(fmt::format("option name Move Overhead type spin default {} min 0 max {}", GameClock{}.overhead, max_overhead));
-    say("option name Model type string default " + one_line(first_model_));
+    say("option name Model type string default " +
+        (first_model_ == bundled_model_name ? "default" : one_line(first_model_)));
     say("option name Learn type check default false");
     say("option name Learn File type string default <empty>");
     say("option name Ponder type check default false");
@@ -150,11 +150,10 @@ void Conversation::choose_player(const Choice& choice) {
     if (choice.learn && choice == choice_) return;  // a GUI may repeat its options, and what was learned stays
     const PlayerSpec spec = load_model(choice.model);
     if (const auto& model = spec.model(); model && choice.learn) {
-        const std::string file = choice.learn_file.empty()
-                                     ? unused_path(std::filesystem::current_path(), "learned", ".safetensors").string()
-                                     : choice.learn_file;
-        player_ = learning_player<Chess>({*model, file});
-        say("info string learning into " + one_line(file));
+        const auto announce = [](const std::filesystem::path& file) {
+            say("info string learning into " + one_line(file.string()));
+        };
+        player_ = learning_player<Chess>({*model, choice.learn_file, announce});
     } else {
         player_ = spec.player<Chess>();
     }
@@ -180,7 +179,9 @@ void Conversation::set_option(const std::string& name, const std::string& value)
     } else if (name == "move overhead") {
         overhead_ = whole_number("Move Overhead", value, 0, max_overhead);
     } else if (name == "model") {
-        choose_player({text.empty() ? first_model_ : text, choice_.learn, choice_.learn_file});
+        // A GUI sends back the default that it was told, and that still means the bundled model.
+        const bool is_first = text.empty() || (text == "default" && first_model_ == bundled_model_name);
+        choose_player({is_first ? first_model_ : text, choice_.learn, choice_.learn_file});
     } else if (name == "learn" || name == "learn file") {
         Choice choice = choice_;
         if (name == "learn") Setting("Learn", choice.learn, "").assign(value);

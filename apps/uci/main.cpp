@@ -8,7 +8,7 @@ constexpr const char* usage = "usage: chessrl-uci [--model FILE] [bench [DEPTH]]
 
 int run(chessrl::uci::Words arguments) {
     using namespace chessrl;
-    std::string model = "default";
+    std::string model = bundled_model_name;
     if (!arguments.empty() && arguments[0].starts_with("--model=")) {
         model = arguments[0].substr(arguments[0].find('=') + 1);
         arguments = arguments.subspan(1);
@@ -41,7 +41,12 @@ int run(chessrl::uci::Words arguments) {
 
 int main(int argc, char** argv) {
     try {
-        return run(std::vector<std::string_view>(argv + 1, argv + argc));
+        const int status = run(std::vector<std::string_view>(argv + 1, argv + argc));
+        if (std::ferror(stdout) != 0) chessrl::fail("cannot write to standard output");
+        return status;
+    } catch (const std::system_error& error) {
+        std::cerr << "chessrl-uci: cannot start the search's thread: " << error.what() << '\n';
+        return 2;
     } catch (const std::exception& error) {
         std::cerr << "chessrl-uci: " << error.what() << '\n';
         return 2;

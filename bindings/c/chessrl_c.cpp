@@ -121,24 +121,24 @@ chessrl_status chessrl_board_copy(const chessrl_board* board, chessrl_board** co
 }
 
 chessrl_status chessrl_board_push(chessrl_board* board, const char* move) {
-    return guarded([&] { board->play(move); }, board, move);
+    return guarded([&] { (*board)->play(move); }, board, move);
 }
 
 chessrl_status chessrl_board_pop(chessrl_board* board) {
-    return guarded([&] { board->undo(); }, board);
+    return guarded([&] { (*board)->undo(); }, board);
 }
 
 chessrl_status chessrl_board_fen(const chessrl_board* board, char* fen, size_t size) {
-    return guarded([&] { copy_text(board->position(), fen, size); }, board, fen);
+    return guarded([&] { copy_text((*board)->position(), fen, size); }, board, fen);
 }
 
 chessrl_status chessrl_board_turn(const chessrl_board* board, int* color) {
-    return guarded([&] { *color = board->side_to_move(); }, board, color);
+    return guarded([&] { *color = (*board)->side_to_move(); }, board, color);
 }
 
 chessrl_status chessrl_board_outcome(const chessrl_board* board, int* result, const char** reason) {
     const auto read = [&] {
-        const Outcome outcome = board->outcome();
+        const Outcome outcome = (*board)->outcome();
         *result = static_cast<int>(outcome.result);
         if (reason != nullptr) *reason = outcome.reason.data();  // a literal, so it ends in a zero
     };
@@ -146,16 +146,16 @@ chessrl_status chessrl_board_outcome(const chessrl_board* board, int* result, co
 }
 
 chessrl_status chessrl_board_san(const chessrl_board* board, const char* move, chessrl_move* written) {
-    return guarded([&] { convert(board->record_move(move), *written); }, board, move, written);
+    return guarded([&] { convert((*board)->record_move(move), *written); }, board, move, written);
 }
 
 chessrl_status chessrl_board_legal_moves(const chessrl_board* board, chessrl_move* moves, size_t capacity,
                                          size_t* count) {
-    return guarded([&] { copy_list(board->legal_moves(), moves, capacity, count); }, board, moves, count);
+    return guarded([&] { copy_list((*board)->legal_moves(), moves, capacity, count); }, board, moves, count);
 }
 
 chessrl_status chessrl_board_pieces(const chessrl_board* board, chessrl_piece* pieces, size_t capacity, size_t* count) {
-    return guarded([&] { copy_list(board->pieces(), pieces, capacity, count); }, board, pieces, count);
+    return guarded([&] { copy_list((*board)->pieces(), pieces, capacity, count); }, board, pieces, count);
 }
 
 chessrl_status chessrl_model_load(const char* path, chessrl_model** model) {

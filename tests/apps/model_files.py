@@ -20,15 +20,22 @@ def parts(contents):
 
 
 def rewritten(contents, change):
-    """`change` edits the header in place."""
+    """The file in format 2. `change` edits the header in place."""
     header, data = parts(contents)
-    tensors = [data[slice(*header[name]["data_offsets"])] for name in sorted(header) if name != "__metadata__"]
+    metadata = header["__metadata__"]
+    metadata["format_version"] = "2"
     change(header)
-    header["__metadata__"]["checksum"] = "0" * 16
-    text = json.dumps(header, separators=(",", ":")).encode()
+    pieces = []
+    for key in sorted(metadata.keys() - {"format", "format_version", "checksum"}):
+        pieces += [key.encode(), metadata[key].encode()]
+    for name in sorted(header.keys() - {"__metadata__"}):
+        tensor = header[name]
+        shape = struct.pack(f"<{len(tensor['shape'])}Q", *tensor["shape"])
+        pieces += [name.encode(), tensor["dtype"].encode(), shape, data[slice(*tensor["data_offsets"])]]
     checksum = 0
-    for part in [text, *tensors]:
-        for (word,) in struct.iter_unpack("<Q", part + bytes(-len(part) % 8)):
+    for piece in pieces:
+        for (word,) in struct.iter_unpack("<Q", struct.pack("<Q", len(piece)) + piece + bytes(-len(piece) % 8)):
             checksum = splitmix64(checksum ^ word)
-    text = text.replace(b'"checksum":"' + b"0" * 16, f'"checksum":"{checksum:016x}'.encode())
+    metadata["checksum"] = f"{checksum:016x}"
+    text = json.dumps(header).encode()
     return struct.pack("<Q", len(text)) + text + data

@@ -43,13 +43,15 @@ def oracle(name):
 class AppTest(unittest.TestCase):
     """Each test runs in a folder of its own."""
 
+    program = BIN / "chessrl"
+
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
 
     def run_app(self, *arguments, env=None, prefix=(), **options):
-        command = [*prefix, BIN / "chessrl", *map(str, arguments)]
+        command = [*prefix, self.program, *map(str, arguments)]
         environment = os.environ | (env or {})
         return subprocess.run(
             command, cwd=self.folder, env=environment, capture_output=True, errors="replace", check=False, **options

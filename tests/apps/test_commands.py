@@ -95,7 +95,7 @@ class Commands(AppTest):
                     "match", "random", engine, "--pairs", 2, "--movetime", 1, "--engine-timeout", patience
                 )
                 self.assertEqual(done.returncode, 0)
-                self.assertIn("+4 =0 -0", done.stdout)
+                self.assertRegex(done.stdout, r"\+4 =0 -0.* 4 won by forfeit")
                 self.assertEqual(done.stderr.count(message), 4, done.stderr)
 
     def test_the_referee_keeps_the_clock(self):

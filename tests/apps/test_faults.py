@@ -53,15 +53,40 @@ class Faults(AppTest):
                 self.assertEqual(self.outcome_of("run"), self.outcome_of("whole"), learner)
             self.assertGreater(len(steps_at_kills), 2)
 
-    def test_a_full_disk(self):
-        for file in ["checkpoint.safetensors", "model.safetensors", "config.json", "curves.svg"]:
-            with self.subTest(file):
-                self.result("train", *SMALL_TD, "--steps", 2, "--out", "run", "--force")
-                (self.folder / "run" / f"{file}.partial").symlink_to("/dev/full")
-                done = self.run_app("train", "--resume", "--out", "run", "--steps", 4, "--no-rating")
-                self.assertEqual(done.returncode, 2)
-                self.assertIn(f'{file}": No space left on device', done.stderr.replace("'", '"'))
-                self.assert_resumes_whole()
+    def test_a_quota_that_a_forced_run_meets_at_once_leaves_the_old_run(self):
+        def limit():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+
+        self.result("train", *SMALL_TD, "--steps", 2, "--out", "run")
+        before = {path.name: path.read_bytes() for path in (self.folder / "run").iterdir()}
+        done = self.run_app("train", *SMALL_TD, "--steps", 1, "--out", "run", "--force", preexec_fn=limit)
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("File too large", done.stderr)
+        self.assertEqual({path.name: path.read_bytes() for path in (self.folder / "run").iterdir()}, before)
+
+    def test_closed_streams(self):
+        command = [BIN / "chessrl", "train", *map(str, SMALL_TD), "--steps", "3", "--out", "run"]
+        done = subprocess.run(["sh", "-c", '"$@" <&- >&- 2>&-', "sh", *command], cwd=self.folder)
+        self.assertEqual(done.returncode, 2)
+        self.assert_resumes_whole()
+
+    def test_a_full_standard_output_is_an_error(self):
+        commands = [["chessrl", "settings"], ["chessrl", "--help"], ["chessrl", "position"], ["chessrl-uci", "-h"]]
+        for program, *arguments in commands:
+            with self.subTest(arguments), open("/dev/full", "w") as full:
+                done = subprocess.run([BIN / program, *arguments], stdout=full, stderr=subprocess.PIPE)
+                self.assertEqual((done.returncode, b"standard output" in done.stderr), (2, True))
+
+    def test_threads_that_cannot_start_are_named(self):
+        def cap():
+            resource.setrlimit(resource.RLIMIT_AS, (400 << 20, 400 << 20))
+
+        if sanitized():
+            self.skipTest("the sanitizers reserve terabytes")
+        self.assert_refused("cannot start 1000 threads", "train", *SMALL_TD, "--threads", 1000, preexec_fn=cap)
+        commands = "setoption name Threads value 256\ngo depth 1\n"
+        done = subprocess.run([BIN / "chessrl-uci"], input=commands, capture_output=True, text=True, preexec_fn=cap)
+        self.assertRegex(done.stdout, "(?s)cannot start 256 threads.*bestmove")
 
     def test_a_quota(self):
         self.result("train", *SMALL_TD, "--steps", 2, "--out", "run")
@@ -123,7 +148,7 @@ class Faults(AppTest):
             path = self.folder / f"run/{name}.safetensors"
             good = path.read_bytes()
             cases = [("truncated", good[:size]) for size in [4, 100, len(good) - 1]]
-            cases.append(("newer", rewritten(good, lambda header: header["__metadata__"].update(format_version="2"))))
+            cases.append(("newer", rewritten(good, lambda header: header["__metadata__"].update(format_version="3"))))
             cases.append(("truncated", rewritten(good, with_shape(2**20, 2**20))))
             cases.append(("too large", rewritten(good, with_shape(2**62, 2**62))))
             cases.append(("not a safetensors", (2**60).to_bytes(8, "little") + good[8:]))

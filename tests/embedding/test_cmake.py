@@ -107,8 +107,9 @@ class Routes(OutsideTest):
         for route in ["git", "folder"]:
             programs, sources = self.consume(f"-DROUTE={route}", url, "-DCHESSRL_ENGINE_ONLY=ON", env=env)
             self.assertEqual(programs, ["engine", "in_c"])
-        self.call("cmake", "out", "-DCHESSRL_ENGINE_ONLY=OFF")
-        targets = self.call("ninja", "-C", "out", "-t", "inputs", "all")
+        # The whole library needs OpenMP, and Clang's cannot be installed beside that of another version of Clang.
+        self.call("cmake", "-S", "consumer", "-B", "whole", "-DROUTE=git", url)
+        targets = self.call("ninja", "-C", "whole", "-t", "inputs", "all")
         self.assertIn("libchessrl.a", targets)
         self.assertNotRegex(sources + targets, "/(apps|tests|examples|benchmarks)/")
 

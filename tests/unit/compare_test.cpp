@@ -15,8 +15,8 @@ TEST(Bootstrap, AgreesWithTheNormalApproximation) {
 
 TEST(Compare, APlayerDoesNotDifferFromItself) {
     const Comparison comparison = compare<Draughts>(GreedyPlayer{}, GreedyPlayer{}, {RandomPlayer{}}, {.pairs = 16});
-    EXPECT_EQ(comparison.rows[0].interval.low, 0);
-    EXPECT_EQ(comparison.rows[0].interval.high, 0);
+    EXPECT_EQ(comparison.rows[0].difference, 0);
+    EXPECT_NEAR(comparison.rows[0].interval.low, -comparison.rows[0].interval.high, 0.07);
     EXPECT_GT(comparison.decisions, 100);
     EXPECT_EQ(comparison.disagreements, 0);
     EXPECT_GT(comparison.promotions[0], 0);
@@ -27,9 +27,9 @@ TEST(Compare, TheLogGivesTheResultsAgainAndShowsTampering) {
     const Comparison played =
         compare<Draughts>(DepthPlayer{3}, RandomPlayer{}, {GreedyPlayer{}, DepthPlayer{1}},
                           {.pairs = 8, .on_record = [&](const std::string& record) { records.push_back(record); }});
-    EXPECT_GT(played.rows[0].interval.low, 0);
+    EXPECT_GT(played.rows[0].difference, 0);
     for (std::size_t pair = 0; pair < 8; ++pair)
-        EXPECT_THAT(records[2 * pair], testing::HasSubstr(fmt::format("[OpeningPlies \"{}\"]", 8 * pair)));
+        EXPECT_THAT(records[2 * pair], testing::HasSubstr(fmt::format("[OpeningPlies \"{}\"]", 8 * (1 + pair % 7))));
     const auto replay = [](const std::vector<std::string>& log) {
         std::istringstream in(join(log, ""));
         return replay_comparison<Draughts>(in).summary();

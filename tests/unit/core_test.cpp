@@ -79,7 +79,30 @@ TEST(Files, AFailedReplacementKeepsTheOldContents) {
     };
     EXPECT_REFUSED(replace_file(folder / "file", write_half), "no more");
     EXPECT_EQ(contents(folder / "file"), "old");
-    EXPECT_FALSE(std::filesystem::exists(folder / "file.partial"));
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path), {}), 1);
+}
+
+TEST(Files, AReplacementKeepsThePermissionsAndFollowsALink) {
+    namespace fs = std::filesystem;
+    const Scratch folder;
+    replace_file(folder / "file", "old");
+    fs::permissions(folder / "file", fs::perms::owner_read | fs::perms::owner_write);
+    fs::create_symlink("file", folder / "link");
+    replace_file(folder / "link", "new");
+    EXPECT_EQ(contents(folder / "file"), "new");
+    EXPECT_EQ(fs::status(folder / "file").permissions(), fs::perms::owner_read | fs::perms::owner_write);
+    EXPECT_REFUSED(replace_file(folder.path, ""), "not a regular file");
+}
+
+TEST(Files, OnlyOneWriterTakesANewName) {
+    const Scratch folder;
+    StagedFile first(folder / "file");
+    StagedFile second(folder / "file");
+    first.stream() << "first";
+    second.stream() << "second";
+    EXPECT_TRUE(first.commit_as_new());
+    EXPECT_FALSE(second.commit_as_new());
+    EXPECT_EQ(contents(folder / "file"), "first");
 }
 
 TEST(Files, LinesEndInAnyWay) {

@@ -111,7 +111,7 @@ TEST_F(Gpu, LearnersFollowTheCpuAndTheirCheckpointsMove) {
     for (const SettingValues& settings : runs) {
         SCOPED_TRACE(settings[0].second);
         const auto make = [&](Backend& backend) {
-            RecordFiles data({games});
+            TrainingData data({games});
             return make_learner(settings, nullptr, settings[0].second == "supervised" ? &data : nullptr, backend);
         };
         const auto loss = [&](Learner& learner) {

@@ -15,7 +15,7 @@ TEST(History, FollowsAFileThatGrowsAndStartsAgainWhenItIsCut) {
             values.push_back(seconds + value);
         return values;
     };
-    AppendFile file(folder / "m.csv", 0);
+    AppendFile file(folder / "m.csv");
     file.append("step,seconds,loss\r\n1,10,0.5\r\n2,20,\n3,30,0.2");
     EXPECT_THAT(losses(), testing::ElementsAre(10.5));
     file.append("5\n");

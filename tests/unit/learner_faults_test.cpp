@@ -29,7 +29,7 @@ std::unique_ptr<Learner> learner_of(std::string_view flags, const std::filesyste
     for (const std::string_view flag : split_words(flags))
         values.emplace_back(flag.substr(0, flag.find('=')), flag.substr(flag.find('=') + 1));
     if (flags.find("supervised") == std::string_view::npos) return make_learner(values, init);
-    RecordFiles files({games});
+    TrainingData files({games});
     return make_learner(values, init, &files);
 }
 

@@ -1,6 +1,7 @@
 #include <chessrl/core/sha256.hpp>
 
 #include <cmath>
+#include <set>
 #include <sstream>
 
 #include "support.hpp"
@@ -24,7 +25,10 @@ TEST(Statistics, TheIntervalComesFromPairs) {
 
     MatchResult sweep;
     for (int pair = 0; pair < 10; ++pair) sweep.add_pair(1, 1);
-    EXPECT_NEAR(sweep.elo(), 1200, 1e-6);
+    EXPECT_EQ(sweep.elo(), max_elo);
+    EXPECT_FALSE(sweep.elo_is_bounded());
+    EXPECT_THAT(sweep.summary(),
+                testing::AllOf(testing::HasSubstr("or more"), testing::Not(testing::HasSubstr("1200"))));
     EXPECT_LT(sweep.elo_low(), 400);
 }
 
@@ -67,6 +71,27 @@ static std::string draughts_games_in(const std::string& records) {
     };
     read_records<Draughts>(in, {add, [](std::size_t, const std::string& cause) { ADD_FAILURE() << cause; }});
     return games;
+}
+
+TEST(Match, RepeatedPairsAreNoEvidence) {
+    const Scratch folder;
+    std::string book;
+    for (int copy = 0; copy < 25; ++copy) book += "4k3/8/8/8/8/8/4P3/R3K3 w - -\n4k3/8/8/8/8/8/3P4/R3K3 w - -\n";
+    replace_file(folder / "book.epd", book);
+    const MatchResult result =
+        match<Chess>(MaterialPlayer{}, MaterialPlayer{},
+                     {.pairs = 20000, .limits = {.nodes = 20}, .openings = folder / "book.epd", .sprt = Sprt{0, 5}});
+    EXPECT_EQ(result.games(), 4);
+    EXPECT_EQ(result.repeats, 50);
+}
+
+TEST(Match, NoTwoRandomStartsAreTheSame) {
+    RandomStarts<Draughts> starts(Random(1), false);
+    const std::uint64_t last = Draughts::hash(starts.of_pair(1199).position());
+    std::set<std::uint64_t> seen;
+    for (int pair = 0; pair < 1200; ++pair) seen.insert(Draughts::hash(starts.of_pair(pair).position()));
+    EXPECT_EQ(seen.size(), 1200);
+    EXPECT_TRUE(seen.contains(last));
 }
 
 // These never change: published scores depend on them.

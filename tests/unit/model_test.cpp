@@ -1,3 +1,5 @@
+#include <chessrl/core/sha256.hpp>
+
 #include <sstream>
 
 #include "support.hpp"
@@ -22,6 +24,23 @@ TEST(ModelFile, RoundTrips) {
     EXPECT_EQ(bytes_of(model), bytes);
     EXPECT_THAT(model.file.get<float>("a", {2, 3}), testing::ElementsAre(1, 2, 3, 4, 5, 6));
     EXPECT_REFUSED(model.file.get<float>("a", {3, 2}), "should be F32 [3, 2]");
+}
+
+TEST(ModelFile, SavingLeavesOtherFilesAlone) {
+    const Scratch folder;
+    replace_file(folder / "notes.txt", "mine");
+    EXPECT_REFUSED(tiny_model().save(folder / "notes.txt"), "not a model");
+    EXPECT_EQ(contents(folder / "notes.txt"), "mine");
+    tiny_model().save(folder / "model");
+    default_model().save(folder / "model");
+    EXPECT_EQ(Model::load(folder / "model").game, "chess");
+}
+
+TEST(ModelFile, ItsHashIsOfTheBytesAsReadUntilItChanges) {
+    Model model = default_model();
+    EXPECT_NE(sha256(model), sha256(bytes_of(model)));  // the bundled file is of format 1, which nothing writes
+    model.plays = "afterstate";
+    EXPECT_EQ(sha256(model), sha256(bytes_of(model)));
 }
 
 TEST(ModelFile, EveryTruncationAndEveryFlippedBitIsRefused) {

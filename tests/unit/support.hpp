@@ -5,6 +5,7 @@
 
 #include <chessrl/chessrl.hpp>
 #include <chessrl/core/files.hpp>
+#include <chessrl/core/output_files.hpp>
 
 #include <cstdlib>
 

@@ -7,8 +7,8 @@ namespace chessrl::test {
 /// A user's own learner: it adds up random numbers from four chunks.
 class Counter final : public Learner {
 public:
-    explicit Counter(float start = 0)
-        : Learner({"counter", "chess", "pgn", "{}", {{"total, so far", "Total <of all>"}}}), total_(start) {}
+    explicit Counter(float start = 0, std::vector<Metric> metrics = {{"total, so far", "Total <of all>"}})
+        : Learner({"counter", "chess", "pgn", "{}", std::move(metrics)}), total_(start) {}
 
     std::function<void(std::uint64_t step, std::size_t chunk)> in_chunk = [](std::uint64_t, std::size_t) {};
     std::uint64_t diverge_at = UINT64_MAX;
@@ -22,7 +22,8 @@ private:
         });
         for (const Bytes& result : results) total_ += ByteReader(result).read<float>();
         if (step == diverge_at) total_ = NAN;
-        return {1, 4, {total_}, is_sampled(step + 1) ? fmt::format("game {}\n", step) : ""};
+        const std::string record = fmt::format("[Site \"?\"] [Round \"{}\"] *\n", step);
+        return {1, 4, MetricValues(info().metrics.size(), total_), is_sampled(step + 1) ? record : ""};
     }
     [[nodiscard]] Model current_model() const override {
         Model model{"chess"};
@@ -95,6 +96,77 @@ TEST(Driver, ARunIsNeverOverwrittenUnasked) {
     count({.out = folder.path, .steps = 1, .force = true});
     EXPECT_EQ(lines_of(folder / "metrics.csv").size(), 2);
     EXPECT_EQ(contents(folder / "notes.txt"), "mine");
+}
+
+TEST(Driver, ARunThatReplacesAnotherLeavesItWholeUntilItsFirstStepIsDone) {
+    const Scratch folder;
+    count({.out = folder / "run", .steps = 5});
+    std::filesystem::copy(folder / "run", folder / "copy");
+    Counter learner;
+    learner.diverge_at = 0;
+    EXPECT_REFUSED(train(learner, {.out = folder / "run", .force = true}), "not finite");
+    expect_same_run(folder / "run", folder / "copy");
+}
+
+TEST(Driver, ARenamedFolderKeepsItsRun) {
+    const Scratch folder;
+    count({.out = folder / "whole", .steps = 9});
+    const auto rename = [&](const StepEvent& event) {
+        if (event.job.progress().steps != 3) return;
+        std::filesystem::rename(folder / "run", folder / "moved");
+        count({.out = folder / "run", .steps = 1});
+    };
+    const TrainResult result = count({.out = folder / "run", .steps = 9, .on_step = rename});
+    EXPECT_EQ(result.location.filename(), "moved");
+    expect_same_run(folder / "whole", folder / "moved");
+    EXPECT_EQ(recipe_of(Model::load(folder / "run" / "model.safetensors")).steps, 1);
+}
+
+TEST(Driver, MetricsAreMatchedByName) {
+    const Scratch folder;
+    count({.out = folder.path, .steps = 1});
+    replace_file(folder / "metrics.csv",
+                 "\xEF\xBB\xBFnote;step;seconds;games;positions;total, so far\r\nmine;1;0,5;1;4;1,5");
+    Counter learner(0, {{"new", "New"}, {"total, so far", "Total"}});
+    train(learner, {.out = folder.path, .steps = 2, .resume = true});
+    EXPECT_THAT(lines_of(folder / "metrics.csv"),
+                testing::ElementsAre("note,step,seconds,games,positions,\"total, so far\",new", "mine,1,0.5,1,4,1.5,",
+                                     testing::MatchesRegex(",2,[0-9.]+,2,8,[0-9.]+,[0-9.]+")));
+}
+
+/// A job with no model: it adds up the numbers of its steps, and is kept in memory.
+class Adder final : public Job {
+public:
+    Adder() : Job({"adder", "chess", "pgn", "{}", {}}) {}
+    std::uint64_t total = 0;
+
+private:
+    StepReport step(StepContext& /*context*/) override {
+        total += progress().steps + 1;
+        return {};
+    }
+    [[nodiscard]] TensorFile write_state() const override {
+        return {.metadata = {{"total", std::to_string(total)}}, .tensors = {}};
+    }
+    void read_state(const TensorFile& state) override { total = state.count("total"); }
+};
+
+TEST(Driver, AJobNeedsNoModel) {
+    struct Memory final : JobStore {
+        Memory(const Job& job, TensorFile& kept) : job(&job), kept(&kept) {}
+        [[nodiscard]] std::filesystem::path location() const override { return "memory"; }
+        void add(const StepReport& /*report*/, double /*seconds*/) override {}
+        void save() override { *kept = job->state(); }
+        const Job* job;
+        TensorFile* kept;
+    };
+    TensorFile kept;
+    Adder first;
+    run_job(first, {.steps = 4}, [&] { return std::make_unique<Memory>(first, kept); });
+    Adder second;
+    second.resume_from(kept);
+    run_job(second, {.steps = 10}, [&] { return std::make_unique<Memory>(second, kept); });
+    EXPECT_EQ(kept.count("total"), 55);
 }
 
 TEST(Driver, TwoRunsCannotShareAFolder) {

@@ -18,7 +18,7 @@ class Model:
 
     __slots__ = ("_model", "_network")
 
-    def __init__(self, source: _calls.PathLike = "default") -> None:
+    def __init__(self, source: _calls.PathLike = "builtin:default") -> None:
         """Loads a model file, a run folder, "latest", or the bundled "default"."""
         self._model = _core.Model(_calls.path("the model", source))
         self._network = _core.Network(self._model)

@@ -47,6 +47,11 @@ def settings(learner: str = "td") -> dict[str, Setting]:
     return {name: Setting(*rest) for name, *rest in _core.settings(_calls.text("learner", learner))}
 
 
+def _is_true(answer: object) -> bool:
+    """A callback that ends in `f.write(...)` returns a count, and does not mean to stop the run."""
+    return isinstance(answer, bool | np.bool_) and bool(answer)
+
+
 def _setting_text(name: str, value: object) -> str:
     if isinstance(value, str):
         return _calls.text(name, value)
@@ -102,7 +107,7 @@ def train(
             try:
                 bar.set_postfix({"step": steps, "games": games} | dict(list(metrics.items())[:1]), refresh=False)
                 bar.update(round(1000 * seconds / (seconds + left)) - bar.n)
-                if callback is not None and callback(Step(steps, games, positions, seconds, metrics)):
+                if callback is not None and _is_true(callback(Step(steps, games, positions, seconds, metrics))):
                     stop.set()
             except BaseException as error:
                 raised.append(error)

@@ -5,6 +5,21 @@
 
 namespace chessrl::python {
 
+namespace {
+
+/// A method of the game as one of the value that holds it.
+template <class Value, class... Arguments>
+auto method(Value (GameInProgress::*member)(Arguments...)) {
+    return [member](AnyGame& game, Arguments... arguments) { return ((*game).*member)(arguments...); };
+}
+
+template <class Value, class... Arguments>
+auto method(Value (GameInProgress::*member)(Arguments...) const) {
+    return [member](AnyGame& game, Arguments... arguments) { return ((*game).*member)(arguments...); };
+}
+
+}  // namespace
+
 AnyPositions positions_of(std::string_view game, const py::list& boards) {
     AnyPositions positions(game, boards.size());
     py::detail::make_caster<AnyGame> caster;  // `cast` would look up the type again for each board
@@ -19,31 +34,31 @@ void bind_boards(py::module_& module) {
     py::class_<AnyGame>(module, "Game")
         .def(py::init<std::string_view, std::optional<std::string>, bool>())
         .def("copy", [](const AnyGame& game) { return game; })
-        .def("play", &AnyGame::play)
-        .def("undo", &AnyGame::undo)
-        .def("name", &AnyGame::name)
-        .def("shuffled", &AnyGame::shuffled)
-        .def("start", &AnyGame::start)
-        .def("position", &AnyGame::position)
-        .def("moves", &AnyGame::moves)
-        .def("legal_moves", &AnyGame::legal_moves)
+        .def("play", method(&GameInProgress::play))
+        .def("undo", method(&GameInProgress::undo))
+        .def("name", method(&GameInProgress::name))
+        .def("shuffled", method(&GameInProgress::shuffled))
+        .def("start", method(&GameInProgress::start))
+        .def("position", method(&GameInProgress::position))
+        .def("moves", method(&GameInProgress::moves))
+        .def("legal_moves", method(&GameInProgress::legal_moves))
         .def("legal_actions",
              [](const AnyGame& game, bool white_view) {
-                 return game.legal_actions(white_view ? white : game.side_to_move());
+                 return game->legal_actions(white_view ? white : game->side_to_move());
              })
-        .def("record_move", &AnyGame::record_move)
-        .def("diagram", &AnyGame::diagram)
-        .def("record", &AnyGame::record)
-        .def("white_moves", [](const AnyGame& game) { return game.side_to_move() == white; })
+        .def("record_move", method(&GameInProgress::record_move))
+        .def("diagram", [](const AnyGame& game) { return game->diagram(white); })
+        .def("record", [](const AnyGame& game) { return game->record({.outcome = game->outcome()}); })
+        .def("white_moves", [](const AnyGame& game) { return game->side_to_move() == white; })
         .def("outcome",
              [](const AnyGame& game) {
-                 const Outcome outcome = game.outcome();
+                 const Outcome outcome = game->outcome();
                  return py::make_tuple(result_token(outcome.result), outcome.reason);
              })
         .def("pieces", [](const AnyGame& game) {
             py::list pieces;
-            for (const Placed piece : game.pieces())
-                pieces.append(py::make_tuple(piece.color == white, piece.kind, piece.square, game.cell(piece.square)));
+            for (const Placed piece : game->pieces())
+                pieces.append(py::make_tuple(piece.color == white, piece.kind, piece.square, game->cell(piece.square)));
             return pieces;
         });
 

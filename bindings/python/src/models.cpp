@@ -65,7 +65,7 @@ void bind_models(py::module_& module) {
         .def("bytes",
              [](const Model& model) {
                  std::ostringstream out;
-                 model.write(out);
+                 model.to_file().write_as_read(out);
                  return py::bytes(out.str());
              })
         .def(

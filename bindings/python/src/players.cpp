@@ -57,23 +57,6 @@ private:
     PolicyInference answers_;
 };
 
-/// Ends the match, and not only the search, when it is told to stop.
-template <Game G>
-class Interruptible final : public Agent<G> {
-public:
-    explicit Interruptible(std::unique_ptr<Agent<G>> agent) : agent_(std::move(agent)) {}
-
-    void new_game(std::uint64_t seed) override { agent_->new_game(seed); }
-    Decision<G> choose(const Request<G>& request) override {
-        Decision<G> decision = agent_->choose(request);
-        if (request.limits.signals->stop) throw Interrupted{};
-        return decision;
-    }
-
-private:
-    std::unique_ptr<Agent<G>> agent_;
-};
-
 /// One of the library's players, or a function. Agents only borrow the function, since they live without the GIL.
 struct Contender {
     std::string name;
@@ -93,9 +76,7 @@ struct Contender {
     }
     template <Game G>
     [[nodiscard]] Player<G> player() const {
-        return {name, [make = agents<G>()](const AgentOptions& options) {
-                    return std::make_unique<Interruptible<G>>(make(options));
-                }};
+        return {name, agents<G>()};
     }
 };
 
@@ -110,7 +91,7 @@ Limits limits_of(const GivenLimits& given, const SearchSignals& stop) {
 py::tuple choose(const Contender& contender, const AnyGame& game, const GivenLimits& limits, std::uint64_t seed,
                  const SearchSignals& stop) {
     const AnyDecision decision = released([&, own = game] {
-        return with_game(own.name(), [&]<class G>(G) {
+        return with_game(own->name(), [&]<class G>(G) {
             AnyAgent agent(contender.agents<G>()({.hash_bytes = 4 << 20}));
             agent.new_game(seed);
             return agent.choose(own, limits_of(limits, stop));
@@ -138,7 +119,8 @@ py::tuple play_match(const Contender& first, const Contender& second, std::strin
         .seed = seed,
         .threads = threads,
         .on_game = [&](const MatchGame& played, const MatchResult&) { tell(on_game, played.record); },
-        .on_warning = [&](const std::string& warning) { tell(on_warning, warning); }};
+        .on_warning = [&](const std::string& warning) { tell(on_warning, warning); },
+        .stop = &stop.stop};
     const MatchResult result = released([&] {
         return with_game(game, [&]<class G>(G) { return match<G>(first.player<G>(), second.player<G>(), options); });
     });
@@ -150,7 +132,11 @@ py::tuple play_match(const Contender& first, const Contender& second, std::strin
 
 void bind_players(py::module_& module) {
     py::class_<Contender>(module, "Player")
-        .def_static("named", [](const std::string& name) { return Contender{name, PlayerSpec(name)}; })
+        .def_static("named",
+                    [](const std::string& text) {
+                        const PlayerSpec spec(text);
+                        return Contender{spec.name(), spec};
+                    })
         .def_static("of_model",
                     [](const std::string& name, Model model, const std::string& way) {
                         model.plays = way;

@@ -14,6 +14,8 @@
 #include <chessrl/learn/online_td/learning_player.hpp>
 #include <chessrl/learn/online_td/online_td_learner.hpp>
 #include <chessrl/learn/programmed/programmed_learner.hpp>
+#include <chessrl/learn/register_game.hpp>
+#include <chessrl/learn/run_request.hpp>
 #include <chessrl/learn/supervised/supervised_learner.hpp>
 #include <chessrl/learn/td/td_learner.hpp>
 #include <chessrl/learn/train.hpp>

@@ -25,7 +25,11 @@ bool store(const Setting& setting, int& field, std::string_view text) {
 }
 
 bool store(const Setting& /*setting*/, std::uint64_t& field, std::string_view text) {
-    const auto value = parse_unsigned(text);
+    auto value = parse_unsigned(text);
+    // 1.0 and 1e3 count as whole numbers too, as far as a double holds them exactly.
+    if (const auto real = parse_real(text);
+        !value && real && *real >= 0 && *real < 0x1p53 && *real == std::floor(*real))
+        value = static_cast<std::uint64_t>(*real);
     if (value) field = *value;
     return value.has_value();
 }
@@ -81,6 +85,15 @@ std::string Setting::range() const {
     return "one of " + join(choices, ", ");
 }
 
+std::optional<std::string> last_value(const SettingValues& values, std::string_view name) {
+    std::optional<std::string> last;
+    for (auto [key, value] : values) {
+        std::ranges::replace(key, '-', '_');
+        if (key == name) last = value;
+    }
+    return last;
+}
+
 const Setting& find_setting(const SettingList& settings, std::string_view name) {
     std::string plain(name);
     std::ranges::replace(plain, '-', '_');
@@ -96,10 +109,20 @@ void assign(const SettingList& settings, const SettingValues& values) {
     for (const auto& [name, text] : values) find_setting(settings, name).assign(text);
 }
 
+SettingValues with_earlier_values(const SettingList& settings, SettingValues stored) {
+    for (const Setting& setting : settings) {
+        if (setting.earlier.empty() || last_value(stored, setting.name)) continue;
+        stored.push_back(parse_setting_values(fmt::format(R"({{"{}": {}}})", setting.name, setting.earlier))[0]);
+    }
+    return stored;
+}
+
 std::string to_json(const SettingList& settings) {
     Json object = Json::object();
     for (const Setting& setting : settings) {
         std::visit([&](auto* target) { object[std::string(setting.name)] = *target; }, setting.field);
+        if (!setting.earlier.empty() && object[std::string(setting.name)] == parse_json(setting.earlier))
+            object.erase(std::string(setting.name));
     }
     return object.dump();
 }

@@ -28,8 +28,7 @@ void RecordFiles::keep_comments() { keep_comments_ = true; }
 
 std::string RecordFiles::game() {
     if (!peek()) return std::string(Chess::name);
-    std::string variant = lower_case(record_.tag("Variant").value_or(""));
-    if (const auto names = game_names(); std::ranges::count(names, variant) > 0) return variant;
+    if (std::ranges::count(game_names(), variant()) > 0) return variant();
     if (content_extension(files_[next_file_ - 1]) == ".pdn") return std::string(Draughts::name);
     return std::string(record_.apparent_game().value_or(Chess::name));
 }

@@ -1,9 +1,5 @@
-#include <chessrl/learn/a2c/a2c_learner.hpp>
-#include <chessrl/learn/catalog.hpp>
-#include <chessrl/learn/online_td/online_td_learner.hpp>
-#include <chessrl/learn/programmed/programmed_learner.hpp>
-#include <chessrl/learn/supervised/supervised_learner.hpp>
-#include <chessrl/learn/td/td_learner.hpp>
+#include <chessrl/learn/built_in_learners.hpp>
+#include <chessrl/match/game_catalog.hpp>
 
 namespace chessrl {
 namespace {
@@ -12,46 +8,33 @@ constexpr const char* where_games_are =
     "Public PGN files are at https://database.lichess.org, https://database.nikonoel.fr (Lichess Elite) and "
     "https://www.pgnmentor.com/files.html";
 
-/// `Settings` has `presets`, `preset(name)`, `adopt(model)` and `describe()`.
-template <template <class> class LearnerOf, class Settings>
-LearnerEntry entry(std::string name, std::string summary, std::string opponent) {
-    LearnerEntry entry{std::move(name),
-                       std::move(summary),
-                       {Settings::presets.begin(), Settings::presets.end()},
-                       std::move(opponent),
-                       {},
-                       {}};
-    static constexpr std::array kinds{"integer", "seed", "real", "flag", "choice", "list"};  // as in Setting::Field
-    Settings defaults;
-    for (const Setting& setting : defaults.describe()) {
-        entry.settings.push_back({std::string(setting.name), setting.value(), setting.range(),
-                                  std::string(setting.help), setting.is_live, kinds.at(setting.field.index()),
-                                  setting.low, setting.high, setting.choices});
+void merge_into(std::deque<LearnerEntry>& catalog, LearnerEntry entry) {
+    const auto known = std::ranges::find(catalog, entry.name, &LearnerEntry::name);
+    if (known == catalog.end()) {
+        catalog.push_back(std::move(entry));
+        return;
     }
-    for (const std::string& name : entry.presets) {
-        Settings preset = Settings::preset(name);
-        for (std::size_t i = 0; const Setting& setting : preset.describe())
-            entry.settings[i++].preset_values.push_back(setting.value());
-    }
-    entry.make = [name = entry.name](std::string_view game, std::string_view preset, const SettingValues& values,
-                                     const Model* init, RecordFiles* data, Backend& backend) {
-        Settings settings = Settings::preset(preset);
-        if (init != nullptr) settings.adopt(*init);
-        assign(settings.describe(), values);
-        return with_game(game, [&]<class G>(G) -> std::unique_ptr<Learner> {
-            if constexpr (std::is_constructible_v<LearnerOf<G>, RecordFiles&>) {
-                if (data == nullptr)
-                    fail("{} needs games to learn from, also to resume: give --data FILE. {}", name, where_games_are);
-                return std::make_unique<LearnerOf<G>>(*data, settings, init, backend);
-            } else {
-                if (data != nullptr) fail("{} reads no games, so --data does not apply", name);
-                return std::make_unique<LearnerOf<G>>(settings, init, backend);
-            }
-        });
-    };
-    entry.needs_data = std::is_constructible_v<LearnerOf<Chess>, RecordFiles&>;
-    if constexpr (requires { Settings::implied(); }) entry.implied = Settings::implied();
-    return entry;
+    known->makers.merge(entry.makers);
+    if (!entry.makers.empty()) fail("there is already a learner {} of {}", entry.name, entry.makers.begin()->first);
+}
+
+std::deque<LearnerEntry>& registered_learners() {
+    static std::deque<LearnerEntry> catalog = [] {
+        std::deque<LearnerEntry> built_in;
+#define CHESSRL_ADD(G) \
+    for (LearnerEntry & entry : built_in_learners<G>()) merge_into(built_in, std::move(entry));
+        CHESSRL_FOR_EACH_GAME(CHESSRL_ADD)
+#undef CHESSRL_ADD
+        return built_in;
+    }();
+    return catalog;
+}
+
+/// The game that a learner takes when its settings name none.
+std::string usual_game(const LearnerEntry& learner, const Model* init, TrainingData* data) {
+    if (init != nullptr) return init->game;
+    if (learner.data == LearnerEntry::Data::games) return std::string(game_of(data->games()).about().name);
+    return learner.makers.contains(std::string(Chess::name)) ? std::string(Chess::name) : learner.makers.begin()->first;
 }
 
 /// Removes every value with this name, and returns the last.
@@ -65,19 +48,32 @@ std::string take(SettingValues& values, std::string_view name, std::string if_mi
 
 }  // namespace
 
-const std::vector<LearnerEntry>& learner_catalog() {
-    static const std::vector<LearnerEntry> catalog{
-        entry<TdLearner, TdSettings>("td", "self-play with search, and TD(lambda) on the search's scores", "material"),
-        entry<A2cLearner, A2cSettings>("a2c", "actor-critic with generalised advantages, and no search", "greedy"),
-        entry<OnlineTdLearner, OnlineTdSettings>("online-td",
-                                                 "a selective search that trains its network at every node", "greedy"),
-        entry<SupervisedLearner, SupervisedSettings>("supervised", "the moves and results of the games in --data",
-                                                     "greedy"),
-        entry<ProgrammedLearner, ProgrammedSettings>(
-            "programmed", "weights written from the board's geometry, with no training", "greedy"),
-    };
-    return catalog;
+RecordFiles& TrainingData::games() {
+    if (!games_) {
+        games_ = std::make_unique<RecordFiles>(paths_, on_note_);
+        games_->stop_on(stop_);
+    }
+    return *games_;
 }
+
+SettingSummary SettingSummary::of(const Setting& setting) {
+    static constexpr std::array kinds{"integer", "seed", "real", "flag", "choice", "list"};  // as in Setting::Field
+    return {.name = std::string(setting.name),
+            .default_value = setting.value(),
+            .range = setting.range(),
+            .help = std::string(setting.help),
+            .live = setting.is_live,
+            .kind = kinds.at(setting.field.index()),
+            .low = setting.low,
+            .high = setting.high,
+            .choices = setting.choices,
+            .budget = setting.is_budget,
+            .earlier = std::string(setting.earlier)};
+}
+
+const std::deque<LearnerEntry>& learner_catalog() { return registered_learners(); }
+
+void add_to_catalog(LearnerEntry entry) { merge_into(registered_learners(), std::move(entry)); }
 
 const LearnerEntry& find_learner(std::string_view name) {
     std::vector<std::string> names;
@@ -88,10 +84,19 @@ const LearnerEntry& find_learner(std::string_view name) {
     fail("unknown learner {}; the learners are {}", quote(name), join(names, ", "));
 }
 
-std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init, RecordFiles* data, Backend& backend) {
+std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init, TrainingData* data, Backend& backend) {
     const LearnerEntry& learner = find_learner(take(values, "learner", learner_catalog().front().name));
-    const std::string usual_game = data != nullptr ? data->game() : std::string(Chess::name);
-    const std::string game = take(values, "game", init != nullptr ? init->game : usual_game);
+    const bool needs_data = learner.data != LearnerEntry::Data::none;
+    if (!needs_data && data != nullptr) fail("{} reads no games, so --data does not apply", learner.name);
+    if (needs_data && data == nullptr)
+        fail("{} needs games to learn from, also to resume: give --data FILE. {}", learner.name, where_games_are);
+    std::string game = take(values, "game", "");
+    if (game.empty()) game = usual_game(learner, init, data);
+    if (!learner.makers.contains(game)) {
+        std::vector<std::string> games;
+        for (const auto& [name, maker] : learner.makers) games.push_back(name);
+        fail("unknown game {} for {}, which learns {}", quote(game), learner.name, join(games, ", "));
+    }
     const std::string preset = take(values, "preset", learner.presets.front());
     if (std::ranges::count(learner.presets, preset) == 0) {
         fail("unknown preset {}; {} has {}", quote(preset), learner.name, join(learner.presets, ", "));
@@ -106,23 +111,12 @@ std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init, R
         if (name == "changes") std::ranges::move(parse_changes(text), std::back_inserter(changes));
     }
     std::erase_if(values, [](const auto& value) { return value.first == "change" || value.first == "changes"; });
-    auto made = learner.make(game, preset, values, init, data, backend);
+    auto made = learner.makers.at(game)({preset, values, init, data, backend});
+    if (learner.data == LearnerEntry::Data::own) {
+        for (const std::filesystem::path& path : data->paths()) made->add_input(path);
+    }
     for (const SettingChange& change : changes) made->change(change);
     return made;
-}
-
-SettingValues resumed_settings(std::string_view config, const SettingValues& given) {
-    SettingValues values = in_context("the run's config", [&] { return parse_setting_values(config); });
-    if (const auto learner = std::ranges::find(values, "learner", &SettingValues::value_type::first);
-        learner != values.end()) {
-        const SettingValues& implied = find_learner(lower_case(trim(learner->second))).implied;
-        values.insert(values.begin(), implied.begin(), implied.end());
-    }
-    // The stored settings would hide a preset. Without them, the checkpoint refuses one that differs from its own.
-    if (std::ranges::count(given, "preset", &SettingValues::value_type::first) > 0)
-        std::erase_if(values, [](const auto& value) { return value.first != "learner" && value.first != "game"; });
-    values.insert(values.end(), given.begin(), given.end());
-    return values;
 }
 
 std::string settings_reference() {

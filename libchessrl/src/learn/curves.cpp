@@ -129,4 +129,10 @@ std::string curves_svg(std::string_view heading, const std::vector<Metric>& metr
     return svg + "</svg>\n";
 }
 
+bool is_curves_svg(std::string_view start) {
+    return start.starts_with(
+               fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" width="{}" )", columns * cell_width)) &&
+           start.find(R"(font-family="sans-serif" font-size="11" fill="#333">)") != std::string_view::npos;
+}
+
 }  // namespace chessrl

@@ -1,26 +1,34 @@
+#include <chessrl/core/csv.hpp>
 #include <chessrl/core/error.hpp>
 #include <chessrl/core/profile.hpp>
 #include <chessrl/core/text.hpp>
 #include <chessrl/learn/history.hpp>
 
+#include <algorithm>
 #include <fstream>
 
 namespace chessrl {
 
 void History::add_line(std::string_view line) {
     constexpr std::size_t max_columns = 200;
-    const std::vector<std::string_view> fields = split(trim(line), ',');
+    CsvRecord record;
+    CsvReader(line).next(record);
+    const std::vector<std::string>& fields = record.fields;
     if (columns_.empty()) {
-        if (fields.size() < 2 || fields.size() > max_columns || !fields[0].ends_with("step") || fields[1] != "seconds")
-            fail("{} does not start with the columns step and seconds", quote(file_.filename().string()));
-        for (const std::string_view name : std::span(fields).subspan(1)) columns_.push_back({std::string(name)});
+        step_column_ = std::ranges::find(fields, "step") - fields.begin();
+        seconds_column_ = std::ranges::find(fields, "seconds") - fields.begin();
+        if (fields.size() > max_columns || std::max(step_column_, seconds_column_) == fields.size())
+            fail("{} does not have the columns step and seconds", quote(file_.filename().string()));
+        for (const std::string& name : fields) {
+            if (&name != &fields[step_column_]) columns_.push_back({name});
+        }
         return;
     }
     if (fields.size() != columns_.size() + 1) return;
-    const auto step = parse_real(fields[0]);
-    const auto seconds = parse_real(fields[1]);
+    const auto step = parse_real(fields[step_column_]);
+    const auto seconds = parse_real(fields[seconds_column_]);
     for (std::size_t i = 0; step && seconds && i < columns_.size(); ++i) {
-        if (const auto value = fields[i + 1].empty() ? std::nullopt : parse_real(fields[i + 1])) {
+        if (const auto value = parse_real(fields[i < step_column_ ? i : i + 1])) {
             columns_[i].by_step.add(*step, *value);
             columns_[i].by_seconds.add(*seconds, *value);
         }

@@ -1,30 +1,31 @@
 #pragma once
 
-#include <chessrl/learn/train.hpp>
+#include <chessrl/core/output_files.hpp>
+#include <chessrl/core/run_files.hpp>
 
-#include <filesystem>
-#include <string_view>
+#include <array>
 
 namespace chessrl {
 
-/// A run's folder, locked against other runs for as long as this lives.
-class RunFolder {
+inline constexpr std::array all_run_files{run_files::model,     run_files::checkpoint, run_files::config,
+                                          run_files::metrics,   run_files::curves,     run_files::pgn_games,
+                                          run_files::pdn_games, run_files::strength};
+
+/// A run's folder, locked against other runs for as long as this lives. It tells a run's files from a user's.
+class RunFolder : public Folder {
 public:
     /// Creates the folder if it is missing. An empty path picks `runs/LEARNER-N` with an unused N.
-    RunFolder(std::filesystem::path path, std::string_view learner);
-    RunFolder(const RunFolder&) = delete;
-    RunFolder& operator=(const RunFolder&) = delete;
-    ~RunFolder();
+    RunFolder(const std::filesystem::path& path, std::string_view learner);
 
-    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
     [[nodiscard]] bool has(std::string_view file) const;
-    [[nodiscard]] bool holds_run() const;
-    /// Removes a run's files, and nothing else.
-    void clear() const;
+    /// Whether there is something under the name of a run's file that no run wrote, and that must not be replaced.
+    [[nodiscard]] bool holds_foreign(std::string_view file) const;
 
 private:
-    std::filesystem::path path_;
-    int lock_ = -1;
+    [[nodiscard]] bool games_are_samples(std::string_view file) const;
 };
+
+/// The sample games with a tag by which a later run knows that it may replace them.
+std::string marked_as_samples(std::string records);
 
 }  // namespace chessrl

@@ -1,70 +1,142 @@
 #include "learn/run_writer.hpp"
 
+#include <chessrl/core/files.hpp>
 #include <chessrl/core/profile.hpp>
-#include <chessrl/core/text.hpp>
+#include <chessrl/learn/run_config.hpp>
+
+#include "core/json.hpp"
 
 namespace chessrl {
 namespace {
 
-constexpr const char* record_bytes_key = "state.record_bytes";
-
-/// Takes up the folder's run, or makes room for a new one. Returns how much of the file of games to keep.
-std::size_t prepare(Learner& learner, const RunFolder& folder, const TrainOptions& options) {
-    const std::string where = quote(folder.path().string());
-    if (options.resume && folder.has(run_files::checkpoint)) {
-        const Model checkpoint = Model::load(folder.path() / run_files::checkpoint);
-        return in_context("cannot resume " + where, [&] {
-            learner.restore(checkpoint);
-            const std::uint64_t done = learner.progress().steps;
-            if (options.steps && *options.steps < done)
-                fail("it has done {} steps already, and steps count from its start", done);
-            return checkpoint.file.count(record_bytes_key);
-        });
-    }
-    if (options.resume && folder.has(run_files::model)) {
-        fail("{} has a model but no checkpoint to resume from; start from the model with --init", where);
-    }
-    if (!options.resume && !options.force && folder.holds_run()) {
-        fail("{} already holds a run; use --resume to go on with it, or --force to replace it", where);
-    }
-    if (options.force) folder.clear();
-    return 0;
-}
+constexpr const char* unmeasured_key = "state.unmeasured";
+/// Far more than the samples of any run.
+constexpr std::size_t max_games_bytes = 64 << 20;
 
 }  // namespace
 
-RunWriter::RunWriter(Learner& learner, const TrainOptions& options)
-    : learner_(learner),
-      folder_(options.out, learner.info().name),
-      records_(folder() / ("games." + learner.info().record_extension), prepare(learner, folder_, options)),
-      metrics_(folder() / run_files::metrics, learner.info().metrics, learner.progress().steps) {
-    replace_file(folder() / run_files::config, learner_.config());
-    if (!folder_.has(run_files::checkpoint)) save_checkpoint();
+RunWriter::RunWriter(Learner& learner, const JobOptions& options)
+    : learner_(learner), folder_(options.out, learner.info().name), init_name_(init_name(learner, folder_.path())) {
+    const bool resumes = options.resume && folder_.has(run_files::checkpoint);
+    for (const std::string_view file : all_run_files) {
+        // A run may be given its own config, as long as that stays the run's or stays as it is.
+        if (file == run_files::config && (resumes || config_is_current())) continue;
+        if (!read_start(folder_ / file, 1).empty()) refuse_input_as_output(folder_ / file, learner.inputs());
+        const bool is_only_appended_to = resumes && (file.starts_with("games.") || file == run_files::strength);
+        if (!is_only_appended_to && folder_.holds_foreign(file)) {
+            fail("{} holds something that no run wrote; move it away, or pick another folder",
+                 quote((folder_ / file).string()));
+        }
+    }
+    if (resumes) {
+        resume(options);
+    } else if (!check_for_new_run(options)) {
+        if (options.resume && options.on_note)
+            options.on_note(fmt::format("{} holds no run to resume, so a new one starts.", quote(location().string())));
+        write_files(/*with_model=*/false);
+        open_logs();
+    }
+}
+
+void RunWriter::resume(const JobOptions& options) {
+    const TensorFile checkpoint = TensorFile::load(folder_ / run_files::checkpoint);
+    in_context("cannot resume " + quote(location().string()), [&] {
+        if (folder_.has(run_files::config)) {
+            const std::string stored_init = check_unedited_config(folder_ / run_files::config, checkpoint);
+            if (init_name_.empty()) init_name_ = stored_init;
+        }
+        learner_.resume_from(checkpoint, options.on_note);
+        const std::uint64_t done = learner_.progress().steps;
+        if (options.steps && *options.steps < done)
+            fail("it has done {} steps already, and steps count from its start", done);
+    });
+    earlier_games_ = read_start(folder_ / games_name(), max_games_bytes);
+    open_logs(checkpoint.metadata.contains(unmeasured_key) ? checkpoint.text(unmeasured_key) : "");
+}
+
+bool RunWriter::check_for_new_run(const JobOptions& options) const {
+    const std::string where = quote(location().string());
+    if (options.resume && folder_.has(run_files::model))
+        fail("{} has a model but no checkpoint to resume from; start from it with --init, in another folder", where);
+    const bool holds_run = folder_.has(run_files::model) || folder_.has(run_files::checkpoint) ||
+                           (!options.resume && folder_.has(run_files::metrics));
+    if (holds_run && !options.force)
+        fail("{} already holds a run; use --resume to go on with it, or --force to replace it", where);
+    return holds_run;
+}
+
+void RunWriter::open_logs(std::string_view unmeasured) {
+    metrics_.emplace(folder_, learner_.info().metrics, learner_.progress().steps, unmeasured);
+    games_.emplace(folder_ / games_name());
+}
+
+bool RunWriter::config_is_current() const try {
+    return parse_json(read_file(folder_ / run_files::config, max_config_bytes)) ==
+           parse_json(run_config(learner_, init_name_));
+} catch (const Error&) {
+    return false;
+}
+
+void RunWriter::write_files(bool with_model, const std::function<void()>& then) {
+    TensorFile state = learner_.state();
+    if (metrics_) state.metadata[unmeasured_key] = metrics_->unmeasured();
+    in_context("the run has diverged, and its last good checkpoint is kept", [&] { state.check_finite(); });
+
+    // The model comes after the checkpoint, since a folder with only a model cannot be resumed.
+    std::vector<StagedFile> staged;
+    const auto stage = [&](const char* name) -> std::ostream& { return staged.emplace_back(folder_ / name).stream(); };
+    state.write(stage(run_files::checkpoint));
+    const bool has_new_config = !config_is_current();
+    if (has_new_config) stage(run_files::config) << run_config(learner_, init_name_);
+    if (with_model) learner_.model().write(stage(run_files::model));
+    for (StagedFile& file : staged) file.finish();
+
+    if (then) then();
+    // After a crash, an old config beside the new checkpoint would look like an edited one.
+    if (has_new_config && folder_.has(run_files::checkpoint)) {
+        std::error_code ignored;
+        std::filesystem::remove(folder_ / run_files::config, ignored);
+    }
+    for (StagedFile& file : staged) file.commit();
+}
+
+void RunWriter::replace_old_run() {
+    write_files(/*with_model=*/true, [&] {
+        for (const char* file :
+             {run_files::metrics, run_files::curves, run_files::pgn_games, run_files::pdn_games, run_files::strength})
+            folder_.remove(file);
+    });
+    open_logs();
 }
 
 void RunWriter::add(const StepReport& report, double seconds) {
-    metrics_.add(learner_.progress(), seconds, report);
-    if (!report.records.empty()) records_.append(report.records);
-}
-
-/// The logs reach the disk first, so that a checkpoint never counts on rows that are not there.
-void RunWriter::save_checkpoint() {
-    metrics_.sync();
-    records_.sync();
-    Model checkpoint = learner_.checkpoint();
-    checkpoint.file.metadata[record_bytes_key] = std::to_string(records_.size());
-    checkpoint.save(folder() / run_files::checkpoint);
+    if (!metrics_) replace_old_run();
+    metrics_->add(learner_.progress(), seconds, report);
+    // The file is never cut, since the user may have added to it. A step that is done again gives the same games.
+    const std::string samples = marked_as_samples(report.records);
+    if (earlier_games_.find(samples) == std::string::npos) games_->append(samples);
 }
 
 void RunWriter::save() {
     const ProfileZone zone("checkpoint");
-    save_checkpoint();
-    replace_file(folder() / run_files::config, learner_.config());
-    learner_.model().save(folder() / run_files::model);
+    if (!metrics_) replace_old_run();
+    // The logs reach the disk first, so that a checkpoint never counts on rows that are not there.
+    metrics_->sync();
+    games_->sync();
+    write_files(/*with_model=*/true);
+    write_curves();
+}
+
+void RunWriter::add_evaluation(const MetricValues& values) {
+    metrics_->complete_last_row(values);
+    write_curves();
+}
+
+void RunWriter::write_curves() const {
     const Progress& progress = learner_.progress();
     const std::string heading = fmt::format("{} on {}: {} steps, {} games, {} positions", learner_.info().name,
                                             learner_.info().game, progress.steps, progress.games, progress.positions);
-    replace_file(folder() / run_files::curves, metrics_.svg(heading));
+    replace_file(folder_ / run_files::curves, metrics_->svg(heading));
 }
 
 }  // namespace chessrl

@@ -1,17 +1,44 @@
 #include <chessrl/core/text.hpp>
 #include <chessrl/core/threads.hpp>
+#include <chessrl/learn/run_request.hpp>
 #include <chessrl/learn/verify.hpp>
 
 namespace chessrl {
+namespace {
+
+void check_revision(const Recipe& recipe, int revision) {
+    if (!recipe.earlier_revisions.empty()) {
+        fail("revision {} of {} started the run and revision {} resumed it, so no one release can repeat it",
+             recipe.earlier_revisions.front(), recipe.learner, recipe.revision);
+    }
+    if (recipe.revision == revision) return;
+    const char* release = "a later release";
+    if (recipe.revision < revision)
+        release =
+            recipe.revision == 1 ? "release 0.1.0 (commit eb1c758)" : "the release that CHANGELOG.md gives for it";
+    fail(
+        "the model is from revision {} of {}, and this program has revision {}, which trains differently; {} can check "
+        "it",
+        recipe.revision, recipe.learner, revision, release);
+}
+
+/// A recipe gains settings and keys from release to release, and the retrained model was made from the given one's.
+std::uint64_t checksum_without_recipe(Model model) {
+    model.recipe.clear();
+    return model.to_file().checksum();
+}
+
+}  // namespace
 
 Verification verify(const Model& model, const VerifyOptions& options) {
     const Recipe recipe = recipe_of(model);
     if (recipe.init_sha256 != (options.init != nullptr ? sha256(*options.init) : "")) {
         if (recipe.init_sha256.empty()) fail("the model started from random weights, so --init does not apply");
-        fail("the model started from another, whose SHA-256 is {}; give that one as --init",
-             one_line(recipe.init_sha256.substr(0, 64)));
+        fail("the model started from another, whose SHA-256 is {:.64}; give that one as --init",
+             one_line(recipe.init_sha256));
     }
-    const auto learner = make_learner(resumed_settings(config_of(model), {}), options.init, options.data);
+    const auto learner = make_learner(stored_settings(config_of(model)), options.init, options.data);
+    check_revision(recipe, learner->info().revision);
     if (learner->info().data_sha256 != recipe.data_sha256) fail("the model learned from other games than these");
 
     ThreadExecutor executor(options.threads);
@@ -20,7 +47,11 @@ Verification verify(const Model& model, const VerifyOptions& options) {
         learner->advance(context);
         if (options.on_step) options.on_step(learner->progress().steps, recipe.steps);
     }
-    return {recipe.steps, sha256(model.without_state()), sha256(learner->model())};
+    const Model given = model.without_state();
+    const Model retrained = learner->model();
+    const bool same = learner->progress().steps == recipe.steps &&
+                      checksum_without_recipe(given) == checksum_without_recipe(retrained);
+    return {recipe.steps, sha256(given), sha256(retrained), same};
 }
 
 }  // namespace chessrl

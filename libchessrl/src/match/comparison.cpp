@@ -26,11 +26,13 @@ double share(std::uint64_t part, std::uint64_t whole) {
 }  // namespace
 
 std::array<Interval, 2> bootstrap_intervals(std::span<const double> differences, int comparisons, Random random) {
+    std::vector<double> pool(differences.begin(), differences.end());
+    pool.insert(pool.end(), {-1, 1});
     // At least 50 resamples lie beyond each end of the wider interval.
     std::vector<double> means(std::max(20'000, 2000 * comparisons));
     for (double& mean : means) {
         KahanSum sum;
-        for (std::size_t draw = 0; draw < differences.size(); ++draw) sum.add(random.pick(differences));
+        for (std::size_t draw = 0; draw < differences.size(); ++draw) sum.add(random.pick(pool));
         mean = sum.value() / static_cast<double>(differences.size());
     }
     std::ranges::sort(means);
@@ -122,6 +124,10 @@ void ComparisonTally::add(const ComparedGame& game, std::string_view subject, st
     totals_.disagreements += game.disagreements;
     totals_.moves[game.subject] += game.moves;
     totals_.promotions[game.subject] += game.promotions;
+    if (game.outcome.reason == "forfeit") {
+        const bool by_subject = reward(game.outcome.result, game.color) < 0;
+        ++totals_.rows[game.opponent].results[game.subject].forfeits[by_subject ? 0 : 1];
+    }
     totals_.cutoffs[game.subject] += game.outcome.reason == "cutoff" ? 1 : 0;
 }
 

@@ -3,6 +3,7 @@
 #include <map>
 #include <mutex>
 #include <set>
+#include <unordered_set>
 
 namespace chessrl::detail {
 namespace {
@@ -12,20 +13,33 @@ using PairPlayer = std::function<GamePair(int pair, int worker)>;
 /// Takes pairs in any order, and counts and reports them in theirs.
 class PairTally {
 public:
-    explicit PairTally(const MatchOptions& options) : options_(options) {}
+    PairTally(const MatchOptions& options, std::size_t book_size)
+        : options_(options), enough_repeats_(std::max<std::size_t>(book_size, 50)) {}
 
     void add(int pair, GamePair games) {
         waiting_.emplace(pair, std::move(games));
-        while (!decided() && waiting_.contains(result_.games() / 2))
-            count(waiting_.extract(result_.games() / 2).mapped());
+        while (!decided() && waiting_.contains(next_)) count(waiting_.extract(next_++).mapped());
     }
     [[nodiscard]] bool decided() const {
+        if (repeats_in_a_row_ >= enough_repeats_) return true;
         return options_.sprt && options_.sprt->verdict(result_) != Sprt::Verdict::open;
     }
     [[nodiscard]] const MatchResult& result() const { return result_; }
 
 private:
     void count(const GamePair& games) {
+        if (!seen_.insert(mix64(games[0].fingerprint) + games[1].fingerprint).second) {
+            ++result_.repeats;
+            ++repeats_in_a_row_;
+            return;
+        }
+        repeats_in_a_row_ = 0;
+        for (const int leg : {0, 1}) {
+            // The first player is White in leg 0, and Black in leg 1.
+            const Verdict& verdict = games[leg].verdict;
+            if (!verdict.complaint.empty() && verdict.outcome.result != Result::draw)
+                ++result_.forfeits[verdict.culprit == leg ? 0 : 1];
+        }
         result_.add_pair(reward(games[0].verdict.outcome.result, white),
                          reward(games[1].verdict.outcome.result, black));
         if (!leads(options_.cluster)) return;
@@ -36,7 +50,12 @@ private:
     }
 
     const MatchOptions& options_;
+    /// After this many, no opening is likely to bring a new pair.
+    std::size_t enough_repeats_;
+    std::size_t repeats_in_a_row_ = 0;
+    std::unordered_set<std::uint64_t> seen_;
     std::map<int, GamePair> waiting_;
+    int next_ = 0;
     MatchResult result_;
 };
 
@@ -54,6 +73,8 @@ void play_on_threads(int pairs, Executor& executor, const PairPlayer& play, Pair
 
 void write_game(ByteWriter& out, const MatchGame& game) {
     out.write(game.index);
+    out.write(game.fingerprint);
+    out.write(game.verdict.culprit);
     out.write(game.verdict.outcome.result);
     for (const std::string_view text : std::initializer_list<std::string_view>{
              game.verdict.outcome.reason, game.verdict.complaint, game.warning, game.record})
@@ -63,6 +84,8 @@ void write_game(ByteWriter& out, const MatchGame& game) {
 MatchGame read_game(ByteReader& in) {
     static std::set<std::string> reasons;  // an outcome's reason must last as a literal does
     MatchGame game{.index = in.read<int>()};
+    game.fingerprint = in.read<std::uint64_t>();
+    game.verdict.culprit = in.read<Color>();
     game.verdict.outcome.result = in.read<Result>();
     std::string reason;
     for (std::string* text : {&reason, &game.verdict.complaint, &game.warning, &game.record}) in.read_list(*text);
@@ -122,8 +145,8 @@ Limits match_limits(const MatchOptions& options) {
     return limits;
 }
 
-MatchResult run_pairs(const MatchOptions& options, Executor& executor, const PairPlayer& play) {
-    PairTally tally(options);
+MatchResult run_pairs(const MatchOptions& options, std::size_t book_size, Executor& executor, const PairPlayer& play) {
+    PairTally tally(options, book_size);
     if (options.cluster != nullptr) {
         play_on_ranks(options, executor, play, tally);
     } else {

@@ -1,55 +1,57 @@
 #include <chessrl/backend/devices.hpp>
 #include <chessrl/match/player_spec.hpp>
 #include <chessrl/match/uci_player.hpp>
-#include <chessrl/search/model_agents.hpp>
+
+#include <algorithm>
 
 namespace chessrl {
-namespace fs = std::filesystem;
 namespace {
 
 constexpr std::array plain_kinds{"random", "greedy", "material", "heuristic"};
 constexpr std::array kinds_with_argument{"depth", "uci", "stockfish"};
 
-bool is_among(std::string_view word, const auto& words) { return std::ranges::find(words, word) != words.end(); }
-
-int small_number(std::string_view kind, std::string_view text) {
-    const auto value = parse_unsigned(text);
-    if (!value || *value > 100'000) fail("{}: must be followed by a whole number, not {}", kind, quote(text));
-    return static_cast<int>(*value);
-}
+bool is_one_of(std::string_view word, const auto& words) { return std::ranges::find(words, word) != words.end(); }
 
 bool names_model(std::string_view name) {
     std::error_code ignored;
-    return name == "default" || name == "latest" || name.find_first_of("/.") != std::string_view::npos ||
-           fs::exists(name, ignored);
+    return is_built_in_model_name(name) || name.find_first_of("/.") != std::string_view::npos ||
+           std::filesystem::exists(name, ignored);
+}
+
+std::string program_name(std::string_view command) {
+    const std::vector<std::string> words = split_command(command);
+    return words.empty() ? "uci:" : std::filesystem::path(words[0]).filename().string();
 }
 
 }  // namespace
 
-PlayerSpec::PlayerSpec(std::string_view text, double patience_seconds)
-    : name_(text), patience_seconds_(patience_seconds) {
-    const std::size_t colon = text.find(':');
+PlayerSpec::PlayerSpec(std::string_view text, double patience_seconds) : patience_seconds_(patience_seconds) {
+    const std::string_view plain = text.substr(text.starts_with(built_in_prefix) ? built_in_prefix.size() : 0);
+    const std::size_t colon = plain.find(':');
     const bool prefixed = colon != std::string_view::npos;
-    kind_ = text.substr(0, colon);
-    if (prefixed) argument_ = text.substr(colon + 1);
-    if (prefixed ? is_among(kind_, kinds_with_argument) : is_among(kind_, plain_kinds)) return;
+    kind_ = plain.substr(0, colon);
+    if (prefixed) argument_ = plain.substr(colon + 1);
 
-    if (prefixed && is_among(kind_, ways_to_play)) {
+    if (prefixed ? is_one_of(kind_, kinds_with_argument) : is_one_of(kind_, plain_kinds)) {
+        refuse_ambiguous_name(text);
+        name_ = kind_ == "uci" ? program_name(argument_) : std::string(plain);
+    } else if (prefixed && is_one_of(kind_, ways_to_play)) {
         model_ = find_model(argument_);
+        name_ = fmt::format("{}:{}", kind_, short_name(*model_));
     } else if (names_model(text)) {
         model_ = find_model(text);
         kind_ = model_->plays;
+        name_ = short_name(*model_);
     } else {
         fail(
             "unknown player {}; give random, greedy, material, heuristic, depth:N, uci:COMMAND, stockfish:ELO, "
-            "default, latest or "
-            "a model file",
+            "default, latest or a model file",
             quote(text));
     }
 }
 
-PlayerSpec::PlayerSpec(Model model, std::string name)
-    : name_(std::move(name)), kind_(model.plays), model_(std::move(model)) {}
+PlayerSpec::PlayerSpec(Model model, std::string name, std::string_view way)
+    : name_(std::move(name)), kind_(way.empty() ? model.plays : way), model_(std::move(model)) {}
 
 std::optional<std::string> PlayerSpec::game() const {
     if (model_) return model_->game;
@@ -57,29 +59,16 @@ std::optional<std::string> PlayerSpec::game() const {
     return std::nullopt;
 }
 
-template <Game G>
-Player<G> PlayerSpec::unnamed_player() const {
-    if (const auto bound = game(); bound && *bound != G::name) fail("it plays {}, not {}", one_line(*bound), G::name);
-    if (has_batches() && backend_ != nullptr) return {kind_, mcts_agents<G>(model_predictors<G>(*model_, *backend_))};
-    if (model_) return {kind_, model_agents<G>(*model_, kind_)};
-    if (kind_ == "random") return RandomPlayer{};
-    if (kind_ == "greedy") return GreedyPlayer{};
-    if (kind_ == "heuristic") return HeuristicPlayer{};
-    if (kind_ == "depth") return DepthPlayer{small_number(kind_, argument_)};
-    if constexpr (std::is_same_v<G, Chess>) {
-        if (kind_ != "material") {
-            UciPlayer engine = kind_ == "uci" ? UciPlayer{split_command(argument_)}
-                                              : UciPlayer::stockfish(small_number(kind_, argument_));
-            engine.patience_seconds = patience_seconds_;
-            return engine;
-        }
-    }
-    return MaterialPlayer{};
+int PlayerSpec::number_argument() const {
+    const auto value = parse_unsigned(argument_);
+    if (!value || *value > 100'000) fail("{}: must be followed by a whole number, not {}", kind_, quote(argument_));
+    return static_cast<int>(*value);
 }
 
-template <Game G>
-Player<G> PlayerSpec::player() const {
-    return {name_, in_context("player " + quote(name_), [&] { return unnamed_player<G>().make_agent; })};
+Player<Chess> PlayerSpec::outside_engine() const {
+    UciPlayer engine = kind_ == "uci" ? UciPlayer{split_command(argument_)} : UciPlayer::stockfish(number_argument());
+    engine.patience_seconds = patience_seconds_;
+    return engine;
 }
 
 #define CHESSRL_DEFINE(G) template Player<G> PlayerSpec::player<G>() const;
@@ -93,26 +82,12 @@ void use_device(std::string_view name, std::initializer_list<PlayerSpec*> player
     for (PlayerSpec* player : players) player->use(backend);
 }
 
-Model find_model(std::string_view name) {
-    if (name == "default") return default_model();
-    fs::path path = name;
-    if (name == "latest") {
-        const auto run = newest_run("model.safetensors");
-        if (!run) fail("there is no latest model: no folder under runs/ holds one");
-        path = *run;
+void number_namesakes(std::span<PlayerSpec> players) {
+    std::map<std::string, int> count;
+    for (PlayerSpec& player : players) {
+        if (const int number = ++count[player.name()]; number > 1)
+            player.rename(fmt::format("{} ({})", player.name(), number));
     }
-    std::error_code ignored;
-    return Model::load(fs::is_directory(path, ignored) ? path / "model.safetensors" : path);
-}
-
-std::optional<fs::path> newest_run(const fs::path& file, const fs::path& runs) {
-    std::optional<std::pair<fs::file_time_type, fs::path>> newest;
-    std::error_code error;
-    for (const fs::directory_entry& entry : fs::directory_iterator(runs, error)) {
-        const std::pair candidate{fs::last_write_time(entry.path() / file, error), entry.path()};
-        if (!error && candidate > newest) newest = candidate;
-    }
-    return newest ? std::optional(newest->second) : std::nullopt;
 }
 
 }  // namespace chessrl

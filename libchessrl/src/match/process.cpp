@@ -11,11 +11,31 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <csignal>
 #include <cstring>
 #include <filesystem>
 
 namespace chessrl {
+
+namespace {
+
+/// The children that are running, with zeros in the free places. There are at most four for each thread of a match.
+std::array<std::atomic<pid_t>, 4096> running_children;
+
+void replace_running_child(pid_t old, pid_t fresh) {
+    for (std::atomic<pid_t>& place : running_children) {
+        if (pid_t expected = old; place.compare_exchange_strong(expected, fresh)) return;
+    }
+}
+
+}  // namespace
+
+void Process::kill_all() {
+    for (const std::atomic<pid_t>& place : running_children) {
+        if (const pid_t child = place; child > 0) ::kill(-child, SIGKILL);
+    }
+}
 
 std::optional<std::string> find_program(const std::string& name) {
     const auto runnable = [](const std::string& path) {
@@ -58,6 +78,7 @@ Process::Process(const std::vector<std::string>& command) {
         ::close(socket_);
         fail("cannot start {}: {}", quote(command[0]), std::strerror(error));
     }
+    replace_running_child(0, pid_);
 }
 
 Process::~Process() {
@@ -68,6 +89,7 @@ Process::~Process() {
     }
     ::close(socket_);
     ::kill(-pid_, SIGKILL);
+    replace_running_child(pid_, 0);
     while (::waitpid(pid_, nullptr, 0) < 0 && errno == EINTR) {
     }
 }

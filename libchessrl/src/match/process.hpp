@@ -24,6 +24,9 @@ public:
     Process& operator=(const Process&) = delete;
     ~Process();
 
+    /// Kills every child that is running. A signal handler may call it.
+    static void kill_all();
+
     Status write_line(const std::string& line, Deadline deadline);
     /// A line of over a megabyte is cut.
     Status read_line(std::string& line, Deadline deadline);

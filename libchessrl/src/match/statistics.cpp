@@ -7,8 +7,8 @@
 namespace chessrl {
 
 double elo_from_score(double score) {
-    const double inside = std::clamp(score, 1.0 / 1001, 1000.0 / 1001);
-    return 400 * std::log10(inside / (1 - inside));
+    if (score <= 0 || score >= 1) return score <= 0 ? -max_elo : max_elo;
+    return std::clamp(400 * std::log10(score / (1 - score)), -max_elo, max_elo);
 }
 
 double score_from_elo(double elo) { return 1 / (1 + std::pow(10, -elo / 400)); }
@@ -17,6 +17,8 @@ MatchResult& MatchResult::operator+=(const MatchResult& other) {
     wins += other.wins;
     draws += other.draws;
     losses += other.losses;
+    repeats += other.repeats;
+    for (const int player : {0, 1}) forfeits[player] += other.forfeits[player];
     for (std::size_t halves = 0; halves < pairs.size(); ++halves) pairs[halves] += other.pairs[halves];
     return *this;
 }
@@ -46,8 +48,22 @@ double MatchResult::score_margin() const {
 }
 
 std::string MatchResult::summary() const {
-    return fmt::format("+{} ={} -{}, score {:.1f}%, Elo {:+.0f} (95% interval {:+.0f} to {:+.0f})", wins, draws, losses,
-                       100 * score(), elo(), elo_low(), elo_high());
+    if (games() == 0) return "no games";
+    const bool has_low = elo_low() > -max_elo;
+    const bool has_high = elo_high() < max_elo;
+    std::string text = fmt::format("+{} ={} -{}, score {:.1f}%, Elo ", wins, draws, losses, 100 * score());
+    if (has_low && has_high) {
+        text += fmt::format("{:+.0f} (95% interval {:+.0f} to {:+.0f})", elo(), elo_low(), elo_high());
+    } else if (has_low) {
+        text += fmt::format("{:+.0f} or more (the 95% interval has no upper end)", elo_low());
+    } else if (has_high) {
+        text += fmt::format("{:+.0f} or less (the 95% interval has no lower end)", elo_high());
+    } else {
+        text += "unknown (too few games for a 95% interval)";
+    }
+    if (forfeits != std::array{0, 0}) text += fmt::format("; {} lost and {} won by forfeit", forfeits[0], forfeits[1]);
+    if (repeats > 0) text += fmt::format("; {} repeated {} not counted", repeats, repeats == 1 ? "pair" : "pairs");
+    return text;
 }
 
 }  // namespace chessrl

@@ -1,5 +1,7 @@
 #include <chessrl/match/uci_player.hpp>
 
+#include <filesystem>
+
 #include "match/process.hpp"
 
 namespace chessrl {
@@ -56,71 +58,146 @@ public:
     UciAgent(UciPlayer player, const std::atomic<bool>* stop) : player_(std::move(player)), stop_(stop) {}
 
     void new_game(std::uint64_t /*seed*/) override {
-        if (!process_) launch();
-        allow(0);
-        send("ucinewgame");
-        synchronise();
+        const bool is_starting = !process_;
+        try {
+            if (is_starting) launch();
+            allow(0);
+            send("ucinewgame");
+            synchronise();
+        } catch (const Forfeit& fault) {
+            if (is_starting) fail("the engine {} did not start: it {}", name(), fault.what());
+            throw;
+        }
     }
 
     Decision<Chess> choose(const Request<Chess>& request) override {
-        const Stopwatch watch;
         const chess::Position& position = request.game.position();
         if (!process_) new_game(0);
         if (position.chess960() != chess960_) set_chess960(position.chess960());
+
+        Decision<Chess> decision;
+        const std::string answer = search(request, decision);
+        try {
+            decision.line.push_back(chess::parse_move(position, answer));
+        } catch (const Error&) {
+            give_up("played the illegal move " + quote(answer));
+        }
+        if (request.limits.movetime > 0) check_move_time(request.limits.movetime, decision.seconds);
+        const bool stopped_early = decision.nodes > 0 && decision.nodes < request.limits.nodes / 10;
+        if (stopped_early && !std::exchange(node_limit_probed_, true)) probe_node_limit();
+        return decision;
+    }
+
+private:
+    /// The command line may hold secrets, so messages give only the program.
+    [[nodiscard]] std::string name() const {
+        return quote(std::filesystem::path(player_.command[0]).filename().string());
+    }
+
+    /// Returns the engine's move as it wrote it, and fills in the rest of the decision.
+    std::string search(const Request<Chess>& request, Decision<Chess>& decision) {
+        const Stopwatch watch;
         const Limits& limits = request.limits;
         // A node limit is given the time that 10,000 nodes a second would take.
         allow(static_cast<double>(limits.clock ? limits.clock->remaining : limits.movetime) / 1000 +
               static_cast<double>(limits.nodes) / 10'000);
         send(position_command(request.game));
         send(go_command(request));
-
-        Decision<Chess> decision;
-        Words words;
-        while ((words = receive())[0] != "bestmove") {
+        while (true) {
+            const Process::Status status = read_line();
+            if (status == Process::Status::timed_out && !limits.clock) check_still_searching(request);
+            check(status);
+            const Words words = split_words(line_);
+            if (words.empty()) continue;
             if (words[0] == "info") read_info(words, decision);
+            // Engines look at their node count only now and then, and each of their threads may run on a little.
+            if (limits.nodes > 0 && decision.nodes > 2 * limits.nodes + 100'000)
+                refuse_node_limit(fmt::format("searched {} nodes when it was given {}", decision.nodes, limits.nodes));
+            if (words[0] != "bestmove") continue;
+            decision.seconds = watch.seconds();
+            return std::string(words.size() > 1 ? words[1] : "");
         }
-        const std::string_view answer = words.size() > 1 ? words[1] : "";
-        try {
-            decision.line.push_back(chess::parse_move(position, answer));
-        } catch (const Error&) {
-            give_up("played the illegal move " + quote(answer));
-        }
-        decision.seconds = watch.seconds();
-        return decision;
     }
 
-private:
+    [[noreturn]] void refuse_node_limit(const std::string& evidence) const {
+        fail("the engine {} ignores node limits: it {}; use a time limit, such as --movetime or --tc", name(),
+             evidence);
+    }
+
+    /// An engine that is late but answers `stop` has not hung. It has ignored its limit.
+    void check_still_searching(const Request<Chess>& request) {
+        deadline_ = std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
+        send("stop");
+        while (receive()[0] != "bestmove") {
+        }
+        fail(
+            "the engine {} did not end '{}' until it was told to stop; use another kind of limit, or if it is only "
+            "slow, a longer --engine-timeout",
+            name(), go_command(request));
+    }
+
+    /// A search may end early for a good reason, or the engine may not search at all. So a second process searches a
+    /// middlegame under a node limit, and then under a time limit.
+    void probe_node_limit() const {
+        constexpr std::uint64_t nodes = 20'000;
+        const GameState<Chess> game(
+            chess::parse_fen("r2q1rk1/pp2bppp/2n1pn2/3p4/P2P1B2/2NB1N1P/1P3PP1/R2Q1RK1 w - - 0 14"));
+        UciAgent probe(player_, stop_);
+        probe.new_game(0);
+        Decision<Chess> by_nodes;
+        probe.search({game, {.nodes = nodes}}, by_nodes);
+        if (by_nodes.nodes >= nodes / 10) return;
+        Decision<Chess> by_time;
+        probe.search({game, {.movetime = 300}}, by_time);
+        if (by_time.nodes > 4 * by_nodes.nodes + 100)
+            refuse_node_limit(fmt::format("stopped after {} nodes when it was given {}", by_nodes.nodes, nodes));
+    }
+
+    /// A busy machine makes any engine late now and then, so this refuses only one that is late again and again.
+    void check_move_time(std::int64_t movetime, double seconds) {
+        const double lateness = seconds - (1.5 * static_cast<double>(movetime) + 10) / 1000;
+        seconds_late_ = std::max(0.0, seconds_late_ + lateness);
+        late_moves_ = seconds_late_ == 0 ? 0 : late_moves_ + (lateness > 0 ? 1 : 0);
+        if (late_moves_ >= 8 && seconds_late_ > 0.2) {
+            fail(
+                "the engine {} does not keep to a move time of {} ms: its last move took {:.0f}; give it longer, or "
+                "use --tc",
+                name(), movetime, 1000 * seconds);
+        }
+    }
+
     void launch() {
         process_.emplace(player_.command);
         chess960_ = false;
         allow(0);
         send("uci");
-        std::vector<std::string> offers;
+        offers_.clear();
         for (Words words; (words = receive())[0] != "uciok";) {
-            if (words[0] == "option" && offers.size() < 1000) offers.push_back(line_);
+            if (words[0] == "option" && offers_.size() < 1000) offers_.push_back(line_);
         }
         for (const auto& [name, value] : player_.options) {
-            check_option(offers, name, value);
+            check_option(name, value);
             send(fmt::format("setoption name {} value {}", name, value));
         }
     }
 
     /// Engines ignore an unknown option or a number out of range, and would then play at another strength.
-    void check_option(const std::vector<std::string>& offers, const std::string& name, const std::string& value) const {
+    void check_option(const std::string& name, const std::string& value) const {
         const std::string wanted = lower_case(fmt::format("name {} type", name));
         const auto offer = std::ranges::find_if(
-            offers, [&](const auto& line) { return lower_case(line).find(wanted) != std::string::npos; });
-        if (offer == offers.end()) fail("{} has no option {}", quote(player_.command[0]), quote(name));
+            offers_, [&](const auto& line) { return lower_case(line).find(wanted) != std::string::npos; });
+        if (offer == offers_.end()) fail("the engine {} has no option {}", this->name(), quote(name));
         const Words words = split_words(*offer);
         const std::size_t n = words.size();
         if (n < 4 || words[n - 4] != "min" || words[n - 2] != "max") return;
         if (parse_integer(value) < parse_integer(words[n - 3]) || parse_integer(value) > parse_integer(words[n - 1])) {
-            fail("{} takes a {} from {} to {}, not {}", quote(player_.command[0]), name, words[n - 3], words[n - 1],
+            fail("the engine {} takes a {} from {} to {}, not {}", this->name(), name, words[n - 3], words[n - 1],
                  value);
         }
     }
 
     void set_chess960(bool on) {
+        in_context("cannot play Chess960", [&] { check_option("UCI_Chess960", "true"); });
         chess960_ = on;
         allow(0);
         send(fmt::format("setoption name UCI_Chess960 value {}", on));
@@ -177,7 +254,13 @@ private:
     std::optional<Process> process_;
     Process::Deadline deadline_;
     std::string line_;
+    /// Its `option` lines.
+    std::vector<std::string> offers_;
     bool chess960_ = false;
+    bool node_limit_probed_ = false;
+    /// Since it was last on time in all: how far it is over its move times, and in how many moves it was late.
+    double seconds_late_ = 0;
+    int late_moves_ = 0;
 };
 
 }  // namespace
@@ -192,9 +275,11 @@ UciPlayer::operator Player<Chess>() const {
     if (!program) fail("cannot find the program {}; install it, or give its path", quote(command[0]));
     UciPlayer found = *this;
     found.command[0] = *program;
-    return {"uci:" + join(command, " "),
+    return {std::filesystem::path(command[0]).filename().string(),
             [found](const AgentOptions& options) { return std::make_unique<UciAgent>(found, options.stop); }};
 }
+
+void kill_outside_engines() { Process::kill_all(); }
 
 std::vector<std::string> split_command(std::string_view command) {
     if (find_program(std::string(command))) return {std::string(command)};
@@ -211,7 +296,7 @@ std::vector<std::string> split_command(std::string_view command) {
             words.back() += c;
         }
     }
-    if (open_quote != 0) fail("the command {} has an unclosed quote", quote(command));
+    if (open_quote != 0) fail("the engine's command has an unclosed quote");
     return words;
 }
 

@@ -1,9 +1,9 @@
 #include <chessrl/core/files.hpp>
+#include <chessrl/core/output_files.hpp>
 #include <chessrl/core/text.hpp>
 #include <chessrl/models/model.hpp>
 
 #include <algorithm>
-#include <cmath>
 
 namespace chessrl {
 namespace {
@@ -16,8 +16,8 @@ constexpr std::array<std::pair<const char*, std::string Model::*>, 5> fields{{{"
 
 }  // namespace
 
-Model Model::read(std::istream& in) {
-    Model model{.file = TensorFile::read(in)};
+Model Model::from_file(TensorFile contents) {
+    Model model{.file = std::move(contents)};
     for (const auto& [key, field] : fields) {
         model.*field = model.file.text(key);
         model.file.metadata.erase(key);
@@ -26,19 +26,27 @@ Model Model::read(std::istream& in) {
     return model;
 }
 
-Model Model::load(const std::filesystem::path& path) {
-    std::ifstream in = open_for_reading(path);
-    return in_context("cannot load " + quote(path.string()), [&] { return read(in); });
-}
-
-void Model::write(std::ostream& out) const {
+TensorFile Model::to_file() const {
     TensorFile whole = file;
     for (const auto& [key, field] : fields) whole.metadata[key] = this->*field;
-    whole.write(out);
+    return whole;
 }
+
+Model Model::read(std::istream& in) { return from_file(TensorFile::read(in)); }
+
+Model Model::load(const std::filesystem::path& path) {
+    std::ifstream in = open_for_reading(path);
+    Model model = in_context("cannot load " + quote(path.string()), [&] { return read(in); });
+    model.source = std::filesystem::absolute(path);
+    return model;
+}
+
+void Model::write(std::ostream& out) const { to_file().write(out); }
 
 void Model::save(const std::filesystem::path& path) const {
     check_finite();
+    if (!read_start(path, 1).empty() && !TensorFile::is_library_file(path))
+        fail("{} is there already and is not a model, so it is left as it is", quote(path.string()));
     replace_file(path, [&](std::ostream& out) { write(out); });
 }
 
@@ -58,15 +66,6 @@ Model Model::without_state() const {
     std::erase_if(model.file.tensors, is_state);
     std::erase_if(model.file.metadata, is_state);
     return model;
-}
-
-void Model::check_finite() const {
-    for (const auto& [name, tensor] : file.tensors) {
-        if (tensor.type != "F32") continue;
-        if (!std::ranges::all_of(file.get<float>(name, tensor.shape), [](float x) { return std::isfinite(x); })) {
-            fail("the tensor {} is not finite", quote(name));
-        }
-    }
 }
 
 void Model::expect(std::string_view wanted_game, std::string_view wanted_encoding) const {

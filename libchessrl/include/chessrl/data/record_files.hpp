@@ -20,7 +20,10 @@ public:
     /// Fills `RawRecord::comments` from here on.
     void keep_comments();
 
-    /// The game that the files are about, by the name of the one being read or by its next record.
+    [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
+    /// The next record's `Variant` tag in lower case, or nothing.
+    std::string variant() { return peek() ? lower_case(record_.tag("Variant").value_or("")) : ""; }
+    /// The built-in game that the files are about, by the name of the one being read or by its next record.
     std::string game();
 
     /// Sets `game` to the next good game, and returns its record, which lasts until the next call. Null at the end.

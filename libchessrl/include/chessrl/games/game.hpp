@@ -100,6 +100,8 @@ struct GameDefaults {
 
     /// The name of the rule, other than repetition, by which the position is drawn; null if there is none.
     static const char* rule_draw(const auto& /*position*/) { return nullptr; }
+    /// Whether a side has the pieces to win by any play at all. If not, its opponent's running out of time is a draw.
+    static bool can_win(const auto& /*position*/, Color /*color*/) { return true; }
     /// How many plies back an equal position may lie.
     static int reversible_plies(const auto& /*position*/) { return 0; }
     /// A refereed game is cut off after this many plies.
@@ -177,7 +179,8 @@ struct GameDefaults {
     static int victim_kind(const auto& /*position*/, auto /*move*/) { return 0; }
     /// The squares, as bits, on which the opponent could capture.
     static std::uint64_t threatened(const auto& /*position*/) { return 0; }
-    /// Equal for positions that an evaluation tends to misjudge alike, such as those with the same pawns.
+    /// Equal for positions that an evaluation tends to misjudge alike, such as those with the same pawns. Zero means
+    /// that there is nothing to go by.
     static std::uint64_t structure(const auto& /*position*/) { return 0; }
     /// The same for one side's other pieces.
     static std::uint64_t formation(const auto& /*position*/, Color /*color*/) { return 0; }

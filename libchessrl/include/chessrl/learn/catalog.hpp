@@ -1,12 +1,42 @@
 #pragma once
 
 #include <chessrl/backend/cpu.hpp>
-#include <chessrl/core/settings.hpp>
+#include <chessrl/core/text.hpp>
+#include <chessrl/data/record_files.hpp>
+#include <chessrl/games/catalog.hpp>
 #include <chessrl/learn/learner.hpp>
+
+#include <deque>
+#include <map>
+#include <memory>
+
+// The learners that front ends can name. A program adds its own with `register_learner`.
 
 namespace chessrl {
 
-class RecordFiles;
+/// The files that `--data` names, which a learner opens in the way that it needs.
+class TrainingData {
+public:
+    /// Once `stop` is set, reading throws `Interrupted`.
+    explicit TrainingData(std::vector<std::filesystem::path> paths, Notes on_note = {},
+                          const std::atomic<bool>* stop = nullptr)
+        : paths_(std::move(paths)), on_note_(std::move(on_note)), stop_(stop) {}
+
+    [[nodiscard]] const std::vector<std::filesystem::path>& paths() const { return paths_; }
+    [[nodiscard]] const Notes& on_note() const { return on_note_; }
+    [[nodiscard]] const std::atomic<bool>* stop() const { return stop_; }
+
+    /// The files as recorded games.
+    RecordFiles& games();
+    /// How many of those were bad, and were skipped.
+    [[nodiscard]] std::uint64_t skipped() const { return games_ ? games_->skipped() : 0; }
+
+private:
+    std::vector<std::filesystem::path> paths_;
+    Notes on_note_;
+    const std::atomic<bool>* stop_;
+    std::unique_ptr<RecordFiles> games_;
+};
 
 /// A setting as help texts and reference pages show it.
 struct SettingSummary {
@@ -22,40 +52,131 @@ struct SettingSummary {
     std::vector<std::string> choices{};
     /// Its value in each of the learner's presets.
     std::vector<std::string> preset_values{};
+    /// As in `Setting`.
+    bool budget = false;
+    std::string earlier{};
+
+    static SettingSummary of(const Setting& setting);
 };
 
-/// One of the library's learners, for front ends that pick it by name.
+/// What a learner is made from. The pointers may be null.
+struct LearnerRequest {
+    std::string_view preset;
+    const SettingValues& values;
+    const Model* init;
+    TrainingData* data;
+    Backend& backend;
+};
+
 struct LearnerEntry {
+    /// A learner reads no files, recorded games, or files of a kind that it opens itself.
+    enum class Data : std::uint8_t { none, games, own };
+
     std::string name;
     std::string summary;
-    /// The first is the default.
-    std::vector<std::string> presets;
     /// The player that a trained model is measured against.
-    std::string opponent;
-    std::vector<SettingSummary> settings;
-    std::function<std::unique_ptr<Learner>(std::string_view game, std::string_view preset, const SettingValues& values,
-                                           const Model* init, RecordFiles* data, Backend& backend)>
-        make;
-    /// Whether it learns from recorded games.
-    bool needs_data = false;
-    /// What a stored run that lacks these settings was made with.
-    SettingValues implied{};
+    std::string opponent = "greedy";
+    /// The way that its model plays in that match, if the model's own way would not show what it has learned.
+    std::string rated_way{};
+
+    // `register_learner` fills in the rest.
+
+    /// The first is the default.
+    std::vector<std::string> presets{};
+    std::vector<SettingSummary> settings{};
+    Data data = Data::none;
+    /// By the name of each game that it can learn.
+    std::map<std::string, std::function<std::unique_ptr<Learner>(const LearnerRequest&)>> makers{};
 };
 
-const std::vector<LearnerEntry>& learner_catalog();
+/// The library's learners, and then those that the program has registered.
+const std::deque<LearnerEntry>& learner_catalog();
 /// Throws, naming the learners, if there is none of this name.
 const LearnerEntry& find_learner(std::string_view name);
+/// Adds an entry, or adds its games to the entry that has its name.
+void add_to_catalog(LearnerEntry entry);
 
 /// Makes a learner from its settings, among which `learner`, `game` and `preset` may stand. The other settings change
 /// the preset's. `change` and `changes` give one `SettingChange` or a JSON list of them.
 /// The game defaults to that of `init`, then to that of `data`, and then to chess.
-std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init = nullptr, RecordFiles* data = nullptr,
+std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init = nullptr, TrainingData* data = nullptr,
                                       Backend& backend = cpu_backend());
-
-/// The settings for going on with a run: those of its stored config, then the ones that are given.
-SettingValues resumed_settings(std::string_view config, const SettingValues& given);
 
 /// Every learner's settings, as a page of Markdown.
 std::string settings_reference();
+
+namespace detail {
+
+template <class Settings>
+Settings preset_of(std::string_view name) {
+    if constexpr (requires { Settings::preset(name); }) {
+        return Settings::preset(name);
+    } else {
+        return {};
+    }
+}
+
+/// Calls the learner's constructor with as many of the init model and the backend as it takes.
+template <class L>
+std::unique_ptr<Learner> construct_learner(const LearnerRequest& request, auto&... first) {
+    if constexpr (std::is_constructible_v<L, decltype(first)..., const Model*, Backend&>) {
+        return std::make_unique<L>(first..., request.init, request.backend);
+    } else {
+        if (!request.backend.on_host()) fail("this learner runs only on the CPU");
+        if constexpr (std::is_constructible_v<L, decltype(first)..., const Model*>) {
+            return std::make_unique<L>(first..., request.init);
+        } else {
+            if (request.init != nullptr) fail("this learner cannot start from a model");
+            return std::make_unique<L>(first...);
+        }
+    }
+}
+
+/// Completes an entry for the learner `L` of one game.
+template <class L, class Settings>
+LearnerEntry learner_entry(LearnerEntry entry, std::string_view game) {
+    entry.presets = {"default"};
+    if constexpr (requires { Settings::presets; })
+        entry.presets.assign(Settings::presets.begin(), Settings::presets.end());
+    Settings defaults;
+    for (const Setting& setting : defaults.describe()) entry.settings.push_back(SettingSummary::of(setting));
+    for (const std::string& name : entry.presets) {
+        auto preset = preset_of<Settings>(name);
+        for (std::size_t i = 0; const Setting& setting : preset.describe())
+            entry.settings[i++].preset_values.push_back(setting.value());
+    }
+
+    constexpr bool reads_games = std::is_constructible_v<L, RecordFiles&, Settings&>;
+    constexpr bool reads_files = std::is_constructible_v<L, TrainingData&, Settings&>;
+    if (reads_games) entry.data = LearnerEntry::Data::games;
+    if (reads_files) entry.data = LearnerEntry::Data::own;
+    entry.makers[std::string(game)] = [](const LearnerRequest& request) {
+        auto settings = preset_of<Settings>(request.preset);
+        if constexpr (requires { settings.adopt(*request.init); }) {
+            if (request.init != nullptr) settings.adopt(*request.init);
+        }
+        assign(settings.describe(), request.values);
+        if constexpr (reads_files) {
+            return construct_learner<L>(request, *request.data, settings);
+        } else if constexpr (reads_games) {
+            return construct_learner<L>(request, request.data->games(), settings);
+        } else {
+            return construct_learner<L>(request, settings);
+        }
+    };
+    return entry;
+}
+
+}  // namespace detail
+
+/// Lets `chessrl train` and the dashboard name the learner `L` of a game. Call it once for each game, before they run.
+///
+/// `Settings` has `describe()`, and may have `presets`, `preset(name)` and `adopt(init)`. The constructor of `L` takes
+/// the settings, and then perhaps the init model's address and a backend. One that learns from files takes a
+/// `RecordFiles&` or a `TrainingData&` first.
+template <class L, class Settings>
+void register_learner(LearnerEntry entry, std::string_view game) {
+    add_to_catalog(detail::learner_entry<L, Settings>(std::move(entry), game));
+}
 
 }  // namespace chessrl

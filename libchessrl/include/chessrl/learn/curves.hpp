@@ -29,4 +29,7 @@ private:
 /// A page with one chart for each metric.
 std::string curves_svg(std::string_view heading, const std::vector<Metric>& metrics, const std::vector<Curve>& curves);
 
+/// Whether a file that starts with this text is such a page.
+bool is_curves_svg(std::string_view start);
+
 }  // namespace chessrl

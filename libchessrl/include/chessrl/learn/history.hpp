@@ -6,8 +6,8 @@
 
 namespace chessrl {
 
-/// Follows a run's CSV file as it grows, and keeps each column as a `Curve`. Its first two columns are the step and the
-/// seconds. Memory is bounded, and each row is read once.
+/// Follows a run's CSV file as it grows, and keeps each column as a `Curve`. Two of the columns must be `step` and
+/// `seconds`. Memory is bounded, and each row is read once.
 class History {
 public:
     struct Column {
@@ -27,7 +27,10 @@ private:
     void add_line(std::string_view line);
 
     std::filesystem::path file_;
+    /// All but the step.
     std::vector<Column> columns_;
+    std::size_t step_column_ = 0;
+    std::size_t seconds_column_ = 0;
     /// The bytes that have been read, and the last line among them.
     std::uint64_t offset_ = 0;
     std::string last_line_;

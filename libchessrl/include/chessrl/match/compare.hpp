@@ -56,7 +56,7 @@ void count_disagreements(const GameState<G>& game, std::array<Agent<G>*, 2> judg
 }  // namespace detail
 
 /// Plays two players against the same opponents, from the same starts and with the same seeds, and says how they
-/// differ. Pair n starts after 8 (n mod 8) random plies, and is played with both colours.
+/// differ. Each pair has one of the `RandomStarts`, and is played with both colours.
 template <Game G>
 Comparison compare(const Player<G>& a, const Player<G>& b, const std::vector<Player<G>>& opponents,
                    const CompareOptions& options = {}) {
@@ -80,7 +80,7 @@ Comparison compare(const Player<G>& a, const Player<G>& b, const std::vector<Pla
                 tally.add(games[game.index], subjects[subject]->name, opponents[opponent].name);
                 if (options.on_record) options.on_record(game.record);
             };
-            match<G>(
+            const MatchResult played_all = match<G>(
                 *subjects[subject], opponents[opponent], match_options,
                 [&](const FinishedGame<G>& played, RecordHeader& header) {
                     ComparedGame& counted = games[played.index] = {subject,
@@ -99,6 +99,7 @@ Comparison compare(const Player<G>& a, const Player<G>& b, const std::vector<Pla
                     header.event = "chessrl compare";
                     header.more = tally.tags(counted);
                 });
+            if (played_all.repeats > 0) fail("{} has too few different starts for {} pairs", G::name, options.pairs);
         }
     }
     return tally.result();

@@ -13,7 +13,8 @@ struct Interval {
 };
 
 /// Percentile intervals for the mean of paired differences, by a seeded bootstrap (Efron): at 95%, and at the level
-/// that keeps 95% over several `comparisons` together (Bonferroni).
+/// that keeps 95% over several `comparisons` together (Bonferroni). The resamples also draw from the two
+/// extreme differences, 1 and -1, so that a few equal differences do not claim certainty.
 std::array<Interval, 2> bootstrap_intervals(std::span<const double> differences, int comparisons, Random random);
 
 /// How two players did against the same opponents. Each array has the first player's entry, then the second's.

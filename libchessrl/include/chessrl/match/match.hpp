@@ -20,6 +20,8 @@ struct MatchGame {
     std::string warning{};
     /// PGN or PDN.
     std::string record{};
+    /// A hash of all its positions.
+    std::uint64_t fingerprint = 0;
 };
 
 struct MatchOptions {
@@ -32,13 +34,13 @@ struct MatchOptions {
     std::optional<TimeControl> time_control{};
     /// Positions to start from, in an order that the seed picks. Without them, openings are random and balanced.
     std::filesystem::path openings{};
-    /// Start pair n after 8 (n mod 8) random plies, balanced or not.
+    /// Use `RandomStarts`.
     bool random_starts = false;
     bool chess960 = false;
     std::uint64_t seed = 1;
     /// Games played at once; 0 for one on each core.
     int threads = 0;
-    /// Called for each game in order, one at a time, with the result of the pairs so far.
+    /// Called for each game that counts, in order, one at a time, with the result of the pairs so far.
     std::function<void(const MatchGame&, const MatchResult&)> on_game{};
     std::function<void(const std::string&)> on_warning{};
     /// Ends the match at the first pair that gives this test a verdict. `pairs` is then the most that are played.
@@ -65,7 +67,7 @@ namespace detail {
 using GamePair = std::array<MatchGame, 2>;
 
 /// Plays the pairs on threads and ranks, and adds them up in order.
-MatchResult run_pairs(const MatchOptions& options, Executor& executor,
+MatchResult run_pairs(const MatchOptions& options, std::size_t book_size, Executor& executor,
                       const std::function<GamePair(int pair, int worker)>& play);
 
 /// The limits for a move, after a check of the options.
@@ -74,7 +76,8 @@ Limits match_limits(const MatchOptions& options);
 }  // namespace detail
 
 /// Plays each opening twice with the colours swapped. Under a node or depth limit, the same seed gives the same games
-/// on any number of threads.
+/// on any number of threads. A pair that repeats an earlier one move for move is not counted, and the match ends
+/// early once its openings bring nothing but repeats.
 template <Game G>
 MatchResult match(const Player<G>& first, const Player<G>& second, const MatchOptions& options = {},
                   const GameAnalysis<G>& analyse = {}) {
@@ -83,6 +86,8 @@ MatchResult match(const Player<G>& first, const Player<G>& second, const MatchOp
     const Limits limits = detail::match_limits(options);
     std::vector<typename G::Position> book;
     if (!options.openings.empty()) book = read_openings<G>(options.openings, options.chess960);
+    std::unordered_set<std::uint64_t> in_book;
+    std::erase_if(book, [&](const auto& position) { return !in_book.insert(G::hash(position)).second; });
     Random(options.seed, {book_order}).shuffle(std::span(book));
     if (options.cluster != nullptr) {
         std::string matter = fmt::format("{} {} {}", G::name, first.name, second.name);
@@ -90,26 +95,30 @@ MatchResult match(const Player<G>& first, const Player<G>& second, const MatchOp
         options.cluster->expect_same("players or openings", matter);
     }
     if (options.on_warning && leads(options.cluster) && !book.empty() && std::ssize(book) < options.pairs) {
-        options.on_warning(fmt::format("{} openings serve {} pairs; repeated games make the interval too narrow",
-                                       book.size(), options.pairs));
+        options.on_warning(
+            fmt::format("the book has {} different openings for {} pairs, so the result holds only for those",
+                        book.size(), options.pairs));
     }
 
     ThreadExecutor executor(threads_in(options.cluster, options.threads));
     const std::array players{&first, &second};
     std::vector<std::array<std::unique_ptr<Agent<G>>, 2>> agents(executor.workers());
-    return detail::run_pairs(options, executor, [&](int pair, int worker) {
+    RandomStarts<G> random_starts(Random(options.seed, {opening}), options.chess960);
+    return detail::run_pairs(options, book.size(), executor, [&](int pair, int worker) {
         auto& own = agents[worker];
         for (const int side : {0, 1}) {
             if (!own[side]) own[side] = players[side]->make_agent({.stop = options.stop});
         }
         const auto key = static_cast<std::uint64_t>(pair);
         GameState<G> start;
-        if (Random random(options.seed, {opening, key}); options.random_starts) {
-            play_random_opening(start, 8 * (pair % 8), options.chess960, random);
+        if (options.random_starts) {
+            start = random_starts.of_pair(key);
+        } else if (book.empty()) {
+            start = balanced_opening<G>(Random(options.seed, {opening, key}), options.chess960);
         } else {
-            start =
-                book.empty() ? balanced_opening<G>(random, options.chess960) : GameState<G>(book[key % book.size()]);
+            start.reset(book[key % book.size()]);
         }
+
         detail::GamePair games;
         for (const int leg : {0, 1}) {
             GameState<G> game = start;
@@ -117,14 +126,18 @@ MatchResult match(const Player<G>& first, const Player<G>& second, const MatchOp
             played.index = 2 * pair + leg;
             played.verdict = referee<G>(game, {own[leg].get(), own[1 - leg].get()}, limits, options.time_control,
                                         Random(options.seed, {agent_seeds, 2 * key + leg}));
+            played.fingerprint = G::hash(game.position());
+            for (const std::uint64_t hash : game.earlier()) played.fingerprint = mix64(played.fingerprint) + hash;
             RecordHeader header{"chessrl match", std::to_string(played.index + 1), players[leg]->name,
                                 players[1 - leg]->name, played.verdict.outcome};
             if (analyse) analyse({played.index, game, start.plies()}, header);
             if (options.on_game || options.cluster != nullptr) played.record = format_record(game, header);
             if (!played.verdict.complaint.empty()) {
-                const std::string& loser = header.outcome.result == Result::white_wins ? header.black : header.white;
+                const bool loses = header.outcome.result != Result::draw;
                 played.warning =
-                    fmt::format("game {}: {} {}, and loses", header.round, quote(loser), played.verdict.complaint);
+                    fmt::format("game {}: {} {}, {}", header.round,
+                                quote(played.verdict.culprit == white ? header.white : header.black),
+                                played.verdict.complaint, loses ? "and loses" : "but its opponent cannot win");
             }
         }
         return games;

@@ -3,6 +3,9 @@
 #include <chessrl/data/books.hpp>
 #include <chessrl/search/yardsticks.hpp>
 
+#include <mutex>
+#include <unordered_set>
+
 namespace chessrl {
 
 /// Eight random plies after which `depth:2` finds neither side a small piece ahead.
@@ -18,5 +21,40 @@ GameState<G> balanced_opening(Random random, bool shuffled = false) {
     }
     return game;
 }
+
+/// The starts of a match's pairs after 8, 16 and up to 56 random plies in turn, balanced or not. No two are the same
+/// position, as long as the game has enough. Any thread may use it.
+template <Game G>
+class RandomStarts {
+public:
+    RandomStarts(Random random, bool shuffled) : seed_(random.next()), shuffled_(shuffled) {}
+
+    GameState<G> of_pair(std::size_t pair) {
+        constexpr std::uint64_t max_tries = 100;
+        const std::scoped_lock lock(mutex_);
+        // Which try is new depends on all earlier pairs, so those are settled first.
+        while (tries_.size() <= pair) {
+            std::uint8_t tries = 0;
+            while (!seen_.insert(G::hash(play(tries_.size(), tries).position())).second && tries < max_tries) ++tries;
+            tries_.push_back(tries);
+        }
+        return play(pair, tries_[pair]);
+    }
+
+private:
+    [[nodiscard]] GameState<G> play(std::uint64_t pair, std::uint64_t attempt) const {
+        Random random(seed_, {pair, attempt});
+        GameState<G> game;
+        play_random_opening(game, 8 * static_cast<int>(1 + pair % 7), shuffled_, random);
+        return game;
+    }
+
+    std::uint64_t seed_;
+    bool shuffled_;
+    std::mutex mutex_;
+    std::unordered_set<std::uint64_t> seen_;
+    /// For each pair, the number of the try that gave its start.
+    std::vector<std::uint8_t> tries_;
+};
 
 }  // namespace chessrl

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <chessrl/match/model_names.hpp>
 #include <chessrl/match/players.hpp>
+#include <chessrl/search/model_agents.hpp>
 
 namespace chessrl {
 
@@ -10,13 +12,15 @@ public:
     /// Reads `random`, `greedy`, `material`, `heuristic`, `depth:N`, `uci:COMMAND`, `stockfish:ELO`, or a model with or
     /// without a prefix such as `alphabeta:`. `patience_seconds` is for outside engines; see `UciPlayer`.
     explicit PlayerSpec(std::string_view text, double patience_seconds = 10);
-    /// A model that plays the way it was trained to.
-    PlayerSpec(Model model, std::string name);
+    /// A model that plays in one of the `ways_to_play`, or else the way it was trained to.
+    PlayerSpec(Model model, std::string name, std::string_view way = "");
 
+    /// For records and messages. It shows no path and none of an engine's arguments.
+    [[nodiscard]] const std::string& name() const { return name_; }
+    void rename(std::string name) { name_ = std::move(name); }
     /// The game that it is bound to, if any.
     [[nodiscard]] std::optional<std::string> game() const;
     [[nodiscard]] const std::optional<Model>& model() const { return model_; }
-
     /// With a model, one of the `ways_to_play`.
     [[nodiscard]] const std::string& way() const { return kind_; }
 
@@ -25,13 +29,14 @@ public:
     /// Has its batches evaluated there, if it has any.
     void use(Backend& backend) { backend_ = &backend; }
 
-    /// For the library's own games.
     template <Game G>
     [[nodiscard]] Player<G> player() const;
 
 private:
     template <Game G>
     [[nodiscard]] Player<G> unnamed_player() const;
+    [[nodiscard]] Player<Chess> outside_engine() const;
+    [[nodiscard]] int number_argument() const;
 
     std::string name_;
     std::string kind_;
@@ -44,11 +49,31 @@ private:
 /// Gives the device of this name to the players. Throws if it is a GPU and none of them can use it.
 void use_device(std::string_view name, std::initializer_list<PlayerSpec*> players);
 
-/// Loads `default`, `latest`, a model file or a run folder.
-Model find_model(std::string_view name);
+/// Numbers the players that have the same name, so that records tell them apart.
+void number_namesakes(std::span<PlayerSpec> players);
 
-/// The folder directly under `runs` in which a file of this name was written last.
-std::optional<std::filesystem::path> newest_run(const std::filesystem::path& file,
-                                                const std::filesystem::path& runs = "runs");
+template <Game G>
+Player<G> PlayerSpec::unnamed_player() const {
+    if (const auto bound = game(); bound && *bound != G::name) fail("it plays {}, not {}", one_line(*bound), G::name);
+    if (has_batches() && backend_ != nullptr) return {kind_, mcts_agents<G>(model_predictors<G>(*model_, *backend_))};
+    if (model_) return {kind_, model_agents<G>(*model_, kind_)};
+    if (kind_ == "random") return RandomPlayer{};
+    if (kind_ == "greedy") return GreedyPlayer{};
+    if (kind_ == "heuristic") return HeuristicPlayer{};
+    if (kind_ == "depth") return DepthPlayer{number_argument()};
+    if constexpr (std::is_same_v<G, Chess>) {
+        if (kind_ != "material") return outside_engine();
+    }
+    return MaterialPlayer{};
+}
+
+template <Game G>
+Player<G> PlayerSpec::player() const {
+    return {name_, in_context("player " + quote(name_), [&] { return unnamed_player<G>().make_agent; })};
+}
+
+#define CHESSRL_DECLARE(G) extern template Player<G> PlayerSpec::player<G>() const;
+CHESSRL_FOR_EACH_GAME(CHESSRL_DECLARE)
+#undef CHESSRL_DECLARE
 
 }  // namespace chessrl

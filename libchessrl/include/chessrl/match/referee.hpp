@@ -16,8 +16,9 @@ struct TimeControl {
 struct Verdict {
     /// Beyond the game's own reasons: "forfeit", "time_forfeit", and "cutoff" for a draw at the game's ply limit.
     Outcome outcome;
-    /// What the loser did, if it forfeited.
+    /// If a player ended the game by a fault or ran out of time: what it did, and its colour.
     std::string complaint{};
+    Color culprit = white;
 };
 
 /// Plays `game` to its end between White's and Black's agents. With a time control, the referee keeps the clocks.
@@ -29,8 +30,12 @@ Verdict referee(GameState<G>& game, std::array<Agent<G>*, 2> agents, Limits limi
     std::array<double, 2> clocks{base, base};
     Color mover = white;
     try {
-        for (const Color color : {white, black}) agents[mover = color]->new_game(random.next());
-        for (const int first_ply = game.plies();;) {
+        for (const Color color : {white, black}) {
+            mover = color;  // so that a failure to start is charged to this player
+            agents[color]->new_game(random.next());
+        }
+        const int first_ply = game.plies();
+        while (true) {
             if (const Outcome outcome = game.outcome(); outcome.over()) return {outcome};
             if (game.plies() - first_ply >= G::ply_limit) return {{Result::draw, "cutoff"}};
             mover = game.side_to_move();
@@ -44,7 +49,10 @@ Verdict referee(GameState<G>& game, std::array<Agent<G>*, 2> agents, Limits limi
             if (limits.stopped()) throw Interrupted{};
             if (time_control) {
                 clocks[mover] -= watch.seconds() * 1000;
-                if (clocks[mover] < 0) return {{win_for(!mover), "time_forfeit"}, "ran out of time"};
+                if (clocks[mover] < 0) {
+                    const Result result = G::can_win(game.position(), !mover) ? win_for(!mover) : Result::draw;
+                    return {{result, "time_forfeit"}, "ran out of time", mover};
+                }
                 clocks[mover] += static_cast<double>(time_control->increment);
             }
             if (std::ranges::count(game.legal_moves(), move) == 0) throw Forfeit("played an illegal move");
@@ -52,7 +60,7 @@ Verdict referee(GameState<G>& game, std::array<Agent<G>*, 2> agents, Limits limi
             agents[mover]->after_move();
         }
     } catch (const Forfeit& forfeit) {
-        return {{win_for(!mover), "forfeit"}, forfeit.what()};
+        return {{win_for(!mover), "forfeit"}, forfeit.what(), mover};
     }
 }
 

@@ -7,7 +7,10 @@
 
 namespace chessrl {
 
-/// The Elo difference that predicts a score, held within ±1200 so that 0 and 1 give numbers.
+/// Scores of 0 and 1 have no Elo. They, and whatever lies beyond this figure, are given as this figure.
+inline constexpr double max_elo = 1200;
+
+/// The Elo difference that predicts a score, held within `max_elo`.
 double elo_from_score(double score);
 double score_from_elo(double elo);
 
@@ -18,6 +21,10 @@ struct MatchResult {
     int losses = 0;
     /// The number of pairs that brought 0, 1/2, 1, 3/2 and 2 points.
     std::array<int, 5> pairs{};
+    /// Among the games, those that each player lost by a crash, a hang, an illegal move or on time.
+    std::array<int, 2> forfeits{};
+    /// Pairs that repeated an earlier one move for move. They are no new evidence, so nothing else here counts them.
+    int repeats = 0;
 
     /// Each game is 1 for a win, 0 for a draw and -1 for a loss.
     void add_pair(int first, int second);
@@ -33,6 +40,10 @@ struct MatchResult {
     [[nodiscard]] double elo() const { return elo_from_score(score()); }
     [[nodiscard]] double elo_low() const { return elo_from_score(score() - score_margin()); }
     [[nodiscard]] double elo_high() const { return elo_from_score(score() + score_margin()); }
+
+    /// Whether the games bound the Elo on both sides. If not, an end of the interval is `max_elo`, and is no
+    /// measurement.
+    [[nodiscard]] bool elo_is_bounded() const { return elo_low() > -max_elo && elo_high() < max_elo; }
 
     [[nodiscard]] std::string summary() const;
 };

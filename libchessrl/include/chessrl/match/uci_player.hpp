@@ -5,7 +5,8 @@
 namespace chessrl {
 
 /// An outside chess engine. Each agent runs its own process, and throws `Forfeit` if that crashes, hangs or plays an
-/// illegal move. The next game starts a new process.
+/// illegal move. The next game starts a new process. An engine that cannot start, lacks an option that it needs, or
+/// ignores its limit would give a false result, so that is a plain `Error`.
 struct UciPlayer {
     /// The program and its arguments. No shell reads them.
     std::vector<std::string> command{};
@@ -19,6 +20,9 @@ struct UciPlayer {
     /// Throws if the program is not there.
     operator Player<Chess>() const;
 };
+
+/// Kills every outside engine at once. A signal handler may call it.
+void kill_outside_engines();
 
 /// Splits a command at white space outside quotes. The path of an existing file stays whole.
 std::vector<std::string> split_command(std::string_view command);

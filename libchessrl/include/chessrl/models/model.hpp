@@ -18,12 +18,18 @@ struct Model {
     std::string recipe = "{}";
     /// The tensors. A checkpoint is a model with more of them, all named `state.*`, and with more metadata.
     TensorFile file{};
+    /// The file that `load` read it from, which no run or match will then write to. It is not part of the contents.
+    std::filesystem::path source{};
+
+    /// The model in a file's contents, and the contents that hold this model.
+    static Model from_file(TensorFile contents);
+    [[nodiscard]] TensorFile to_file() const;
 
     static Model read(std::istream& in);
     /// Errors name the path.
     static Model load(const std::filesystem::path& path);
     void write(std::ostream& out) const;
-    /// Replaces the file atomically.
+    /// Replaces the file atomically. Throws if it is there and is not a model, since it is then someone else's.
     void save(const std::filesystem::path& path) const;
 
     /// Stores each parameter as the tensor of its name.
@@ -33,7 +39,7 @@ struct Model {
     /// The model in a checkpoint.
     [[nodiscard]] Model without_state() const;
     /// Throws if a float tensor holds an infinity or a NaN.
-    void check_finite() const;
+    void check_finite() const { file.check_finite(); }
     /// Throws unless the model is for this game, in this encoding.
     void expect(std::string_view wanted_game, std::string_view wanted_encoding) const;
 

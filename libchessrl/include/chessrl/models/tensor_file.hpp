@@ -3,6 +3,7 @@
 #include <chessrl/core/bytes.hpp>
 #include <chessrl/core/shape.hpp>
 
+#include <filesystem>
 #include <iosfwd>
 #include <map>
 #include <memory>
@@ -20,15 +21,28 @@ struct StoredTensor {
 
 /// The contents of a `.safetensors` file with this library's format version and checksum.
 struct TensorFile {
-    static constexpr int format_version = 1;
+    static constexpr int format_version = 2;
 
     std::map<std::string, std::string> metadata;
     std::map<std::string, StoredTensor> tensors;
 
+    /// How the file was laid out, if it was read from one.
+    struct Layout;
+    std::shared_ptr<const Layout> layout{};
+
+    /// Whether a file starts as those of this library do. It may still be damaged.
+    static bool is_library_file(const std::filesystem::path& path);
+
     /// Throws if the stream, which must be able to seek, is truncated, damaged, foreign or from a newer version.
     static TensorFile read(std::istream& in);
-    /// Equal contents give equal bytes.
+    /// Errors name the path.
+    static TensorFile load(const std::filesystem::path& path);
+    /// Writes today's format. Equal contents give equal bytes.
     void write(std::ostream& out) const;
+    /// The bytes that it was read from, whatever their format, unless it has changed since. Then it is as `write`.
+    void write_as_read(std::ostream& out) const;
+    /// A hash of the metadata and the tensors, which does not depend on how a file spells or orders them.
+    [[nodiscard]] std::uint64_t checksum() const;
 
     template <class T>
     void add(const std::string& name, const Shape& shape, std::span<const T> values) {
@@ -45,6 +59,9 @@ struct TensorFile {
         if (!raw.empty()) std::memcpy(values.data(), raw.data(), raw.size());
         return values;
     }
+
+    /// Throws if a float tensor holds an infinity or a NaN.
+    void check_finite() const;
 
     /// These throw if the entry is missing.
     [[nodiscard]] const StoredTensor& at(const std::string& name) const;

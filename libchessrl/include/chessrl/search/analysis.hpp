@@ -33,7 +33,8 @@ std::vector<Decision<G>> best_decisions(Agent<G>& agent, const GameState<G>& gam
                                         std::size_t count) {
     std::vector<Decision<G>> decisions;
     for (auto left = game.legal_moves(); !left.empty() && decisions.size() < count;) {
-        decisions.push_back(agent.choose({game, limits, left}));
+        // The first search is not restricted at all, so it is the one that the agent would play by.
+        decisions.push_back(decisions.empty() ? agent.choose({game, limits}) : agent.choose({game, limits, left}));
         left.set_end(std::remove(left.begin(), left.end(), decisions.back().best()));
     }
     return decisions;

@@ -2,7 +2,7 @@
 
 #include <chessrl/games/any_game.hpp>
 #include <chessrl/models/model.hpp>
-#include <chessrl/search/agent.hpp>
+#include <chessrl/search/analysis.hpp>
 
 namespace chessrl {
 
@@ -15,25 +15,38 @@ struct AnyDecision {
     double seconds;
 };
 
-/// An agent for one of the library's games, for callers that name it at run time.
+/// An agent of any game, for callers that name one at run time.
 class AnyAgent {
 public:
-    /// Plays a model in one of the `ways_to_play`.
+    /// Plays a model of one of the library's games, in one of the `ways_to_play`.
     AnyAgent(const Model& model, std::string_view way, const AgentOptions& options = {});
-    template <Game G>
-    explicit AnyAgent(std::unique_ptr<Agent<G>> agent) : agent_(Owned<G>{std::move(agent)}) {}
 
-    void new_game(std::uint64_t seed);
-    /// Throws if it is another game, or there is no legal move.
-    AnyDecision choose(const AnyGame& game, const Limits& limits);
+    template <Game G>
+    explicit AnyAgent(std::unique_ptr<Agent<G>> typed) {
+        const std::shared_ptr<Agent<G>> agent = std::move(typed);
+        new_game_ = [agent](std::uint64_t seed) { agent->new_game(seed); };
+        rank_ = [agent](const AnyGame& game, const Limits& limits, std::size_t count) {
+            const GameState<G>& state = game.as<G>();
+            if (state.legal_moves().empty()) fail("there is no legal move: {}", state.outcome().reason);
+            std::vector<AnyDecision> ranked;
+            for (const Decision<G>& decision : best_decisions(*agent, state, limits, count))
+                ranked.push_back({format_line<G>(state.position(), decision.line), decision.score, decision.depth,
+                                  decision.nodes, decision.seconds});
+            return ranked;
+        };
+    }
+
+    void new_game(std::uint64_t seed) { new_game_(seed); }
+    /// These throw if it is another game, or there is no legal move.
+    AnyDecision choose(const AnyGame& game, const Limits& limits) { return rank_(game, limits, 1)[0]; }
+    /// As `best_decisions`.
+    std::vector<AnyDecision> rank(const AnyGame& game, const Limits& limits, std::size_t count) {
+        return rank_(game, limits, count);
+    }
 
 private:
-    template <Game G>
-    struct Owned {
-        std::unique_ptr<Agent<G>> agent;
-    };
-
-    PerGame<Owned> agent_;
+    std::function<void(std::uint64_t)> new_game_;
+    std::function<std::vector<AnyDecision>(const AnyGame&, const Limits&, std::size_t)> rank_;
 };
 
 }  // namespace chessrl

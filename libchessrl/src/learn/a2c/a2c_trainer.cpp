@@ -16,7 +16,7 @@ Random a2c_stream(const A2cSettings& settings, A2cStream stream, std::uint64_t s
 
 constexpr std::size_t opponent_count = 3;
 
-LearnerInfo a2c_info(const BoardState& encoding, std::string_view record_extension, const A2cSettings& settings) {
+JobInfo a2c_info(const BoardState& encoding, std::string_view record_extension, const A2cSettings& settings) {
     if (settings.greedy_share + settings.random_share > 1) fail("greedy_share and random_share add up to more than 1");
     return {"a2c",
             std::string(encoding.game),

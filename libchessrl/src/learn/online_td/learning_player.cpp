@@ -1,3 +1,4 @@
+#include <chessrl/core/output_files.hpp>
 #include <chessrl/learn/learner.hpp>
 #include <chessrl/learn/online_td/learning_player.hpp>
 
@@ -5,19 +6,30 @@
 
 namespace chessrl {
 
-LearningModel::LearningModel(Model model, std::filesystem::path file)
-    : first_(std::move(model)), file_(std::move(file)) {
+void LearningModel::File::take_next_number() {
+    path = unused_path(std::filesystem::current_path(), "learned", ".safetensors");
+    if (on_file) on_file(path);
+}
+
+LearningModel::LearningModel(Model model, const std::filesystem::path& file, OnFile on_file)
+    : first_(std::move(model)), file_(std::make_shared<File>(File{file, file.empty(), std::move(on_file)})) {
     const Json recipe = parse_json(first_.recipe);
     if (!recipe.is_object() || recipe.value("learner", Json()) != "online-td" || !recipe.contains("settings"))
         fail("only a model of online-td can learn during play");
-    assign(settings_.describe(), parse_setting_values(recipe["settings"].dump()));
+    assign(settings_.describe(),
+           with_earlier_values(settings_.describe(), parse_setting_values(recipe["settings"].dump())));
     if (SelectiveOptions::of(first_).heuristic_weight == 1)
         fail("the model plays by the heuristic alone, so it cannot learn");
+    if (file.empty()) {
+        file_->take_next_number();
+        return;
+    }
     std::error_code ignored;
-    if (std::filesystem::exists(file_, ignored))
-        fail("{} is there already; learning saves to a new file", quote(file_.string()));
-    if (!std::filesystem::is_directory(std::filesystem::absolute(file_, ignored).parent_path(), ignored))
-        fail("the folder of {} is missing", quote(file_.string()));
+    if (std::filesystem::exists(file, ignored))
+        fail("{} is there already; learning saves to a new file", quote(file.string()));
+    if (!std::filesystem::is_directory(std::filesystem::absolute(file, ignored).parent_path(), ignored))
+        fail("the folder of {} is missing", quote(file.string()));
+    if (file_->on_file) file_->on_file(file);
 }
 
 void LearningModel::save(const ApprenticeBase& apprentice) const {
@@ -26,7 +38,17 @@ void LearningModel::save(const ApprenticeBase& apprentice) const {
     Json recipe = parse_json(first_.recipe);
     recipe["learned_in_play_from"] = sha256(first_);  // the recipe alone no longer makes it
     learned.recipe = recipe.dump();
-    learned.save(file_);
+    if (file_->is_ours) return learned.save(file_->path);
+
+    learned.check_finite();
+    while (true) {
+        StagedFile staged(file_->path);
+        learned.write(staged.stream());
+        if (staged.commit_as_new()) break;
+        if (!file_->is_numbered) fail("another program has taken {}, so nothing is saved", quote(file_->path.string()));
+        file_->take_next_number();
+    }
+    file_->is_ours = true;
 }
 
 }  // namespace chessrl

@@ -14,7 +14,7 @@ struct OnlineStream {
 
 constexpr std::size_t outcome_batch = 32;
 
-LearnerInfo online_td_info(std::string_view game, std::string_view record_extension, OnlineTdSettings settings) {
+JobInfo online_td_info(std::string_view game, std::string_view record_extension, OnlineTdSettings settings) {
     return {"online-td",
             std::string(game),
             std::string(record_extension),

@@ -63,13 +63,15 @@ SettingList SupervisedSettings::describe() {
         {"blocks", blocks, 0, ConvNet::max_blocks, "Residual blocks of a resnet"},
         {"channels", channels, 1, ConvNet::max_channels, "Channels of the trunk, or hidden units of an nnue"},
         {"view", view, {"mover", "white"}, "Whose side the planes are seen from; the mover's also show attacks"},
-        {"relations", relations, "An nnue also weighs attacks, mobility and pawn structure; draughts has none"},
+        Setting("relations", relations, "An nnue also weighs attacks, mobility and pawn structure; draughts has none")
+            .added("false"),
         {"seed", seed, "The source of all randomness"},
         {"min_rating", min_rating, 0, 9999, "Keep only games in which both players have this rating"},
         {"max_games", max_games, 0, 2'000'000'000, "Stop reading when this many games are kept; 0 for all"},
         {"validation", validation, 0, 0.5, "About this share of the games is set aside, picked by their moves"},
         {"memory", memory, 1, 1'000'000, "Megabytes of games to keep in memory; the rest stream from a temporary file"},
-        {"epochs", epochs, 0, 1'000'000, "Passes over the positions, after which the run ends; 0 for no end"},
+        Setting("epochs", epochs, 0, 1'000'000, "Passes over the positions, after which the run ends; 0 for no end")
+            .budget(),
         {"batch", batch, 1, 65536, "Positions in an update"},
         {"chunk", chunk, 1, 65536, "Positions in one piece of parallel work, and in one normalisation"},
         {"value_weight", value_weight, 0, 100, "The weight of the value's loss beside the policy's"},

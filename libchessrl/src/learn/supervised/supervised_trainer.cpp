@@ -29,7 +29,7 @@ std::uint64_t unseen_below(const Model* model) {
     return recipe.contains("data_sha256") || recipe.contains("init_sha256") ? 0 : UINT64_MAX;
 }
 
-LearnerInfo supervised_info(std::string_view game, std::string_view record_extension, SupervisedSettings settings,
+JobInfo supervised_info(std::string_view game, std::string_view record_extension, SupervisedSettings settings,
                             const DataSet& data) {
     return {"supervised",
             std::string(game),

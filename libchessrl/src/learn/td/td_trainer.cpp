@@ -19,7 +19,7 @@ struct GameTotals {
     std::uint64_t draws = 0;
 };
 
-LearnerInfo td_info(const PieceSquares& encoding, std::string_view record_extension, TdSettings settings) {
+JobInfo td_info(const PieceSquares& encoding, std::string_view record_extension, TdSettings settings) {
     return {"td",
             std::string(encoding.game()),
             std::string(record_extension),
@@ -29,7 +29,10 @@ LearnerInfo td_info(const PieceSquares& encoding, std::string_view record_extens
              {"game_plies", "Plies a game"},
              {"move_nodes", "Nodes a move"},
              {"lr", "Learning rate"},
-             {"replay", "Positions in replay"}}};
+             {"replay", "Positions in replay"}},
+            /*data_sha256=*/"",
+            /*sequential=*/false,
+            /*revision=*/2};
 }
 
 std::unique_ptr<ValueNetwork> first_network(const PieceSquares& encoding, const TdSettings& settings, const Model* init,

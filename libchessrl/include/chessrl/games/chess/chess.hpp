@@ -54,6 +54,18 @@ struct Chess : GameDefaults<Chess> {
         if (position.insufficient_material()) return "insufficient_material";
         return position.halfmove_clock() >= 100 ? "fifty_moves" : nullptr;
     }
+    /// A lone knight, or bishops on one colour, can mate only a king that is hemmed in by suitable pieces of its own.
+    static bool can_win(const Position& position, Color color) {
+        using namespace chess;
+        constexpr Bitboard dark_squares = 0xAA55AA55AA55AA55;
+        const Bitboard own = position.pieces(color) & ~position.pieces(king);
+        const Bitboard bishops = position.pieces(bishop);
+        if ((own & ~(bishops | position.pieces(knight))) != 0) return true;
+        if ((own & position.pieces(knight)) != 0)
+            return several(own) || (position.pieces(!color) & ~(position.pieces(king) | position.pieces(queen))) != 0;
+        const bool on_both_colours = (bishops & dark_squares) != 0 && (bishops & ~dark_squares) != 0;
+        return own != 0 && (on_both_colours || (position.pieces(pawn) | position.pieces(knight)) != 0);
+    }
     static int reversible_plies(const Position& position) { return position.halfmove_clock(); }
 
     template <class Visit>

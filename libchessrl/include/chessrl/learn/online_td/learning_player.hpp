@@ -8,8 +8,12 @@ namespace chessrl {
 /// A model of `online-td` that goes on learning from its searches, and is kept in a file of its own.
 class LearningModel {
 public:
-    /// Throws if the model is of another learner, or if the file is there already.
-    LearningModel(Model model, std::filesystem::path file);
+    using OnFile = std::function<void(const std::filesystem::path&)>;
+
+    /// Throws if the model is of another learner, or if the file is there already. With an empty path, the file is the
+    /// first `learned-N.safetensors` that is free. `on_file` hears the name now, and again if another program takes it
+    /// first.
+    LearningModel(Model model, const std::filesystem::path& file, OnFile on_file = {});
 
     /// The model as it was given.
     [[nodiscard]] const Model& first() const { return first_; }
@@ -20,7 +24,16 @@ public:
 private:
     Model first_;
     OnlineTdSettings settings_;
-    std::filesystem::path file_;
+    /// Copies share the file.
+    struct File {
+        std::filesystem::path path;
+        bool is_numbered;
+        OnFile on_file;
+        bool is_ours = false;
+
+        void take_next_number();
+    };
+    std::shared_ptr<File> file_;
 };
 
 /// Plays such a model, and saves it in each `after_move`. All its agents share the weights, so only one may search at

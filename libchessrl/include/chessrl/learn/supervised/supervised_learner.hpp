@@ -14,6 +14,7 @@ public:
         : SupervisedTrainer({BoardPlanes::of<G>(view_of(settings)), PieceSquares::of<G>()}, G::record_extension,
                             settings, DataSet::read<G>(games, data_options(settings, init)), init, backend) {
         games.note(data().summary());
+        for (const std::filesystem::path& file : games.files()) add_input(file);
     }
 
 private:

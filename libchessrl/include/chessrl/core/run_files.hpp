@@ -1,0 +1,17 @@
+#pragma once
+
+/// The names of the files in a run's folder.
+namespace chessrl::run_files {
+
+inline constexpr const char* model = "model.safetensors";
+inline constexpr const char* checkpoint = "checkpoint.safetensors";
+inline constexpr const char* config = "config.json";
+inline constexpr const char* metrics = "metrics.csv";
+inline constexpr const char* curves = "curves.svg";
+/// A run has the one of these that suits its game.
+inline constexpr const char* pgn_games = "games.pgn";
+inline constexpr const char* pdn_games = "games.pdn";
+/// Written by whoever rates a run while it trains, as the dashboard does.
+inline constexpr const char* strength = "strength.csv";
+
+}  // namespace chessrl::run_files

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <chessrl/learn/a2c/a2c_learner.hpp>
+#include <chessrl/learn/catalog.hpp>
+#include <chessrl/learn/online_td/online_td_learner.hpp>
+#include <chessrl/learn/programmed/programmed_learner.hpp>
+#include <chessrl/learn/supervised/supervised_learner.hpp>
+#include <chessrl/learn/td/td_learner.hpp>
+
+namespace chessrl {
+
+/// The catalog's entries for the library's own learners, in one game. The first is the default learner.
+template <Game G>
+std::vector<LearnerEntry> built_in_learners() {
+    using detail::learner_entry;
+    return {
+        learner_entry<TdLearner<G>, TdSettings>(
+            {"td", "self-play with search, and TD(lambda) on the search's scores", "material"}, G::name),
+        learner_entry<A2cLearner<G>, A2cSettings>({"a2c", "actor-critic with generalised advantages, and no search"},
+                                                  G::name),
+        learner_entry<OnlineTdLearner<G>, OnlineTdSettings>(
+            {"online-td", "a selective search that trains its network at every node", "greedy", "selective"}, G::name),
+        learner_entry<SupervisedLearner<G>, SupervisedSettings>(
+            {"supervised", "the moves and results of the games in --data"}, G::name),
+        learner_entry<ProgrammedLearner<G>, ProgrammedSettings>(
+            {"programmed", "weights written from the board's geometry, with no training"}, G::name),
+    };
+}
+
+}  // namespace chessrl

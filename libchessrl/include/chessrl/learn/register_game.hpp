@@ -1,0 +1,16 @@
+#pragma once
+
+#include <chessrl/learn/built_in_learners.hpp>
+#include <chessrl/match/game_catalog.hpp>
+
+namespace chessrl {
+
+/// Lets the command line and the dashboard name a game of your own, with all the library's players and learners. Call
+/// it before they run. See docs/own-game.md.
+template <Game G>
+void register_game() {
+    add_to_catalog(std::make_unique<GameEntryOf<G>>());
+    for (LearnerEntry& learner : built_in_learners<G>()) add_to_catalog(std::move(learner));
+}
+
+}  // namespace chessrl

@@ -1,0 +1,100 @@
+#include <chessrl/learn/run_config.hpp>
+#include <chessrl/learn/run_request.hpp>
+#include <chessrl/match/model_names.hpp>
+
+#include "core/json.hpp"
+
+namespace chessrl {
+namespace fs = std::filesystem;
+namespace {
+
+/// The settings that a stored config lacks because they are newer than it is, with their values as JSON. A config
+/// that the user wrote leaves out others too, and lacks none in this sense.
+SettingValues newer_settings(const SettingValues& config) {
+    const auto name = last_value(config, "learner");
+    if (!name || !last_value(config, "game")) return {};
+    SettingValues newer;
+    for (const SettingSummary& setting : find_learner(lower_case(trim(*name))).settings) {
+        if (last_value(config, setting.name)) continue;
+        if (setting.earlier.empty()) return {};
+        newer.emplace_back(setting.name, setting.earlier);
+    }
+    return newer;
+}
+
+void append_earlier_values(const SettingValues& newer, SettingValues& values) {
+    for (const auto& [name, json] : newer) {
+        const Json value = parse_json(json);
+        values.emplace_back(name, value.is_string() ? value.get<std::string>() : json);
+    }
+}
+
+/// The settings for going on with a run: its stored ones, then the given ones.
+SettingValues resumed_settings(SettingValues values, const SettingValues& given) {
+    const SettingValues newer = newer_settings(values);
+    // The stored settings would hide a preset. Without them, the checkpoint refuses one that differs from its own.
+    if (last_value(given, "preset"))
+        std::erase_if(values, [](const auto& value) { return value.first != "learner" && value.first != "game"; });
+    append_earlier_values(newer, values);
+    values.insert(values.end(), given.begin(), given.end());
+    return values;
+}
+
+/// Whether the request itself says when the run ends, by a budget setting or by a preset that may hold one.
+bool sets_own_budget(const Learner& learner, const SettingValues& given) {
+    return last_value(given, "preset") ||
+           std::ranges::any_of(find_learner(learner.info().name).settings, [&](const SettingSummary& setting) {
+               return setting.budget && last_value(given, setting.name);
+           });
+}
+
+}  // namespace
+
+SettingValues stored_settings(std::string_view config_json) {
+    SettingValues values = parse_setting_values(config_json);
+    append_earlier_values(newer_settings(values), values);
+    return values;
+}
+
+PreparedRun prepare_run(const RunRequest& request, TrainOptions& options) {
+    if (options.resume && options.out.empty()) {
+        options.out = from_leader(options.cluster, [] {
+            const auto newest = newest_run(run_files::checkpoint);
+            if (!newest) fail("there is no run under runs/ to resume; name its folder with --out");
+            return newest->string();
+        });
+    }
+    const std::string stored_json = !options.resume ? "" : from_leader(options.cluster, [&] {
+        std::error_code ignored;
+        const fs::path checkpoint = options.out / run_files::checkpoint;
+        return fs::exists(checkpoint, ignored) ? config_of(TensorFile::load(checkpoint)) : "";
+    });
+    const bool resumes = !stored_json.empty();
+
+    // A run that died before its first checkpoint starts again from its config.
+    std::optional<fs::path> config = request.config;
+    std::error_code ignored;
+    if (!config && options.resume && !resumes && fs::exists(options.out / run_files::config, ignored))
+        config = options.out / run_files::config;
+
+    PreparedRun run{nullptr, request.init};
+    SettingValues given = config ? read_config(*config) : SettingValues();
+    if (config && !run.init && !resumes) run.init = take_init_model(given, *config);
+    drop_init_model(given);
+    append_earlier_values(newer_settings(given), given);
+    given.insert(given.end(), request.settings.begin(), request.settings.end());
+
+    const SettingValues stored = resumes ? parse_setting_values(stored_json) : SettingValues();
+    run.learner =
+        make_learner(resumed_settings(stored, given), run.init ? &*run.init : nullptr, request.data, *request.backend);
+    if (request.config) run.learner->add_input(*request.config);
+    const Json settings = parse_json(run.learner->info().settings);
+    for (const auto& [name, earlier] : newer_settings(stored)) {
+        if (settings.contains(name) && settings[name] != parse_json(earlier))
+            fail("the run has {} = {}, not {}", name, earlier, settings[name].dump());
+    }
+    options.extend = resumes && !sets_own_budget(*run.learner, given);
+    return run;
+}
+
+}  // namespace chessrl
