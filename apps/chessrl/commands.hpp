@@ -1,7 +1,7 @@
 #pragma once
 
-#include <chessrl/data/move_filter.hpp>
 #include <chessrl/command_line.hpp>
+#include <chessrl/data/move_filter.hpp>
 #include <chessrl/learn/train.hpp>
 #include <chessrl/match/model_names.hpp>
 

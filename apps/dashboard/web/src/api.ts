@@ -38,10 +38,15 @@ export interface Line {
 
 export interface Position {
   game: string;
+  files: number;
+  ranks: number;
   fen: string;
   whiteMoves: boolean;
   pieces: { cell: number; white: boolean; kind: number }[];
   legal: string[];
+  /** The cells from and to which each legal move goes, and those of the last move. A cell is 8 * rank + file. */
+  legalCells: Record<string, number[]>;
+  lastCells: number[];
   firstPly: number;
   moves: string[];
   written: string[];

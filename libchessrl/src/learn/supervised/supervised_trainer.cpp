@@ -30,7 +30,7 @@ std::uint64_t unseen_below(const Model* model) {
 }
 
 JobInfo supervised_info(std::string_view game, std::string_view record_extension, SupervisedSettings settings,
-                            const DataSet& data) {
+                        const DataSet& data) {
     return {"supervised",
             std::string(game),
             std::string(record_extension),
