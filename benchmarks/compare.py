@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 import beside_python as python
 import beside_stockfish as stockfish
+import data
 import embedding
 import ladder
 import online_td
@@ -33,6 +34,8 @@ QUICK: list[Callable[[], None]] = [
     python.graph,
     python.playouts,
     python.scipy,
+    data.datagen,
+    data.conversion,
     supervised.reading,
     supervised.resnet,
     online_td.value_cnn,

@@ -6,6 +6,7 @@
 #include <iostream>
 #include <set>
 
+#include "data_flags.hpp"
 #include "flags.hpp"
 #include "signals.hpp"
 
@@ -218,6 +219,9 @@ int run(int argc, char** argv, const Dashboard* dashboard) {
 
     ScoreArguments score;
     add_score({app, "score", "Measure a player on recorded games or puzzles"}, common, score);
+
+    add_datagen({app, "datagen", "Write scored positions from a player's games against itself"}, common);
+    add_data({app, "data", "Count, describe, filter, shuffle and convert scored positions"}, common);
 
     std::string log;
     const Flags replay(app, "replay", "Replay a comparison's log, and work out its results again");

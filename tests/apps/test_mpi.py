@@ -37,6 +37,13 @@ class Mpi(AppTest):
         self.assertEqual(done.returncode, 2, done.stderr)
         self.assertIn(cause, done.stderr)
 
+    def test_datagen_writes_the_same_bytes_on_any_ranks(self):
+        arguments = ["datagen", "material", "--nodes", 30, "--threads", 1]
+        seed = self.result(*arguments, "--out", "a.vf", "--positions", 500, prefix=ranks(2))["seed"]
+        self.result(*arguments, "--out", "a.vf", "--positions", 3000, "--resume", prefix=ranks(3))
+        self.result(*arguments, "--out", "b.vf", "--positions", 3000, "--seed", seed)
+        self.assertEqual((self.folder / "a.vf").read_bytes(), (self.folder / "b.vf").read_bytes())
+
     def test_a_run_resumes_on_other_numbers_of_ranks(self):
         data = ["--data", self.some_games()]
         # The second has fewer chunks than ranks.

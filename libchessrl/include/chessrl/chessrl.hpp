@@ -6,11 +6,13 @@
 #include <chessrl/autodiff/optimizers.hpp>
 #include <chessrl/autodiff/schedules.hpp>
 #include <chessrl/backend/devices.hpp>
+#include <chessrl/data/conversion.hpp>
 #include <chessrl/games/catalog.hpp>
 #include <chessrl/games/perft.hpp>
 #include <chessrl/games/record_reader.hpp>
 #include <chessrl/learn/a2c/a2c_learner.hpp>
 #include <chessrl/learn/catalog.hpp>
+#include <chessrl/learn/datagen/datagen.hpp>
 #include <chessrl/learn/online_td/learning_player.hpp>
 #include <chessrl/learn/online_td/online_td_learner.hpp>
 #include <chessrl/learn/programmed/programmed_learner.hpp>

@@ -32,7 +32,7 @@ std::string format_record(const RecordHeader& header, std::string_view more_tags
 }  // namespace detail
 
 /// One game as PGN or PDN, ending in a blank line. It holds no date, so that it repeats byte for byte.
-/// `comments` is empty, or has a text for each move, which follows it in braces unless it is empty.
+/// `comments` are about the game's first positions: one before the first move, and then one after each move.
 template <Game G>
 std::string format_record(const GameState<G>& game, const RecordHeader& header,
                           std::span<const std::string> comments = {}) {
@@ -44,13 +44,12 @@ std::string format_record(const GameState<G>& game, const RecordHeader& header,
 
     std::vector<std::string> tokens;
     int number = G::move_number(position);
-    for (const auto move : game.moves()) {
+    if (!comments.empty()) tokens.push_back("{" + comments[0] + "}");
+    for (std::size_t plies = 0; const auto move : game.moves()) {
         const bool white_moves = G::side_to_move(position) == white;
-        std::string token = white_moves || tokens.empty() ? std::to_string(number) + (white_moves ? ". " : "... ") : "";
-        token += G::record_move(position, move);
-        if (tokens.size() < comments.size() && !comments[tokens.size()].empty())
-            token += " {" + comments[tokens.size()] + "}";
-        tokens.push_back(std::move(token));
+        std::string token = white_moves || plies == 0 ? std::to_string(number) + (white_moves ? ". " : "... ") : "";
+        tokens.push_back(token + G::record_move(position, move));
+        if (++plies < comments.size()) tokens.push_back("{" + comments[plies] + "}");
         number += white_moves ? 0 : 1;
         position = G::play(position, move);
     }

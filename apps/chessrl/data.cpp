@@ -1,0 +1,109 @@
+#include "data_commands.hpp"
+#include "output.hpp"
+#include "signals.hpp"
+
+namespace chessrl::cli {
+namespace {
+
+double ratio_of(std::uint64_t part, std::uint64_t whole) {
+    return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
+}
+
+Json summary_json(const PositionSummary& summary) {
+    Json json{{"positions", summary.positions},
+              {"skipped", summary.left_out.positions},
+              {"unscored", summary.left_out.unscored},
+              {"skipped_games", summary.left_out.games},
+              {"games", summary.games},
+              {"wins", summary.results[2]},
+              {"draws", summary.results[1]},
+              {"losses", summary.results[0]},
+              {"in_check", summary.in_check},
+              {"with_move", summary.with_move},
+              {"captures", summary.captures},
+              {"mates", summary.mates},
+              {"mean_absolute_score", ratio_of(summary.score_sum, summary.positions - summary.mates)},
+              {"mean_pieces", ratio_of(summary.piece_sum, summary.positions)},
+              {"agreement", nullptr}};
+    if (summary.decided > 0) json["agreement"] = ratio_of(summary.foreseen, summary.decided);
+    return json;
+}
+
+std::string summary_text(const PositionSummary& summary) {
+    const auto percent = [&](std::uint64_t part) { return 100 * ratio_of(part, summary.positions); };
+    const LeftOut& left_out = summary.left_out;
+    std::string text = fmt::format("{} positions", summary.positions);
+    if (summary.games > 0) text += fmt::format(" in {} games", summary.games);
+    text += fmt::format(", {} skipped", left_out.positions);
+    if (left_out.unscored > 0) text += fmt::format(", {} with no score", left_out.unscored);
+    if (left_out.games > 0) text += fmt::format(", {} bad games", left_out.games);
+    if (summary.positions == 0) return text;
+
+    text += fmt::format("\nThe mover wins {:.1f}%, draws {:.1f}% and loses {:.1f}%", percent(summary.results[2]),
+                        percent(summary.results[1]), percent(summary.results[0]));
+    text += fmt::format("\nScores: {:.0f} from zero on average, and {:.1f}% are mates",
+                        ratio_of(summary.score_sum, summary.positions - summary.mates), percent(summary.mates));
+    text += fmt::format("\nBoards: {:.1f} pieces on average, {:.1f}% in check",
+                        ratio_of(summary.piece_sum, summary.positions), percent(summary.in_check));
+    if (summary.with_move > 0)
+        text += fmt::format(", {:.1f}% with a capture or promotion to play",
+                            100 * ratio_of(summary.captures, summary.with_move));
+    if (summary.decided > 0) {
+        text += fmt::format("\nIn won games, a score of {} or more favours the winner {:.1f}% of the time",
+                            PositionSummary::clear_score, 100 * ratio_of(summary.foreseen, summary.decided));
+    }
+    return text;
+}
+
+}  // namespace
+
+void run_data(const CommonArguments& common, ConversionOptions options) {
+    const StopOnSignal signals;  // so that a half-written output is removed
+    PositionSummary summary;
+    try {
+        ProgressLine progress;
+        options.reading.notes = [&](const std::string& note) { progress.note(note); };
+        options.reading.stop = &StopOnSignal::flag();
+        options.on_progress = [&](std::string_view doing, std::uint64_t count) {
+            if (progress.due()) progress.show(fmt::format("{} positions {}", count, doing));
+        };
+        summary = convert_positions(options);
+    } catch (const Interrupted&) {
+        fail("interrupted; nothing was written");
+    }
+    print_result(common.json, summary_json(summary), summary_text(summary));
+}
+
+void run_datagen(const CommonArguments& common, const PlayerSpec& player, DatagenOptions options) {
+    options.cluster = launched_cluster();
+    const StopOnSignal signals;
+    options.stop = &StopOnSignal::flag();
+    DatagenProgress done;
+    {
+        ProgressLine progress;
+        options.notes = [&](const std::string& note) { progress.note(note); };
+        options.on_progress = [&](const DatagenProgress& so_far) {
+            if (!leads(options.cluster) || !progress.due() || so_far.positions >= options.positions) return;
+            const double rate = static_cast<double>(std::max<std::uint64_t>(so_far.new_positions, 1)) / so_far.seconds;
+            progress.show(fmt::format("{} of {} positions, {} games, {:.0f} positions/s, {:.1f} minutes left",
+                                      so_far.positions, options.positions, so_far.games, rate,
+                                      static_cast<double>(options.positions - so_far.positions) / rate / 60));
+        };
+        done = generate_positions(player, options);
+    }
+    if (!leads(options.cluster)) return;
+    const Json json{{"positions", done.positions},
+                    {"games", done.games},
+                    {"seed", done.seed},
+                    {"nodes", done.nodes},
+                    {"seconds", done.seconds},
+                    {"search_seconds", done.search_seconds},
+                    {"interrupted", done.interrupted}};
+    print_result(
+        common.json, json,
+        fmt::format("{} holds {} positions from {} games, with seed {}. {} {:.1f} s{}", one_line(options.out.string()),
+                    done.positions, done.games, done.seed, done.interrupted ? "Stopped after" : "That took",
+                    done.seconds, done.interrupted ? "; add --resume to the same command to go on." : "."));
+}
+
+}  // namespace chessrl::cli

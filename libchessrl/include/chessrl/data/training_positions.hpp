@@ -1,0 +1,98 @@
+#pragma once
+
+#include <chessrl/core/executor.hpp>
+#include <chessrl/data/bullet_record.hpp>
+#include <chessrl/data/position_files.hpp>
+#include <chessrl/data/random_access_file.hpp>
+
+namespace chessrl {
+
+class Sha256;
+
+/// Files of scored positions as a trainer needs them: filtered, split for validation, and shuffled anew in each epoch,
+/// in memory that does not grow with them.
+///
+/// The kept positions are cut into blocks of neighbours. An epoch deals the blocks at random into windows that fit the
+/// buffer, and gives each window's positions in random order. That order depends on the kept positions and the options,
+/// and not on the files' formats or on the threads.
+class TrainingPositions {
+public:
+    struct Options {
+        PositionFilter filter{};
+        /// The most positions to hold out, and never more than a tenth. They are whole blocks from all over the files,
+        /// so that few share a game with the training positions, and they do not depend on the seed.
+        std::size_t validation = 0;
+        /// About how many positions are in memory, at 32 bytes each.
+        std::size_t buffer = std::size_t{1} << 21;
+        std::uint64_t seed = 1;
+        Notes notes{};
+        /// Once this flag is set, the constructor throws `Interrupted`.
+        const std::atomic<bool>* stop = nullptr;
+    };
+
+    /// Reads and checks all the files once. Plain bulletformat is then read where it lies, and the rest from a
+    /// temporary file of 32 bytes a position under `TMPDIR`. Throws if no position is kept.
+    TrainingPositions(std::span<const std::filesystem::path> paths, Options options);
+
+    /// The training positions of one epoch.
+    [[nodiscard]] std::uint64_t size() const { return kept_ - validation_.size(); }
+    [[nodiscard]] std::span<const BulletRecord> validation() const { return validation_; }
+    /// Of all the kept positions, in the files' order.
+    [[nodiscard]] const std::string& sha256() const { return sha256_; }
+    /// Positions that the filter dropped, or whose game has no result.
+    [[nodiscard]] std::uint64_t skipped() const { return skipped_; }
+    [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
+
+    /// Gives the positions from number `first` on, counted through all epochs. Reading in rising order is quick, and a
+    /// jump costs one window. It uses the executor, so it must not be called from one of its tasks.
+    void read(std::uint64_t first, std::span<BulletRecord> positions, Executor& executor);
+
+private:
+    /// Records that lie together in one file. Records are numbered through all the stretches, dropped ones included.
+    struct Stretch {
+        std::uint64_t first_record;
+        std::size_t source;
+        std::uint64_t offset;
+    };
+
+    bool scan_in_place(const PositionFile& file, Sha256& hash);
+    void scan_into_copy(const PositionFile& file, Sha256& hash);
+    /// Counts the next record as kept.
+    void count_kept();
+    void hold_out_validation();
+
+    [[nodiscard]] std::uint64_t whole_blocks() const { return kept_ / block_size_; }
+    [[nodiscard]] std::uint64_t training_blocks() const { return whole_blocks() - held_out_.size(); }
+    /// How many of an epoch's blocks come before a window.
+    [[nodiscard]] std::uint64_t blocks_before(std::uint64_t window) const {
+        return window * training_blocks() / windows_;
+    }
+    void read_block(std::uint64_t block, std::span<BulletRecord> positions) const;
+    void load_window(std::uint64_t epoch, std::uint64_t window, Executor& executor);
+
+    Options options_;
+    std::vector<std::filesystem::path> files_;
+    std::vector<RandomAccessFile> sources_;
+    /// Which of them is the temporary file.
+    std::optional<std::size_t> copy_;
+    std::vector<Stretch> stretches_;
+    std::uint64_t records_ = 0;
+    std::uint64_t kept_ = 0;
+    std::uint64_t skipped_ = 0;
+    std::string sha256_;
+
+    /// It grows with the data. The last block may be shorter, and joins the last window of each epoch.
+    std::size_t block_size_ = 16;
+    /// The number of each block's first record.
+    std::vector<std::uint64_t> block_starts_;
+    /// For each block that is held out, in order, how many training blocks come before it.
+    std::vector<std::uint64_t> held_out_;
+    std::vector<BulletRecord> validation_;
+
+    std::uint64_t windows_ = 1;
+    /// The epoch and the window that `window_` holds.
+    std::optional<std::pair<std::uint64_t, std::uint64_t>> loaded_;
+    std::vector<BulletRecord> window_;
+};
+
+}  // namespace chessrl

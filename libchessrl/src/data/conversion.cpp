@@ -1,0 +1,204 @@
+#include <chessrl/data/conversion.hpp>
+
+#include <deque>
+
+#include "data/shuffle.hpp"
+
+namespace chessrl {
+namespace {
+
+using Order = ConversionOptions::Order;
+using PositionSink = std::function<void(const ScoredPosition&)>;
+
+/// Ends the reading when enough positions have been kept.
+struct LimitReached {};
+
+void describe_position(const ScoredPosition& scored, PositionSummary& summary) {
+    const int outcome = reward(scored.result, scored.position.side_to_move());
+    const int size = std::abs(scored.score);
+    const bool is_mate = size >= ScoredPosition::least_mate_score;
+    ++summary.positions;
+    ++summary.results[outcome + 1];
+    summary.in_check += scored.position.checkers() != 0 ? 1 : 0;
+    summary.with_move += scored.move ? 1 : 0;
+    summary.captures += scored.move && Chess::is_noisy(scored.position, *scored.move) ? 1 : 0;
+    summary.mates += is_mate ? 1 : 0;
+    summary.score_sum += is_mate ? 0 : size;
+    summary.piece_sum += count_bits(scored.position.occupied());
+    if (outcome == 0 || size < PositionSummary::clear_score) return;
+    ++summary.decided;
+    summary.foreseen += outcome * scored.score > 0 ? 1 : 0;
+}
+
+class Conversion {
+public:
+    explicit Conversion(const ConversionOptions& options)
+        : options_(options), files_(list_position_files(options.inputs, options.reading.notes)) {
+        options.reading.moves.validate();
+        const bool writes = !options.out.empty();
+        if (!writes && options.order != Order::as_given) fail("to shuffle or interleave, give --out FILE");
+        const bool formats_output = writes && format_by_ending(options.out) == nullptr;
+        const bool any_unknown = formats_output || std::ranges::count(files_, nullptr, &PositionFile::format) > 0;
+        for (PositionFile& file : files_) {
+            if (options.format != nullptr && (file.format == nullptr || !any_unknown)) file.format = options.format;
+        }
+        if (writes) open_output(output_format(options.out, formats_output ? options.format : nullptr));
+    }
+
+    PositionSummary run() {
+        try {
+            if (options_.order == Order::shuffled) {
+                shuffle();
+            } else if (options_.order == Order::interleaved) {
+                interleave();
+            } else {
+                read_all([&](const ScoredPosition& scored) { keep(scored); });
+            }
+        } catch (const LimitReached&) {  // NOLINT(bugprone-empty-catch): the rest is not wanted
+        }
+        while (!inputs_.empty()) close_input();
+        if (summary_.positions == 0) refuse_empty_result();
+        if (output_) output_->commit(options_.force);
+        if (out_format_ == &viri_format && summary_.with_move < summary_.positions && options_.reading.notes) {
+            options_.reading.notes(
+                fmt::format("viriformat needs a move in each position, so {} got a quiet one as a stand-in",
+                            summary_.positions - summary_.with_move));
+        }
+        return summary_;
+    }
+
+private:
+    void open_output(const PositionFormat& format) {
+        for (const PositionFile& file : files_) refuse_input_as_output(options_.out, {&file.path, 1});
+        std::error_code ignored;
+        if (!options_.force && std::filesystem::exists(options_.out, ignored))
+            fail("{} is there already; give another name, or --force to replace it", quote(options_.out.string()));
+        out_format_ = &format;
+        output_.emplace(options_.out, &format);
+    }
+
+    PositionInput& open_input_file(const PositionFile& file) {
+        PositionInput& input = inputs_.emplace_back(file, options_.reading);
+        const PositionFilter& filter = options_.reading.filter;
+        const auto refuse = [&](std::string_view lacking, std::string_view flag) {
+            fail("{}: {} holds no {}, so {} cannot apply", quote(file.path.string()), input.format().name, lacking,
+                 flag);
+        };
+        if (filter.skip_captures && !input.format().has_moves) refuse("moves", "--skip-captures");
+        if (filter.min_ply > 0 && !input.format().has_plies) refuse("move numbers", "--min-ply");
+        return input;
+    }
+
+    void close_input() {
+        const LeftOut& left_out = inputs_.back().left_out();
+        summary_.left_out.positions += left_out.positions;
+        summary_.left_out.unscored += left_out.unscored;
+        summary_.left_out.games += left_out.games;
+        inputs_.pop_back();
+    }
+
+    void report(std::string_view doing, std::uint64_t count) const {
+        constexpr std::uint64_t interval = 1 << 14;
+        if (count % interval != 0) return;
+        if (options_.reading.stop != nullptr && *options_.reading.stop) throw Interrupted{};
+        if (options_.on_progress) options_.on_progress(doing, count);
+    }
+
+    void keep(const ScoredPosition& scored) {
+        if (output_ && !output_->add(scored)) {
+            ++summary_.left_out.positions;
+            return;
+        }
+        summary_.games += scored.move && !last_.leads_to(scored) ? 1 : 0;
+        last_ = scored;
+        describe_position(scored, summary_);
+        report(output_ ? "written" : "read", summary_.positions);
+        if (summary_.positions == options_.limit) throw LimitReached{};
+    }
+
+    void read_all(const PositionSink& sink) {
+        for (const PositionFile& file : files_) {
+            PositionInput& input = open_input_file(file);
+            for (ScoredPosition scored; input.next(scored);) sink(scored);
+            close_input();
+        }
+    }
+
+    void shuffle() {
+        ExternalShuffle positions(options_.memory_bytes, std::filesystem::absolute(options_.out).parent_path(),
+                                  Random(options_.seed));
+        std::uint64_t count = 0;
+        read_all([&](const ScoredPosition& scored) {
+            positions.add(scored);
+            report("read", ++count);
+        });
+        positions.drain([&](const ScoredPosition& scored) { keep(scored); });
+    }
+
+    /// How many positions the filters keep of each file.
+    [[nodiscard]] std::vector<std::uint64_t> count_each() const {
+        PositionReading quietly = options_.reading;
+        quietly.notes = {};
+        std::vector<std::uint64_t> counts;
+        std::uint64_t total = 0;
+        for (const PositionFile& file : files_) {
+            if (!std::filesystem::is_regular_file(file.path))
+                fail("interleaving reads each file twice, which {} does not allow", quote(file.path.string()));
+            PositionInput input(file, quietly);
+            counts.push_back(0);
+            for (ScoredPosition scored; input.next(scored); report("counted", ++total)) ++counts.back();
+        }
+        return counts;
+    }
+
+    void interleave() {
+        constexpr std::size_t max_open_files = 1000;
+        if (files_.size() > max_open_files) fail("at most {} files can be interleaved; shuffle them", max_open_files);
+        std::vector<std::uint64_t> left = count_each();
+        std::vector<ScoredPosition> upcoming(files_.size());
+        const auto advance = [&](std::size_t file) {
+            if (inputs_[file].next(upcoming[file]) != (left[file] > 0))
+                fail("{} has changed since it was counted", quote(files_[file].path.string()));
+        };
+        for (std::size_t file = 0; file < files_.size(); ++file) {
+            open_input_file(files_[file]);
+            advance(file);
+        }
+        Random random(options_.seed);
+        for (PileDraw piles(left); !piles.empty();) {
+            const std::size_t file = piles.draw(random);
+            for (bool same_game = true; same_game;) {
+                const ScoredPosition scored = upcoming[file];
+                keep(scored);
+                piles.take(file);
+                --left[file];
+                advance(file);
+                same_game = left[file] > 0 && scored.leads_to(upcoming[file]);
+            }
+        }
+    }
+
+    /// Counting may find nothing. But an empty output is of no use, and games without scores are the wrong input.
+    void refuse_empty_result() const {
+        const LeftOut& left_out = summary_.left_out;
+        if (left_out.positions == 0 && left_out.unscored > 0)
+            fail("no position has a score; PGN needs comments such as [%eval 0.31] or {{+0.31/12}}");
+        if (output_)
+            fail("there is no position to write: {} were skipped, and {} games", left_out.positions, left_out.games);
+    }
+
+    const ConversionOptions& options_;
+    std::vector<PositionFile> files_;
+    /// Those that are open.
+    std::deque<PositionInput> inputs_;
+    const PositionFormat* out_format_ = nullptr;
+    std::optional<PositionOutput> output_;
+    ScoredPosition last_;
+    PositionSummary summary_;
+};
+
+}  // namespace
+
+PositionSummary convert_positions(const ConversionOptions& options) { return Conversion(options).run(); }
+
+}  // namespace chessrl

@@ -1,0 +1,154 @@
+#include <chessrl/core/threads.hpp>
+#include <chessrl/data/position_files.hpp>
+#include <chessrl/data/random_access_file.hpp>
+#include <chessrl/learn/job_driver.hpp>
+
+#include <random>
+
+#include "learn/datagen/datagen_job.hpp"
+
+namespace chessrl {
+namespace fs = std::filesystem;
+namespace {
+
+fs::path checkpoint_beside(fs::path out) { return out += ".checkpoint"; }
+
+/// The state that an earlier call left beside the file, if there is one. Throws if something else has that name.
+std::optional<TensorFile> stored_datagen_state(const fs::path& out) {
+    const fs::path path = checkpoint_beside(out);
+    std::error_code ignored;
+    if (!fs::exists(path, ignored)) return std::nullopt;
+    if (TensorFile::is_library_file(path)) {
+        TensorFile state = TensorFile::load(path);
+        if (state.metadata.contains("state.file_size")) return state;
+    }
+    fail("{} is in the way, and is not datagen's checkpoint; give another --out", quote(path.string()));
+}
+
+/// Appends each step's games to the file. They go into the checkpoint first, so after a crash at any moment the file
+/// can be completed from there, and nothing is ever cut off it.
+class DatagenStore final : public JobStore {
+public:
+    DatagenStore(DatagenJob& job, const DatagenOptions& options)
+        : job_(&job), path_(options.out), file_(open_checked(options)) {
+        if (!file_.try_claim(true)) fail("another program is writing {}", quote(path_.string()));
+        const std::optional<TensorFile> state = stored_datagen_state(path_);
+        if (state && options.resume) {
+            in_context("cannot resume " + quote(path_.string()), [&] {
+                job.resume_from(*state, options.notes);
+                complete_last_step();
+            });
+            return;
+        }
+        if (file_.size() > 0) {
+            if (!state)
+                fail("{} is there already, with no checkpoint to show that datagen wrote it; give another --out",
+                     quote(path_.string()));
+            if (!options.force)
+                fail("{} is there already; give --resume, --force or another --out", quote(path_.string()));
+            file_.truncate(0);
+        }
+        if (options.resume && options.notes) options.notes("There is nothing to resume, so the file starts here.");
+        write_checkpoint();
+    }
+
+    [[nodiscard]] fs::path location() const override { return path_; }
+
+    void add(const StepReport& /*report*/, double /*seconds*/) override {
+        file_.sync();  // the checkpoint is about to forget the step before
+        write_checkpoint();
+        file_.append(job_->newest_bytes());
+    }
+
+    void save() override { file_.sync(); }
+
+private:
+    static AppendFile open_checked(const DatagenOptions& options) {
+        std::error_code ignored;
+        if (options.out == "-" || (fs::exists(options.out, ignored) && !fs::is_regular_file(options.out, ignored)))
+            fail("datagen writes to an ordinary file, which {} is not", quote(options.out.string()));
+        return AppendFile(options.out);
+    }
+
+    void write_checkpoint() const {
+        replace_file(checkpoint_beside(path_), [&](std::ostream& out) { job_->state().write(out); });
+    }
+
+    void complete_last_step() const {
+        const std::string_view newest = job_->newest_bytes();
+        const std::uint64_t start = job_->file_size() - newest.size();
+        const RandomAccessFile written(path_);
+        if (written.size() < start || written.size() > job_->file_size())
+            fail("it has {} bytes, and datagen left it with {}", written.size(), job_->file_size());
+        std::string present(written.size() - start, '\0');
+        written.read(start, std::as_writable_bytes(std::span(present)));
+        if (!newest.starts_with(present)) fail("it has changed since datagen wrote it");
+        file_.append(newest.substr(present.size()));
+    }
+
+    DatagenJob* job_;
+    fs::path path_;
+    AppendFile file_;
+};
+
+void check_datagen_options(const PlayerSpec& player, const DatagenOptions& options) {
+    const DatagenSettings& settings = options.settings;
+    if (options.positions == 0 || settings.nodes < 1) fail("the counts of positions and of nodes must be 1 or more");
+    if (settings.random_plies.value_or(0) < 0 || settings.max_opening_score < 0)
+        fail("the random plies and the opening's score cannot be negative");
+    if (player.way() == "random" || player.way() == "greedy")
+        fail("{} gives no scores; use a model, material or uci:COMMAND", player.way());
+    if (player.game().value_or(std::string(Chess::name)) != Chess::name)
+        fail("the formats of scored positions hold chess, and {} plays {}", quote(player.name()), *player.game());
+    if (settings.chess960 && &output_format(options.out, options.format) == &binpack_format)
+        fail("binpack cannot hold Chess960 castling; write .vf");
+    refuse_input_as_output(options.out,
+                           std::array{settings.openings, player.model() ? player.model()->source : fs::path()});
+}
+
+std::uint64_t datagen_seed(const DatagenOptions& options) {
+    if (options.settings.seed) return *options.settings.seed;
+    const std::string seed = from_leader(options.cluster, [&] {
+        const std::optional<TensorFile> state = options.resume ? stored_datagen_state(options.out) : std::nullopt;
+        // 53 bits, which a reader of JSON keeps exactly.
+        std::random_device entropy;
+        return std::to_string(state ? DatagenJob::seed_of(*state) : (std::uint64_t{entropy()} << 21 ^ entropy()));
+    });
+    return parse_unsigned(seed).value();
+}
+
+int workers_on_all_ranks(const DatagenOptions& options) {
+    const int own = ThreadExecutor(threads_in(options.cluster, options.threads)).workers();
+    if (options.cluster == nullptr) return own;
+    options.cluster->expect_same("counts of positions", std::to_string(options.positions));
+    int total = 0;
+    for (ByteReader& rank : options.cluster->gather([&](ByteWriter& out) { out.write(own); }))
+        total += rank.read<int>();
+    return total;
+}
+
+}  // namespace
+
+DatagenProgress generate_positions(const PlayerSpec& player, const DatagenOptions& options) {
+    check_datagen_options(player, options);
+    const std::uint64_t seed = datagen_seed(options);
+    DatagenJob job(player, options, seed, workers_on_all_ranks(options));
+    JobOptions job_options{.out = options.out,
+                           .threads = options.threads,
+                           .resume = options.resume,
+                           .force = options.force,
+                           .stop = options.stop,
+                           .cluster = options.cluster};
+    job_options.on_step = [&](const StepEvent& event) {
+        DatagenProgress progress = job.totals();
+        progress.seconds = event.seconds;
+        if (options.on_progress) options.on_progress(progress);
+    };
+    const JobResult result = run_job(job, job_options, [&] { return std::make_unique<DatagenStore>(job, options); });
+    DatagenProgress progress = job.totals();
+    progress.seconds = result.seconds;
+    progress.interrupted = result.interrupted;
+    return progress;
+}
+
+}  // namespace chessrl

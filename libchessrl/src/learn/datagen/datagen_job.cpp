@@ -1,0 +1,210 @@
+#include "learn/datagen/datagen_job.hpp"
+
+#include <chessrl/core/sha256.hpp>
+#include <chessrl/data/books.hpp>
+#include <chessrl/data/position_files.hpp>
+#include <chessrl/learn/learner.hpp>
+
+#include "core/json.hpp"
+
+namespace chessrl {
+namespace {
+
+static_assert(ScoredPosition::mate_score == win_score);
+
+enum DatagenStream : std::uint8_t { datagen_book_order, datagen_game };
+
+/// What a chunk gives before its game's bytes.
+struct GameTotals {
+    std::uint64_t positions;
+    std::uint64_t nodes;
+    double search_seconds;
+};
+
+int random_plies_of(const DatagenSettings& settings) {
+    return settings.random_plies.value_or(settings.openings.empty() ? 8 : 0);
+}
+
+/// All that decides the file's bytes.
+JobInfo datagen_info(const PlayerSpec& player, const DatagenOptions& options, std::uint64_t seed,
+                     std::span<const chess::Position> book) {
+    Sha256 book_hash;
+    for (const chess::Position& position : book) book_hash.add(chess::to_fen(position));
+    const DatagenSettings& settings = options.settings;
+    const Json description{{"player", player.model() ? player.way() + ":" + sha256(*player.model()) : player.name()},
+                           {"format", output_format(options.out, options.format).ending},
+                           {"nodes", settings.nodes},
+                           {"random_plies", random_plies_of(settings)},
+                           {"max_opening_score", settings.max_opening_score},
+                           {"openings", book.empty() ? "none" : book_hash.finish()},
+                           {"chess960", settings.chess960},
+                           {"all_positions", settings.all_positions},
+                           {"seed", seed}};
+    return {"datagen", std::string(Chess::name), std::string(Chess::record_extension), description.dump(), {}};
+}
+
+}  // namespace
+
+DatagenJob::DatagenJob(const PlayerSpec& player, const DatagenOptions& options, std::uint64_t seed, int workers)
+    : DatagenJob(player, options, seed, workers,
+                 options.settings.openings.empty()
+                     ? Book()
+                     : read_openings<Chess>(options.settings.openings, options.settings.chess960)) {}
+
+DatagenJob::DatagenJob(const PlayerSpec& player, const DatagenOptions& options, std::uint64_t seed, int workers,
+                       Book book)
+    : Job(datagen_info(player, options, seed, book)),
+      player_(player.player<Chess>()),
+      is_outside_engine_(player.way() == "uci" || player.way() == "stockfish"),
+      has_soft_limit_(player.way() == "alphabeta" || player.way() == "material"),
+      settings_(options.settings),
+      format_(&output_format(options.out, options.format)),
+      compression_(compression_for(options.out)),
+      wanted_positions_(options.positions),
+      seed_(seed),
+      workers_(workers),
+      book_(std::move(book)) {
+    Random(seed, {datagen_book_order}).shuffle(std::span(book_));
+}
+
+std::optional<std::uint64_t> DatagenJob::last_step() const {
+    // Which step is the last is known only once it is done.
+    return progress().positions >= wanted_positions_ ? progress().steps : UINT64_MAX;
+}
+
+DatagenProgress DatagenJob::totals() const {
+    DatagenProgress totals = own_;
+    totals.seed = seed_;
+    totals.positions = progress().positions;
+    totals.games = progress().games;
+    return totals;
+}
+
+GameState<Chess> DatagenJob::opening(std::uint64_t number, int attempt, Random& random) const {
+    // How often this start has come up before. Each further random ply multiplies its lines by twenty or more.
+    const std::uint64_t starts = !book_.empty() ? book_.size() : settings_.chess960 ? 960 : 1;
+    const std::uint64_t round = number / starts + attempt;
+    const int least = round == 0 ? 0 : 2 + static_cast<int>(std::bit_width(round)) / 3;
+    const int wanted = std::max(random_plies_of(settings_), least);
+    const int plies = wanted == 0 ? 0 : wanted + static_cast<int>(random.below(2));
+
+    GameState<Chess> game(book_.empty() ? start_position<Chess>(settings_.chess960, random)
+                                        : book_[(number + attempt) % book_.size()]);
+    while (game.plies() < plies && !game.outcome().over()) game.play(*Chess::random_move(game.position(), random));
+    return game;
+}
+
+bool DatagenJob::play_out(Agent<Chess>& agent, GameState<Chess> game, const Limits& limits, PlayedGame& played) const {
+    const int first_ply = game.plies();
+    Outcome outcome;
+    while (!(outcome = game.outcome()).over()) {
+        const Stopwatch watch;
+        const Decision<Chess> decision = agent.choose({game, limits});
+        played.search_seconds += watch.seconds();
+        played.nodes += decision.nodes;
+        if (limits.stopped()) throw Interrupted{};
+        const int most = settings_.max_opening_score;
+        if (game.plies() == first_ply && most > 0 && std::abs(decision.score) > most) return false;
+        // Some engines answer a forced move at once, with no score.
+        const bool has_score = !is_outside_engine_ || decision.depth > 0 || decision.score != 0;
+        if (has_score)
+            played.positions.push_back({game.position(), decision.best(), static_cast<std::int16_t>(decision.score)});
+        game.play(decision.best());
+        agent.after_move();
+    }
+    constexpr int long_game = 20;
+    const bool never_scored = std::ranges::all_of(played.positions, [](const auto& one) { return one.score == 0; });
+    if (never_scored && game.plies() > first_ply + long_game &&
+        (played.positions.empty() || outcome.result != Result::draw))
+        fail("it gives no scores for its moves");
+    for (ScoredPosition& scored : played.positions) scored.result = outcome.result;
+    return game.plies() > first_ply;
+}
+
+DatagenJob::PlayedGame DatagenJob::play(std::uint64_t number, Agent<Chess>& agent,
+                                        const std::atomic<bool>* stop) const {
+    constexpr int max_attempts = 1000;
+    const auto nodes = static_cast<std::uint64_t>(settings_.nodes);
+    // The hard limit behind the soft one ends the rare iteration that would take very long.
+    const Limits limits = has_soft_limit_ ? Limits{.nodes = 20 * nodes + 1000, .soft_nodes = nodes, .stop = stop}
+                                          : Limits{.nodes = nodes, .stop = stop};
+    Random random(seed_, {datagen_game, number});
+    PlayedGame played;
+    for (int attempt = 0; attempt < max_attempts; ++attempt) {
+        agent.new_game(random.next());
+        if (play_out(agent, opening(number, attempt, random), limits, played)) return played;
+    }
+    fail("it scored {} openings in a row beyond {}; raise --max-opening-score", max_attempts,
+         settings_.max_opening_score);
+}
+
+void DatagenJob::encode(const PlayedGame& played, ByteWriter& result) const {
+    const PositionFilter quiet{.skip_checks = true, .skip_captures = true, .max_score = max_evaluation};
+    const bool keeps_all = format_->has_moves || settings_.all_positions;
+    const auto encoder = format_->encoder();
+    GameTotals totals{0, played.nodes, played.search_seconds};
+    std::string bytes;
+    for (const ScoredPosition& scored : played.positions) {
+        if ((keeps_all || quiet.keeps(scored)) && encoder->add(scored, bytes)) ++totals.positions;
+    }
+    encoder->flush(bytes);
+    result.write(totals);
+    result.write_list(compressed(std::move(bytes), compression_));
+}
+
+std::size_t DatagenJob::games_in_next_step() const {
+    // With a dozen games each, threads wait little for the step's last one. Quick games come in more, since each step
+    // waits for the disk.
+    const std::size_t most = workers_ * std::clamp(60'000 / settings_.nodes, 12, 256);
+    const std::uint64_t usual_length = progress().games > 0 ? progress().positions / progress().games + 1 : 150;
+    return std::clamp<std::uint64_t>((wanted_positions_ - progress().positions) / usual_length, workers_, most);
+}
+
+StepReport DatagenJob::step(StepContext& context) {
+    const std::size_t hash_bytes = std::clamp<std::size_t>(std::size_t{512} * settings_.nodes, 32 << 10, 64 << 20);
+    agents_.resize(context.workers());
+    const auto games = context.run_chunks(games_in_next_step(), [&](std::size_t index, int worker, ByteWriter& result) {
+        if (!agents_[worker])
+            agents_[worker] = player_.make_agent({.hash_bytes = hash_bytes, .stop = context.stop_flag()});
+        encode(in_context("player " + quote(player_.name),
+                          [&] { return play(progress().games + index, *agents_[worker], context.stop_flag()); }),
+               result);
+    });
+
+    StepReport report;
+    newest_bytes_.clear();
+    std::string bytes;
+    for (const Bytes& game : games) {
+        ByteReader reader(game);
+        const auto totals = reader.read<GameTotals>();
+        own_.nodes += totals.nodes;
+        own_.search_seconds += totals.search_seconds;
+        if (progress().positions + report.positions >= wanted_positions_) continue;
+        reader.read_list(bytes);
+        newest_bytes_ += bytes;
+        ++report.games;
+        report.positions += totals.positions;
+    }
+    constexpr std::uint64_t patience = 1000;
+    if (progress().positions + report.positions == 0 && progress().games >= patience)
+        fail("{} games have given no quiet position; give --all-positions, or other openings", progress().games);
+    file_size_ += newest_bytes_.size();
+    own_.new_positions += report.positions;
+    return report;
+}
+
+TensorFile DatagenJob::write_state() const {
+    TensorFile state;
+    state.metadata["state.seed"] = std::to_string(seed_);
+    state.metadata["state.file_size"] = std::to_string(file_size_);
+    state.add("state.newest_bytes", Shape{newest_bytes_.size()}, std::as_bytes(std::span(newest_bytes_)));
+    return state;
+}
+
+void DatagenJob::read_state(const TensorFile& state) {
+    const Bytes& bytes = *state.at("state.newest_bytes").bytes;
+    newest_bytes_.assign(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    file_size_ = state.count("state.file_size");
+}
+
+}  // namespace chessrl
