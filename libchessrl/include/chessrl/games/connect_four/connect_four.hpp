@@ -60,7 +60,8 @@ struct Connect4 : GameDefaults<Connect4> {
         connect_four::append_moves(position.playable() & ~position.wins(position.side_to_move()), moves);
     }
     CHESSRL_INLINE static bool must_respond(const Position& position) {
-        return position.wins(!position.side_to_move()) != 0;
+        // As with a mate, a finished game must not get a static score.
+        return position.playable() == 0 || position.wins(!position.side_to_move()) != 0;
     }
     CHESSRL_INLINE static bool is_forcing(const Position& position, Move move) {
         return must_respond(position.after(move));
