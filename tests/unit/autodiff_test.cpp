@@ -7,23 +7,74 @@
 namespace chessrl::test {
 
 TEST(Ops, GradientsMatchFiniteDifferences) {
-    constexpr float step = 1e-3F;
     for (const OpCase& op : op_cases()) {
-        const auto values = values_for(op);
-        const auto exact = run_op(cpu_backend(), op, values);
-        for (std::size_t input = 0; input < values.size(); ++input) {
-            for (std::size_t i = 0; i < values[input].size(); ++i) {
-                const auto loss_at = [&](float shift) {
-                    auto moved = values;
-                    moved[input][i] += shift;
-                    return run_op(cpu_backend(), op, moved)[0][0];
-                };
-                const float gradient = exact[input + 1][i];
-                ASSERT_NEAR(gradient, (loss_at(step) - loss_at(-step)) / (2 * step), 5e-3 * (1 + std::abs(gradient)))
-                    << op.name << ", input " << input << ", element " << i;
-            }
-        }
+        const GradientCheck worst = check_gradients(op.apply, op.shapes);
+        EXPECT_LT(worst.error, 5e-3) << op.name << ", input " << worst.input << ", element " << worst.element;
     }
+}
+
+TEST(Ops, TheGradientCheckFindsAWrongGradient) {
+    const auto doubled_with_slope_one = [](const Inputs& x) {
+        GradGraph* graph = x[0].graph;
+        return graph->record(x[0].shape, (2 * x[0]).value, true, [graph, input = x[0]](const float* dy) {
+            graph->backend().add_row(dy, graph->gradient(input), 1, input.size());
+        });
+    };
+    const GradientCheck worst = check_gradients(doubled_with_slope_one, {{5}});
+    EXPECT_GT(worst.error, 0.1);
+    EXPECT_NEAR(worst.estimate, 2 * worst.gradient, 1e-2);
+}
+
+TEST(Ops, ThePerspectiveLayersEqualTheirUnfusedCompositionOnEveryPath) {
+    Random random(3);
+    SparseBatch views;
+    std::vector<std::uint32_t> buckets;
+    while (buckets.size() < 90) {
+        const std::size_t pieces = random.below(9);
+        for (int view = 0; view < 2; ++view) {
+            for (std::size_t i = 0; i < pieces; ++i) views.add(static_cast<std::uint32_t>(random.below(20)));
+            views.end_row();
+        }
+        buckets.push_back(static_cast<std::uint32_t>(random.below(3)));
+    }
+    const std::vector<Shape> shapes{{20, 48}, {48}, {96, 3}};
+    const OpCase fused{"", shapes,
+                       [&](const Inputs& x) { return perspective_layers(views, x[0], x[1], x[2], buckets); }};
+    const OpCase unfused{"", shapes, [&](const Inputs& x) {
+                             const Var units = dense(sparse_input(*x[0].graph, views, 20), x[0], x[1],
+                                                     Activation::squared_clipped_relu);
+                             return select_bucket(matmul(reshape(units, {90, 96}), x[2]), 3, buckets);
+                         }};
+    const auto scalar = run_op(*make_cpu_backend(Simd::scalar), fused, values_for(fused));
+    expect_all_near(scalar, run_op(cpu_backend(), unfused, values_for(fused)), 1e-4F);
+    for (const Simd simd : supported_simd())
+        EXPECT_TRUE(run_op(*make_cpu_backend(simd), fused, values_for(fused)) == scalar) << name(simd);
+}
+
+TEST(GradGraph, ALossOfOnesOwnIsOneLine) {
+    GradGraph graph;
+    const Var x = variable(graph, Tensor{-3, 0.5, 1, 5.5});
+    const Var huber = clamp(abs(x), 0, 1) * (abs(x) - 0.5F * clamp(abs(x), 0, 1));
+    EXPECT_TRUE(value_of(huber) == (Tensor{2.5, 0.125, 0.5, 5}));
+    graph.backward(sum(huber));
+    EXPECT_TRUE(gradient_of(x) == (Tensor{-1, 0.5, 1, 1}));
+    EXPECT_TRUE(value_of(x - mean(x)) == (Tensor{-4, -0.5, 0, 4.5}));
+    const Tensor logs = value_of(log(constant(graph, Tensor{-1, 0, 1})));
+    EXPECT_TRUE(std::isnan(logs(0)) && logs(1) == -HUGE_VALF && logs(2) == 0);
+    EXPECT_REFUSED(x + reshape(x, {4, 1}), "the shapes [4] and [4, 1] do not fit");
+}
+
+TEST(GradGraph, AVarFromBeforeAResetIsRefused) {
+    GradGraph graph;
+    const Var old = graph.variable(std::array{1.0F}, {1, 1});
+    const SparseVar old_rows = sparse_input(graph, SparseBatch{{0, 1}, {0}, {}}, 1);
+    graph.reset();
+    const Var fresh = graph.variable(std::array{2.0F}, {1, 1});
+    for (const auto& use : std::vector<std::function<void()>>{
+             [&] { std::ignore = graph.item(old); }, [&] { graph.backward(old); }, [&] { fresh + old; },
+             [&] { old* fresh; }, [&] { sum(old); }, [&] { abs(old); }, [&] { slice(old, 0, 1); },
+             [&] { matmul(old_rows, fresh); }, [&] { reshape(old, {1}); }})
+        EXPECT_REFUSED(use(), "used after its graph was reset");
 }
 
 TEST(Ops, EveryVectorPathGivesTheScalarBits) {

@@ -12,8 +12,9 @@ struct OpCase {
     std::function<Var(const Inputs&)> apply;
 };
 
-inline constexpr std::array all_activations{Activation::identity, Activation::relu,    Activation::squared_clipped_relu,
-                                            Activation::tanh,     Activation::sigmoid, Activation::exp};
+inline constexpr std::array all_activations{
+    Activation::identity, Activation::relu, Activation::squared_clipped_relu, Activation::tanh,
+    Activation::sigmoid,  Activation::exp,  Activation::clipped_relu};
 
 /// Every op, for graphs on this backend.
 std::vector<OpCase> op_cases(Backend& backend = cpu_backend());

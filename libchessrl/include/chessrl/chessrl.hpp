@@ -2,6 +2,7 @@
 
 // The whole library but for xtensor, which `autodiff/tensors.hpp` adds. An engine can include far less.
 
+#include <chessrl/autodiff/gradient_check.hpp>
 #include <chessrl/autodiff/ops.hpp>
 #include <chessrl/autodiff/optimizers.hpp>
 #include <chessrl/autodiff/schedules.hpp>

@@ -13,6 +13,7 @@ void check_size(std::size_t count, const Shape& shape) {
 }  // namespace
 
 void GradGraph::reset() {
+    ++step_;
     nodes_.clear();
     arena_.reset();
     parameters_ = nullptr;
@@ -28,6 +29,11 @@ void GradGraph::reset(const Parameters& parameters, Buffer* gradients) {
     parameter_gradients_ = gradients;
 }
 
+void GradGraph::refuse(const char* op, const Var& x) const {
+    if (x.graph != this) fail("{}: the operands belong to different graphs", op);
+    fail("{}: a Var is used after its graph was reset", op);
+}
+
 void GradGraph::check_stop() const {
     if (stop_ != nullptr && stop_->load(std::memory_order_relaxed)) throw Interrupted{};
 }
@@ -35,7 +41,7 @@ void GradGraph::check_stop() const {
 Var GradGraph::add_node(const Shape& shape, float* value, bool needs_gradient) {
     check_stop();
     nodes_.emplace_back();
-    return {this, static_cast<std::uint32_t>(nodes_.size() - 1), shape, value, needs_gradient};
+    return {this, static_cast<std::uint32_t>(nodes_.size() - 1), shape, value, needs_gradient, step_};
 }
 
 Var GradGraph::add_leaf(std::span<const float> host, const Shape& shape, bool needs_gradient) {
@@ -60,6 +66,7 @@ Var GradGraph::parameter(const Parameter& parameter) {
 }
 
 float* GradGraph::gradient(const Var& x) {
+    check("gradient", x);
     float*& memory = nodes_[x.node].gradient;
     if (memory == nullptr) {
         memory = scratch(x.size());
@@ -71,6 +78,7 @@ float* GradGraph::gradient(const Var& x) {
 std::size_t GradGraph::backward(const Var& loss) {
     if (loss.graph != this || loss.size() != 1)
         fail("backward needs a scalar of this graph, not {}", loss.shape.text());
+    check("backward", loss);
     for (Node& node : nodes_) {
         if (node.backward != nullptr) node.gradient = nullptr;  // only leaves keep what an earlier call gave them
     }
@@ -91,6 +99,7 @@ std::size_t GradGraph::backward(const Var& loss) {
 }
 
 void GradGraph::read(const Var& x, std::span<float> host) const {
+    check("read", x);
     check_size(host.size(), x.shape);
     backend_->download(host.data(), x.value, host.size_bytes());
 }
@@ -102,6 +111,7 @@ float GradGraph::item(const Var& x) const {
 }
 
 void GradGraph::read_gradient(const Var& x, std::span<float> host) const {
+    check("read_gradient", x);
     check_size(host.size(), x.shape);
     if (const float* memory = nodes_[x.node].gradient) {
         backend_->download(host.data(), memory, host.size_bytes());

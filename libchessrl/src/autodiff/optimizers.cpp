@@ -21,17 +21,28 @@ void check_layout(const Buffer& weights, const Buffer& gradients, const Buffer& 
 
 }  // namespace
 
-void Adam::step(Parameters& parameters, Buffer& gradients, float rate) {
+AdamUpdate Adam::begin_step(float rate) {
+    ++steps;
+    return {.rate = static_cast<float>(rate / (1 - power(options.beta1, steps))),
+            .keep = 1 - rate * options.weight_decay,
+            .beta1 = options.beta1,
+            .beta2 = options.beta2,
+            .square_scale = static_cast<float>(1 / (1 - power(options.beta2, steps))),
+            .epsilon = options.epsilon};
+}
+
+void Adam::apply(const AdamUpdate& update, Parameters& parameters, Buffer& gradients, std::size_t first,
+                 std::size_t count) {
     Buffer& weights = parameters.values();
     check_layout(weights, gradients, mean);
-    ++steps;
-    const AdamUpdate update{.rate = static_cast<float>(rate / (1 - power(options.beta1, steps))),
-                            .keep = 1 - rate * options.weight_decay,
-                            .beta1 = options.beta1,
-                            .beta2 = options.beta2,
-                            .square_scale = static_cast<float>(1 / (1 - power(options.beta2, steps))),
-                            .epsilon = options.epsilon};
-    weights.backend().adam(update, weights.data(), gradients.data(), mean.data(), square.data(), weights.size());
+    if (first > weights.size() || count > weights.size() - first) fail("the range lies outside the parameters");
+    weights.backend().adam(update, weights.data() + first, gradients.data() + first, mean.data() + first,
+                           square.data() + first, count);
+}
+
+void Adam::step(Parameters& parameters, Buffer& gradients, float rate) {
+    check_layout(parameters.values(), gradients, mean);
+    apply(begin_step(rate), parameters, gradients, 0, gradients.size());
 }
 
 void Sgd::step(Parameters& parameters, Buffer& gradients, float rate) {

@@ -9,7 +9,7 @@ namespace chessrl {
 
 Parameter Parameters::add(std::string name, const Shape& shape) {
     constexpr std::size_t alignment = 16;
-    if (std::ranges::count(entries_, name, &Entry::name) > 0) fail("there is already a parameter {}", quote(name));
+    if (contains(name)) fail("there is already a parameter {}", quote(name));
     const Parameter parameter{shape, values_.size()};
     values_.grow((shape.size() + alignment - 1) / alignment * alignment);
     entries_.push_back({std::move(name), parameter});
@@ -33,6 +33,8 @@ std::vector<float> Parameters::get(const Parameter& parameter) const {
     values_.download(host, parameter.offset);
     return host;
 }
+
+bool Parameters::contains(std::string_view name) const { return std::ranges::count(entries_, name, &Entry::name) > 0; }
 
 Parameter Parameters::find(std::string_view name) const {
     const auto entry = std::ranges::find(entries_, name, &Entry::name);

@@ -8,6 +8,13 @@ namespace chessrl {
 Backend::Backend() = default;
 Backend::~Backend() = default;
 
+bool Backend::perspective_layers(const PerspectiveLayers& /*layers*/, float* /*y*/) { return false; }
+
+void Backend::perspective_layers_backward(const PerspectiveLayers& /*layers*/, const float* /*dy*/, float* /*dw*/,
+                                          float* /*dbias*/, float* /*doutput*/) {
+    fail("the backend fuses the perspective layers forward and not backward");
+}
+
 Buffer::Buffer(Backend& backend, std::size_t size)
     : memory_(static_cast<float*>(backend.allocate(size * sizeof(float))), Release{&backend}), size_(size) {
     zero();

@@ -17,6 +17,15 @@ CHESSRL_INLINE V activated(V x) {
     if constexpr (A == Activation::tanh) return polynomials::tanh<L>(x);
     if constexpr (A == Activation::sigmoid) return polynomials::sigmoid<L>(x);
     if constexpr (A == Activation::exp) return polynomials::exp<L>(x);
+    if constexpr (A == Activation::clipped_relu) return L::min(L::max(x, V(0.0F)), V(1.0F));
+    if constexpr (A == Activation::log) {
+        // The polynomial is for positive, normal numbers that are not near the end of the range.
+        const V outside = L::if_less(x, V(0.0F), V(__builtin_nanf("")), V(-__builtin_inff()));
+        return L::if_less(x, V(1.2e-38F), outside,
+                          L::if_less(x, V(1e38F), polynomials::log<L>(x), x * V(__builtin_inff())));
+    }
+    if constexpr (A == Activation::sqrt) return L::sqrt(x);
+    if constexpr (A == Activation::reciprocal) return L::divide(V(1.0F), x);
     return x;
 }
 
@@ -45,13 +54,17 @@ CHESSRL_INLINE V slope(V y) {
     if constexpr (A == Activation::tanh) return L::fma(zero - y, y, one);
     if constexpr (A == Activation::sigmoid) return y * (one - y);
     if constexpr (A == Activation::exp) return y;
+    if constexpr (A == Activation::clipped_relu) return L::if_less(zero, y, L::if_less(y, one, one, zero), zero);
+    if constexpr (A == Activation::log) return polynomials::exp<L>(zero - y);
+    if constexpr (A == Activation::sqrt) return L::divide(V(0.5F), y);
+    if constexpr (A == Activation::reciprocal) return zero - y * y;
     return one;
 }
 
 /// Calls `body.operator()<activation>()`.
 template <class Body>
 CHESSRL_INLINE void with_activation(Activation activation, Body body) {
-    with_count<static_cast<std::size_t>(Activation::exp) + 1>(
+    with_count<static_cast<std::size_t>(Activation::reciprocal) + 1>(
         static_cast<std::size_t>(activation) + 1,
         [&]<std::size_t N>(Count<N>) { body.template operator()<static_cast<Activation>(N - 1)>(); });
 }

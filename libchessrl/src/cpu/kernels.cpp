@@ -4,6 +4,7 @@
 #include "cpu/host_backend.hpp"
 #include "cpu/normalisation.hpp"
 #include "cpu/optimizers.hpp"
+#include "cpu/perspective.hpp"
 #include "cpu/product.hpp"
 #include "cpu/sparse.hpp"
 
@@ -30,6 +31,16 @@ public:
 
     void sparse_product_backward(const SparseRows& x, const float* dy, float* dw, std::size_t width) override {
         kernel::sparse_product_backward(x, dy, dw, width);
+    }
+
+    bool perspective_layers(const PerspectiveLayers& layers, float* y) override {
+        perspective::forward(layers, y);
+        return true;
+    }
+
+    void perspective_layers_backward(const PerspectiveLayers& layers, const float* dy, float* dw, float* dbias,
+                                     float* doutput) override {
+        perspective::backward(layers, dy, dw, dbias, doutput);
     }
 
     void add_transposed(const SparseRows& x, float* dense) override {
@@ -79,16 +90,19 @@ public:
         kernel::normalise_backward(normalisation, rectified, dy, gradients);
     }
 
-    void pool(const float* x, float* y, std::size_t boards, std::size_t channels) override {
+    void pool(const float* x, float* y, std::size_t boards, std::size_t cells, std::size_t channels) override {
         fill(y, 0, boards * channels);
         for (std::size_t board = 0; board < boards; ++board)
-            kernel::sum_rows(x + board * board_cells * channels, y + board * channels, board_cells, channels);
-        combine(1.0F / board_cells, y, 0, y, y, boards * channels);
+            kernel::sum_rows(x + board * cells * channels, y + board * channels, cells, channels);
+        combine(1 / static_cast<float>(cells), y, 0, y, y, boards * channels);
     }
 
-    void pool_backward(const float* dy, float* dx, std::size_t boards, std::size_t channels) override {
-        for (std::size_t cell = 0; cell < boards * board_cells; ++cell, dx += channels)
-            combine(1.0F / board_cells, dy + cell / board_cells * channels, 1, dx, dx, channels);
+    void pool_backward(const float* dy, float* dx, std::size_t boards, std::size_t cells,
+                       std::size_t channels) override {
+        const float share = 1 / static_cast<float>(cells);
+        for (std::size_t board = 0; board < boards; ++board, dy += channels) {
+            for (std::size_t cell = 0; cell < cells; ++cell, dx += channels) combine(share, dy, 1, dx, dx, channels);
+        }
     }
 
     void pair_products(const RowPairs& p, float* y) override {
@@ -110,6 +124,42 @@ public:
     void gather_backward(const float* dy, const std::uint32_t* indices, float* dx, std::size_t n,
                          std::size_t /*size*/) override {
         for (std::size_t i = 0; i < n; ++i) dx[indices[i]] += dy[i];
+    }
+
+    void add_block(const StridedBlock& block, const float* from, float* to) override {
+        const StridedBlock b = block;
+        for (std::size_t i = 0; i < b.sizes[0]; ++i) {
+            for (std::size_t j = 0; j < b.sizes[1]; ++j) {
+                for (std::size_t k = 0; k < b.sizes[2]; ++k) {
+                    const float* source = from + i * b.from[0] + j * b.from[1] + k * b.from[2];
+                    float* target = to + i * b.to[0] + j * b.to[1] + k * b.to[2];
+                    if (b.from[3] == 1 && b.to[3] == 1) {
+                        kernel::sum_rows(source, target, 1, b.sizes[3]);
+                    } else if (b.from[3] == 1 && b.to[3] == 0) {
+                        *target += kernel::sum(source, b.sizes[3]);
+                    } else if (b.from[3] == 0 && b.to[3] == 1) {
+                        add_row(source, target, b.sizes[3], 1);
+                    } else {
+                        for (std::size_t l = 0; l < b.sizes[3]; ++l) target[l * b.to[3]] += source[l * b.from[3]];
+                    }
+                }
+            }
+        }
+    }
+
+    void clamp(const float* x, float low, float high, float* y, std::size_t n) override {
+        for_lanes(n, [=]<class L>(L, std::size_t i) {
+            using V = typename L::Vec;
+            L::store(y + i, L::min(L::max(L::load(x + i), V(low)), V(high)));
+        });
+    }
+
+    void clamp_backward(const float* x, float low, float high, const float* dy, float* dx, std::size_t n) override {
+        for_lanes(n, [=]<class L>(L, std::size_t i) {
+            using V = typename L::Vec;
+            const V below_high = L::if_less(L::load(x + i), V(high), L::load(dy + i), V(0.0F));
+            L::store(dx + i, L::load(dx + i) + L::if_less(V(low), L::load(x + i), below_high, V(0.0F)));
+        });
     }
 
     void combine(float a, const float* x, float b, const float* y, float* out, std::size_t n) override {

@@ -17,6 +17,14 @@ __device__ inline float activated(Activation activation, float x) {
             return 1 / (1 + expf(-x));
         case Activation::exp:
             return expf(x);
+        case Activation::clipped_relu:
+            return x < 0 ? 0 : x > 1 ? 1 : x;
+        case Activation::log:
+            return logf(x);
+        case Activation::sqrt:
+            return sqrtf(x);
+        case Activation::reciprocal:
+            return 1 / x;
         default:
             return x;
     }
@@ -35,6 +43,14 @@ __device__ inline float slope(Activation activation, float y) {
             return y * (1 - y);
         case Activation::exp:
             return y;
+        case Activation::clipped_relu:
+            return y > 0 && y < 1 ? 1 : 0;
+        case Activation::log:
+            return expf(-y);
+        case Activation::sqrt:
+            return 0.5F / y;
+        case Activation::reciprocal:
+            return -y * y;
         default:
             return 1;
     }

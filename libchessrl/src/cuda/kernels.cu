@@ -27,9 +27,9 @@ __device__ inline float dot(const float* x, const float* y, std::size_t n) {
     return sum;
 }
 
-/// From an index in [boards, 8, 8, channels] to that in [boards, channels].
-__device__ inline std::size_t of_board(std::size_t at, std::size_t channels) {
-    return at / (board_cells * channels) * channels + at % channels;
+/// From an index in [boards, cells, channels] to that in [boards, channels].
+__device__ inline std::size_t of_board(std::size_t at, std::size_t cells, std::size_t channels) {
+    return at / (cells * channels) * channels + at % channels;
 }
 
 /// Each column's sum, and that of its squares.
@@ -144,7 +144,7 @@ public:
     void expand_planes(const Plane* planes, float* y, std::size_t boards, std::size_t channels) override {
         const Lock lock(mutex_);
         for_indices(queue_, boards * board_cells * channels, [=] __device__(std::size_t i) {
-            const Plane plane = planes[of_board(i, channels)];
+            const Plane plane = planes[of_board(i, board_cells, channels)];
             y[i] = (plane.cells >> (i / channels % board_cells) & 1) != 0 ? plane.value : 0;
         });
     }
@@ -175,14 +175,21 @@ public:
         add_normalisation_gradients(queue_, normalisation, rectified, dy, gradients);
     }
 
-    void pool(const float* x, float* y, std::size_t boards, std::size_t channels) override {
+    void pool(const float* x, float* y, std::size_t boards, std::size_t cells, std::size_t channels) override {
         const Lock lock(mutex_);
         for_indices(queue_, boards * channels, [=] __device__(std::size_t i) {
             float sum = 0;
-            for (std::size_t cell = 0; cell < board_cells; ++cell)
-                sum += x[(i / channels * board_cells + cell) * channels + i % channels];
-            y[i] = sum / board_cells;
+            for (std::size_t cell = 0; cell < cells; ++cell)
+                sum += x[(i / channels * cells + cell) * channels + i % channels];
+            y[i] = sum / cells;
         });
+    }
+
+    void pool_backward(const float* dy, float* dx, std::size_t boards, std::size_t cells,
+                       std::size_t channels) override {
+        const Lock lock(mutex_);
+        for_indices(queue_, boards * cells * channels,
+                    [=] __device__(std::size_t i) { dx[i] += dy[of_board(i, cells, channels)] / cells; });
     }
 
     void pool_backward(const float* dy, float* dx, std::size_t boards, std::size_t channels) override {
@@ -215,6 +222,46 @@ public:
                          std::size_t size) override {
         const Lock lock(mutex_);
         scatter(queue_, dx, size, n, [=] __device__(std::size_t i, Scatter to) { to.add(indices[i], dy[i]); });
+    }
+
+    /// A thread takes one place in `to`, and loops over the dimensions that add up there.
+    void add_block(const StridedBlock& b, const float* from, float* to) override {
+        const Lock lock(mutex_);
+        std::size_t places = 1;
+        std::size_t terms = 1;
+        for (int d = 0; d < 4; ++d) (b.to[d] != 0 ? places : terms) *= b.sizes[d];
+        for_indices(queue_, places, [=] __device__(std::size_t place) {
+            std::size_t source = 0;
+            std::size_t target = 0;
+            for (int d = 3; d >= 0; --d) {
+                if (b.to[d] == 0) continue;
+                source += place % b.sizes[d] * b.from[d];
+                target += place % b.sizes[d] * b.to[d];
+                place /= b.sizes[d];
+            }
+            float sum = 0;
+            for (std::size_t term = 0; term < terms; ++term) {
+                std::size_t at = source;
+                std::size_t rest = term;
+                for (int d = 3; d >= 0; --d) {
+                    if (b.to[d] != 0) continue;
+                    at += rest % b.sizes[d] * b.from[d];
+                    rest /= b.sizes[d];
+                }
+                sum += from[at];
+            }
+            to[target] += sum;
+        });
+    }
+
+    void clamp(const float* x, float low, float high, float* y, std::size_t n) override {
+        const Lock lock(mutex_);
+        for_indices(queue_, n, [=] __device__(std::size_t i) { y[i] = x[i] < low ? low : x[i] > high ? high : x[i]; });
+    }
+
+    void clamp_backward(const float* x, float low, float high, const float* dy, float* dx, std::size_t n) override {
+        const Lock lock(mutex_);
+        for_indices(queue_, n, [=] __device__(std::size_t i) { dx[i] += low < x[i] && x[i] < high ? dy[i] : 0; });
     }
 
     void combine(float a, const float* x, float b, const float* y, float* out, std::size_t n) override {

@@ -4,12 +4,14 @@
 
 #include <optional>
 
-// The ops of GradGraph on batches of boards, which are [boards, 8, 8, channels].
+// The ops of GradGraph on batches of boards, which are [boards, ranks, files, channels] with up to 8 ranks and files.
 
 namespace chessrl {
 
-/// Copies in each board's `channels` planes, and spreads them over its cells.
-Var plane_input(GradGraph& graph, std::span<const Plane> planes, std::size_t channels);
+/// Copies in each board's `channels` planes, and spreads them over its cells. A board that is smaller than 8 x 8 is the
+/// lower left corner of its planes.
+Var plane_input(GradGraph& graph, std::span<const Plane> planes, std::size_t channels, std::size_t ranks = board_side,
+                std::size_t files = board_side);
 
 /// What a fused op does last, in this order.
 struct Finish {
@@ -31,7 +33,8 @@ struct Normalised {
     Var moments;
 };
 
-/// Batch normalisation (Ioffe and Szegedy) by this batch's moments, times scale [channels].
+/// Batch normalisation (Ioffe and Szegedy) by this batch's moments, times scale [channels]. x may also be
+/// [rows, channels].
 Normalised batch_norm(const Var& x, const Var& scale, const Finish& finish = {});
 
 /// For inference: changes a convolution's weights and the bias that follows its normalisation, so that the convolution

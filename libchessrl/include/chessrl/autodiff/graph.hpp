@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chessrl/autodiff/parameters.hpp>
+#include <chessrl/core/error.hpp>
 
 #include <atomic>
 #include <new>
@@ -10,7 +11,7 @@ namespace chessrl {
 
 class GradGraph;
 
-/// A tensor in a graph. It is valid until that graph's next `reset`.
+/// A tensor in a graph. It is valid until that graph's next `reset`, and using it after that is an error.
 struct Var {
     GradGraph* graph = nullptr;
     std::uint32_t node = 0;
@@ -19,6 +20,8 @@ struct Var {
     float* value = nullptr;
     /// Whether a variable or a trained parameter lies upstream.
     bool needs_gradient = false;
+    /// How often the graph had been reset when this was made.
+    std::uint32_t step = 0;
 
     [[nodiscard]] std::size_t size() const { return shape.size(); }
 };
@@ -58,6 +61,13 @@ public:
     [[nodiscard]] std::size_t node_count() const { return nodes_.size(); }
 
     // For writing ops.
+
+    /// Throws, naming `op`, unless `x` was made in this graph since its last `reset`. An op checks each of its inputs.
+    void check(const char* op, const Var& x) const {
+        if (x.graph != this || x.step != step_) refuse(op, x);
+    }
+    /// The number of resets so far.
+    [[nodiscard]] std::uint32_t step() const { return step_; }
 
     [[nodiscard]] Backend& backend() const { return *backend_; }
     /// Uninitialised device memory that lasts until `reset`.
@@ -99,6 +109,7 @@ private:
         alignas(void*) std::array<std::byte, 368> closure;
     };
 
+    [[noreturn]] void refuse(const char* op, const Var& x) const;
     void check_stop() const;
     Var add_node(const Shape& shape, float* value, bool needs_gradient);
     Var add_leaf(std::span<const float> host, const Shape& shape, bool needs_gradient);
@@ -109,6 +120,14 @@ private:
     const Parameters* parameters_ = nullptr;
     Buffer* parameter_gradients_ = nullptr;
     const std::atomic<bool>* stop_ = nullptr;
+    std::uint32_t step_ = 0;
 };
+
+/// The graph of an op's input, after `GradGraph::check`.
+inline GradGraph* graph_of(const char* op, const Var& x) {
+    if (x.graph == nullptr) fail("{}: a Var is empty", op);
+    x.graph->check(op, x);
+    return x.graph;
+}
 
 }  // namespace chessrl

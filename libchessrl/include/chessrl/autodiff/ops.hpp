@@ -4,6 +4,9 @@
 #include <chessrl/autodiff/sparse_batch.hpp>
 
 // The ops of GradGraph. Each throws an `Error` that names it when its shapes do not fit.
+//
+// The arithmetic operators work element by element. If their shapes differ, the smaller operand is repeated to fill the
+// larger, as `broadcast` does.
 
 namespace chessrl {
 
@@ -12,6 +15,8 @@ struct SparseVar {
     GradGraph* graph = nullptr;
     SparseRows entries;
     std::size_t width = 0;
+    /// As in `Var`.
+    std::uint32_t step = 0;
 };
 
 /// Copies in a batch whose columns are all below `width`.
@@ -63,13 +68,48 @@ Var matmul(const SparseVar& a, const Var& b);
 Var add_bias(const Var& x, const Var& bias);
 Var activate(const Var& x, Activation activation);
 
-/// a x + b y, for equal shapes.
+inline Var exp(const Var& x) { return activate(x, Activation::exp); }
+inline Var log(const Var& x) { return activate(x, Activation::log); }
+inline Var sqrt(const Var& x) { return activate(x, Activation::sqrt); }
+/// Its slope at 0 is 0.
+Var abs(const Var& x);
+/// Holds x within [low, high]. No gradient passes at the ends or beyond them.
+Var clamp(const Var& x, float low, float high);
+
+/// a x + b y.
 Var combine(float a, const Var& x, float b, const Var& y);
 inline Var operator+(const Var& x, const Var& y) { return combine(1, x, 1, y); }
 inline Var operator-(const Var& x, const Var& y) { return combine(1, x, -1, y); }
-Var operator*(float a, const Var& x);
-/// Element by element, for equal shapes.
 Var operator*(const Var& x, const Var& y);
+inline Var operator/(const Var& x, const Var& y) { return x * activate(y, Activation::reciprocal); }
+
+Var operator*(float a, const Var& x);
+Var operator+(const Var& x, float a);
+inline Var operator*(const Var& x, float a) { return a * x; }
+inline Var operator+(float a, const Var& x) { return x + a; }
+inline Var operator-(const Var& x) { return -1 * x; }
+inline Var operator-(const Var& x, float a) { return x + -a; }
+inline Var operator-(float a, const Var& x) { return -x + a; }
+inline Var operator/(const Var& x, float a) { return (1 / a) * x; }
+inline Var operator/(float a, const Var& x) { return a * activate(x, Activation::reciprocal); }
+
+/// Repeats x to fill `shape`. The two are aligned at their last dimension, and each of x's must be equal or 1.
+Var broadcast(const Var& x, const Shape& shape);
+/// `count` columns of the last dimension, from `first` on.
+Var slice(const Var& x, std::size_t first, std::size_t count);
+/// Joins two tensors along their last dimension.
+Var concat(const Var& x, const Var& y);
+/// Each row of x [rows, buckets * width] keeps only the `width` columns of its own bucket.
+Var select_bucket(const Var& x, std::size_t buckets, std::span<const std::uint32_t> bucket_of);
+
+/// Layer normalisation (Ba, Kiros and Hinton) over the last dimension, times `scale`, plus `bias`.
+Var layer_norm(const Var& x, const Var& scale, const Var& bias);
+
+/// A plain efficiently updatable network as one node, without its last bias. `views` has two rows for each position.
+/// Each goes through w [inputs, units], `bias` and a squared clipped ReLU, and the two together through the position's
+/// own column of output [2 units, buckets]. The result is [positions, 1].
+Var perspective_layers(const SparseBatch& views, const Var& w, const Var& bias, const Var& output,
+                       std::span<const std::uint32_t> bucket_of);
 
 /// The same elements in another shape. It adds no node.
 Var reshape(const Var& x, const Shape& shape);
@@ -81,6 +121,9 @@ Var pair_products(const Var& a, std::span<const std::uint32_t> rows_a, const Var
 /// Compensated, over all elements.
 Var sum(const Var& x);
 Var mean(const Var& x);
+/// Along one axis, whose size becomes 1, so that the result broadcasts against x.
+Var sum(const Var& x, std::size_t axis);
+Var mean(const Var& x, std::size_t axis);
 
 /// The log-softmax within each run [offsets[i], offsets[i + 1]) of the elements. The runs must cover them all.
 Var log_softmax(const Var& x, std::span<const std::uint32_t> offsets);

@@ -20,6 +20,11 @@ struct Adam {
     /// Updates the parameters, and leaves the gradients at zero for the next step.
     void step(Parameters& parameters, Buffer& gradients, float rate);
 
+    /// `step` in parts, so that threads can share it: `begin_step` once, and then `apply` to each range of the buffers.
+    AdamUpdate begin_step(float rate);
+    void apply(const AdamUpdate& update, Parameters& parameters, Buffer& gradients, std::size_t first,
+               std::size_t count);
+
     AdamOptions options;
     Buffer mean;
     Buffer square;

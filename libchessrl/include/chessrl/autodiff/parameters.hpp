@@ -35,6 +35,7 @@ public:
     [[nodiscard]] std::vector<float> get(const Parameter& parameter) const;
 
     [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+    [[nodiscard]] bool contains(std::string_view name) const;
     /// Throws if there is none of this name.
     [[nodiscard]] Parameter find(std::string_view name) const;
     /// The number of weights. The buffer is a little longer, since each tensor is aligned.

@@ -13,6 +13,12 @@ enum class Activation : std::uint8_t {
     tanh,
     sigmoid,
     exp,
+    /// clamp(x, 0, 1).
+    clipped_relu,
+    log,
+    sqrt,
+    /// 1 / x.
+    reciprocal,
 };
 
 /// c = activation(start + a b), for row-major a[m, k], b[k, n] and c[m, n]. `start` is c itself with `accumulate`, else
@@ -46,7 +52,7 @@ struct SparseRows {
     std::size_t width = 0;
 };
 
-/// Boards are 8 x 8 cells, and a batch of them is [boards, 8, 8, channels].
+/// For the kernels, boards are 8 x 8 cells, and a batch of them is [boards, 8, 8, channels].
 inline constexpr std::size_t board_side = 8;
 inline constexpr std::size_t board_cells = board_side * board_side;
 
@@ -101,6 +107,41 @@ struct RowPairs {
     std::size_t a_size = 0;
 };
 
+/// Two views of four dimensions, each with a stride for every dimension. A stride of 0 in `from` repeats a value, and
+/// one in `to` adds values up. So this one kernel slices, joins, pads, broadcasts and sums along an axis.
+struct StridedBlock {
+    // NOLINTBEGIN(modernize-avoid-c-arrays): kernels use no inline function of the standard library
+    std::size_t sizes[4];
+    std::size_t from[4];
+    std::size_t to[4];
+    // NOLINTEND(modernize-avoid-c-arrays)
+};
+
+/// The whole of a plain efficiently updatable network: y = concat(units(mover), units(other)) · output[:, bucket],
+/// where units(x) = clamp(x w + bias, 0, 1)^2.
+struct PerspectiveLayers {
+    /// `units` must be a multiple of this.
+    static constexpr std::size_t strip = 16;
+    /// The most entries in a row of `views`, and the most inputs.
+    static constexpr std::size_t max_entries = 64;
+    static constexpr std::size_t max_inputs = 65535;
+
+    /// Two rows of ones for each position, of equal length.
+    SparseRows views;
+    std::size_t units = 0;
+    const float* w = nullptr;
+    const float* bias = nullptr;
+    /// [2 units, buckets].
+    const float* output = nullptr;
+    std::size_t buckets = 1;
+    /// One for each position.
+    const std::uint32_t* bucket_of = nullptr;
+    /// What the forward pass keeps for the backward one: room for [positions, 2 units], and for the entries of `views`
+    /// and three times the positions.
+    float* clipped = nullptr;
+    void* plan = nullptr;
+};
+
 /// One Adam update with decoupled weight decay: w = keep w - rate m / (sqrt(v square_scale) + epsilon).
 struct AdamUpdate {
     float rate;
@@ -143,6 +184,12 @@ public:
     /// dw += transpose(x) dy.
     virtual void sparse_product_backward(const SparseRows& x, const float* dy, float* dw, std::size_t width) = 0;
 
+    /// A backend need not fuse these. It then returns false, and the op uses the other kernels.
+    virtual bool perspective_layers(const PerspectiveLayers& layers, float* y);
+    /// Adds the gradients of `w`, `bias` and `output`.
+    virtual void perspective_layers_backward(const PerspectiveLayers& layers, const float* dy, float* dw, float* dbias,
+                                             float* doutput);
+
     /// dense += transpose(x).
     virtual void add_transposed(const SparseRows& x, float* dense) = 0;
     /// y = activation(w x + bias), for sparse weights. x and y have a row for each neuron and `width` columns, and each
@@ -166,9 +213,10 @@ public:
     /// `rectified` is the output if the epilogue had a ReLU, and else null.
     virtual void normalise_backward(const Normalisation& normalisation, const float* rectified, const float* dy,
                                     const NormalisationGradients& gradients) = 0;
-    /// y[boards, channels] = the mean of each channel over a board.
-    virtual void pool(const float* x, float* y, std::size_t boards, std::size_t channels) = 0;
-    virtual void pool_backward(const float* dy, float* dx, std::size_t boards, std::size_t channels) = 0;
+    /// y[boards, channels] = the mean of each channel over the `cells` cells of a board.
+    virtual void pool(const float* x, float* y, std::size_t boards, std::size_t cells, std::size_t channels) = 0;
+    virtual void pool_backward(const float* dy, float* dx, std::size_t boards, std::size_t cells,
+                               std::size_t channels) = 0;
 
     /// y[i] = the dot product of pair i.
     virtual void pair_products(const RowPairs& pairs, float* y) = 0;
@@ -180,6 +228,13 @@ public:
     /// dx[indices[i]] += dy[i], for a dx of `size` floats.
     virtual void gather_backward(const float* dy, const std::uint32_t* indices, float* dx, std::size_t n,
                                  std::size_t size) = 0;
+
+    /// Adds each element of the block in `from` to its place in `to`.
+    virtual void add_block(const StridedBlock& block, const float* from, float* to) = 0;
+    /// y = x, held within [low, high]. `y` may be `x`.
+    virtual void clamp(const float* x, float low, float high, float* y, std::size_t n) = 0;
+    /// dx += dy where low < x < high.
+    virtual void clamp_backward(const float* x, float low, float high, const float* dy, float* dx, std::size_t n) = 0;
 
     /// out = a x + b y. `out` may be either input.
     virtual void combine(float a, const float* x, float b, const float* y, float* out, std::size_t n) = 0;

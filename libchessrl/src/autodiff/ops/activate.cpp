@@ -3,7 +3,7 @@
 namespace chessrl {
 
 Var activate(const Var& x, Activation activation) {
-    GradGraph* graph = x.graph;
+    GradGraph* graph = graph_of("activate", x);
     float* y = graph->scratch(x.size());
     graph->backend().activate(activation, x.value, y, x.size());
     return graph->record(x.shape, y, x.needs_gradient, [=](const float* dy) {

@@ -5,8 +5,8 @@
 namespace chessrl {
 
 Normalised batch_norm(const Var& x, const Var& scale, const Finish& finish) {
-    require_boards("batch_norm", x);
-    const std::size_t channels = x.shape[3];
+    if (x.shape.rank() != 2 || x.size() == 0) require_boards("batch_norm", x);
+    const std::size_t channels = x.shape.sizes().back();
     require_fit("batch_norm", scale.shape == Shape{channels}, x, scale);
     const FinishOperands last("batch_norm", x, finish);
     GradGraph* graph = x.graph;

@@ -9,8 +9,23 @@
 namespace chessrl {
 
 inline void require_boards(const char* op, const Var& x) {
-    if (x.shape.rank() != 4 || x.shape[1] != board_side || x.shape[2] != board_side || x.size() == 0)
-        fail("{}: the shape {} is not [boards, 8, 8, channels]", op, x.shape.text());
+    graph_of(op, x);
+    if (x.shape.rank() != 4 || x.shape[1] > board_side || x.shape[2] > board_side || x.size() == 0)
+        fail("{}: the shape {} is not [boards, ranks, files, channels] with at most 8 ranks and files", op,
+             x.shape.text());
+}
+
+/// The boards in another size. They keep their lower left corner, and new cells are zero.
+inline Var resize_boards(const Var& x, std::size_t ranks, std::size_t files) {
+    const Shape shape{x.shape[0], ranks, files, x.shape[3]};
+    if (shape == x.shape) return x;
+    const std::size_t old_row = x.shape[2] * x.shape[3];
+    const std::size_t new_row = files * x.shape[3];
+    return move_block(x, 0,
+                      {{1, x.shape[0], std::min(ranks, x.shape[1]), std::min(old_row, new_row)},
+                       {0, x.shape[1] * old_row, old_row, 1},
+                       {0, ranks * new_row, new_row, 1}},
+                      shape);
 }
 
 /// A `Var` without its shape, so that several fit into a backward step.
@@ -24,7 +39,9 @@ public:
     [[nodiscard]] bool needs_gradient() const { return graph_ != nullptr; }
     /// Null if it needs none.
     [[nodiscard]] float* gradient() const {
-        return needs_gradient() ? graph_->gradient({graph_, node_, {size_}}) : nullptr;
+        return needs_gradient()
+                   ? graph_->gradient({.graph = graph_, .node = node_, .shape = {size_}, .step = graph_->step()})
+                   : nullptr;
     }
 
 private:
@@ -41,7 +58,8 @@ private:
 struct FinishOperands {
     FinishOperands(const char* op, const Var& output, const Finish& finish)
         : bias(finish.bias), residual(finish.residual), relu(finish.relu) {
-        if (finish.bias) require_fit(op, finish.bias->shape == Shape{output.shape[3]}, output, *finish.bias);
+        if (finish.bias)
+            require_fit(op, finish.bias->shape == Shape{output.shape.sizes().back()}, output, *finish.bias);
         if (finish.residual) require_fit(op, finish.residual->shape == output.shape, output, *finish.residual);
     }
 

@@ -4,7 +4,7 @@ namespace chessrl {
 
 Var gather(const Var& x, std::span<const std::uint32_t> indices) {
     require_below("gather", indices, x.size());
-    GradGraph* graph = x.graph;
+    GradGraph* graph = graph_of("gather", x);
     const std::size_t count = indices.size();
     const std::uint32_t* places = graph->upload(indices);
     float* y = graph->scratch(count);

@@ -4,7 +4,7 @@ namespace chessrl {
 
 Var log_softmax(const Var& x, std::span<const std::uint32_t> offsets) {
     require_segments("log_softmax", offsets, x.size());
-    GradGraph* graph = x.graph;
+    GradGraph* graph = graph_of("log_softmax", x);
     const Segments segments{offsets.size() - 1, graph->upload(offsets)};
     float* y = graph->scratch(x.size());
     float* scratch = graph->scratch(x.size());

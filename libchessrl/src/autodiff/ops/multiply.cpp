@@ -3,8 +3,12 @@
 namespace chessrl {
 
 Var operator*(const Var& x, const Var& y) {
-    require_fit("multiply", x.shape == y.shape, x, y);
-    GradGraph* graph = x.graph;
+    if (x.shape != y.shape) {
+        const auto [left, right] = broadcast_together("multiply", x, y);
+        return left * right;
+    }
+    GradGraph* graph = graph_of("multiply", x);
+    graph->check("multiply", y);
     float* out = graph->scratch(x.size());
     graph->backend().multiply(x.value, y.value, out, false, x.size());
     return graph->record(x.shape, out, x.needs_gradient || y.needs_gradient, [=](const float* dy) {

@@ -9,9 +9,16 @@ namespace chessrl {
 
 std::uint32_t largest_of(std::span<const std::uint32_t> indices);
 
-/// Throws unless the operands share a graph and their shapes `fit`.
+/// Two operands in one shape: the smaller is broadcast to the larger. Throws if neither fits into the other.
+std::pair<Var, Var> broadcast_together(const char* op, const Var& x, const Var& y);
+
+/// A tensor of this shape, with zeros except where `block` moves elements of `x`, from index `from` on to index `to`
+/// on.
+Var move_block(const Var& x, std::size_t from, const StridedBlock& block, const Shape& shape, std::size_t to = 0);
+
+/// Throws unless the operands are of one graph's current step and their shapes `fit`.
 inline void require_fit(const char* op, bool fit, const Var& x, const Var& y) {
-    if (x.graph != y.graph) fail("{}: the operands belong to different graphs", op);
+    graph_of(op, x)->check(op, y);
     if (!fit) fail("{}: the shapes {} and {} do not fit", op, x.shape.text(), y.shape.text());
 }
 
@@ -20,7 +27,7 @@ inline void require_product(const char* op, const Var& a, const Var& b) {
 }
 
 inline void require_product(const char* op, const SparseVar& a, const Var& b) {
-    require_product(op, Var{.graph = a.graph, .shape = {a.entries.rows.count, a.width}}, b);
+    require_product(op, Var{.graph = a.graph, .shape = {a.entries.rows.count, a.width}, .step = a.step}, b);
 }
 
 inline void require_bias(const char* op, const Var& matrix, const Var& bias) {

@@ -23,7 +23,7 @@ SparseVar sparse_input(GradGraph& graph, const SparseBatch& batch, std::size_t w
     entries.rows = {batch.rows(), graph.upload<std::uint32_t>(batch.offsets)};
     entries.columns = graph.upload<std::uint32_t>(batch.columns);
     if (!batch.values.empty()) entries.values = graph.upload<float>(batch.values);
-    return {&graph, entries, width};
+    return {&graph, entries, width, graph.step()};
 }
 
 Var transposed_input(GradGraph& graph, const SparseBatch& batch, std::size_t width) {

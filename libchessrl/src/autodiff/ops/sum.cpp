@@ -3,7 +3,7 @@
 namespace chessrl {
 
 Var sum(const Var& x) {
-    GradGraph* graph = x.graph;
+    GradGraph* graph = graph_of("sum", x);
     float* total = graph->scratch(1);
     graph->backend().sum(x.value, total, x.size());
     return graph->record({}, total, x.needs_gradient,

@@ -1,0 +1,75 @@
+#include "autodiff/ops/shape_rules.hpp"
+
+namespace chessrl {
+namespace {
+
+/// Whether the batch and the weights are of the kind that the fused kernels take.
+bool suits_fused_kernels(const SparseBatch& views, const Var& w) {
+    // Below this many positions, packing the weights costs more than it saves.
+    constexpr std::size_t least_positions = 64;
+    if (!views.values.empty() || views.rows() < 2 * least_positions || w.shape[1] % PerspectiveLayers::strip != 0 ||
+        w.shape[0] > PerspectiveLayers::max_inputs)
+        return false;
+    for (std::size_t row = 0; row < views.rows(); row += 2) {
+        const std::size_t pieces = views.offsets[row + 1] - views.offsets[row];
+        if (pieces > PerspectiveLayers::max_entries || views.offsets[row + 2] - views.offsets[row + 1] != pieces)
+            return false;
+    }
+    return true;
+}
+
+}  // namespace
+
+Var select_bucket(const Var& x, std::size_t buckets, std::span<const std::uint32_t> bucket_of) {
+    graph_of("select_bucket", x);
+    if (x.shape.rank() != 2 || buckets == 0 || x.shape[1] % buckets != 0 || x.shape[0] != bucket_of.size())
+        fail("select_bucket: the shape {} is not {} rows of {} buckets", x.shape.text(), bucket_of.size(), buckets);
+    require_below("select_bucket", bucket_of, buckets);
+    if (buckets == 1) return x;
+    const std::size_t width = x.shape[1] / buckets;
+    thread_local std::vector<std::uint32_t> indices;
+    indices.clear();
+    for (std::size_t row = 0; row < bucket_of.size(); ++row) {
+        for (std::size_t i = 0; i < width; ++i)
+            indices.push_back(static_cast<std::uint32_t>((row * buckets + bucket_of[row]) * width + i));
+    }
+    return reshape(gather(x, indices), {bucket_of.size(), width});
+}
+
+Var perspective_layers(const SparseBatch& views, const Var& w, const Var& bias, const Var& output,
+                       std::span<const std::uint32_t> bucket_of) {
+    constexpr const char* op = "perspective_layers";
+    require_bias(op, w, bias);
+    require_fit(op, output.shape.rank() == 2 && output.shape[0] == 2 * w.shape[1] && output.shape[1] <= UINT16_MAX, w,
+                output);
+    const std::size_t positions = bucket_of.size();
+    if (views.rows() != 2 * positions)
+        fail("{}: {} rows are not two for each of {} positions", op, views.rows(), positions);
+    require_below(op, bucket_of, output.shape[1]);
+    GradGraph* graph = w.graph;
+    const SparseVar input = sparse_input(*graph, views, w.shape[0]);
+
+    const bool trained = w.needs_gradient || bias.needs_gradient || output.needs_gradient;
+    if (graph->backend().on_host() && suits_fused_kernels(views, w)) {
+        const PerspectiveLayers layers{input.entries,
+                                       w.shape[1],
+                                       w.value,
+                                       bias.value,
+                                       output.value,
+                                       output.shape[1],
+                                       graph->upload(bucket_of),
+                                       graph->scratch(positions * 2 * w.shape[1]),
+                                       graph->scratch(views.columns.size() + 3 * positions)};
+        float* y = graph->scratch(positions);
+        if (graph->backend().perspective_layers(layers, y)) {
+            return graph->record({positions, 1}, y, trained, [=](const float* dy) {
+                graph->backend().perspective_layers_backward(layers, dy, graph->gradient(w), graph->gradient(bias),
+                                                             graph->gradient(output));
+            });
+        }
+    }
+    const Var units = dense(input, w, bias, Activation::squared_clipped_relu);
+    return select_bucket(matmul(reshape(units, {positions, output.shape[0]}), output), output.shape[1], bucket_of);
+}
+
+}  // namespace chessrl

@@ -1,0 +1,188 @@
+#pragma once
+
+#include "cpu/host_backend.hpp"
+#include "cpu/reductions.hpp"
+
+// The kernels of `PerspectiveLayers`. They take one strip of 16 hidden units at a time through the whole batch, so
+// that the strip's weights, one cache line for each input, stay in the first cache. The positions are sorted by their
+// number of pieces, so that the processor predicts where each loop ends.
+
+namespace chessrl::cpu::CHESSRL_ISA::perspective {
+
+inline constexpr std::size_t strip = PerspectiveLayers::strip;
+static_assert(strip == logical_lanes);
+
+/// The 16 floats of a strip, in as many vectors as that takes.
+struct Strip {
+    Lanes::Vec parts[lane_vectors];
+
+    /// Calls `body(part, its first lane)`.
+    template <class Body>
+    CHESSRL_INLINE static void for_parts(Body body) {
+#pragma GCC unroll 16
+        for (std::size_t v = 0; v < lane_vectors; ++v) body(v, v * Lanes::width);
+    }
+    CHESSRL_INLINE void load(const float* from) {
+        for_parts([&](std::size_t v, std::size_t at) { parts[v] = Lanes::load(from + at); });
+    }
+    CHESSRL_INLINE void add(const float* from) {
+        for_parts([&](std::size_t v, std::size_t at) { parts[v] = parts[v] + Lanes::load(from + at); });
+    }
+    CHESSRL_INLINE void add_to(float* to) const {
+        for_parts([&](std::size_t v, std::size_t at) { Lanes::store(to + at, Lanes::load(to + at) + parts[v]); });
+    }
+    CHESSRL_INLINE void store(float* to) const {
+        for_parts([&](std::size_t v, std::size_t at) { Lanes::store(to + at, parts[v]); });
+    }
+};
+
+/// The batch in the order of work.
+struct Plan {
+    struct [[gnu::may_alias]] Position {
+        std::uint32_t index;
+        std::uint16_t pieces;
+        std::uint16_t bucket;
+    };
+    using Input [[gnu::may_alias]] = std::uint16_t;
+
+    explicit Plan(const PerspectiveLayers& layers)
+        : count(layers.views.rows.count / 2),
+          positions(static_cast<Position*>(layers.plan)),
+          inputs(reinterpret_cast<Input*>(positions + count)) {}
+
+    /// Fills the plan by a counting sort.
+    void write(const PerspectiveLayers& layers) const {
+        const std::uint32_t* offsets = layers.views.rows.offsets;
+        const auto pieces_of = [=](std::size_t i) { return offsets[2 * i + 1] - offsets[2 * i]; };
+        std::uint32_t starts[PerspectiveLayers::max_entries + 2] = {};
+        for (std::size_t i = 0; i < count; ++i) ++starts[pieces_of(i) + 1];
+        for (std::size_t n = 0; n < PerspectiveLayers::max_entries; ++n) starts[n + 1] += starts[n];
+        for (std::uint32_t i = 0; i < count; ++i) {
+            positions[starts[pieces_of(i)]++] = {i, static_cast<std::uint16_t>(pieces_of(i)),
+                                                 static_cast<std::uint16_t>(layers.bucket_of[i])};
+        }
+        Input* next = inputs;
+        for (std::size_t p = 0; p < count; ++p) {
+            const std::uint32_t* columns = layers.views.columns + offsets[2 * positions[p].index];
+            const std::size_t entries = 2 * std::size_t{positions[p].pieces};
+            for (std::size_t i = 0; i < entries; ++i) next[i] = static_cast<std::uint16_t>(columns[i]);
+            next += entries;
+        }
+    }
+
+    std::size_t count;
+    Position* positions;
+    /// Each position's inputs in the mover's view, then in the other side's.
+    Input* inputs;
+};
+
+/// Copies one strip of the output weights to [buckets, 2 views, strip].
+inline void pack_output(const PerspectiveLayers& layers, std::size_t first, float* packed) {
+    for (std::size_t bucket = 0; bucket < layers.buckets; ++bucket) {
+        for (std::size_t i = 0; i < 2 * strip; ++i)
+            *packed++ = layers.output[(i / strip * layers.units + first + i % strip) * layers.buckets + bucket];
+    }
+}
+
+[[gnu::flatten]] inline void forward(const PerspectiveLayers layers, float* y) {
+    using V = Lanes::Vec;
+    const Plan plan(layers);
+    plan.write(layers);
+    float* table = workspace((layers.views.width + plan.count + 2 * layers.buckets) * strip);
+    float* totals = table + layers.views.width * strip;
+    float* output = totals + plan.count * strip;
+    __builtin_memset(totals, 0, plan.count * strip * sizeof(float));
+    float* clipped = layers.clipped;
+    for (std::size_t first = 0; first < layers.units; first += strip) {
+        for (std::size_t input = 0; input < layers.views.width; ++input)
+            __builtin_memcpy(table + input * strip, layers.w + input * layers.units + first, strip * sizeof(float));
+        pack_output(layers, first, output);
+        const Plan::Input* mover = plan.inputs;
+        for (std::size_t p = 0; p < plan.count; ++p, clipped += 2 * strip) {
+            const std::size_t pieces = plan.positions[p].pieces;
+            const Plan::Input* other = mover + pieces;
+            Strip sums[2];
+            sums[0].load(layers.bias + first);
+            sums[1] = sums[0];
+#pragma GCC unroll 2
+            for (std::size_t i = 0; i < pieces; ++i) {
+                sums[0].add(table + mover[i] * strip);
+                sums[1].add(table + other[i] * strip);
+            }
+            mover = other + pieces;
+            const float* weights = output + plan.positions[p].bucket * 2 * strip;
+            Strip::for_parts([&](std::size_t v, std::size_t at) {
+                V total = Lanes::load(totals + p * strip + at);
+#pragma GCC unroll 2
+                for (std::size_t view = 0; view < 2; ++view) {
+                    const V unit = activated<Activation::clipped_relu, Lanes>(sums[view].parts[v]);
+                    Lanes::store(clipped + view * strip + at, unit);
+                    total = Lanes::fma(unit * unit, Lanes::load(weights + view * strip + at), total);
+                }
+                Lanes::store(totals + p * strip + at, total);
+            });
+        }
+    }
+    for (std::size_t p = 0; p < plan.count; ++p)
+        y[plan.positions[p].index] = plain_sum(totals, p * strip, (p + 1) * strip);
+}
+
+[[gnu::flatten]] inline void backward(const PerspectiveLayers layers, const float* dy, float* dw, float* dbias,
+                                      float* doutput) {
+    using V = Lanes::Vec;
+    const Plan plan(layers);
+    // The gradients of one strip: a row for each input, then the output weights' as `pack_output` lays them out.
+    const std::size_t gradient_size = (layers.views.width + 2 * layers.buckets) * strip;
+    float* table = workspace(gradient_size + 2 * layers.buckets * strip + plan.count);
+    float* output_gradient = table + layers.views.width * strip;
+    float* output = table + gradient_size;
+    float* slopes = output + 2 * layers.buckets * strip;
+    for (std::size_t p = 0; p < plan.count; ++p) slopes[p] = dy[plan.positions[p].index];
+    const float* clipped = layers.clipped;
+    for (std::size_t first = 0; first < layers.units; first += strip) {
+        __builtin_memset(table, 0, gradient_size * sizeof(float));
+        pack_output(layers, first, output);
+        Strip bias_gradient;
+        bias_gradient.load(dbias + first);
+        const Plan::Input* mover = plan.inputs;
+        for (std::size_t p = 0; p < plan.count; ++p, clipped += 2 * strip) {
+            const std::size_t pieces = plan.positions[p].pieces;
+            const std::size_t bucket = plan.positions[p].bucket * 2 * strip;
+            const V slope(slopes[p]);
+            Strip changes[2];
+#pragma GCC unroll 2
+            for (std::size_t view = 0; view < 2; ++view) {
+                Strip::for_parts([&](std::size_t v, std::size_t lane) {
+                    const std::size_t at = view * strip + lane;
+                    const V unit = Lanes::load(clipped + at);
+                    const V scaled = slope * unit;
+                    Lanes::store(output_gradient + bucket + at,
+                                 Lanes::fma(scaled, unit, Lanes::load(output_gradient + bucket + at)));
+                    changes[view].parts[v] =
+                        Lanes::if_less(unit, V(1.0F), (scaled + scaled) * Lanes::load(output + bucket + at), V(0.0F));
+                    bias_gradient.parts[v] = bias_gradient.parts[v] + changes[view].parts[v];
+                });
+            }
+            const Plan::Input* other = mover + pieces;
+            for (std::size_t i = 0; i < pieces; ++i) {
+                float* for_mover = table + mover[i] * strip;
+                float* for_other = table + other[i] * strip;
+                changes[0].add_to(for_mover);
+                changes[1].add_to(for_other);
+            }
+            mover = other + pieces;
+        }
+        bias_gradient.store(dbias + first);
+        for (std::size_t input = 0; input < layers.views.width; ++input) {
+            Strip row;
+            row.load(table + input * strip);
+            row.add_to(dw + input * layers.units + first);
+        }
+        for (std::size_t at = 0; at < 2 * layers.buckets * strip; ++at) {
+            const std::size_t unit = at / strip % 2 * layers.units + first + at % strip;
+            doutput[unit * layers.buckets + at / (2 * strip)] += output_gradient[at];
+        }
+    }
+}
+
+}  // namespace chessrl::cpu::CHESSRL_ISA::perspective
