@@ -3,10 +3,11 @@
 #include <chessrl/games/chess/chess.hpp>
 #include <chessrl/games/game_state.hpp>
 #include <chessrl/learn/a2c/a2c_loss.hpp>
+#include <chessrl/models/architectures.hpp>
 
 namespace chessrl {
 
-/// The source's network, and 128 positions from random games with made-up lessons. PyTorch gets the same from a file.
+/// The source's network, and 128 positions from random games with made-up targets. PyTorch gets the same from a file.
 struct A2cExample {
     static constexpr float temperature = 1.2F;
 
@@ -19,7 +20,7 @@ struct A2cExample {
             const auto moves = game.legal_moves();
             batch.chosen.push_back(batch.positions.offsets.back() +
                                    static_cast<std::uint32_t>(random.below(moves.size())));
-            network.encoding().add<Chess>(game.position(), moves, batch.positions);
+            network->encoding().add<Chess>(game.position(), moves, batch.positions);
             batch.advantages.push_back(2 * random.uniform() - 1);
             batch.value_targets.push_back(2 * random.uniform() - 1);
         }
@@ -28,14 +29,15 @@ struct A2cExample {
     /// Leaves the gradient of the mean loss in `gradients`.
     A2cLoss backward() {
         graph.reset(weights, &gradients);
-        const A2cLoss loss = a2c_loss(graph, network, batch, temperature, settings);
+        const A2cLoss loss = a2c_loss(graph, *network, batch, temperature, settings);
         graph.backward((1.0F / 128) * loss.total);
         return loss;
     }
 
     A2cSettings settings = A2cSettings::preset("cjc");
-    ActorCritic network{BoardState::of<Chess>(View::white), 128, 64, Random(1)};
-    Parameters weights = network.parameters();
+    std::unique_ptr<Network> network = make_network(
+        GameEncodings::of<Chess>(), {.network = "actor-critic", .widths = {128, 64}, .view = View::white}, Random(1));
+    Parameters weights = network->parameters();
     Buffer gradients = weights.zeros();
     A2cBatch batch;
     GradGraph graph;

@@ -1,8 +1,9 @@
 // Writes the benchmarks' inputs, and our answers to them, for the peers to read.
 // Usage: export_inputs a2c|afterstates|resnet|small-resnet|value-cnn FILE
 
+#include <chessrl/autodiff/board_ops.hpp>
 #include <chessrl/learn/programmed/programmed_learner.hpp>
-#include <chessrl/models/valuer.hpp>
+#include <chessrl/models/predictor.hpp>
 
 #include "a2c_batch.hpp"
 #include "afterstates.hpp"
@@ -33,35 +34,28 @@ void add_value(Model& model, const std::string& name, const Var& x) {
 }
 
 Model export_resnet(const ResnetExample& example) {
-    Model model = example.model();
-    const auto& [network, examples] = example;
-    const PlaneBatch& batch = examples.planes;
-    const auto student = Student::make(
-        {network.encoding(), PieceSquares::of<Chess>()},
-        [&] {
-            SupervisedSettings settings;
-            settings.adopt(model);
-            return settings;
-        }(),
-        Random(), &model);
+    const Network& network = *example.network;
+    const Examples& examples = example.examples;
+    const InputBatch& batch = examples.inputs;
+    Model model = network.model();
     Buffer gradients = network.parameters().zeros();
     Buffer moments = network.statistics().zeros();
     GradGraph graph;
     graph.reset(network.parameters(), &gradients);
     Tally tally;
-    const auto [policy, value] = student->losses(graph, examples, &moments, tally);
+    const auto [policy, value] = supervised_losses(graph, network, examples, &moments, tally);
     const Var loss = (1 / static_cast<float>(batch.size())) * combine(1, *policy, 0.5F, value);
     graph.backward(loss);
     add_value(model, "loss", reshape(loss, {1}));
     add_like(model, "gradient.", network.parameters(), gradients);
     add_like(model, "batch.", network.statistics(), moments);
 
-    const ConvNet folded = network.folded();
-    graph.reset(folded.parameters());
-    const PolicyOutput output = folded.forward(graph, batch);
-    add_value(model, "log_probabilities", output.log_probabilities);
-    add_value(model, "values", output.values);
-    add_value(model, "planes", plane_input(graph, batch.planes, network.encoding().channels));
+    const auto folded = network.folded();
+    graph.reset(folded->parameters());
+    const Heads heads = folded->forward(graph, batch, {.policy = true, .value = ValueForm::reward});
+    add_value(model, "log_probabilities", heads.policy);
+    add_value(model, "values", heads.value);
+    add_value(model, "planes", plane_input(graph, batch.planes, network.encoding().inputs));
     add_list(model, "signs", batch.signs);
     add_list(model, "moves.offsets", batch.offsets);
     add_list(model, "moves.from", batch.from);
@@ -73,38 +67,39 @@ Model export_resnet(const ResnetExample& example) {
     return model;
 }
 
-/// The first position's mirror image is the last board. `mean.` is Adam's first moment after a lesson on the two.
+/// The first position's mirror image is the last board. `mean.` is Adam's first moment after an update on the two.
 Model export_value_cnn() {
     ValueCnnExample example;
-    auto& [apprentice, positions] = example;
-    Model model = apprentice.network().model(apprentice.state().weights);
-    PiecePlaneBatch batch;
-    for (const chess::Position& position : positions) PiecePlanes::add<Chess>(position, false, batch);
-    PiecePlanes::add<Chess>(positions[0], true, batch);
+    auto& [online, positions] = example;
+    Model model = online.network().model(online.state().weights);
+    InputBatch batch;
+    const Encoding& encoding = online.network().encoding();
+    for (const chess::Position& position : positions) encoding.add<Chess>(position, {}, batch);
+    encoding.add<Chess>(positions[0], {}, batch, /*mirrored=*/true);
     GradGraph graph;
-    add_value(model, "planes", plane_input(graph, batch.planes, PiecePlanes::of<Chess>().channels));
+    add_value(model, "planes", plane_input(graph, batch.planes, encoding.inputs));
     add_list(model, "signs", batch.signs);
-    const std::span<const float> logits = apprentice.logits(positions);
+    const std::span<const float> logits = online.logits(positions);
     add_list(model, "logits", std::vector(logits.begin(), logits.end()));
-    apprentice.teach(positions[0], ValueCnnExample::target);
+    online.train_towards(positions[0], ValueCnnExample::target);
     add_list(model, "target", std::vector{ValueCnnExample::target});
-    add_like(model, "mean.", apprentice.state().weights, apprentice.state().adam.mean);
+    add_like(model, "mean.", online.state().weights, online.state().adam.mean);
     return model;
 }
 
 Model export_a2c() {
     A2cExample example;
     const A2cLoss loss = example.backward();
-    Model model = example.network.model(example.weights);
+    Model model = example.network->model(example.weights);
     add_like(model, "gradient.", example.weights, example.gradients);
     std::vector<float> losses;
     for (const Var& sum : {loss.total, loss.policy, loss.value, loss.entropy})
         losses.push_back(example.graph.item(sum) / 128);
     add_list(model, "losses", losses);
-    const PolicyBatch& positions = example.batch.positions;
-    add_list(model, "boards.offsets", positions.boards.offsets);
-    add_list(model, "boards.columns", positions.boards.columns);
-    add_list(model, "boards.values", positions.boards.values);
+    const InputBatch& positions = example.batch.positions;
+    add_list(model, "boards.offsets", positions.sparse.offsets);
+    add_list(model, "boards.columns", positions.sparse.columns);
+    add_list(model, "boards.values", positions.sparse.values);
     add_list(model, "signs", positions.signs);
     add_list(model, "moves.offsets", positions.offsets);
     add_list(model, "moves.from", positions.from);
@@ -118,7 +113,7 @@ Model export_a2c() {
 
 Model export_afterstates() {
     Model model = ProgrammedLearner<Draughts>({"v2"}).model();
-    const auto valuer = model_valuers<Draughts>(model)();
+    const auto predictor = model_predictors<Draughts>(model)();
     std::vector<std::uint32_t> offsets{0};
     std::vector<float> inputs;
     std::vector<float> logits;
@@ -130,7 +125,7 @@ Model export_afterstates() {
             Draughts::for_each_piece(next, [&](Placed piece) {
                 inputs[row + PieceSquares::feature<Draughts>(next.side_to_move(), piece)] = 1;
             });
-            logits.push_back(valuer->logits({&next, 1})[0]);
+            logits.push_back(predictor->logits({&next, 1})[0]);
         }
         offsets.push_back(static_cast<std::uint32_t>(logits.size()));
     }

@@ -21,11 +21,16 @@ BENCHMARK(a2c_training_samples);
 /// The three heads for one position, a different one each time.
 void a2c_single_inferences(benchmark::State& state) {
     A2cExample example;
-    std::vector<SparseBatch> boards(128);
-    for (std::size_t i = 0; i < boards.size(); ++i) boards[i].append(example.batch.positions.boards, i, i + 1);
+    std::vector<InputBatch> boards(128);
+    for (std::size_t i = 0; i < boards.size(); ++i) {
+        boards[i].sparse.append(example.batch.positions.sparse, i, i + 1);
+        boards[i].signs = {example.batch.positions.signs[i]};
+    }
     for (std::size_t i = 0; state.KeepRunning(); ++i) {
         example.graph.reset(example.weights);
-        benchmark::DoNotOptimize(example.graph.item(example.network.heads(example.graph, boards[i % 128]).value));
+        const Heads heads =
+            example.network->forward(example.graph, boards[i % 128], {.policy = true, .value = ValueForm::reward});
+        benchmark::DoNotOptimize(example.graph.item(heads.value));
     }
     state.SetItemsProcessed(state.iterations());
 }

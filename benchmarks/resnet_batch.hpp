@@ -1,7 +1,8 @@
 #pragma once
 
 #include <chessrl/games/chess/chess.hpp>
-#include <chessrl/learn/supervised/student.hpp>
+#include <chessrl/learn/supervised/supervised_loss.hpp>
+#include <chessrl/models/architectures.hpp>
 
 namespace chessrl {
 
@@ -13,15 +14,15 @@ struct ResnetExample {
         GameState<Chess> game;
         while (examples.played.size() < positions) {
             play_random_opening(game, static_cast<int>(random.below(80)), false, random);
-            examples.add<Chess>(network.encoding(), {game.position(), random.pick(game.legal_moves()),
-                                                     static_cast<Result>(random.below(4))});
+            examples.add<Chess>(
+                *network, {game.position(), random.pick(game.legal_moves()), static_cast<Result>(random.below(4))});
         }
     }
 
-    static ConvNet disturbed(int blocks, int channels) {
-        const ConvNet fresh(BoardPlanes::of<Chess>(View::white), ConvNet::Trunk::of_blocks(blocks, channels),
-                            Random(1));
-        std::array tensors{fresh.parameters(), fresh.statistics()};
+    static std::unique_ptr<Network> disturbed(int blocks, int channels) {
+        const GameEncodings chess = GameEncodings::of<Chess>();
+        const auto fresh = make_network(chess, {"resnet", {channels}, blocks, View::white}, Random(1));
+        std::array tensors{fresh->parameters(), fresh->statistics()};
         Random random(3);
         for (Parameters& values : tensors) {
             Parameters noise = values;
@@ -29,12 +30,10 @@ struct ResnetExample {
                 noise.randomise(entry.parameter, entry.parameter.shape.rank() == 4 ? 0.005F : 0.1F, random);
             values.values().blend(1, noise.values(), 1);
         }
-        return {fresh.encoding(), fresh.model(tensors[0], tensors[1])};
+        return load_network(chess, fresh->model(tensors[0], tensors[1]));
     }
 
-    [[nodiscard]] Model model() const { return network.model(network.parameters(), network.statistics()); }
-
-    ConvNet network;
+    std::unique_ptr<Network> network;
     Examples examples;
 };
 

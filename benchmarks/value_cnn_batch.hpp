@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/learn/online_td/apprentice.hpp>
+#include <chessrl/learn/online_td/online_network.hpp>
 
 namespace chessrl {
 
@@ -14,7 +14,7 @@ struct ValueCnnExample {
             play_random_opening(game, 21 + static_cast<int>(random.below(40)), false, random);
     }
 
-    Apprentice<Chess> apprentice{OnlineTdSettings::preset("causal")};
+    OnlineNetwork<Chess> online{OnlineTdSettings::preset("causal")};
     std::vector<chess::Position> positions;
 };
 

@@ -11,7 +11,7 @@ namespace {
 void run_value_cnn(benchmark::State& state, const auto& work) {
     ThreadExecutor threads(static_cast<int>(state.range(0)));
     ValueCnnExample example;
-    example.apprentice.use_threads(&threads);
+    example.online.use_threads(&threads);
     std::size_t calls = 0;
     while (calls < 2) work(example, calls++);  // the arena gets its final size
     while (state.KeepRunning()) work(example, calls++);
@@ -20,14 +20,14 @@ void run_value_cnn(benchmark::State& state, const auto& work) {
 
 void value_cnn_updates(benchmark::State& state) {
     run_value_cnn(state, [](ValueCnnExample& example, std::size_t n) {
-        example.apprentice.teach(example.positions[n % example.positions.size()], ValueCnnExample::target);
+        example.online.train_towards(example.positions[n % example.positions.size()], ValueCnnExample::target);
     });
 }
 BENCHMARK(value_cnn_updates)->Arg(1)->Arg(2)->UseRealTime();
 
 void value_cnn_batches(benchmark::State& state) {
     run_value_cnn(state,
-                  [](ValueCnnExample& example, std::size_t /*n*/) { example.apprentice.logits(example.positions); });
+                  [](ValueCnnExample& example, std::size_t /*n*/) { example.online.logits(example.positions); });
 }
 BENCHMARK(value_cnn_batches)->Arg(1)->Arg(2)->UseRealTime();
 

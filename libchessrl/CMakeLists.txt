@@ -69,7 +69,8 @@ endif()
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
   set_property(SOURCE
     src/autodiff/ops/sparse_input.cpp src/games/perft.cpp src/learn/vector_env.cpp src/models/board_evaluator.cpp
-    src/models/board_state.cpp src/models/dense_encoding.cpp src/models/quantised_nnue.cpp src/models/relations.cpp
+    src/models/encodings/encoding.cpp src/models/encodings/dense_encoding.cpp src/models/encodings/relations.cpp
+    src/models/nnue/accumulator.cpp src/models/nnue/integer_nnue.cpp
     src/search/material_searchers.cpp src/search/model_searchers.cpp
     PROPERTY COMPILE_OPTIONS -O3)
 

@@ -1,5 +1,5 @@
 #include <chessrl/core/sha256.hpp>
-#include <chessrl/models/sparse_network.hpp>
+#include <chessrl/models/networks/sparse_network.hpp>
 
 #include <sstream>
 
@@ -27,9 +27,9 @@ void run_inspect(const CommonArguments& common, const std::string& name) {
     add("parameters", model.parameter_count());
     add("bytes", bytes.view().size());
     add("sha256", hash);
-    if (model.architecture == SparseNetwork::architecture) {
+    if (model.architecture == SparseNetwork::name) {
         const auto counts =
-            with_game(model.game, [&]<class G>(G) { return SparseNetwork(PieceSquares::of<G>(), model).statistics(); });
+            with_game(model.game, [&]<class G>(G) { return SparseNetwork(PieceSquares::of<G>(), model).counts(); });
         std::vector<std::string> sizes;
         for (const std::size_t size : counts.layer_sizes) sizes.push_back(std::to_string(size));
         json["layers"] = counts.layer_sizes;
@@ -42,7 +42,7 @@ void run_inspect(const CommonArguments& common, const std::string& name) {
     for (const auto& [tensor_name, tensor] : model.file.tensors) {
         if (tensor_name.starts_with("state.")) continue;
         shapes[tensor_name] = std::vector(tensor.shape.sizes().begin(), tensor.shape.sizes().end());
-        if (model.architecture == SparseNetwork::architecture) continue;  // its layers have said it all
+        if (model.architecture == SparseNetwork::name) continue;  // its layers have said it all
         text += fmt::format("  {:<24}{} {}\n", one_line(tensor_name), tensor.type, tensor.shape.text());
     }
     json["tensors"] = shapes;

@@ -10,8 +10,8 @@ static A2cSettings on_paper(double penalty = 0) {
     return {.gamma = 0.5, .lambda = 0.5, .ply_penalty = penalty, .material_reward = 0};
 }
 
-static auto lessons_are(const std::vector<Lesson>& expected) {
-    std::vector<testing::Matcher<Lesson>> matchers;
+static auto targets_are(const std::vector<TurnTargets>& expected) {
+    std::vector<testing::Matcher<TurnTargets>> matchers;
     for (const auto& [advantage, target] : expected) {
         matchers.push_back(testing::FieldsAre(testing::FloatNear(advantage, 1e-6F), testing::FloatNear(target, 1e-6F)));
     }
@@ -21,26 +21,26 @@ static auto lessons_are(const std::vector<Lesson>& expected) {
 TEST(A2cTraps, TheNextValueIsTheOpponents) {
     // Black mates: delta = 1 - 0.4 = 0.6. For White, delta = -0.5 * 0.4 - 0.2 = -0.4, and A = -0.4 - 0.25 * 0.6.
     const Trajectory game{{{0, white, 0.2F}, {1, black, 0.4F}}, {2, white}, Result::black_wins};
-    EXPECT_THAT(estimate_advantages(game, on_paper()), lessons_are({{-0.55F, -0.35F}, {0.6F, 1}}));
+    EXPECT_THAT(estimate_advantages(game, on_paper()), targets_are({{-0.55F, -0.35F}, {0.6F, 1}}));
 }
 
 TEST(A2cTraps, AScriptedReplyFlipsNothingAndIsDiscounted) {
     // White moves twice and is then mated: -1 one ply later is -0.5, so A = -0.9; before it, 0.25 (0.4 - 0.45) - 0.2.
     const Trajectory game{{{0, white, 0.2F}, {2, white, 0.4F}}, {4, white}, Result::black_wins};
-    EXPECT_THAT(estimate_advantages(game, on_paper()), lessons_are({{-0.2125F, -0.0125F}, {-0.9F, -0.5F}}));
+    EXPECT_THAT(estimate_advantages(game, on_paper()), targets_are({{-0.2125F, -0.0125F}, {-0.9F, -0.5F}}));
 }
 
 TEST(A2cTraps, ACutGameIsBootstrappedAndNotADraw) {
     Trajectory game{{{0, white, 0.2F}}, {1, black, -0.8F}, Result::unfinished};
-    EXPECT_THAT(estimate_advantages(game, on_paper()), lessons_are({{0.2F, 0.4F}}));
+    EXPECT_THAT(estimate_advantages(game, on_paper()), targets_are({{0.2F, 0.4F}}));
     game.result = Result::draw;
-    EXPECT_THAT(estimate_advantages(game, on_paper()), lessons_are({{-0.2F, 0}}));
+    EXPECT_THAT(estimate_advantages(game, on_paper()), targets_are({{-0.2F, 0}}));
 }
 
 TEST(A2cTraps, ThePlyPenaltyCostsBothSides) {
     // Flipped, the first would be -0.1 + 0.05 - 0.025.
     const Trajectory game{{{0, white}, {1, black}, {2, white}}, {3, black}, Result::draw};
-    EXPECT_THAT(estimate_advantages(game, on_paper(0.1)), lessons_are({{-0.175F, 0}, {-0.15F, 0}, {-0.1F, 0}}));
+    EXPECT_THAT(estimate_advantages(game, on_paper(0.1)), targets_are({{-0.175F, 0}, {-0.15F, 0}, {-0.1F, 0}}));
 }
 
 TEST(A2cTraps, MaterialIsRewardedWhereItChangesHands) {
@@ -48,7 +48,7 @@ TEST(A2cTraps, MaterialIsRewardedWhereItChangesHands) {
     const Trajectory game{{{0, white, 0, 0}, {1, black, 0, -100}}, {2, white, 0, -200}, Result::draw};
     A2cSettings settings = on_paper();
     settings.material_reward = 0.1;
-    EXPECT_THAT(estimate_advantages(game, settings), lessons_are({{0.025F, 0.025F}, {0.3F, 0.3F}}));
+    EXPECT_THAT(estimate_advantages(game, settings), targets_are({{0.025F, 0.025F}, {0.3F, 0.3F}}));
 }
 
 TEST(A2cTraps, WhiteningLeavesNoiseSmall) {
@@ -64,7 +64,7 @@ TEST(A2cTraps, WhiteningLeavesNoiseSmall) {
 struct TwoMoves {
     TwoMoves() {
         weights.values().zero();
-        network.encoding().add<Chess>(game.position(), game.legal_moves(), batch.positions);
+        network->encoding().add<Chess>(game.position(), game.legal_moves(), batch.positions);
         std::vector<float> to_logits(64);
         to_logits[chess::g1] = std::log(9.0F);
         weights.set(weights.find("to.bias"), to_logits);
@@ -72,7 +72,7 @@ struct TwoMoves {
 
     A2cLoss loss(float temperature, const A2cSettings& settings) {
         graph.reset(weights, &gradients);
-        const A2cLoss sums = a2c_loss(graph, network, batch, temperature, settings);
+        const A2cLoss sums = a2c_loss(graph, *network, batch, temperature, settings);
         graph.backward(sums.total);
         return sums;
     }
@@ -80,8 +80,9 @@ struct TwoMoves {
     [[nodiscard]] float g1_gradient() const { return gradients.to_host()[weights.find("to.bias").offset + chess::g1]; }
 
     GameState<Chess> game = game_at<Chess>("k7/8/8/8/8/5p2/8/7K w - -");
-    ActorCritic network{BoardState::of<Chess>(View::white), 4, 4, Random(1)};
-    Parameters weights = network.parameters();
+    std::unique_ptr<Network> network = make_network(
+        GameEncodings::of<Chess>(), {.network = "actor-critic", .widths = {4}, .view = View::white}, Random(1));
+    Parameters weights = network->parameters();
     Buffer gradients = weights.zeros();
     A2cBatch batch{{}, {0}, {0}, {0}};
     GradGraph graph;
@@ -95,11 +96,11 @@ TEST(A2cTraps, TheEntropyBonusHasAGradient) {
 
 TEST(A2cTraps, TheTrainedProbabilityIsTheSampledOne) {
     TwoMoves paper;  // at temperature 2 the odds are 3 to 1
-    PolicyInference inference;
-    inference.run(paper.network, paper.weights, paper.batch.positions, 2);
+    Inference inference;
+    const Predictions& answers = inference.predict(*paper.network, paper.weights, paper.batch.positions, 2);
     Random random(1);
     int first = 0;
-    for (int draw = 0; draw < 20000; ++draw) first += inference.sample(0, random) == 0 ? 1 : 0;
+    for (int draw = 0; draw < 20000; ++draw) first += answers.sample(0, random) == 0 ? 1 : 0;
     EXPECT_NEAR(first / 20000.0, 0.75, 0.01);
     paper.batch.advantages = {1};
     EXPECT_NEAR(paper.graph.item(paper.loss(2, {.entropy_weight = 0}).policy), -std::log(0.75), 1e-5);
@@ -109,14 +110,14 @@ TEST(A2cTraps, TheTrainedProbabilityIsTheSampledOne) {
 TEST(A2cTraps, InWhitesViewTheValueTakesTheMoversSign) {
     TwoMoves paper;
     paper.weights.set(paper.weights.find("value.bias"), std::array{0.5F});
-    PolicyBatch& batch = paper.batch.positions;
-    paper.network.encoding().add<Chess>(chess::parse_fen("k7/8/8/8/8/5p2/8/7K b - -"), {}, batch);
-    const std::span columns(batch.boards.columns);
+    InputBatch& batch = paper.batch.positions;
+    paper.network->encoding().add<Chess>(chess::parse_fen("k7/8/8/8/8/5p2/8/7K b - -"), {}, batch);
+    const std::span columns(batch.sparse.columns);
     EXPECT_TRUE(std::ranges::equal(columns.first(3), columns.subspan(3)));
-    PolicyInference inference;
-    inference.run(paper.network, paper.weights, batch);
-    EXPECT_NEAR(inference.value(0), std::tanh(0.5), 1e-6);
-    EXPECT_EQ(inference.value(1), -inference.value(0));
+    Inference inference;
+    const Predictions& answers = inference.predict(*paper.network, paper.weights, batch);
+    EXPECT_NEAR(answers.value(0), std::tanh(0.5), 1e-6);
+    EXPECT_EQ(answers.value(1), -answers.value(0));
 }
 
 TEST(A2cTraps, ResignationWaitsForACriticThatProvesRight) {
@@ -132,7 +133,7 @@ TEST(A2cTraps, ResignationWaitsForACriticThatProvesRight) {
     // This critic despairs for White in every position, and so it is never believed.
     TwoMoves paper;
     paper.weights.set(paper.weights.find("value.bias"), std::array{-9.0F});
-    const Model init = paper.network.model(paper.weights);
+    const Model init = paper.network->model(paper.weights);
     A2cLearner<Chess> learner({.hidden1 = 4, .hidden2 = 4, .view = "white", .lr = 1e-9, .eval_every = 0}, &init);
     Executor one_thread;
     StepContext context(one_thread);
@@ -142,7 +143,7 @@ TEST(A2cTraps, ResignationWaitsForACriticThatProvesRight) {
 
     // With the gate open, three games in four resign.
     const A2cSettings settings;
-    Rollout rollout(paper.network, paper.weights, settings);
+    Rollout rollout(*paper.network, paper.weights, settings);
     int resigned = 0;
     for (std::uint64_t seed = 0; seed < 400; ++seed) {
         std::array<std::uint32_t, 1> choice{};
@@ -159,13 +160,14 @@ TEST(A2c, ParameterCountsAreTheSources) {
 }
 
 TEST(A2c, TheSixStateInputs) {
-    PolicyBatch batch;
+    InputBatch batch;
     const auto position = chess::parse_fen("r3k3/8/8/8/2pP4/8/8/4K2R b Kq d3 50 60");
-    for (const View view : {View::white, View::mover}) BoardState::of<Chess>(view).add<Chess>(position, {}, batch);
+    for (const View view : {View::white, View::mover})
+        GameEncodings::of<Chess>().get(Encoding::Kind::board_state, view).add<Chess>(position, {}, batch);
     std::array<std::array<float, 6>, 2> state{};
-    for (std::size_t i = 0; i < batch.boards.columns.size(); ++i) {
-        if (batch.boards.columns[i] >= 768)
-            state[i < batch.boards.offsets[1] ? 0 : 1][batch.boards.columns[i] - 768] = batch.boards.values[i];
+    for (std::size_t i = 0; i < batch.sparse.columns.size(); ++i) {
+        if (batch.sparse.columns[i] >= 768)
+            state[i < batch.sparse.offsets[1] ? 0 : 1][batch.sparse.columns[i] - 768] = batch.sparse.values[i];
     }
     EXPECT_THAT(state[0], testing::ElementsAre(1, 0, 0, 1, 0.5, 0.5));
     EXPECT_THAT(state[1], testing::ElementsAre(0, 1, 1, 0, 0.5, 0.5));
@@ -174,14 +176,14 @@ TEST(A2c, TheSixStateInputs) {
 TEST(A2c, PromotionsSplitTheirSquaresProbability) {
     TwoMoves paper;
     const auto game = game_at<Chess>("8/P7/8/8/8/5p1p/8/k6K w - -");  // Kg1 at odds of 9, Kh2, and a8
-    PolicyBatch batch;
-    paper.network.encoding().add<Chess>(game.position(), game.legal_moves(), batch);
-    PolicyInference inference;
-    inference.run(paper.network, paper.weights, batch);
+    InputBatch batch;
+    paper.network->encoding().add<Chess>(game.position(), game.legal_moves(), batch);
+    Inference inference;
+    const Predictions& answers = inference.predict(*paper.network, paper.weights, batch);
     const std::vector<float> elevenths{9, 1, 0.97F, 0.01F, 0.01F, 0.01F};
-    ASSERT_EQ(inference.probabilities(0).size(), elevenths.size());
+    ASSERT_EQ(answers.probabilities(0).size(), elevenths.size());
     for (std::size_t i = 0; i < elevenths.size(); ++i)
-        EXPECT_NEAR(inference.probabilities(0)[i], elevenths[i] / 11, 1e-6);
+        EXPECT_NEAR(answers.probabilities(0)[i], elevenths[i] / 11, 1e-6);
 }
 
 TEST(VectorEnv, TerminationIsApartFromTruncation) {

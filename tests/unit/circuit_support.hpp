@@ -27,11 +27,11 @@ public:
 private:
     static void expect_model(const Model& model, std::span<const typename G::Position> positions,
                              const std::function<double(const typename G::Position&)>& formula) {
-        const auto valuer = model_valuers<G>(model)();
+        const auto predictor = model_predictors<G>(model)();
         int nonzero = 0;
         for (std::size_t first = 0; first < positions.size(); first += 64) {
             const auto batch = positions.subspan(first, std::min<std::size_t>(64, positions.size() - first));
-            const auto logits = valuer->logits(batch);
+            const auto logits = predictor->logits(batch);
             for (std::size_t i = 0; i < batch.size(); ++i) {
                 ASSERT_EQ(logits[i] * BoardCircuit::points_per_logit, formula(batch[i]))
                     << G::format_position(batch[i]);

@@ -88,12 +88,12 @@ TEST(Circuit, ConstantsFoldAndDeadNeuronsGo) {
 TEST(Programmed, SparseAndDenseExecutionAgree) {
     const Model model = ProgrammedLearner<Draughts>({"v2"}).model();
     const SparseNetwork network(PieceSquares::of<Draughts>(), model);
-    const auto valuer = model_valuers<Draughts>(model)();
+    const auto predictor = model_predictors<Draughts>(model)();
     for_random_positions<Draughts>(3, 1, [&](const GameState<Draughts>& game) {
         std::vector<double> x(128);
         Draughts::for_each_piece(
             game.position(), [&](Placed piece) { x[PieceSquares::feature<Draughts>(game.side_to_move(), piece)] = 1; });
-        ASSERT_EQ(valuer->logits({&game.position(), 1})[0], run_dense(network.layers(), x));
+        ASSERT_EQ(predictor->logits({&game.position(), 1})[0], run_dense(network.layers(), x));
     });
 }
 
@@ -132,18 +132,23 @@ struct Watched : Draughts {
 };
 
 TEST(Afterstates, AreScoredInOneBatchWithNoReply) {
-    struct CountingValuer final : Valuer<Watched> {
+    struct CountingPredictor final : Predictor<Watched> {
         std::span<const float> logits(std::span<const draughts::Position> positions) override {
             batches->push_back(positions.size());
             return std::span(values).first(positions.size());
         }
+        void add(const draughts::Position& /*position*/, std::span<const draughts::Move> /*moves*/) override {
+            ADD_FAILURE();
+        }
+        const Predictions& run() override { fail("only logits are asked for"); }
+
         std::vector<std::size_t>* batches = nullptr;
         std::array<float, 7> values{3, -1, 2, -1, 0, 0, 0};
     };
     std::vector<std::size_t> batches;
-    auto valuer = std::make_unique<CountingValuer>();
-    valuer->batches = &batches;
-    AfterstateAgent<Watched> agent(std::move(valuer));
+    auto predictor = std::make_unique<CountingPredictor>();
+    predictor->batches = &batches;
+    AfterstateAgent<Watched> agent(std::move(predictor));
     const GameState<Watched> game;
     agent.choose({game});
     EXPECT_THAT(batches, testing::ElementsAre(7));
@@ -165,7 +170,7 @@ TEST(Programmed, TdStartsFromTheSameOutputsAndMovesThem) {
     const auto learner = make_learner({{"games_per_step", "8"}, {"batch", "64"}}, &init);
     const auto logit = [](const Model& model) {
         const auto position = draughts::parse_fen("B:Wa3,c3,Ke1,h2:Bb4,d6,f8");
-        return model_valuers<Draughts>(model)()->logits({&position, 1})[0];
+        return model_predictors<Draughts>(model)()->logits({&position, 1})[0];
     };
     EXPECT_EQ(logit(learner->model()), logit(init));
     Executor one_thread;

@@ -82,12 +82,12 @@ TYPED_TEST(Conformance, PackedBoardsUnpackToBothViews) {
 
 TYPED_TEST(Conformance, TheIncrementalEvaluatorMatchesARefreshAndTheFloatNetwork) {
     using G = TypeParam;
-    const Nnue fresh(PieceSquares::of<G>(), Nnue::Design{24, true}, Random(5));  // not a whole number of blocks
+    const Nnue fresh(PieceSquares::of<G>(), NnueDesign{24, true}, Random(5));  // not a whole number of blocks
     Parameters parameters = fresh.parameters();  // NOLINT(performance-unnecessary-copy-initialization): it is changed
     Random random(5);
     for (const auto& entry : parameters.entries()) parameters.randomise(entry.parameter, 0.15F, random);
     const Model model = fresh.model(parameters);
-    const auto floats = model_valuers<G>(model)();
+    const auto floats = model_predictors<G>(model)();
     NnueEvaluator<G> incremental(model);
     CachedEvaluator<G, NnueEvaluator<G>> refreshed(incremental);
     for_random_positions<G>(8, 6, [&](const GameState<G>& game) {

@@ -85,13 +85,26 @@ TEST(Fuzz, Puzzles) {
     });
 }
 
+TEST(Fuzz, LayerGraphs) {
+    const GameEncodings encodings = GameEncodings::of<Draughts>();
+    std::vector<std::string> graphs;
+    for (const std::string& name : network_names())
+        graphs.push_back(make_network(encodings, {name, {2}, 1}, Random(1))->graph());
+    fuzz([&](Random& random) {
+        const Model model = make_graph_network(encodings, mutated(random.pick(graphs), random), Random(1))->model();
+        ASSERT_EQ(model_predictors<Draughts>(model)()->logits(std::array{Draughts::start()}).size(), 1);
+    });
+}
+
 /// A damaged file fails its checksum, so these are whole files with tensors and names that do not fit.
 TEST(Fuzz, Models) {
-    const ConvNet resnet(BoardPlanes::of<Draughts>(View::mover), ConvNet::Trunk::of_blocks(1, 2), Random(1));
-    const ActorCritic critic(BoardState::of<Draughts>(View::mover), 2, 2, Random(1));
-    const Nnue nnue(PieceSquares::of<Draughts>(), 2, Random(1));
-    const std::vector models{resnet.model(resnet.parameters(), resnet.statistics()), critic.model(critic.parameters()),
-                             nnue.model(nnue.parameters()), ProgrammedLearner<Draughts>({"v1"}).model()};
+    const GameEncodings encodings = GameEncodings::of<Draughts>();
+    const auto resnet = make_network(encodings, {"resnet", {2}, 1}, Random(1));
+    std::vector models{
+        resnet->model(), ProgrammedLearner<Draughts>({"v1"}).model(),
+        Nnue(encodings.pieces, {.hidden = 2, .plain = true, .output_buckets = 2, .layers = {2}}, Random(1)).model()};
+    for (const std::string& name : std::vector<std::string>{"actor-critic", "nnue", "value-cnn", resnet->graph()})
+        models.push_back(make_network(encodings, {name, {2}}, Random(1))->model());
     fuzz([&](Random& random) {
         Model model = random.pick(models);
         auto& tensors = model.file.tensors;

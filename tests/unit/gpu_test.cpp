@@ -12,9 +12,14 @@ class Gpu : public testing::Test {
 protected:
     void SetUp() override {
         const std::string cause = refusal([] { find_device("cuda"); });
-        if (cause.starts_with("device cuda: ")) GTEST_SKIP() << cause;
+        // Only a build or a machine without a card may skip. Any other failure to start is a fault.
+        for (const char* absence : {"this build has no CUDA", "there is no GPU to use", "compute capability"}) {
+            if (cause.find(absence) != std::string::npos && !is_emulated()) GTEST_SKIP() << cause;
+        }
+        ASSERT_EQ(cause, "");
     }
 
+    static bool is_emulated() { return std::filesystem::read_symlink("/proc/self/exe").filename() == "emulated_tests"; }
     static Backend& exact() { return find_device("cuda:float32"); }
     static Backend& fast() { return find_device("cuda"); }
 };
@@ -130,8 +135,7 @@ TEST_F(Gpu, LearnersFollowTheCpuAndTheirCheckpointsMove) {
 }
 
 TEST_F(Gpu, TheTreeSearchEvaluatesOnIt) {
-    const ConvNet network(BoardPlanes::of<Chess>(View::mover), ConvNet::Trunk::of_blocks(1, 4), Random(1));
-    const Model model = network.model(network.parameters(), network.statistics());
+    const Model model = make_network(GameEncodings::of<Chess>(), {"resnet", {4}, 1}, Random(1))->model();
     const auto search = [&](Backend& backend) {
         const auto agent = mcts_agents<Chess>(model_predictors<Chess>(model, backend))({});
         return agent->choose({GameState<Chess>(), {.nodes = 12}}).best();

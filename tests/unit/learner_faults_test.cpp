@@ -43,6 +43,13 @@ std::set<std::uint64_t> games_in(const Learner& learner, DataSet::Part part) {
     return games;
 }
 
+/// Those that it validates on and reports figures for.
+std::set<std::uint64_t> reported_games(Learner& learner) {
+    Executor executor;
+    StepContext context(executor);
+    return learner.evaluate(context).empty() ? std::set<std::uint64_t>() : games_in(learner, DataSet::validation);
+}
+
 const std::string tiny_supervised = "learner=supervised network=cnn blocks=0 channels=4 batch=8 warmup=0 ";
 
 }  // namespace
@@ -98,7 +105,8 @@ TEST(ValidationSplit, ARunNeverValidatesOnWhatItsAncestorsTrainedOn) {
             resumed->restore(learner->checkpoint());
             EXPECT_EQ(games_in(*resumed, DataSet::validation), games_in(*learner, DataSet::validation));
             trained_on.merge(games_in(*learner, DataSet::training));
-            for (const std::uint64_t game : games_in(*learner, DataSet::validation)) {
+            EXPECT_EQ(reported_games(*resumed), reported_games(*learner));
+            for (const std::uint64_t game : reported_games(*learner)) {
                 EXPECT_FALSE(trained_on.contains(game));
                 validated += generation > 0 ? 1 : 0;
             }
@@ -128,8 +136,7 @@ TEST(ValidationSplit, ARunOfRevisionOneKeepsItsSplitAndItsModelIsNotValidated) {
     EXPECT_EQ(games_in(*learner, DataSet::validation), expected);
 
     for (const Model& init : {old, learner->model()})
-        EXPECT_TRUE(
-            games_in(*learner_of(tiny_supervised + "validation=0.25", games, &init), DataSet::validation).empty());
+        EXPECT_TRUE(reported_games(*learner_of(tiny_supervised + "validation=0.25", games, &init)).empty());
 }
 
 TEST(SupervisedLearner, ThePresetTdHasTheTensorsOfTd) {
@@ -154,11 +161,54 @@ TEST(SupervisedLearner, EpochsOnlySayWhenTheRunEnds) {
     }
 }
 
+TEST(SupervisedLearner, NeverHandsBackAModelThatValidatesWorseThanItsStart) {
+    const Scratch folder;
+    const Model init = learner_of(tiny_supervised, random_games(folder, 8))->model();
+    // The moves are random, so all that it learns at this rate harms it on other games.
+    const std::string flags = tiny_supervised + "validation=0.3 lr=0.5 averaging=0";
+    const auto learner = learner_of(flags, random_games(folder, 40), &init);
+    Executor executor;
+    StepContext context(executor);
+    const double at_start = learner->evaluate(context).at(4).value();
+    for (int step = 1; step <= 8; ++step) {
+        const std::optional<double> loss = learner->advance(context).metrics.at(4);
+        EXPECT_EQ(loss.has_value(), std::has_single_bit(static_cast<unsigned>(step)));
+        ASSERT_GT(loss.value_or(HUGE_VAL), at_start);
+    }
+    const Model model = learner->model();
+    for (const auto& [name, tensor] : init.file.tensors)
+        EXPECT_TRUE(*model.file.at(name).bytes == *tensor.bytes) << name;
+}
+
+TEST(SupervisedLearner, KeepsOnePlayersMovesOrOneRatingBand) {
+    const Scratch folder;
+    std::ofstream(folder / "named.pgn")
+        << "[White \"Tal\"]\n[Black \"X\"]\n[WhiteElo \"2700\"]\n[BlackElo \"2600\"]\n1. e4 e5 2. Nf3 1-0\n\n"
+           "[White \"Y\"]\n[Black \"TAL\"]\n[WhiteElo \"1500\"]\n[BlackElo \"1550\"]\n1. d4 d5 2. c4 c6 0-1\n\n"
+           "[White \"X\"]\n[Black \"Y\"]\n1. b3 b6 0-1\n";
+    const auto moves_with = [&](const std::string& flags) {
+        const auto learner = learner_of(tiny_supervised + "validation=0 " + flags, folder / "named.pgn");
+        const DataSet& data = dynamic_cast<const SupervisedTrainer&>(*learner).data();
+        std::string moves;
+        Bytes scratch;
+        for (std::uint64_t i = 0; i < data.counts(DataSet::training).positions; ++i) {
+            const Sample<Chess> sample = data.sample<Chess>(DataSet::training, i, scratch);
+            moves += chess::to_san(sample.position, sample.move) + " ";
+        }
+        return moves;
+    };
+    EXPECT_EQ(moves_with("player=tal"), "e4 Nf3 d5 c6 ");
+    EXPECT_EQ(moves_with("min_rating=1400 max_rating=1600"), "d4 d5 c4 c6 ");
+    EXPECT_REFUSED(moves_with("player=nobody"), "nobody");
+}
+
 TEST(Learners, NameTheCauseOfANetworkThatDoesNotFit) {
     const Scratch folder;
     const Model policy = learner_of("learner=a2c hidden1=4 hidden2=4")->model();
-    EXPECT_REFUSED(learner_of("learner=td", {}, &policy), "td cannot train the init model");
-    EXPECT_REFUSED(learner_of(tiny_supervised + "relations=true", random_games(folder, 4)), "only to an nnue");
+    EXPECT_REFUSED(learner_of("learner=td", {}, &policy),
+                   "td trains networks on piece-squares, and the network actor-critic reads board-state");
+    EXPECT_REFUSED(learner_of(tiny_supervised + "relations=true", random_games(folder, 4)),
+                   "does not apply to the network cnn");
 }
 
 // Each of these steps would take minutes or hours.

@@ -5,10 +5,10 @@ namespace chessrl::test {
 /// An even policy, and values of zero.
 template <Game G>
 static Model blank_model() {
-    const ActorCritic network(BoardState::of<G>(View::mover), 1, 1, Random(1));
-    Parameters zeros = network.parameters();
+    const auto network = make_network(GameEncodings::of<G>(), {"actor-critic", {1}}, Random(1));
+    Parameters zeros = network->parameters();
     zeros.values().zero();
-    return network.model(zeros);
+    return network->model(zeros);
 }
 
 template <Game G>

@@ -73,7 +73,7 @@ TEST(ModelFile, ForeignNewerAndHugeFilesAreRefusedByCause) {
 
 TEST(Nnue, TheDefaultModelsIntegersFollowItsFloatsDownWholeLines) {
     const Model model = default_model();
-    const auto floats = model_valuers<Chess>(model)();
+    const auto floats = model_predictors<Chess>(model)();
     NnueEvaluator<Chess> evaluator(model);
     chess::Position previous;
     for_random_positions<Chess>(10, 1, [&](const GameState<Chess>& game) {

@@ -30,8 +30,9 @@ TEST(OnlineTd, TheSourcesNetworkHasItsParameters) {
 }
 
 TEST(OnlineTd, AMirrorImageKeepsEachCastlingRightOnItsRook) {
-    PiecePlaneBatch batch;
-    PiecePlanes::add<Chess>(chess::parse_fen("r3k3/8/8/8/8/8/8/4K2R b Kq - 0 1"), true, batch);
+    InputBatch batch;
+    Encoding::of<Chess>("piece-planes")
+        .add<Chess>(chess::parse_fen("r3k3/8/8/8/8/8/8/4K2R b Kq - 0 1"), {}, batch, true);
     std::vector<std::uint64_t> expected(15);
     expected[3] = expected[13] = 1;           // a1
     expected[5] = 1 << 3;                     // d1
@@ -40,16 +41,16 @@ TEST(OnlineTd, AMirrorImageKeepsEachCastlingRightOnItsRook) {
     for (std::size_t plane = 0; plane < 15; ++plane) EXPECT_EQ(batch.planes.at(plane).cells, expected[plane]) << plane;
 }
 
-TEST(OnlineTd, ALessonMovesAPositionAndItsMirrorImage) {
+TEST(OnlineTd, AnUpdateMovesAPositionAndItsMirrorImage) {
     const std::array positions{chess::parse_fen("4k3/8/8/8/8/1N6/P7/K7 b - - 0 1"),
                                chess::parse_fen("3k4/8/8/8/8/6N1/7P/7K b - - 0 1")};
     for (OnlineTdSettings settings : {OnlineTdSettings{}, {.network = "value-cnn", .channels = {8, 8}}}) {
         settings.batch = 1;
         settings.lr = 3e-3;
-        Apprentice<Chess> apprentice(settings);
-        for (int lesson = 0; lesson < 400; ++lesson) apprentice.teach(positions[0], -0.6F);
-        for (const float logit : apprentice.logits(positions)) EXPECT_NEAR(std::tanh(logit / 2), -0.6, 0.02);
-        EXPECT_EQ(apprentice.take_losses().updates, 400);
+        OnlineNetwork<Chess> online(settings);
+        for (int update = 0; update < 400; ++update) online.train_towards(positions[0], -0.6F);
+        for (const float logit : online.logits(positions)) EXPECT_NEAR(std::tanh(logit / 2), -0.6, 0.02);
+        EXPECT_EQ(online.take_losses().updates, 400);
     }
 }
 

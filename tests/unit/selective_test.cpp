@@ -6,7 +6,7 @@ namespace chessrl::test {
 
 /// Gives each position a value by its hash, and counts its calls.
 template <Game G>
-struct HashValuer final : Valuer<G> {
+struct HashPredictor final : Predictor<G> {
     static float logit_of(const typename G::Position& position) { return 4 * Random(G::hash(position)).uniform() - 2; }
 
     std::span<const float> logits(std::span<const typename G::Position> positions) override {
@@ -16,6 +16,11 @@ struct HashValuer final : Valuer<G> {
         return values;
     }
 
+    void add(const typename G::Position& /*position*/, std::span<const typename G::Move> /*moves*/) override {
+        ADD_FAILURE();
+    }
+    const Predictions& run() override { fail("only logits are asked for"); }
+
     int calls = 0;
     std::vector<float> values;
 };
@@ -23,7 +28,7 @@ struct HashValuer final : Valuer<G> {
 /// The search as its description states it, for games that do not end within it.
 template <Game G>
 static std::optional<double> plain_value(const GameState<G>& game, std::span<const int> widths) {
-    const auto own = [](const GameState<G>& at) { return std::tanh(HashValuer<G>::logit_of(at.position()) / 2.0); };
+    const auto own = [](const GameState<G>& at) { return std::tanh(HashPredictor<G>::logit_of(at.position()) / 2.0); };
     if (game.outcome().over()) return std::nullopt;
     if (widths.empty()) return own(game);
     std::vector<GameState<G>> children;
@@ -45,7 +50,7 @@ template <Game G>
 static void expect_plain_values() {
     const std::vector widths{3, 1, 2};
     float root_value = 0;
-    Selective<G> search(std::make_shared<HashValuer<G>>(), {widths, 3},
+    Selective<G> search(std::make_shared<HashPredictor<G>>(), {widths, 3},
                         [&](const auto& node) { root_value = node.value; });
     int compared = 0;
     for_random_positions<G>(2, 5, [&](const GameState<G>& game) {
@@ -64,7 +69,7 @@ TEST(Selective, BacksUpTheBestFewByMinimax) {
 }
 
 TEST(Selective, ScoresEachNodesChildrenInOneBatch) {
-    const auto network = std::make_shared<HashValuer<Chess>>();
+    const auto network = std::make_shared<HashPredictor<Chess>>();
     int backups = 0;
     Selective<Chess>(network, {{5, 4, 3, 2}, 4}, [&](const auto& /*node*/) { ++backups; }).choose({GameState<Chess>()});
     EXPECT_EQ(network->calls, 1 + 5 + 5 * 4 + 5 * 4 * 3);
@@ -112,11 +117,11 @@ TEST(Selective, DeepensUnderANodeLimit) {
 
 TEST(Blend, APartWithNoWeightIsNeverCalled) {
     for (const float weight : {0.0F, 0.25F, 1.0F}) {
-        const auto network = std::make_shared<HashValuer<Chess>>();
+        const auto network = std::make_shared<HashPredictor<Chess>>();
         int heuristic_calls = 0;
         Blend<Chess> blend(network, weight, [&](const auto& /*position*/) { return ++heuristic_calls, 0.5F; });
         const chess::Position position;
-        const double own = std::tanh(HashValuer<Chess>::logit_of(position) / 2.0);
+        const double own = std::tanh(HashPredictor<Chess>::logit_of(position) / 2.0);
         EXPECT_NEAR(blend.values({&position, 1})[0], (1 - weight) * own + weight * 0.5, 1e-6);
         EXPECT_EQ(heuristic_calls, weight > 0);
         EXPECT_EQ(network->calls, weight < 1);

@@ -88,11 +88,11 @@ TYPED_TEST(Supervised, TheDataSetHoldsEveryPositionOfEveryGame) {
 TYPED_TEST(Supervised, EveryLegalMoveHasAnIndexAndTwinsSplitIt) {
     using G = TypeParam;
     for (const View view : {View::mover, View::white}) {
-        const BoardPlanes encoding = BoardPlanes::of<G>(view);
+        const Encoding encoding = GameEncodings::of<G>().get(Encoding::Kind::planes, view);
         for_random_positions<G>(10, 2, [&](const GameState<G>& game) {
-            PlaneBatch batch;
+            InputBatch batch;
             encoding.add<G>(game.position(), game.legal_moves(), batch);
-            ASSERT_EQ(batch.planes.size(), encoding.channels);
+            ASSERT_EQ(batch.planes.size(), encoding.inputs);
             std::map<std::array<std::uint32_t, 3>, float> shares;
             for (std::size_t i = 0; i < batch.from.size(); ++i)
                 shares[{batch.from[i], batch.to[i], batch.kinds[i]}] += std::exp(batch.log_shares[i]);
@@ -121,7 +121,7 @@ TYPED_TEST(Supervised, ANetworkLearnsItsGamesByHeart) {
         run_steps(learner, 150);
         RecordFiles again({path});
         EXPECT_GT(score_games<G>(PolicyPlayer(learner.model()), again).all.share(), 0.9) << network;
-        EXPECT_GT(model_valuers<G>(learner.model())()->logits(std::array{G::start()})[0], 1) << network;
+        EXPECT_GT(model_predictors<G>(learner.model())()->logits(std::array{G::start()})[0], 1) << network;
     }
 }
 
@@ -137,10 +137,10 @@ TEST(DataSet, FiltersDuplicatesAndTheHash) {
         return read_data<Chess>(folder / "a", options).counts(DataSet::training).games;
     };
     EXPECT_EQ(games({}), 3);
-    EXPECT_EQ(games({.min_rating = 2399}), 2);
-    EXPECT_EQ(games({.min_rating = 2400}), 1);
+    EXPECT_EQ(games({.moves = {.min_rating = 2399}}), 2);
+    EXPECT_EQ(games({.moves = {.min_rating = 2400}}), 1);
     EXPECT_EQ(games({.max_games = 2}), 2);
-    EXPECT_REFUSED(games({.min_rating = 2600}), "4 below min_rating");
+    EXPECT_REFUSED(games({.moves = {.min_rating = 2600}}), "4 below min_rating");
 
     const auto hash_of = [&](const char* text) {
         replace_file(folder / "b", text);
@@ -169,9 +169,9 @@ TEST(DataSet, ValidationTakesWholeGames) {
     }
 }
 
-TEST(BoardPlanes, TheSourcesNineteen) {
-    PlaneBatch batch;
-    BoardPlanes::of<Chess>(View::white).add<Chess>(chess::parse_fen("r3k3/8/8/8/8/8/P7/4K2R b Kq - 7 50"), {}, batch);
+TEST(Planes, TheSourcesNineteen) {
+    InputBatch batch;
+    GameEncodings::of<Chess>().get(Encoding::Kind::planes, View::white).add<Chess>(chess::parse_fen("r3k3/8/8/8/8/8/P7/4K2R b Kq - 7 50"), {}, batch);
     std::vector<std::pair<std::uint64_t, float>> planes;
     for (const auto& [cells, value] : batch.planes) planes.emplace_back(cells, value);
     std::vector<std::pair<std::uint64_t, float>> expected(19, {0, 1});
@@ -182,12 +182,12 @@ TEST(BoardPlanes, TheSourcesNineteen) {
     EXPECT_EQ(planes, expected);
 }
 
-TEST(BoardPlanes, TheMoversViewIsTheSameForBothColours) {
-    const BoardPlanes encoding = BoardPlanes::of<Chess>(View::mover);
-    PlaneBatch batch;
+TEST(Planes, TheMoversViewIsTheSameForBothColours) {
+    const Encoding encoding = GameEncodings::of<Chess>().get(Encoding::Kind::planes, View::mover);
+    InputBatch batch;
     for (const char* fen : {"r3k3/8/2n5/3pP3/8/1B6/P7/4K2R w Kq d6 0 9", "4k2r/p7/1b6/8/3Pp3/2N5/8/R3K3 b Qk d3 0 9"})
         encoding.add<Chess>(chess::parse_fen(fen), {}, batch);
-    ASSERT_EQ(encoding.channels, 32);
+    ASSERT_EQ(encoding.inputs, 32);
     for (std::size_t i = 0; i < 32; ++i) EXPECT_EQ(batch.planes[i].cells, batch.planes[32 + i].cells) << i;
 }
 

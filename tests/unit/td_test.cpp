@@ -63,15 +63,15 @@ TEST(Td, OnlyAnUnbrokenLeadOrLullEndsAGame) {
 }
 
 TEST(Td, WideningKeepsTheFunction) {
-    const Nnue narrow(PieceSquares::of<Chess>(), Nnue::Design{5, true}, Random(1));
+    const Nnue narrow(PieceSquares::of<Chess>(), NnueDesign{5, true}, Random(1));
     Trainable state(narrow.parameters(), {});
     Random random(2);
     for (const auto& entry : state.weights.entries()) state.weights.randomise(entry.parameter, 0.1F, random);
-    const auto before = model_valuers<Chess>(narrow.model(state.weights))();
-    const Nnue wide = narrow.wider(Random(3));
-    state.widen(wide.parameters());
-    const auto after = model_valuers<Chess>(wide.model(state.weights))();
-    EXPECT_EQ(wide.design().hidden, 10);
+    const auto before = model_predictors<Chess>(narrow.model(state.weights))();
+    const auto wide = narrow.doubled(Random(3));
+    state.widen(wide->parameters());
+    const auto after = model_predictors<Chess>(wide->model(state.weights))();
+    EXPECT_EQ(NnueDesign::of(wide->model()).hidden, 10);
     for_random_positions<Chess>(2, 4, [&](const GameState<Chess>& game) {
         ASSERT_NEAR(after->logits({&game.position(), 1})[0], before->logits({&game.position(), 1})[0], 1e-5);
     });

@@ -1,5 +1,5 @@
 #include <chessrl/games/record.hpp>
-#include <chessrl/models/dense_encoding.hpp>
+#include <chessrl/models/encodings/dense_encoding.hpp>
 
 #include "support.hpp"
 

@@ -35,7 +35,7 @@ public:
         games_.emplace_back(GameState<G>(position));
         counts_.push_back(moves.size());
     }
-    const PolicyInference& run() override {
+    const Predictions& run() override {
         const py::gil_scoped_acquire locked;
         const std::vector<std::size_t> counts = std::exchange(counts_, {});
         const auto [priors, values] =
@@ -54,7 +54,7 @@ private:
     py::handle function_;
     std::vector<AnyGame> games_;
     std::vector<std::size_t> counts_;
-    PolicyInference answers_;
+    Predictions answers_;
 };
 
 /// One of the library's players, or a function. Agents only borrow the function, since they live without the GIL.

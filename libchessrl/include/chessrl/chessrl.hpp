@@ -30,4 +30,5 @@
 #include <chessrl/match/score.hpp>
 #include <chessrl/match/uci_player.hpp>
 #include <chessrl/models/board_evaluator.hpp>
-#include <chessrl/models/nnue.hpp>
+#include <chessrl/models/networks/layer_graph.hpp>
+#include <chessrl/models/nnue/nnue.hpp>

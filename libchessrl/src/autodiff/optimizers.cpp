@@ -21,13 +21,12 @@ void check_layout(const Buffer& weights, const Buffer& gradients, const Buffer& 
 
 }  // namespace
 
-AdamUpdate Adam::begin_step(float rate) {
-    ++steps;
-    return {.rate = static_cast<float>(rate / (1 - power(options.beta1, steps))),
+AdamUpdate Adam::next_update(float rate) const {
+    return {.rate = static_cast<float>(rate / (1 - power(options.beta1, steps + 1))),
             .keep = 1 - rate * options.weight_decay,
             .beta1 = options.beta1,
             .beta2 = options.beta2,
-            .square_scale = static_cast<float>(1 / (1 - power(options.beta2, steps))),
+            .square_scale = static_cast<float>(1 / (1 - power(options.beta2, steps + 1))),
             .epsilon = options.epsilon};
 }
 
@@ -41,8 +40,8 @@ void Adam::apply(const AdamUpdate& update, Parameters& parameters, Buffer& gradi
 }
 
 void Adam::step(Parameters& parameters, Buffer& gradients, float rate) {
-    check_layout(parameters.values(), gradients, mean);
-    apply(begin_step(rate), parameters, gradients, 0, gradients.size());
+    apply(next_update(rate), parameters, gradients, 0, gradients.size());
+    ++steps;
 }
 
 void Sgd::step(Parameters& parameters, Buffer& gradients, float rate) {

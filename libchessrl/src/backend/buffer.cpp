@@ -11,7 +11,7 @@ Backend::~Backend() = default;
 bool Backend::perspective_layers(const PerspectiveLayers& /*layers*/, float* /*y*/) { return false; }
 
 void Backend::perspective_layers_backward(const PerspectiveLayers& /*layers*/, const float* /*dy*/, float* /*dw*/,
-                                          float* /*dbias*/, float* /*doutput*/) {
+                                          float* /*dbias*/, float* /*doutput*/, float* /*dshared*/) {
     fail("the backend fuses the perspective layers forward and not backward");
 }
 

@@ -43,8 +43,9 @@ bool store(const Setting& /*setting*/, bool& field, std::string_view text) {
 
 bool store(const Setting& setting, std::string& field, std::string_view text) {
     const std::string word = lower_case(trim(text));
-    if (std::ranges::find(setting.choices, word) == setting.choices.end()) return false;
-    field = word;
+    const bool is_choice = std::ranges::count(setting.choices, word) > 0;
+    if (!is_choice && setting.parse_text == nullptr) return false;
+    field = is_choice ? word : setting.parse_text(text);
     return true;
 }
 
@@ -82,7 +83,8 @@ std::string Setting::range() const {
     if (std::holds_alternative<bool*>(field)) return "true or false";
     if (std::holds_alternative<std::vector<int>*>(field))
         return fmt::format("up to {} whole numbers from {:.0f} to {:.0f}, with commas", max_list, low, high);
-    return "one of " + join(choices, ", ");
+    if (choices.empty()) return std::string(text_range);
+    return "one of " + join(choices, ", ") + (text_range.empty() ? "" : fmt::format(", or {}", text_range));
 }
 
 std::optional<std::string> last_value(const SettingValues& values, std::string_view name) {

@@ -39,8 +39,8 @@ public:
     }
 
     void perspective_layers_backward(const PerspectiveLayers& layers, const float* dy, float* dw, float* dbias,
-                                     float* doutput) override {
-        perspective::backward(layers, dy, dw, dbias, doutput);
+                                     float* doutput, float* dshared) override {
+        perspective::backward(layers, dy, dw, dbias, doutput, dshared);
     }
 
     void add_transposed(const SparseRows& x, float* dense) override {

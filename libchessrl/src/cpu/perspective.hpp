@@ -94,8 +94,13 @@ inline void pack_output(const PerspectiveLayers& layers, std::size_t first, floa
     __builtin_memset(totals, 0, plan.count * strip * sizeof(float));
     float* clipped = layers.clipped;
     for (std::size_t first = 0; first < layers.units; first += strip) {
-        for (std::size_t input = 0; input < layers.views.width; ++input)
-            __builtin_memcpy(table + input * strip, layers.w + input * layers.units + first, strip * sizeof(float));
+        for (std::size_t input = 0, shared = 0; input < layers.views.width; ++input) {
+            Strip row;
+            row.load(layers.w + input * layers.units + first);
+            if (layers.shared != nullptr) row.add(layers.shared + shared * layers.units + first);
+            if (++shared == layers.shared_rows) shared = 0;
+            row.store(table + input * strip);
+        }
         pack_output(layers, first, output);
         const Plan::Input* mover = plan.inputs;
         for (std::size_t p = 0; p < plan.count; ++p, clipped += 2 * strip) {
@@ -128,7 +133,7 @@ inline void pack_output(const PerspectiveLayers& layers, std::size_t first, floa
 }
 
 [[gnu::flatten]] inline void backward(const PerspectiveLayers layers, const float* dy, float* dw, float* dbias,
-                                      float* doutput) {
+                                      float* doutput, float* dshared) {
     using V = Lanes::Vec;
     const Plan plan(layers);
     // The gradients of one strip: a row for each input, then the output weights' as `pack_output` lays them out.
@@ -173,10 +178,12 @@ inline void pack_output(const PerspectiveLayers& layers, std::size_t first, floa
             mover = other + pieces;
         }
         bias_gradient.store(dbias + first);
-        for (std::size_t input = 0; input < layers.views.width; ++input) {
+        for (std::size_t input = 0, shared = 0; input < layers.views.width; ++input) {
             Strip row;
             row.load(table + input * strip);
             row.add_to(dw + input * layers.units + first);
+            if (dshared != nullptr) row.add_to(dshared + shared * layers.units + first);
+            if (++shared == layers.shared_rows) shared = 0;
         }
         for (std::size_t at = 0; at < 2 * layers.buckets * strip; ++at) {
             const std::size_t unit = at / strip % 2 * layers.units + first + at % strip;

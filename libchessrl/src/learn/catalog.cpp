@@ -63,7 +63,7 @@ SettingSummary SettingSummary::of(const Setting& setting) {
             .range = setting.range(),
             .help = std::string(setting.help),
             .live = setting.is_live,
-            .kind = kinds.at(setting.field.index()),
+            .kind = setting.parse_text != nullptr && setting.choices.empty() ? "text" : kinds.at(setting.field.index()),
             .low = setting.low,
             .high = setting.high,
             .choices = setting.choices,

@@ -154,6 +154,42 @@ void StepContext::add_up_on_ranks(std::size_t count, float share, Buffer& sum) {
         sum.backend().upload(sum.data() + start(rank++), slice.data(), slice.size());
 }
 
+std::span<const Bytes> StepContext::sum_shards(std::span<Buffer> shards, const Chunk& chunk,
+                                               const std::function<void(std::size_t, std::size_t)>& use) {
+    Buffer& sum = shards.front();
+    std::span<Buffer> unsummed = shards.subspan(1);
+    try {
+        if (cluster_ == nullptr) {
+            run_chunks(shards.size(), chunk);
+        } else {
+            const auto with_buffer = [&](std::size_t index, int worker, ByteWriter& result) {
+                chunk(index, worker, result);
+                return &shards[index];
+            };
+            sum_chunks(shards.size(), with_buffer, 1, sum);
+            for (Buffer& shard : std::exchange(unsummed, {})) shard.zero();
+        }
+    } catch (...) {
+        for (Buffer& shard : shards) shard.zero();
+        throw;
+    }
+
+    const Stopwatch watch;
+    Backend& backend = sum.backend();
+    const std::size_t slice = backend.on_host() ? 4096 : sum.size();
+    executor_->for_each((sum.size() + slice - 1) / slice, [&](std::size_t index, int /*worker*/) {
+        const std::size_t first = index * slice;
+        const std::size_t count = std::min(slice, sum.size() - first);
+        for (Buffer& shard : unsummed) {
+            backend.combine(1, sum.data() + first, 1, shard.data() + first, sum.data() + first, count);
+            backend.fill(shard.data() + first, 0, count);
+        }
+        use(first, count);
+    });
+    costs_.sum_seconds += watch.seconds();
+    return std::span(results_).first(shards.size());
+}
+
 std::span<const Bytes> StepContext::sum_chunks(std::size_t count, const SummedChunk& chunk, float share, Buffer& sum) {
     run(count, [&](std::size_t index, int worker, ByteWriter& result) {
         const Buffer* part = chunk(index, worker, result);

@@ -43,8 +43,12 @@ void Trainable::check_finite() const {
     }
 }
 
+float Trainable::average_share(std::uint64_t n, double sharpness) {
+    return static_cast<float>(sharpness / (sharpness + static_cast<double>(n) - 1));
+}
+
 void Trainable::update_average(std::uint64_t n, double sharpness) {
-    const auto share = static_cast<float>(sharpness / (sharpness + static_cast<double>(n) - 1));
+    const float share = average_share(n, sharpness);
     average.values().blend(1 - share, weights.values(), share);
 }
 

@@ -1,4 +1,4 @@
-#include <chessrl/models/valuer.hpp>
+#include <chessrl/models/predictor.hpp>
 #include <chessrl/search/agent.hpp>
 #include <chessrl/search/mcts_tree.hpp>
 

@@ -1,5 +1,5 @@
 #include <chessrl/core/math.hpp>
-#include <chessrl/models/value_network.hpp>
+#include <chessrl/models/network.hpp>
 #include <chessrl/search/agent.hpp>
 
 namespace chessrl {

@@ -13,6 +13,8 @@ export function settingInput(setting: Setting, value: string): Input {
   } else if (kind === "integer" || kind === "real") {
     const step = kind === "integer" ? "1" : "any";
     input = h("input", { type: "number", min: String(low), max: String(high), step, required: true });
+  } else if (kind === "text") {
+    input = h("input", { title: setting.range });
   } else {
     const pattern = kind === "seed" ? "[0-9]{1,20}" : " *[0-9]+ *(, *[0-9]+ *)*";
     input = h("input", { pattern, title: setting.range, required: true });

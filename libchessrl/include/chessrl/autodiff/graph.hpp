@@ -58,6 +58,8 @@ public:
     [[nodiscard]] float item(const Var& x) const;
     /// Zeros if no `backward` has reached `x`.
     void read_gradient(const Var& x, std::span<float> host) const;
+    /// Whether this step's parameters take gradients.
+    [[nodiscard]] bool is_training() const { return parameter_gradients_ != nullptr; }
     [[nodiscard]] std::size_t node_count() const { return nodes_.size(); }
 
     // For writing ops.

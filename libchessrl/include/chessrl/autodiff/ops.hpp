@@ -3,6 +3,8 @@
 #include <chessrl/autodiff/graph.hpp>
 #include <chessrl/autodiff/sparse_batch.hpp>
 
+#include <optional>
+
 // The ops of GradGraph. Each throws an `Error` that names it when its shapes do not fit.
 //
 // The arithmetic operators work element by element. If their shapes differ, the smaller operand is repeated to fill the
@@ -107,9 +109,12 @@ Var layer_norm(const Var& x, const Var& scale, const Var& bias);
 
 /// A plain efficiently updatable network as one node, without its last bias. `views` has two rows for each position.
 /// Each goes through w [inputs, units], `bias` and a squared clipped ReLU, and the two together through the position's
-/// own column of output [2 units, buckets]. The result is [positions, 1].
+/// own column of output [2 units, buckets]. The result is [positions, 1]. `shared` is added to w as `add_to_each_block`
+/// does.
 Var perspective_layers(const SparseBatch& views, const Var& w, const Var& bias, const Var& output,
-                       std::span<const std::uint32_t> bucket_of);
+                       std::span<const std::uint32_t> bucket_of, const std::optional<Var>& shared = {});
+/// Adds `block` [rows, columns] to each run of that many rows of x [any multiple of rows, columns].
+Var add_to_each_block(const Var& x, const Var& block);
 
 /// The same elements in another shape. It adds no node.
 Var reshape(const Var& x, const Shape& shape);

@@ -20,8 +20,9 @@ struct Adam {
     /// Updates the parameters, and leaves the gradients at zero for the next step.
     void step(Parameters& parameters, Buffer& gradients, float rate);
 
-    /// `step` in parts, so that threads can share it: `begin_step` once, and then `apply` to each range of the buffers.
-    AdamUpdate begin_step(float rate);
+    /// `step` in parts, so that threads can share it: `apply` the `next_update` to each range of the buffers, and then
+    /// add 1 to `steps`.
+    [[nodiscard]] AdamUpdate next_update(float rate) const;
     void apply(const AdamUpdate& update, Parameters& parameters, Buffer& gradients, std::size_t first,
                std::size_t count);
 

@@ -56,6 +56,8 @@ struct Layer {
     /// Adds zeros under the names `name.weight` and `name.bias`.
     Layer(Parameters& parameters, const std::string& name, std::size_t inputs, std::size_t outputs);
 
+    Layer(const Parameter& weight, const Parameter& bias) : weight(weight), bias(bias) {}
+
     /// Draws weights of variance gain^2 / `active_inputs`. A gain of sqrt(2) suits ReLU (He et al.).
     void randomise(Parameters& parameters, float gain, std::size_t active_inputs, Random& random) const;
 

@@ -140,6 +140,9 @@ struct PerspectiveLayers {
     /// and three times the positions.
     float* clipped = nullptr;
     void* plan = nullptr;
+    /// If not null, [shared_rows, units], whose row i mod `shared_rows` is added to row i of `w`.
+    const float* shared = nullptr;
+    std::size_t shared_rows = 0;
 };
 
 /// One Adam update with decoupled weight decay: w = keep w - rate m / (sqrt(v square_scale) + epsilon).
@@ -186,9 +189,9 @@ public:
 
     /// A backend need not fuse these. It then returns false, and the op uses the other kernels.
     virtual bool perspective_layers(const PerspectiveLayers& layers, float* y);
-    /// Adds the gradients of `w`, `bias` and `output`.
+    /// Adds the gradients of `w`, `bias`, `output` and, if there is one, `shared`.
     virtual void perspective_layers_backward(const PerspectiveLayers& layers, const float* dy, float* dw, float* dbias,
-                                             float* doutput);
+                                             float* doutput, float* dshared);
 
     /// dense += transpose(x).
     virtual void add_transposed(const SparseRows& x, float* dense) = 0;

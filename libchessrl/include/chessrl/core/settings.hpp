@@ -53,6 +53,15 @@ struct Setting {
         return copy;
     }
 
+    /// The same setting of a string, as one that also takes texts other than its choices. `parse` gives the value to
+    /// store, which it must give again when it is passed that value, or throws. `range` says what it takes.
+    [[nodiscard]] Setting parsed_by(std::string (*parse)(std::string_view), std::string_view range) const {
+        Setting copy = *this;
+        copy.parse_text = parse;
+        copy.text_range = range;
+        return copy;
+    }
+
     /// Parses and stores a value. Throws an error that names the setting and its range.
     void assign(std::string_view text) const;
     /// The current value, in a form that `assign` reads back exactly.
@@ -66,6 +75,8 @@ struct Setting {
     double low = 0;
     double high = 0;
     std::vector<std::string> choices;
+    std::string (*parse_text)(std::string_view) = nullptr;
+    std::string_view text_range;
     bool is_live = false;
     bool is_budget = false;
     /// Empty unless it was `added`.

@@ -36,10 +36,6 @@ struct RawRecord {
     [[nodiscard]] std::optional<std::string_view> tag(std::string_view name) const;
     /// From `WhiteElo` or `BlackElo`, as far as that is a number; 0 if it is none.
     [[nodiscard]] int rating(Color color) const;
-    /// Whether either player's `rating` is less than `least`.
-    [[nodiscard]] bool rated_below(int least) const {
-        return least > 0 && (rating(white) < least || rating(black) < least);
-    }
 
     /// The built-in game that its tags or its first move point to.
     [[nodiscard]] std::optional<std::string_view> apparent_game() const;

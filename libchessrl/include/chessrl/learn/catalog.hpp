@@ -45,7 +45,7 @@ struct SettingSummary {
     std::string range;
     std::string help;
     bool live = false;
-    /// For forms: "integer" and "real" have bounds, "choice" has choices, and the rest are "flag", "seed" and "list".
+    /// For forms: "integer" and "real" have bounds, "choice" has choices, and the rest are "flag", "text", "seed" and "list".
     std::string kind{};
     double low = 0;
     double high = 0;

@@ -81,6 +81,13 @@ public:
     /// The same, and sets `sum` to `share` times each of the chunks' buffers, added in their order. The threads and
     /// ranks each add up a slice, so no buffer goes to every rank.
     std::span<const Bytes> sum_chunks(std::size_t count, const SummedChunk& chunk, float share, Buffer& sum);
+    /// For an update that is too short to afford copies of its gradient. There is a chunk for each of the `shards`,
+    /// which adds its gradient to that buffer in place. They must be zero at the start, and are zero again at the end,
+    /// however it comes. The threads then add the shards into the first one, in their order and a slice at a time, and
+    /// call `use(first, count)` on each slice of that sum while it is in their cache. `use` must leave its slice at
+    /// zero, as an optimizer does. Nothing is interrupted after the first such call.
+    std::span<const Bytes> sum_shards(std::span<Buffer> shards, const Chunk& chunk,
+                                      const std::function<void(std::size_t first, std::size_t count)>& use);
     [[nodiscard]] int workers() const { return executor_->workers(); }
     [[nodiscard]] const ChunkCosts& costs() const { return costs_; }
 

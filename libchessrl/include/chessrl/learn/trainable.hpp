@@ -22,6 +22,8 @@ struct Trainable {
     /// Moves the average towards the weights. If the nth call passes n, it spans about the last 1 / `sharpness` of the
     /// run, however long that is.
     void update_average(std::uint64_t n, double sharpness);
+    /// The share by which that call moves it.
+    static float average_share(std::uint64_t n, double sharpness);
 
     /// Goes on with a network in which some tensors are twice as large. Their values move to the even places, and the
     /// odd ones keep those of `wider`.

@@ -2,7 +2,7 @@
 
 #include <chessrl/games/catalog.hpp>
 #include <chessrl/games/game_state.hpp>
-#include <chessrl/models/board_state.hpp>
+#include <chessrl/models/encodings/encoding.hpp>
 
 namespace chessrl {
 
@@ -30,13 +30,13 @@ public:
     /// An action is from * squares + to, as the viewer sees the squares.
     static constexpr std::size_t action_count = G::squares * G::squares;
 
+    /// Its observations are in the encoding `board-state`, from the options' view.
     explicit VectorEnv(std::size_t size, const EnvOptions& options = {})
-        : options_(options),
-          encoding_(BoardState::of<G>(options.view)),
-          slots_(size),
-          rewards_(size),
-          terminated_(size),
-          truncated_(size) {
+        : VectorEnv(size, options, GameEncodings::of<G>().get(Encoding::Kind::board_state, options.view)) {}
+
+    /// With observations in any of the game's encodings, whose view takes the place of the options'.
+    VectorEnv(std::size_t size, const EnvOptions& options, const Encoding& encoding)
+        : options_(options), encoding_(encoding), slots_(size), rewards_(size), terminated_(size), truncated_(size) {
         check_shuffled_starts<G>(options.chess960);
         if (options.ply_cap < 1 || options.opening_plies < 0)
             fail("ply_cap must be positive, and opening_plies not negative");
@@ -61,14 +61,14 @@ public:
     void random_actions(Random& random, std::span<std::int64_t> out) const;
 
     [[nodiscard]] std::size_t size() const { return slots_.size(); }
-    [[nodiscard]] const BoardState& encoding() const { return encoding_; }
+    [[nodiscard]] const Encoding& encoding() const { return encoding_; }
     [[nodiscard]] const GameState<G>& game(std::size_t i) const { return slots_[i].game; }
     /// The steps since the game began.
     [[nodiscard]] int steps(std::size_t i) const { return slots_[i].steps; }
     /// Empty once the game has terminated.
     [[nodiscard]] std::span<const Move> legal_moves(std::size_t i) const { return slots_[i].moves; }
-    /// A sparse row for each game, and its legal moves' squares.
-    [[nodiscard]] const PolicyBatch& observations() const { return observations_; }
+    /// Each game's position and legal moves, ready for a network.
+    [[nodiscard]] const InputBatch& observations() const { return observations_; }
 
     /// For the side that made the last move: 1 for a win, -1 for a loss, and otherwise 0.
     [[nodiscard]] std::span<const float> rewards() const { return rewards_; }
@@ -78,11 +78,13 @@ public:
     [[nodiscard]] std::span<const std::uint8_t> truncated() const { return truncated_; }
     [[nodiscard]] bool done(std::size_t i) const { return terminated_[i] != 0 || truncated_[i] != 0; }
 
-    /// Fills [size, encoding().inputs].
+    /// The floats of one dense observation: the inputs of each view, or [planes, ranks, files].
+    [[nodiscard]] std::size_t observation_size() const { return encoding_.dense_size(); }
+
+    /// Fills [size, observation_size()].
     void dense_observations(std::span<float> out) const {
-        prepare(out, encoding_.inputs);
-        for (std::size_t i = 0; i < size(); ++i)
-            observations_.boards.scatter(i, out.subspan(i * encoding_.inputs, encoding_.inputs));
+        prepare(out, observation_size());
+        encoding_.scatter(observations_, out);
     }
 
     /// Fills [size, action_count] with 1 for each legal action.
@@ -95,8 +97,9 @@ public:
     }
 
     [[nodiscard]] std::uint32_t action(std::size_t i, std::size_t choice) const {
-        const std::size_t move = observations_.offsets[i] + choice;
-        return observations_.from[move] % G::squares * G::squares + observations_.to[move] % G::squares;
+        const Move move = slots_[i].moves[choice];
+        const Color viewer = encoding_.view == View::mover ? slots_[i].game.side_to_move() : white;
+        return G::view(viewer, G::from(move)) * G::squares + G::view(viewer, G::to(move));
     }
 
     /// The first choice with this action: in chess, promotion to a queen. Throws if there is none.
@@ -151,9 +154,9 @@ private:
     }
 
     EnvOptions options_;
-    BoardState encoding_;
+    Encoding encoding_;
     std::vector<Slot> slots_;
-    PolicyBatch observations_;
+    InputBatch observations_;
     std::vector<float> rewards_;
     std::vector<std::uint8_t> terminated_;
     std::vector<std::uint8_t> truncated_;

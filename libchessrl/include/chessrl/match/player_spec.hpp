@@ -55,7 +55,7 @@ void number_namesakes(std::span<PlayerSpec> players);
 template <Game G>
 Player<G> PlayerSpec::unnamed_player() const {
     if (const auto bound = game(); bound && *bound != G::name) fail("it plays {}, not {}", one_line(*bound), G::name);
-    if (has_batches() && backend_ != nullptr) return {kind_, mcts_agents<G>(model_predictors<G>(*model_, *backend_))};
+    if (has_batches() && backend_ != nullptr) return {kind_, mcts_agents<G>(policy_predictors<G>(*model_, *backend_))};
     if (model_) return {kind_, model_agents<G>(*model_, kind_)};
     if (kind_ == "random") return RandomPlayer{};
     if (kind_ == "greedy") return GreedyPlayer{};

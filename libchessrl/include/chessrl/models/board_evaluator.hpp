@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/models/quantised_nnue.hpp>
+#include <chessrl/models/nnue/accumulator.hpp>
 
 namespace chessrl {
 
@@ -63,15 +63,16 @@ public:
     }
 
 private:
-    using Block = QuantisedNnue::Block;
-    using Rows = FixedList<const Block*, 4>;
+    using Rows = FixedList<const Accumulator::Block*, 4>;
 
+    /// The board after one `push`.
     struct Level {
-        /// What its sums still lack. Until it `has_sums`, those of the level below stand for them.
+        /// The rows of the pieces that have left and come since its sums were last brought up to date.
         Rows removed;
         Rows added;
+        /// False until a score is asked for here or above. Until then, the rows are changes to the level below.
         bool has_sums = false;
-        /// These are always up to date, and the two numbers wrap.
+        /// The rest is always up to date. The two counts are unsigned so that a caller's mistake cannot overflow them.
         std::uint32_t linear = 0;
         std::uint32_t pieces = 0;
         PieceSets sets{};
@@ -88,21 +89,21 @@ private:
     }
     void note(Rows Level::* rows, Placed piece, int feature, std::uint32_t sign) {
         Level& level = levels_[top_];
-        if ((level.*rows).size() == Rows::capacity) score_(*this, white);  // which empties the lists
-        (level.*rows).push_back(network_->row(feature));
-        level.linear += sign * static_cast<std::uint32_t>(network_->linear(feature));
+        // Scoring the board applies the noted rows, and so makes room for more.
+        if ((level.*rows).size() == Rows::capacity) score_(*this, white);
+        (level.*rows).push_back(accumulator_.row(feature));
+        level.linear += sign * static_cast<std::uint32_t>(accumulator_.linear(feature));
         level.pieces += sign;
         level.sets.toggle(piece);
     }
     int catch_up_and_score(Color mover);
 
-    std::shared_ptr<const QuantisedNnue> network_;
+    Accumulator accumulator_;
     Relations relations_;
     unsigned kinds_;
     unsigned squares_;
     unsigned max_pieces_;
     std::vector<Level> levels_;
-    std::vector<Block> sums_;
     std::size_t top_ = 0;
     /// `catch_up_and_score`, for this processor.
     int (*score_)(BoardEvaluator&, Color);

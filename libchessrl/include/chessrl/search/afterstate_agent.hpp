@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/models/valuer.hpp>
+#include <chessrl/models/predictor.hpp>
 #include <chessrl/search/scoring_agent.hpp>
 
 namespace chessrl {
@@ -10,25 +10,25 @@ namespace chessrl {
 template <Game G>
 class AfterstateAgent final : public ScoringAgent<G> {
 public:
-    explicit AfterstateAgent(std::unique_ptr<Valuer<G>> valuer) : valuer_(std::move(valuer)) {}
+    explicit AfterstateAgent(std::unique_ptr<Predictor<G>> predictor) : predictor_(std::move(predictor)) {}
 
     int keep_best(const GameState<G>& game, typename G::MoveList& moves) override {
         afterstates_.clear();
         for (const auto move : moves) afterstates_.push_back(G::play(game.position(), move));
-        const std::span<const float> logits = valuer_->logits(afterstates_);
+        const std::span<const float> logits = predictor_->logits(afterstates_);
         return logit_to_score(
             this->keep_highest(moves, 0.0F, [&](std::size_t i, float /*best*/) { return -logits[i]; }));
     }
 
 private:
-    std::unique_ptr<Valuer<G>> valuer_;
+    std::unique_ptr<Predictor<G>> predictor_;
     std::vector<typename G::Position> afterstates_;
 };
 
 template <Game G>
 AgentFactory<G> afterstate_agents(const Model& model) {
-    return [make_valuer = model_valuers<G>(model)](const AgentOptions&) {
-        return std::make_unique<AfterstateAgent<G>>(make_valuer());
+    return [make_predictor = model_predictors<G>(model)](const AgentOptions&) {
+        return std::make_unique<AfterstateAgent<G>>(make_predictor());
     };
 }
 

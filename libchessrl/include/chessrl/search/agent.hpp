@@ -2,7 +2,7 @@
 
 #include <chessrl/core/executor.hpp>
 #include <chessrl/games/game_state.hpp>
-#include <chessrl/models/evaluator.hpp>
+#include <chessrl/models/evaluators/evaluator.hpp>
 #include <chessrl/search/limits.hpp>
 
 #include <functional>

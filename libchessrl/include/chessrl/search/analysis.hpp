@@ -16,7 +16,7 @@ struct LikelyMove {
 template <Game G>
 std::vector<LikelyMove<G>> likeliest_moves(const Model& model, const GameState<G>& game, std::size_t count) {
     const auto moves = game.legal_moves();
-    const auto predictor = model_predictors<G>(model)();
+    const auto predictor = policy_predictors<G>(model)();
     predictor->add(game.position(), moves);
     std::vector<LikelyMove<G>> ranked;
     for (const float probability : predictor->run().probabilities(0)) {

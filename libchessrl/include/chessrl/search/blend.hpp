@@ -1,8 +1,8 @@
 #pragma once
 
 #include <chessrl/core/math.hpp>
-#include <chessrl/models/heuristic.hpp>
-#include <chessrl/models/valuer.hpp>
+#include <chessrl/models/evaluators/heuristic.hpp>
+#include <chessrl/models/predictor.hpp>
 
 #include <cmath>
 
@@ -30,7 +30,7 @@ public:
     using Heuristic = std::function<float(const Position&)>;
 
     /// At a weight of 1, `network` may be null.
-    Blend(std::shared_ptr<Valuer<G>> network, float weight, Heuristic heuristic = heuristic_value<G>)
+    Blend(std::shared_ptr<Predictor<G>> network, float weight, Heuristic heuristic = heuristic_value<G>)
         : network_(std::move(network)), weight_(weight), heuristic_(std::move(heuristic)) {
         if (weight < 0 || weight > 1 || std::isnan(weight))
             fail("the heuristic's weight must be from 0 to 1, not {}", weight);
@@ -50,7 +50,7 @@ public:
     [[nodiscard]] const Divergence& divergence() const { return divergence_; }
 
 private:
-    std::shared_ptr<Valuer<G>> network_;
+    std::shared_ptr<Predictor<G>> network_;
     float weight_;
     Heuristic heuristic_;
     std::vector<float> values_;

@@ -128,7 +128,7 @@ private:
         }
         for (std::size_t i = 1; i <= busy; ++i) tree_.abandon(paths_[size - i]);
         if (asked > 0) {
-            const PolicyInference& answers = predictor_->run();
+            const Predictions& answers = predictor_->run();
             for (std::size_t i = 0; i < asked; ++i) tree_.expand(paths_[i], answers.probabilities(i), answers.value(i));
         }
         return tree_.visits() - visits_before;
@@ -162,7 +162,7 @@ AgentFactory<G> mcts_agents(const PredictorFactory<G>& make, const MctsOptions& 
 
 template <Game G>
 AgentFactory<G> mcts_agents(const Model& model, const MctsOptions& options = {}) {
-    return mcts_agents<G>(model_predictors<G>(model), options);
+    return mcts_agents<G>(policy_predictors<G>(model), options);
 }
 
 #define CHESSRL_DECLARE(G)                                                                          \

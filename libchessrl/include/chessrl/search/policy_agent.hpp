@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/models/valuer.hpp>
+#include <chessrl/models/predictor.hpp>
 #include <chessrl/search/scoring_agent.hpp>
 
 namespace chessrl {
@@ -13,7 +13,7 @@ public:
 
     int keep_best(const GameState<G>& game, typename G::MoveList& moves) override {
         predictor_->add(game.position(), moves);
-        const PolicyInference& answers = predictor_->run();
+        const Predictions& answers = predictor_->run();
         this->keep_highest(moves, 0.0F, [&](std::size_t i, float /*best*/) { return answers.probabilities(0)[i]; });
         return logit_to_score(value_to_logit(answers.value(0)));
     }
@@ -25,7 +25,7 @@ private:
 template <Game G>
 AgentFactory<G> policy_agents(const Model& model) {
     return
-        [make = model_predictors<G>(model)](const AgentOptions&) { return std::make_unique<PolicyAgent<G>>(make()); };
+        [make = policy_predictors<G>(model)](const AgentOptions&) { return std::make_unique<PolicyAgent<G>>(make()); };
 }
 
 }  // namespace chessrl

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <chessrl/games/catalog.hpp>
-#include <chessrl/models/cached_evaluator.hpp>
-#include <chessrl/models/nnue.hpp>
-#include <chessrl/models/nnue_evaluator.hpp>
-#include <chessrl/models/valuer.hpp>
+#include <chessrl/models/evaluators/cached_evaluator.hpp>
+#include <chessrl/models/evaluators/network_evaluator.hpp>
+#include <chessrl/models/evaluators/nnue_evaluator.hpp>
+#include <chessrl/models/nnue/nnue.hpp>
+#include <chessrl/models/predictor.hpp>
 #include <chessrl/search/alpha_beta.hpp>
 
 namespace chessrl {
@@ -15,19 +16,19 @@ AgentFactory<G> alpha_beta_agents(const E& evaluator) {
     return [evaluator](const AgentOptions& options) { return std::make_unique<AlphaBeta<G, E>>(evaluator, options); };
 }
 
-/// Alpha-beta searches that run a model's whole network at each node.
+/// Alpha-beta searches that run a model's network in floats at each node.
 template <Game G>
 AgentFactory<G> plain_searchers(const Model& model) {
-    return [make_valuer = model_valuers<G>(model)](const AgentOptions& options) {
-        const auto evaluator = [&] { return PlainEvaluator<G>(make_valuer()); };
-        return std::make_unique<AlphaBeta<G, PlainEvaluator<G>>>(evaluator(), options, evaluator);
+    return [network = load_network_for_play(GameEncodings::of<G>(), model)](const AgentOptions& options) {
+        const auto evaluator = [&] { return NetworkEvaluator<G>(network); };
+        return std::make_unique<AlphaBeta<G, NetworkEvaluator<G>>>(evaluator(), options, evaluator);
     };
 }
 
 /// Alpha-beta searches on a model's values, incremental where the model allows.
 template <Game G>
 AgentFactory<G> model_searchers(const Model& model) {
-    if (model.architecture != Nnue::architecture) return plain_searchers<G>(model);
+    if (model.architecture != NnueWeights::architecture) return plain_searchers<G>(model);
     if constexpr (G::relations > 0) {
         return alpha_beta_agents<G>(CachedEvaluator<G, NnueEvaluator<G>>(NnueEvaluator<G>(model)));
     } else {

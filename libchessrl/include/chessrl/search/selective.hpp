@@ -45,7 +45,7 @@ public:
     };
 
     /// Values positions by `network` and the heuristic, as the options weigh them.
-    Selective(std::shared_ptr<Valuer<G>> network, const SelectiveOptions& options,
+    Selective(std::shared_ptr<Predictor<G>> network, const SelectiveOptions& options,
               std::function<void(const Backup&)> on_backup = {})
         : options_(options),
           blend_(std::move(network), static_cast<float>(options.heuristic_weight)),
@@ -195,9 +195,9 @@ private:
 template <Game G>
 AgentFactory<G> selective_agents(const Model* model, const SelectiveOptions& options) {
     options.check();
-    const auto make_valuer = model != nullptr ? model_valuers<G>(*model) : nullptr;
+    const auto make_predictor = model != nullptr ? model_predictors<G>(*model) : nullptr;
     return [=](const AgentOptions&) {
-        return std::make_unique<Selective<G>>(make_valuer ? make_valuer() : nullptr, options);
+        return std::make_unique<Selective<G>>(make_predictor ? make_predictor() : nullptr, options);
     };
 }
 

@@ -1,4 +1,4 @@
-#include "autodiff/ops/shape_rules.hpp"
+#include "autodiff/ops/boards.hpp"
 
 namespace chessrl {
 namespace {
@@ -18,7 +18,20 @@ bool suits_fused_kernels(const SparseBatch& views, const Var& w) {
     return true;
 }
 
+void require_blocks(const char* op, const Var& x, const Var& block) {
+    require_fit(op,
+                x.shape.rank() == 2 && block.shape.rank() == 2 && block.size() > 0 && x.shape[1] == block.shape[1] &&
+                    x.shape[0] % block.shape[0] == 0,
+                x, block);
+}
+
 }  // namespace
+
+Var add_to_each_block(const Var& x, const Var& block) {
+    require_blocks("add_to_each_block", x, block);
+    return reshape(add_bias(reshape(x, {x.size() / block.size(), block.size()}), reshape(block, {block.size()})),
+                   x.shape);
+}
 
 Var select_bucket(const Var& x, std::size_t buckets, std::span<const std::uint32_t> bucket_of) {
     graph_of("select_bucket", x);
@@ -37,8 +50,9 @@ Var select_bucket(const Var& x, std::size_t buckets, std::span<const std::uint32
 }
 
 Var perspective_layers(const SparseBatch& views, const Var& w, const Var& bias, const Var& output,
-                       std::span<const std::uint32_t> bucket_of) {
+                       std::span<const std::uint32_t> bucket_of, const std::optional<Var>& shared) {
     constexpr const char* op = "perspective_layers";
+    if (shared) require_blocks(op, w, *shared);
     require_bias(op, w, bias);
     require_fit(op, output.shape.rank() == 2 && output.shape[0] == 2 * w.shape[1] && output.shape[1] <= UINT16_MAX, w,
                 output);
@@ -49,8 +63,10 @@ Var perspective_layers(const SparseBatch& views, const Var& w, const Var& bias, 
     GradGraph* graph = w.graph;
     const SparseVar input = sparse_input(*graph, views, w.shape[0]);
 
-    const bool trained = w.needs_gradient || bias.needs_gradient || output.needs_gradient;
-    if (graph->backend().on_host() && suits_fused_kernels(views, w)) {
+    const bool trained = w.needs_gradient;
+    const bool trained_alike = bias.needs_gradient == trained && output.needs_gradient == trained &&
+                               (!shared || shared->needs_gradient == trained);
+    if (trained_alike && graph->backend().on_host() && suits_fused_kernels(views, w)) {
         const PerspectiveLayers layers{input.entries,
                                        w.shape[1],
                                        w.value,
@@ -59,16 +75,19 @@ Var perspective_layers(const SparseBatch& views, const Var& w, const Var& bias, 
                                        output.shape[1],
                                        graph->upload(bucket_of),
                                        graph->scratch(positions * 2 * w.shape[1]),
-                                       graph->scratch(views.columns.size() + 3 * positions)};
+                                       graph->scratch(views.columns.size() + 3 * positions),
+                                       shared ? shared->value : nullptr,
+                                       shared ? shared->shape[0] : 0};
         float* y = graph->scratch(positions);
+        const std::array operands{Operand(w), Operand(bias), Operand(output), Operand(shared)};
         if (graph->backend().perspective_layers(layers, y)) {
             return graph->record({positions, 1}, y, trained, [=](const float* dy) {
-                graph->backend().perspective_layers_backward(layers, dy, graph->gradient(w), graph->gradient(bias),
-                                                             graph->gradient(output));
+                graph->backend().perspective_layers_backward(layers, dy, operands[0].gradient(), operands[1].gradient(),
+                                                             operands[2].gradient(), operands[3].gradient());
             });
         }
     }
-    const Var units = dense(input, w, bias, Activation::squared_clipped_relu);
+    const Var units = dense(input, shared ? add_to_each_block(w, *shared) : w, bias, Activation::squared_clipped_relu);
     return select_bucket(matmul(reshape(units, {positions, output.shape[0]}), output), output.shape[1], bucket_of);
 }
 

@@ -2,9 +2,10 @@
 
 namespace chessrl {
 
-A2cLoss a2c_loss(GradGraph& graph, const ActorCritic& network, const A2cBatch& batch, float temperature,
+A2cLoss a2c_loss(GradGraph& graph, const Network& network, const A2cBatch& batch, float temperature,
                  const A2cSettings& settings) {
-    const auto [log_probabilities, values] = network.forward(graph, batch.positions, temperature);
+    const auto [log_probabilities, values] = network.forward(
+        graph, batch.positions, {.policy = true, .value = ValueForm::reward, .temperature = temperature});
     const Var advantages = graph.constant(batch.advantages, values.shape);
     const Var policy = -1 * sum(gather(log_probabilities, batch.chosen) * advantages);
     const Var errors = values - graph.constant(batch.value_targets, values.shape);

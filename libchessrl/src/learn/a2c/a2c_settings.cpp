@@ -1,5 +1,6 @@
 #include <chessrl/learn/a2c/a2c_settings.hpp>
-#include <chessrl/models/actor_critic.hpp>
+#include <chessrl/learn/network_settings.hpp>
+#include <chessrl/models/networks/actor_critic.hpp>
 
 namespace chessrl {
 
@@ -31,16 +32,19 @@ A2cSettings A2cSettings::preset(std::string_view name) {
 }
 
 void A2cSettings::adopt(const Model& init) {
-    const auto sizes = ActorCritic::hidden_sizes(init);
-    hidden1 = static_cast<int>(sizes[0]);
-    hidden2 = static_cast<int>(sizes[1]);
-    view = BoardState::view_named(init.encoding) == View::white ? "white" : "mover";
+    const NetworkDesign design = design_of(init);
+    network = design.network;
+    if (design.widths.empty()) return;
+    hidden1 = design.widths.front();
+    hidden2 = design.widths.back();
+    view = setting_of(design.view);
 }
 
 SettingList A2cSettings::describe() {
     return {
-        {"hidden1", hidden1, 1, ActorCritic::max_hidden, "Units in the first hidden layer"},
-        {"hidden2", hidden2, 1, ActorCritic::max_hidden, "Units in the second hidden layer"},
+        network_setting(network, "The network; it needs a policy").added(R"("actor-critic")"),
+        {"hidden1", hidden1, 1, max_actor_critic_width, "Units in the first hidden layer"},
+        {"hidden2", hidden2, 1, max_actor_critic_width, "Units in the second hidden layer"},
         {"seed", seed, "The source of all randomness"},
         {"chess960", chess960, "Start games from Chess960 positions"},
         {"view", view, {"mover", "white"}, "Whose side the board is seen from"},

@@ -2,6 +2,7 @@
 #include <chessrl/core/math.hpp>
 #include <chessrl/core/profile.hpp>
 #include <chessrl/learn/a2c/a2c_trainer.hpp>
+#include <chessrl/learn/network_settings.hpp>
 
 #include <algorithm>
 
@@ -16,10 +17,10 @@ Random a2c_stream(const A2cSettings& settings, A2cStream stream, std::uint64_t s
 
 constexpr std::size_t opponent_count = 3;
 
-JobInfo a2c_info(const BoardState& encoding, std::string_view record_extension, const A2cSettings& settings) {
+JobInfo a2c_info(std::string_view game, std::string_view record_extension, const A2cSettings& settings) {
     if (settings.greedy_share + settings.random_share > 1) fail("greedy_share and random_share add up to more than 1");
     return {"a2c",
-            std::string(encoding.game),
+            std::string(game),
             std::string(record_extension),
             to_json(validated(settings).describe()),
             {{"loss", "Total loss"},
@@ -65,28 +66,28 @@ Rollout::Totals merge_chunks(std::span<const Bytes> results, std::string& record
     return all;
 }
 
-ActorCritic first_actor_critic(const BoardState& encoding, const A2cSettings& settings, const Model* init,
-                               Backend& backend) {
-    const std::array<std::size_t, 2> sizes{static_cast<std::size_t>(settings.hidden1),
-                                           static_cast<std::size_t>(settings.hidden2)};
-    if (init == nullptr)
-        return {encoding, sizes[0], sizes[1], a2c_stream(settings, A2cStream::initial_weights), backend};
-    if (const auto given = ActorCritic::hidden_sizes(*init); given != sizes) {
-        fail("hidden1 and hidden2 are {} and {}, but the init model has {} and {}", sizes[0], sizes[1], given[0],
-             given[1]);
-    }
-    return {encoding, *init, backend};
+std::unique_ptr<Network> first_a2c_network(const GameEncodings& game, const A2cSettings& settings, const Model* init,
+                                           Backend& backend) {
+    const NetworkDesign design{.network = settings.network,
+                               .widths = {settings.hidden1, settings.hidden2},
+                               .view = view_of_setting(settings.view)};
+    auto network = starting_network(game, design, init, a2c_stream(settings, A2cStream::initial_weights), backend);
+    if (!network->has_policy())
+        fail("a2c needs a network with a policy, and the network {} has none", network->architecture());
+    refuse_batch_normalisation(*network, "a2c");
+    check_network_settings(settings, *network, init != nullptr, {"network", "hidden1", "hidden2", "view"});
+    return network;
 }
 
 }  // namespace
 
-A2cTrainer::A2cTrainer(const BoardState& encoding, std::string_view record_extension, const A2cSettings& settings,
+A2cTrainer::A2cTrainer(const GameEncodings& game, std::string_view record_extension, const A2cSettings& settings,
                        const Model* init, Backend& backend)
-    : Learner(a2c_info(encoding, record_extension, settings), init),
-      settings_(settings),
-      network_(first_actor_critic(encoding, settings, init, backend)),
-      state_(network_.parameters(), {}),
-      snapshot_(network_.parameters()),
+    : Learner(a2c_info(game.pieces.game(), record_extension, settings), init),
+      settings_(validated(settings)),
+      network_(first_a2c_network(game, settings_, init, backend)),
+      state_(network_->parameters(), {}),
+      snapshot_(network_->parameters()),
       gradients_(snapshot_.zeros()) {}
 
 float A2cTrainer::temperature() const {
@@ -118,7 +119,7 @@ const Buffer& A2cTrainer::games_chunk(std::size_t chunk, Rollout& rollout, ByteW
 
 void A2cTrainer::rate_weights(StepContext& context, const Parameters& weights, std::uint64_t steps,
                               StepReport& report) const {
-    const Evaluation evaluation{network_.model(weights), steps, network_.model(snapshot_), context.stop_flag()};
+    const Evaluation evaluation{network_->model(weights), steps, network_->model(snapshot_), context.stop_flag()};
     const bool keeps_games = evaluation_number(steps) > 0 && is_sampled(evaluation_number(steps));
     const auto play = [&](std::size_t opponent, int /*worker*/, ByteWriter& result) {
         const ProfileZone zone("a2c: evaluation");
@@ -169,7 +170,7 @@ float A2cTrainer::rate() const {
 
 StepReport A2cTrainer::step(StepContext& context) {
     while (std::ssize(rollouts_) < context.workers())
-        rollouts_.push_back(std::make_unique<Rollout>(network_, state_.weights, settings_));
+        rollouts_.push_back(std::make_unique<Rollout>(*network_, state_.weights, settings_));
     const std::size_t game_chunks =
         (settings_.games_per_step + settings_.games_per_chunk - 1) / settings_.games_per_chunk;
     const auto play = [&](std::size_t chunk, int worker, ByteWriter& result) {

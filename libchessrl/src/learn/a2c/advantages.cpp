@@ -6,14 +6,14 @@
 
 namespace chessrl {
 
-std::vector<Lesson> estimate_advantages(const Trajectory& game, const A2cSettings& settings) {
+std::vector<TurnTargets> estimate_advantages(const Trajectory& game, const A2cSettings& settings) {
     const bool finished = game.result != Result::unfinished;
     Trajectory::Turn next = game.end;
     double next_value = finished ? reward(game.result, next.mover) : next.value;
     double next_advantage = 0;
     double penalty = 0;
-    std::vector<Lesson> lessons(game.turns.size());
-    for (std::size_t i = lessons.size(); i-- > 0;) {
+    std::vector<TurnTargets> estimates(game.turns.size());
+    for (std::size_t i = estimates.size(); i-- > 0;) {
         const Trajectory::Turn& turn = game.turns[i];
         const int sign = next.mover == turn.mover ? 1 : -1;
         const double gain = settings.material_reward * (sign * next.material - turn.material) / 100;
@@ -24,12 +24,12 @@ std::vector<Lesson> estimate_advantages(const Trajectory& game, const A2cSetting
         }
 
         const double advantage = gain + discount * (next_value + settings.lambda * next_advantage) - turn.value;
-        lessons[i] = {static_cast<float>(advantage - penalty), static_cast<float>(turn.value + advantage)};
+        estimates[i] = {static_cast<float>(advantage - penalty), static_cast<float>(turn.value + advantage)};
         next = turn;
         next_value = turn.value;
         next_advantage = advantage;
     }
-    return lessons;
+    return estimates;
 }
 
 void whiten(std::span<float> advantages, double floor) {

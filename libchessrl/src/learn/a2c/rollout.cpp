@@ -10,7 +10,7 @@ constexpr std::size_t slice_size = 128;
 
 }  // namespace
 
-Rollout::Rollout(const ActorCritic& network, const Parameters& weights, const A2cSettings& settings)
+Rollout::Rollout(const Network& network, const Parameters& weights, const A2cSettings& settings)
     : network_(&network),
       weights_(&weights),
       settings_(&settings),
@@ -37,27 +37,27 @@ void Rollout::start(std::size_t games, float temperature, bool may_resign, Rando
     }
 }
 
-void Rollout::infer(const PolicyBatch& observations, std::span<const Question> questions) {
+const Predictions& Rollout::infer(const InputBatch& observations, std::span<const Question> questions) {
     asked_.clear();
     for (const Question& question : questions)
-        asked_.append(observations, question.game, question.game + 1, network_->encoding().squares);
-    inference_.run(*network_, *weights_, asked_, temperature_);
+        network_->encoding().append(observations, question.game, question.game + 1, asked_);
+    return inference_.predict(*network_, *weights_, asked_, temperature_);
 }
 
-void Rollout::choose(const PolicyBatch& observations, std::span<const Question> questions,
+void Rollout::choose(const InputBatch& observations, std::span<const Question> questions,
                      std::span<std::uint32_t> choices) {
     for (std::size_t first = 0; first < questions.size(); first += slice_size)
         choose_slice(observations, questions.subspan(first, std::min(slice_size, questions.size() - first)), choices);
 }
 
-void Rollout::choose_slice(const PolicyBatch& observations, std::span<const Question> questions,
+void Rollout::choose_slice(const InputBatch& observations, std::span<const Question> questions,
                            std::span<std::uint32_t> choices) {
-    infer(observations, questions);
+    const Predictions& answers = infer(observations, questions);
     for (std::size_t i = 0; i < questions.size(); ++i) {
         Played& game = games_[questions[i].game];
         std::uint32_t& choice = choices[questions[i].game];
         Trajectory::Turn turn = questions[i].turn;
-        turn.value = inference_.value(i);
+        turn.value = answers.value(i);
         if (!game.despaired && turn.value < -settings_->resign_value) {
             game.despaired = turn.mover;
             if (game.may_resign) {
@@ -65,7 +65,7 @@ void Rollout::choose_slice(const PolicyBatch& observations, std::span<const Ques
                 continue;
             }
         }
-        choice = static_cast<std::uint32_t>(inference_.sample(i, random_));
+        choice = static_cast<std::uint32_t>(answers.sample(i, random_));
         game.trajectory.turns.push_back(turn);
         game.rows.push_back(static_cast<std::uint32_t>(totals_.turns));
 
@@ -76,18 +76,15 @@ void Rollout::choose_slice(const PolicyBatch& observations, std::span<const Ques
         }
         A2cBatch& slice = slices_[slices_used_ - 1];
         slice.chosen.push_back(slice.positions.offsets.back() + choice);
-        slice.positions.append(asked_, i, i + 1, network_->encoding().squares);
+        network_->encoding().append(asked_, i, i + 1, slice.positions);
     }
 }
 
-void Rollout::finish(const PolicyBatch& observations, const Question& last, Result result) {
+void Rollout::finish(const InputBatch& observations, const Question& last, Result result) {
     Played& game = games_[last.game];
     game.trajectory.end = last.turn;
     game.trajectory.result = result;
-    if (result == Result::unfinished) {
-        infer(observations, {&last, 1});
-        game.trajectory.end.value = inference_.value(0);
-    }
+    if (result == Result::unfinished) game.trajectory.end.value = infer(observations, {&last, 1}).value(0);
     totals_.plies += last.turn.ply;
     totals_.decisive += reward(result, white) != 0 ? 1 : 0;
     if (game.despaired && game.may_resign) {
@@ -103,10 +100,10 @@ const Buffer& Rollout::learn() {
     std::vector<float> advantages(totals_.turns);
     std::vector<float> targets(totals_.turns);
     for (const Played& game : games_) {
-        const std::vector<Lesson> lessons = estimate_advantages(game.trajectory, *settings_);
-        for (std::size_t turn = 0; turn < lessons.size(); ++turn) {
-            advantages[game.rows[turn]] = lessons[turn].advantage;
-            targets[game.rows[turn]] = lessons[turn].value_target;
+        const std::vector<TurnTargets> estimates = estimate_advantages(game.trajectory, *settings_);
+        for (std::size_t turn = 0; turn < estimates.size(); ++turn) {
+            advantages[game.rows[turn]] = estimates[turn].advantage;
+            targets[game.rows[turn]] = estimates[turn].value_target;
         }
     }
     whiten(advantages, settings_->whitening_floor);

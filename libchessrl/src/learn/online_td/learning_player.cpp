@@ -32,8 +32,8 @@ LearningModel::LearningModel(Model model, const std::filesystem::path& file, OnF
     if (file_->on_file) file_->on_file(file);
 }
 
-void LearningModel::save(const ApprenticeBase& apprentice) const {
-    Model learned = apprentice.network().model(apprentice.state().weights);
+void LearningModel::save(const OnlineNetworkBase& online) const {
+    Model learned = online.network().model(online.state().weights);
     SelectiveOptions::of(first_).store(learned);
     Json recipe = parse_json(first_.recipe);
     recipe["learned_in_play_from"] = sha256(first_);  // the recipe alone no longer makes it

@@ -1,5 +1,6 @@
+#include <chessrl/learn/network_settings.hpp>
 #include <chessrl/learn/online_td/online_td_settings.hpp>
-#include <chessrl/models/nnue.hpp>
+#include <chessrl/models/networks/value_cnn.hpp>
 
 namespace chessrl {
 
@@ -10,22 +11,17 @@ OnlineTdSettings OnlineTdSettings::preset(std::string_view name) {
 }
 
 void OnlineTdSettings::adopt(const Model& init) {
-    network = init.architecture;
-    if (network == Nnue::architecture) {
-        hidden = static_cast<int>(init.file.at("hidden.bias").shape.size());
-    } else if (network == ValueCnn::architecture) {
-        channels = ValueCnn::channels_of(init);
-        hidden = ValueCnn::hidden_of(init);
-    } else {
-        fail("online-td trains an nnue or a value-cnn, and the model is {}", quote(init.architecture));
-    }
+    const NetworkDesign design = design_of(init);
+    network = design.network;
+    if (!design.widths.empty()) hidden = design.widths.back();
+    if (design.widths.size() > 1) channels.assign(design.widths.begin(), design.widths.end() - 1);
 }
 
 SettingList OnlineTdSettings::describe() {
     SettingList settings{
-        {"network", network, {"nnue", "value-cnn"}, "td's sparse network, or convolutions with average pooling"},
-        {"channels", channels, 1, ValueCnn::max_width, "The outputs of each convolution of a value-cnn"},
-        {"hidden", hidden, 1, ValueCnn::max_width, "Hidden units: after the pooling, or for each view of an nnue"},
+        network_setting(network, "The network: nnue is td's, and value-cnn has convolutions with average pooling"),
+        {"channels", channels, 1, max_value_cnn_width, "The outputs of each convolution of a value-cnn"},
+        {"hidden", hidden, 1, max_value_cnn_width, "Hidden units: after the pooling, or for each view of an nnue"},
         {"seed", seed, "The source of all randomness"},
         {"chess960", chess960, "Start games from Chess960 positions"},
         {"opening_plies", opening_plies, 0, 100, "A game starts with this many random plies, or one more"},

@@ -7,7 +7,7 @@
 namespace chessrl {
 namespace {
 
-/// The apprentice's first weights take stream 0.
+/// The network's first weights take stream 0.
 struct OnlineStream {
     enum : std::uint8_t { opening = 1, exploration, outcome_order };
 };
@@ -18,7 +18,7 @@ JobInfo online_td_info(std::string_view game, std::string_view record_extension,
     return {"online-td",
             std::string(game),
             std::string(record_extension),
-            to_json(settings.describe()),
+            to_json(validated(std::move(settings)).describe()),
             {{"online_loss", "Squared error against the search"},
              {"outcome_loss", "Squared error against the outcome"},
              {"heuristic_weight", "The heuristic's weight"},
@@ -34,12 +34,12 @@ JobInfo online_td_info(std::string_view game, std::string_view record_extension,
 
 }  // namespace
 
-OnlineTdTrainer::OnlineTdTrainer(std::shared_ptr<ApprenticeBase> apprentice, std::string_view game,
+OnlineTdTrainer::OnlineTdTrainer(std::shared_ptr<OnlineNetworkBase> online, std::string_view game,
                                  std::string_view record_extension, const OnlineTdSettings& settings, const Model* init)
     : Learner(online_td_info(game, record_extension, settings), init),
       settings_(settings),
-      apprentice_(std::move(apprentice)),
-      state_(apprentice_->state()),
+      online_(std::move(online)),
+      state_(online_->state()),
       course_{.weight = static_cast<float>(settings.search.heuristic_weight)} {}
 
 Random OnlineTdTrainer::opening_random() const { return {settings_.seed, {OnlineStream::opening, progress().games}}; }
@@ -57,14 +57,14 @@ int OnlineTdTrainer::end_game(StepContext& context, Result result, int plies, Co
     std::vector<int> order(plies);
     std::iota(order.begin(), order.end(), 0);
     Random random(settings_.seed, {OnlineStream::outcome_order, progress().games});
-    apprentice_->set_pace(rate(), outcome_batch);
+    online_->set_rate_and_batch(rate(), outcome_batch);
     for (int epoch = 0; epoch < scaling.epochs; ++epoch) {
         random.shuffle(std::span(order));
         for (const int ply : order) {
             context.check_stop();
-            teach_outcome(ply, result);
+            train_on_outcome(ply, result);
         }
-        apprentice_->update();
+        online_->update();
     }
 
     if (const auto divergence = per(course.divergence_sum, course.divergence_count)) {
@@ -81,18 +81,18 @@ StepReport OnlineTdTrainer::step(StepContext& context) {
     Course course = course_;
     if (just_changed("heuristic_weight")) course.weight = static_cast<float>(settings_.search.heuristic_weight);
     const float live_rate = rate() * course.live_rate;
-    apprentice_->drop_lessons();
-    apprentice_->state() = state_;
-    apprentice_->use_threads(&context.executor());
-    apprentice_->stop_on(context.stop_flag());
-    apprentice_->set_pace(live_rate, settings_.batch);
+    online_->discard_pending();
+    online_->state() = state_;
+    online_->use_threads(&context.executor());
+    online_->stop_on(context.stop_flag());
+    online_->set_rate_and_batch(live_rate, settings_.batch);
 
     SelectiveOptions options = settings_.search;
     options.heuristic_weight = course.weight;
     const Searched searched = search_move(
         context, options, Random(settings_.seed, {OnlineStream::exploration, progress().steps}), course.moves);
-    apprentice_->update();
-    const auto online = apprentice_->take_losses();
+    online_->update();
+    const auto in_search = online_->take_losses();
     course.divergence_sum += static_cast<float>(searched.divergence.sum.value());
     course.divergence_count += searched.divergence.count;
     course.online_positions += searched.interior_nodes;
@@ -107,18 +107,18 @@ StepReport OnlineTdTrainer::step(StepContext& context) {
         if (outcome->over()) white_score = (1 + reward(outcome->result, white)) / 2.0;
         if (is_sampled(progress().games + 1)) report.records = record(*outcome);
     }
-    const auto of_outcome = apprentice_->take_losses();
+    const auto of_outcome = online_->take_losses();
 
-    Trainable& updated = apprentice_->state();
-    if (settings_.averaging > 0 && online.updates > 0)
+    Trainable& updated = online_->state();
+    if (settings_.averaging > 0 && in_search.updates > 0)
         updated.update_average(progress().steps + 1, settings_.averaging);
     check_divergence(progress().steps + 1, [&] {
         updated.check_finite();
-        apprentice_->network().check_playable(settings_.averaging > 0 ? updated.average : updated.weights);
+        online_->network().check_playable(settings_.averaging > 0 ? updated.average : updated.weights);
     });
     std::swap(state_, updated);
     course_ = std::move(course);
-    report.metrics = {per(online.sum, online.updates),
+    report.metrics = {per(in_search.sum, in_search.updates),
                       per(of_outcome.sum, of_outcome.updates),
                       options.heuristic_weight,
                       per(searched.divergence.sum.value(), searched.divergence.count),
@@ -131,7 +131,7 @@ StepReport OnlineTdTrainer::step(StepContext& context) {
 }
 
 Model OnlineTdTrainer::current_model() const {
-    Model model = apprentice_->network().model(settings_.averaging > 0 ? state_.average : state_.weights);
+    Model model = online_->network().model(settings_.averaging > 0 ? state_.average : state_.weights);
     SelectiveOptions options = settings_.search;
     options.heuristic_weight = course_.weight;
     options.store(model);
@@ -148,6 +148,8 @@ void OnlineTdTrainer::save(TensorFile& state) const {
 
 void OnlineTdTrainer::load(const Model& checkpoint) {
     const TensorFile& state = checkpoint.file;
+    online_->load(checkpoint);
+    state_ = online_->state();
     state_.load(state);
     const std::vector controllers = state.get<float>("state.controllers", {3});
     course_ = {state.get<std::uint32_t>("state.moves", {state.at("state.moves").shape.size()}),

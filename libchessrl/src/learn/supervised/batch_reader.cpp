@@ -1,3 +1,4 @@
+#include <chessrl/data/move_filter.hpp>
 #include <chessrl/learn/supervised/batch_reader.hpp>
 
 namespace chessrl {
@@ -28,7 +29,7 @@ void BatchReader::refill(detail::SamplePool<G>& pool) {
     if (pool.samples.size() - pool.first >= wanted) return;
     pool.samples.erase(pool.samples.begin(), pool.samples.begin() + std::exchange(pool.first, 0));
     while (const RawRecord* record = pool.samples.size() < wanted ? files_.next(pool.game) : nullptr) {
-        if (record->rated_below(options_.min_rating)) continue;
+        if (!MoveFilter{options_.min_rating}.sides(*record)[white]) continue;
         isa::run([&] {
             for (auto position = pool.game.start(); const auto move : pool.game.moves()) {
                 pool.samples.push_back({position, move, record->result});

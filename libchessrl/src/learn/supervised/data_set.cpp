@@ -4,17 +4,19 @@
 
 namespace chessrl {
 
-bool DataSet::GameFilter::keeps(const RawRecord& record, std::span<const std::uint64_t> earlier, std::uint64_t last) {
+bool DataSet::GameFilter::keeps(const RawRecord& record, Sides sides, std::span<const std::uint64_t> earlier,
+                                std::uint64_t last) {
     std::uint64_t game = last;
     for (const std::uint64_t position : earlier) game = mix64(game) + position;
     if (earlier.empty()) {
         ++empty;
-    } else if (record.rated_below(options_.min_rating)) {
+    } else if (!sides[white] && !sides[black]) {
         ++underrated;
     } else if (!seen_.insert(game).second) {
         ++repeated;
     } else {
         hash.add(fmt::format("{:x} {}\n", game, result_token(record.result)));
+        if (!sides[white] || !sides[black]) hash.add(sides[white] ? "white\n" : "black\n");
         keys.push_back(mix64(game));
         return true;
     }
@@ -23,8 +25,11 @@ bool DataSet::GameFilter::keeps(const RawRecord& record, std::span<const std::ui
 
 void DataSet::finish(GameFilter& filter, const RecordFiles& files) {
     const std::uint64_t games = filter.kept();
-    summary_ = fmt::format("{} games read and {} skipped. Left out: {} repeated, {} below min_rating, {} without moves",
-                           files.games(), files.skipped(), filter.repeated, filter.underrated, filter.empty);
+    const MoveFilter& moves = options_.moves;
+    const std::string unwanted =
+        moves.max_rating == 0 && moves.player.empty() ? "below min_rating" : "without " + moves.description();
+    summary_ = fmt::format("{} games read and {} skipped. Left out: {} repeated, {} {}, {} without moves",
+                           files.games(), files.skipped(), filter.repeated, filter.underrated, unwanted, filter.empty);
     if (games == 0) fail("there is no game to learn from: {}", summary_);
     sha256_ = filter.hash.finish();
     keys_ = std::move(filter.keys);
@@ -33,8 +38,11 @@ void DataSet::finish(GameFilter& filter, const RecordFiles& files) {
     summary_ += fmt::format(". A new run trains on {} games with {} positions, and validates on {} with {}.",
                             counts_[training].games, counts_[training].positions, counts_[validation].games,
                             counts_[validation].positions);
-    if (options_.validation > 0 && options_.unseen_below <= std::ranges::min(keys_))
-        summary_ += " The init model may have trained on any of them.";
+    if (counts_[training].positions == 0) fail("there is no position to learn from: {}", summary_);
+    if (!validates_only_below(options_.unseen_below))
+        summary_ +=
+            " The init model may have trained on those, so they pick the best weights and no figure is reported for "
+            "them.";
     if (spool_.bytes_on_disk() > 0) summary_ += fmt::format(" {} MB stream from disk.", spool_.bytes_on_disk() >> 20);
 }
 
@@ -43,8 +51,13 @@ std::uint64_t DataSet::split_key_for_options() const {
     const auto [lowest, highest] = std::ranges::minmax(keys_);
     const std::uint64_t by_share =
         options_.validation < 1 ? static_cast<std::uint64_t>(std::ldexp(options_.validation, 64)) : UINT64_MAX;
-    // Each part gets a game if it can, unless a model has seen that game already.
-    return std::min({std::max(by_share, lowest + 1), highest, options_.unseen_below});
+    // Each part gets a game if it can.
+    const std::uint64_t key = std::min(std::max(by_share, lowest + 1), highest);
+    return options_.unseen_below > lowest ? std::min(key, options_.unseen_below) : key;
+}
+
+bool DataSet::validates_only_below(std::uint64_t key) const {
+    return std::ranges::none_of(keys_, [&](std::uint64_t game) { return game >= key && game < least_training_key_; });
 }
 
 void DataSet::split_at(std::uint64_t key) {

@@ -1,6 +1,7 @@
+#include <chessrl/core/text.hpp>
+#include <chessrl/learn/network_settings.hpp>
 #include <chessrl/learn/supervised/supervised_settings.hpp>
-#include <chessrl/models/conv_net.hpp>
-#include <chessrl/models/nnue.hpp>
+#include <chessrl/models/networks/conv_net.hpp>
 
 namespace chessrl {
 
@@ -21,7 +22,7 @@ SupervisedSettings SupervisedSettings::preset(std::string_view name) {
     if (name == "v2") return v2;
     if (name == "v1") {
         SupervisedSettings v1 = v2;
-        v1.network = ConvNet::cnn;
+        v1.network = "cnn";
         v1.blocks = 0;
         v1.epochs = 100;
         v1.value_weight = 0;
@@ -40,33 +41,33 @@ SupervisedSettings SupervisedSettings::preset(std::string_view name) {
 }
 
 void SupervisedSettings::adopt(const Model& init) {
-    network = init.architecture;
-    blocks = 0;
-    relations = init.file.tensors.contains("relations.early");
-    if (init.architecture == Nnue::architecture) {
-        channels = static_cast<int>(init.file.at("hidden.bias").shape.size());
-        view = "mover";
-        return;
-    }
-    const auto trunk = ConvNet::Trunk::of(init);
-    if (trunk.residual) blocks = static_cast<int>(trunk.channels.size() / 2);
-    channels = static_cast<int>(trunk.channels.back());
-    view = BoardPlanes::view_named(init.encoding) == View::mover ? "mover" : "white";
+    const NetworkDesign design = design_of(init);
+    network = design.network;
+    blocks = design.blocks;
+    relations = design.relations;
+    if (design.widths.empty()) return;
+    channels = design.widths.back();
+    view = setting_of(design.view);
 }
 
 SettingList SupervisedSettings::describe() {
     return {
-        {"network",
-         network,
-         {"resnet", "cnn", "nnue"},
-         "Residual blocks, two plain convolutions, or td's network, which has no policy"},
-        {"blocks", blocks, 0, ConvNet::max_blocks, "Residual blocks of a resnet"},
-        {"channels", channels, 1, ConvNet::max_channels, "Channels of the trunk, or hidden units of an nnue"},
+        network_setting(
+            network,
+            "The network: residual blocks, two plain convolutions, td's nnue, which has no policy, or another"),
+        {"blocks", blocks, 0, max_residual_blocks, "Residual blocks of a resnet"},
+        {"channels", channels, 1, max_conv_channels, "Channels of the trunk, or hidden units of an nnue"},
         {"view", view, {"mover", "white"}, "Whose side the planes are seen from; the mover's also show attacks"},
         Setting("relations", relations, "An nnue also weighs attacks, mobility and pawn structure; draughts has none")
             .added("false"),
         {"seed", seed, "The source of all randomness"},
         {"min_rating", min_rating, 0, 9999, "Keep only games in which both players have this rating"},
+        Setting("max_rating", max_rating, 0, 9999,
+                "Keep only games in which neither player is above this rating; 0 for no limit")
+            .added("0"),
+        Setting("player", player, {}, "Learn only the moves of the player with this name")
+            .parsed_by([](std::string_view name) { return std::string(trim(name)); }, "a name, or nothing for all")
+            .added(R"("")"),
         {"max_games", max_games, 0, 2'000'000'000, "Stop reading when this many games are kept; 0 for all"},
         {"validation", validation, 0, 0.5, "About this share of the games is set aside, picked by their moves"},
         {"memory", memory, 1, 1'000'000, "Megabytes of games to keep in memory; the rest stream from a temporary file"},

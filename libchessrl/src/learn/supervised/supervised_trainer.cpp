@@ -1,5 +1,6 @@
 #include <chessrl/autodiff/schedules.hpp>
 #include <chessrl/core/profile.hpp>
+#include <chessrl/learn/network_settings.hpp>
 #include <chessrl/learn/supervised/supervised_trainer.hpp>
 
 #include "core/json.hpp"
@@ -34,7 +35,7 @@ JobInfo supervised_info(std::string_view game, std::string_view record_extension
     return {"supervised",
             std::string(game),
             std::string(record_extension),
-            to_json(settings.describe()),
+            to_json(validated(std::move(settings)).describe()),
             {{"loss", "Training loss"},
              {"top1", "Training: the move played is the likeliest"},
              {"top3", "Training: it is among the likeliest three"},
@@ -50,8 +51,19 @@ JobInfo supervised_info(std::string_view game, std::string_view record_extension
             /*revision=*/2};
 }
 
+std::unique_ptr<Network> first_supervised_network(const GameEncodings& game, const SupervisedSettings& settings,
+                                                  const Model* init, Backend& backend) {
+    const NetworkDesign design{
+        settings.network, {settings.channels}, settings.blocks, view_of_setting(settings.view), settings.relations};
+    auto network =
+        starting_network(game, design, init, Random(settings.seed, {SupervisedStream::initial_weights}), backend);
+    check_network_settings(settings, *network, init != nullptr, {"network", "blocks", "channels", "view", "relations"});
+    return network;
+}
+
 /// Sets `mean` to the average of the buffers that the readers hold next.
 void read_mean(std::span<ByteReader> readers, Buffer& mean) {
+    if (readers.empty()) return;
     const float share = 1 / static_cast<float>(readers.size());
     Buffer part = mean;
     mean.zero();
@@ -74,25 +86,28 @@ std::vector<ByteReader> read_tallies(std::span<const Bytes> results, Tally& tota
 
 DataOptions SupervisedTrainer::data_options(const SupervisedSettings& settings, const Model* init) {
     validated(settings);
-    return {settings.min_rating, static_cast<std::uint64_t>(settings.max_games), settings.validation,
-            unseen_below(init), static_cast<std::size_t>(settings.memory) << 20};
+    const MoveFilter moves{settings.min_rating, settings.max_rating, settings.player};
+    moves.validate();
+    return {moves, static_cast<std::uint64_t>(settings.max_games), settings.validation, unseen_below(init),
+            static_cast<std::size_t>(settings.memory) << 20};
 }
 
-SupervisedTrainer::SupervisedTrainer(const Student::Encodings& encodings, std::string_view record_extension,
+SupervisedTrainer::SupervisedTrainer(const GameEncodings& game, std::string_view record_extension,
                                      const SupervisedSettings& settings, DataSet data, const Model* init,
                                      Backend& backend)
-    : Learner(supervised_info(encodings.planes.game, record_extension, settings, data), init),
-      settings_(settings),
-      encodings_(encodings),
+    : Learner(supervised_info(game.pieces.game(), record_extension, settings, data), init),
+      settings_(validated(settings)),
+      game_(game),
       data_(std::move(data)),
-      student_(Student::make(encodings, settings, Random(settings.seed, {SupervisedStream::initial_weights}), init,
-                             backend)),
-      state_{{student_->parameters(), {.weight_decay = static_cast<float>(settings.weight_decay)}},
-             student_->statistics()},
+      network_(first_supervised_network(game, settings_, init, backend)),
+      state_{{network_->parameters(), {.weight_decay = static_cast<float>(settings.weight_decay)}},
+             network_->statistics()},
       unseen_below_(std::min(unseen_below(init), data_.least_training_key())),
-      gradients_(student_->parameters().zeros()) {
-    if (settings.network == Nnue::architecture && data_.counts(DataSet::training).results == 0)
-        fail("an nnue learns from results, and none of the games has one");
+      reports_validation_(data_.validates_only_below(unseen_below_)),
+      has_init_(init != nullptr),
+      gradients_(network_->parameters().zeros()) {
+    if (!network_->has_policy() && data_.counts(DataSet::training).results == 0)
+        fail("the network {} learns only from results, and none of the games has one", network_->architecture());
 }
 
 std::optional<std::uint64_t> SupervisedTrainer::last_step() const {
@@ -105,11 +120,10 @@ std::span<const Bytes> SupervisedTrainer::run_over(StepContext& context, const R
                                                    Buffer* mean_gradient) {
     if (std::ssize(workers_) < context.workers()) workers_.resize(context.workers());
     const std::uint64_t positions = data_.counts(range.part).positions;
-    const BoardPlanes* planes = settings_.network == Nnue::architecture ? nullptr : &encodings_.planes;
     const std::uint64_t size = range.last - range.first;
     const std::size_t chunks = (size + settings_.chunk - 1) / settings_.chunk;
     const auto run_piece = [&](std::size_t index, int thread, ByteWriter& result) -> const Buffer* {
-        if (!workers_[thread]) workers_[thread] = std::make_unique<Worker>(*student_);
+        if (!workers_[thread]) workers_[thread] = std::make_unique<Worker>(*network_);
         Worker& worker = *workers_[thread];
         worker.graph.stop_on(context.stop_flag());
         worker.examples.clear();
@@ -117,7 +131,7 @@ std::span<const Bytes> SupervisedTrainer::run_over(StepContext& context, const R
              place < range.first + size * (index + 1) / chunks; ++place) {
             const Permutation order(positions,
                                     Random(settings_.seed, {SupervisedStream::shuffle, range.part, place / positions}));
-            add_example(range.part, order(place % positions), planes, worker.examples, worker.scratch);
+            add_example(range.part, order(place % positions), worker.examples, worker.scratch);
         }
         if (worker.examples.rewards.empty()) return nullptr;
         chunk(worker, result);
@@ -132,7 +146,7 @@ void SupervisedTrainer::train_chunk(Worker& worker, ByteWriter& result) const {
     worker.gradients.zero();
     worker.graph.reset(state_.trainable.weights, &worker.gradients);
     Tally tally;
-    const auto [policy, value] = student_->losses(worker.graph, worker.examples, &worker.moments, tally);
+    const auto [policy, value] = supervised_losses(worker.graph, *network_, worker.examples, &worker.moments, tally);
     result.write(tally);
     write_buffer(result, worker.moments);
     // Nothing is read after this, so on a GPU the host goes on to the next batch.
@@ -155,12 +169,12 @@ void SupervisedTrainer::update(State& state, std::span<ByteReader> chunks) {
 
     check_divergence(progress().steps + 1, [&] {
         trainable.check_finite();
-        student_->check_playable(saved_weights(state));
+        network_->check_playable(saved_weights(state));
     });
 }
 
 Model SupervisedTrainer::model_of(const Parameters& weights, const Parameters& statistics) const {
-    Model model = student_->model(weights, statistics);
+    Model model = network_->model(weights, statistics);
     model.file.metadata[unseen_key] = std::to_string(unseen_below_);
     return model;
 }
@@ -172,7 +186,7 @@ Model SupervisedTrainer::candidate(StepContext& context, const State& state) {
         const auto measure = [&](Worker& worker, ByteWriter& result) {
             Tally tally;
             worker.graph.reset(state.trainable.average);
-            student_->losses(worker.graph, worker.examples, &worker.moments, tally);
+            supervised_losses(worker.graph, *network_, worker.examples, &worker.moments, tally);
             result.write(tally);
             write_buffer(result, worker.moments);
         };
@@ -185,12 +199,12 @@ Model SupervisedTrainer::candidate(StepContext& context, const State& state) {
 }
 
 Tally SupervisedTrainer::validate(StepContext& context, const Model& model) {
-    const auto player = Student::for_inference(encodings_, model, gradients_.backend());
+    const auto player = load_network_for_play(game_, model, gradients_.backend());
     const auto measure = [&](Worker& worker, ByteWriter& result) {
         const ProfileZone zone("supervised: validation");
         Tally tally;
         worker.graph.reset(player->parameters());
-        player->losses(worker.graph, worker.examples, nullptr, tally);
+        supervised_losses(worker.graph, *player, worker.examples, nullptr, tally);
         result.write(tally);
     };
     const auto positions =
@@ -200,12 +214,21 @@ Tally SupervisedTrainer::validate(StepContext& context, const Model& model) {
     return total;
 }
 
+void SupervisedTrainer::keep_if_best(Model model, const Tally& valid) {
+    const std::optional<double> loss = loss_of(valid);
+    if (!loss || (best_ && !(static_cast<float>(*loss) < best_loss_))) return;
+    best_ = std::move(model);
+    best_loss_ = static_cast<float>(*loss);
+}
+
 bool SupervisedTrainer::validation_follows(std::uint64_t steps) const {
     if (steps == 0 || data_.counts(DataSet::validation).positions == 0) return false;
     const auto epochs_after = [&](std::uint64_t done) {
         return done * settings_.batch / data_.counts(DataSet::training).positions;
     };
-    return steps % settings_.validate_every == 0 || epochs_after(steps) > epochs_after(steps - 1);
+    // Until it validates better, a run from an init model has only that model to show, so it validates early and often.
+    const bool is_early = has_init_ && std::cmp_less(steps, settings_.validate_every) && std::has_single_bit(steps);
+    return is_early || steps % settings_.validate_every == 0 || epochs_after(steps) > epochs_after(steps - 1);
 }
 
 float SupervisedTrainer::rate() const {
@@ -250,11 +273,13 @@ StepReport SupervisedTrainer::step(StepContext& context) {
         update(updated, chunks);
         Model model = candidate(context, updated);
         valid = validate(context, model);
-        state_ = std::move(updated);
-        if (const auto loss = loss_of(valid); loss && (!best_ || static_cast<float>(*loss) < best_loss_)) {
-            best_ = std::move(model);
-            best_loss_ = static_cast<float>(*loss);
+        if (has_init_ && progress().steps == 0) {
+            Model start = current_model();
+            const Tally of_start = validate(context, start);
+            keep_if_best(std::move(start), of_start);
         }
+        state_ = std::move(updated);
+        keep_if_best(std::move(model), valid);
     } else {
         update(state_, chunks);
     }
@@ -280,19 +305,19 @@ void SupervisedTrainer::save(TensorFile& state) const {
 }
 
 void SupervisedTrainer::load(const Model& checkpoint) {
+    unseen_below_ = unseen_below(&checkpoint);
+    has_init_ = !recipe_of(checkpoint).init_sha256.empty();
     if (checkpoint.file.metadata.contains(split_key)) {
         data_.split_at(checkpoint.file.count(split_key));
+        reports_validation_ = data_.validates_only_below(unseen_below_);
     } else {
         data_.split_by_seed(settings_.seed);
-        reports_validation_ = recipe_of(checkpoint).init_sha256.empty();
+        reports_validation_ = !has_init_;
     }
-    unseen_below_ = unseen_below(&checkpoint);
-    // A run from before a setting was added has the network of that time.
-    SupervisedSettings stored = settings_;
-    stored.adopt(checkpoint);
-    student_ = Student::make(encodings_, stored, Random(), &checkpoint, gradients_.backend());
-    state_ = {{student_->parameters(), state_.trainable.adam.options}, student_->statistics()};
-    gradients_ = student_->parameters().zeros();
+    // The settings do not describe every network: it may be an init model's, or from before a setting was added.
+    network_ = load_network(game_, checkpoint, gradients_.backend());
+    state_ = {{network_->parameters(), state_.trainable.adam.options}, network_->statistics()};
+    gradients_ = network_->parameters().zeros();
     workers_.clear();
     state_.trainable.load(checkpoint.file);
     state_.statistics.values().upload(

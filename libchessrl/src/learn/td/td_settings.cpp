@@ -1,23 +1,57 @@
+#include <chessrl/learn/network_settings.hpp>
 #include <chessrl/learn/td/td_settings.hpp>
-#include <chessrl/models/nnue.hpp>
-#include <chessrl/models/sparse_network.hpp>
+#include <chessrl/models/nnue/nnue.hpp>
+
+#include "core/json.hpp"
 
 namespace chessrl {
 
+namespace {
+
+/// About how many positions of self-play a model is worth. The models of the other learners are soon overtaken, so a
+/// run from one of those starts its schedules from zero.
+double experience_of(const Model& model) {
+    constexpr double positions_per_game = 80;
+    constexpr double of_trained_nnue = 1e7;
+    const Json recipe = parse_json(model.recipe);
+    const auto number = [&](const char* path) {
+        const Json::json_pointer pointer(path);
+        return recipe.contains(pointer) && recipe.at(pointer).is_number() ? recipe.at(pointer).get<double>() : 0.0;
+    };
+    const Json learner = recipe.contains("learner") ? recipe["learner"] : Json();
+    if (learner == "td")
+        return std::clamp(
+            number("/settings/head_start") + number("/steps") * number("/settings/games_per_step") * positions_per_game,
+            0.0, 1e12);
+    return learner == "nnue" || (learner.is_null() && model.architecture == NnueWeights::architecture) ? of_trained_nnue
+                                                                                                       : 0;
+}
+
+}  // namespace
+
 void TdSettings::adopt(const Model& init) {
-    relations = init.file.tensors.contains("relations.early");
-    if (init.architecture == Nnue::architecture) hidden = static_cast<int>(init.file.at("hidden.bias").shape.size());
-    if (init.architecture == SparseNetwork::architecture) {
+    const NetworkDesign design = design_of(init);
+    relations = design.relations;
+    head_start = experience_of(init);
+    if (!design.widths.empty()) hidden = design.widths.back();
+    // Only td's own form of the nnue can grow, and has weights that the squares share.
+    if (!init.file.tensors.contains("linear.weight") || init.architecture != NnueWeights::architecture)
+        square_decay = widening = 0;
+    if (init.architecture == SparseNetwork::name) {
         // Small changes break a gate's logic, and each node of the search runs the whole network.
         lr = 1e-5;
-        weight_decay = square_decay = widening = 0;
+        weight_decay = 0;
         games_per_step = 8;
+    } else {
+        network = design.network;
     }
 }
 
 SettingList TdSettings::describe() {
     return {
-        {"hidden", hidden, 1, NnueWeights::max_hidden, "Hidden units for each side's view, at the start"},
+        network_setting(network, "The network; it must read piece-squares").added(R"("nnue")"),
+        {"hidden", hidden, 1, NnueDesign::max_hidden,
+         "Hidden units for each side's view, at the start; more than an init model has widens it"},
         {"widening", widening, 0, 1e9,
          "The units double when the positions reach this times their square; 0 for never"},
         {"relations", relations, "The network also weighs attacks, mobility and pawn structure; draughts has none"},
@@ -39,6 +73,9 @@ SettingList TdSettings::describe() {
         {"replay_limit", replay_limit, 1, 1'000'000'000, "The most positions kept for replay"},
         {"batch", batch, 1, 16384, "Samples in an update at the start"},
         {"batch_growth", batch_growth, 0, 1, "The exponent by which the batch grows, up to 16384"},
+        Setting("shards", shards, 1, 256,
+                "Pieces of parallel work in an update; with 1, the updates run beside the games")
+            .added("1"),
         Setting("lr", lr, 1e-9, 1, "Adam's learning rate at the start").live(),
         {"lr_decay", lr_decay, 0, 1, "The exponent by which the learning rate falls"},
         {"weight_decay", weight_decay, 0, 1, "Decoupled weight decay"},
@@ -47,6 +84,9 @@ SettingList TdSettings::describe() {
          "The model averages the weights over about the last 1/averaging of the updates"},
         {"schedule_scale", schedule_scale, 1, 1e12,
          "Schedules follow (1 + positions / schedule_scale) to their exponents"},
+        Setting("head_start", head_start, 0, 1e12,
+                "Positions that the schedules count as done; an init model sets it from its own training")
+            .added("0"),
     };
 }
 

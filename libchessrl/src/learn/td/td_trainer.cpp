@@ -1,5 +1,6 @@
 #include <chessrl/autodiff/schedules.hpp>
 #include <chessrl/core/math.hpp>
+#include <chessrl/learn/network_settings.hpp>
 #include <chessrl/learn/td/td_trainer.hpp>
 
 namespace chessrl {
@@ -35,43 +36,49 @@ JobInfo td_info(const PieceSquares& encoding, std::string_view record_extension,
             /*revision=*/2};
 }
 
-std::unique_ptr<ValueNetwork> first_network(const PieceSquares& encoding, const TdSettings& settings, const Model* init,
-                                            Backend& backend) {
-    if (init == nullptr) {
-        const Nnue::Design design{static_cast<std::size_t>(settings.hidden), settings.relations};
-        return std::make_unique<Nnue>(encoding, design, Random(settings.seed, {TdStream::initial_weights}), backend);
-    }
-    auto network =
-        in_context("td cannot train the init model", [&] { return load_value_network(*init, encoding, backend); });
-    TdSettings adopted;
-    adopted.adopt(*init);
-    if (adopted.hidden != settings.hidden)
-        fail("hidden is {}, but the init model has a size of its own", settings.hidden);
-    if (adopted.relations != settings.relations)
-        fail("relations is {}, but the init model settles that", settings.relations);
-    if (init->architecture != Nnue::architecture && (settings.widening > 0 || settings.square_decay > 0))
-        fail("widening and square_decay apply only to an nnue");
+std::unique_ptr<Network> first_td_network(const GameEncodings& game, const TdSettings& settings, const Model* init,
+                                          Backend& backend) {
+    const NetworkDesign design{
+        .network = settings.network, .widths = {settings.hidden}, .relations = settings.relations};
+    auto network = starting_network(game, design, init, Random(settings.seed, {TdStream::initial_weights}), backend);
+    require_sparse_value_network(*network, "td");
+    check_network_settings(settings, *network, init != nullptr, {"network", "hidden", "relations"});
+    const auto is_asked_for = [&](double TdSettings::* field) {
+        return settings.*field > 0 && settings.*field != TdSettings().*field;
+    };
+    if (!network->parameters().contains("hidden.planes") &&
+        (is_asked_for(&TdSettings::widening) || is_asked_for(&TdSettings::square_decay)))
+        fail("widening and square_decay apply only to an nnue of td's own form");
     return network;
 }
 
 }  // namespace
 
 // A sample is a packed board, then its target.
-TdTrainer::TdTrainer(const PieceSquares& encoding, std::string_view record_extension, TdSettings settings,
+TdTrainer::TdTrainer(const GameEncodings& game, std::string_view record_extension, TdSettings settings,
                      const Model* init, Backend& backend)
-    : Learner(td_info(encoding, record_extension, settings), init),
-      settings_(settings),
-      encoding_(encoding),
-      network_(first_network(encoding, settings, init, backend)),
+    : Learner(td_info(game.pieces, record_extension, settings), init),
+      settings_(validated(std::move(settings))),
+      game_(game),
+      network_(first_td_network(game, settings_, init, backend)),
       state_(fresh_state()),
-      replay_(encoding.packed_size() + sizeof(float), settings.replay_share, settings.replay_limit) {}
+      replay_(game.pieces.packed_size() + sizeof(float), settings_.replay_share, settings_.replay_limit) {}
 
 Trainable TdTrainer::fresh_state() const {
     return {network_->parameters(), {.weight_decay = static_cast<float>(settings_.weight_decay)}};
 }
 
 float TdTrainer::scheduled(double start, double exponent) const {
-    return power_schedule(start, settings_.schedule_scale, exponent, static_cast<double>(replay_.total()));
+    return power_schedule(start, settings_.schedule_scale, exponent,
+                          settings_.head_start + static_cast<double>(replay_.total()));
+}
+
+float TdTrainer::rate() const {
+    const float usual = scheduled(settings_.lr, -settings_.lr_decay);
+    if (settings_.head_start == 0) return usual;
+    // A trained network would learn a small replay buffer by heart, so the rate rises as the buffer fills.
+    const auto positions = static_cast<double>(replay_.total());
+    return usual * static_cast<float>(positions / (positions + settings_.head_start));
 }
 
 std::size_t TdTrainer::batch_size() const {
@@ -79,53 +86,50 @@ std::size_t TdTrainer::batch_size() const {
 }
 
 void TdTrainer::widen_if_due() {
-    if (settings_.widening == 0 || nnue() == nullptr) return;
-    const std::size_t hidden = nnue()->design().hidden;
-    if (2 * hidden > NnueWeights::max_hidden ||
-        static_cast<double>(replay_.total()) < settings_.widening * static_cast<double>(hidden * hidden))
-        return;
-    network_ = std::make_unique<Nnue>(nnue()->wider(Random(settings_.seed, {TdStream::widening, hidden})));
-    state_.widen(network_->parameters());
+    if (settings_.widening == 0 || !state_.weights.contains("hidden.planes")) return;
+    const std::size_t hidden = state_.weights.find("hidden.bias").shape.size();
+    if (static_cast<double>(replay_.total()) < settings_.widening * static_cast<double>(hidden * hidden)) return;
+    if (auto wider = network_->doubled(Random(settings_.seed, {TdStream::widening, hidden}))) {
+        network_ = std::move(wider);
+        state_.widen(network_->parameters());
+    }
 }
 
-void TdTrainer::update_chunk(std::size_t updates, const std::atomic<bool>* stop, ByteWriter& result) const {
+void TdTrainer::train_on_replay(StepContext& context, std::size_t updates, ByteWriter& result) const {
     const ProfileZone zone("td: update");
+    const std::size_t board_size = game_.pieces.packed_size();
+    std::vector<const std::byte*> drawn(batch_size());
+    const auto unpack = [&](std::size_t first, std::size_t last, ValueUpdate::Samples& samples) {
+        for (std::size_t i = first; i < last; ++i) {
+            network_->encoding().add_packed(drawn[i], samples.inputs, /*mirrored=*/i % 2 == 1);
+            std::memcpy(&samples.targets.emplace_back(), drawn[i] + board_size, sizeof(float));
+        }
+    };
+    const ValueUpdate::Batch batch{drawn.size(), static_cast<std::size_t>(settings_.shards), unpack};
+    const bool decays_squares = settings_.square_decay > 0 && state_.weights.contains("hidden.planes");
+    const Parameter squares = decays_squares ? state_.weights.find("hidden.weight") : Parameter{};
+    // The average goes on as if it had followed the updates of the head start.
+    const auto earlier_updates = static_cast<std::uint64_t>(settings_.head_start * settings_.reuse) / drawn.size();
+
     Trainable state = state_;
-    Buffer gradients = state.weights.zeros();
-    GradGraph graph(gradients.backend());
-    graph.stop_on(stop);
+    ValueUpdate update;
     Random random(settings_.seed, {TdStream::sampling, progress().steps});
-    const float rate = scheduled(settings_.lr, -settings_.lr_decay);
-    std::vector<const std::byte*> samples(batch_size());
-    std::vector<float> targets(samples.size());
-    SparseBatch boards;
+    const float step_rate = rate();
     KahanSum losses;
-    for (std::size_t update = 0; update < updates; ++update) {
-        for (const std::byte*& sample : samples) {
+    for (std::size_t count = 0; count < updates; ++count) {
+        for (const std::byte*& sample : drawn) {
             sample = replay_.draw(random);
             __builtin_prefetch(sample);
-            __builtin_prefetch(sample + encoding_.packed_size());
+            __builtin_prefetch(sample + board_size);
         }
-        boards.clear();
-        for (std::size_t i = 0; i < samples.size(); ++i) {
-            encoding_.unpack(samples[i], i % 2 == 1, network_->both_views(), boards);
-            std::memcpy(&targets[i], samples[i] + encoding_.packed_size(), sizeof(float));
-        }
-        graph.reset(state.weights, &gradients);
-        const Var logits = network_->forward(graph, boards);
-        const Var loss = logistic_loss(logits, graph.constant(targets, logits.shape));
-        graph.backward(loss);
-        losses.add(graph.item(loss));
-        state.adam.step(state.weights, gradients, rate);
-        if (settings_.square_decay > 0 && nnue() != nullptr) {
-            const Parameter& squares = nnue()->square_weights();
+        losses.add(update.apply(context, *network_, state, batch, {.rate = step_rate}));
+        if (decays_squares) {
             float* values = state.weights.values().data() + squares.offset;
-            const float keep = 1 - rate * static_cast<float>(settings_.square_decay);
-            gradients.backend().combine(keep, values, 0, values, values, squares.shape.size());
+            const float keep = 1 - step_rate * static_cast<float>(settings_.square_decay);
+            network_->backend().combine(keep, values, 0, values, values, squares.shape.size());
         }
-        if (state.adam.steps % updates_per_averaging == 0) {
-            state.update_average(state.adam.steps / updates_per_averaging, settings_.averaging);
-        }
+        if (state.adam.steps % updates_per_averaging == 0)
+            state.update_average((earlier_updates + state.adam.steps) / updates_per_averaging, settings_.averaging);
     }
     check_divergence(progress().steps + 1, [&] {
         state.check_finite();
@@ -152,9 +156,9 @@ void TdTrainer::games_chunk(std::size_t chunk, const GamePlayer& play, ByteWrite
         const std::byte* board = game.boards.data();
         for (std::size_t ply = 0; ply < targets.size(); ++ply) {
             if (!game.plies[ply].kept) continue;
-            samples.insert(samples.end(), board, board + encoding_.packed_size());
+            samples.insert(samples.end(), board, board + game_.pieces.packed_size());
             ByteWriter(samples).write(targets[ply]);
-            board += encoding_.packed_size();
+            board += game_.pieces.packed_size();
         }
     }
     result.write(totals);
@@ -170,18 +174,23 @@ StepReport TdTrainer::step(StepContext& context) {
     const std::size_t updates = (earned - std::min(earned, drawn_)) / batch_size();
     const std::size_t game_chunks =
         (settings_.games_per_step + settings_.games_per_chunk - 1) / settings_.games_per_chunk;
+    const bool overlaps = settings_.shards == 1;
+    Bytes sharded;
+    if (ByteWriter out(sharded); !overlaps) train_on_replay(context, updates, out);
     const auto results =
         context.run_chunks(1 + game_chunks, [&](std::size_t chunk, int /*worker*/, ByteWriter& result) {
-            if (chunk == 0) {
-                update_chunk(updates, context.stop_flag(), result);
-            } else {
+            if (chunk > 0) {
                 games_chunk(chunk - 1, make_player(), result);
+            } else if (overlaps) {
+                Executor this_thread;
+                StepContext alone(this_thread, context.stop_flag());
+                train_on_replay(alone, updates, result);
             }
         });
 
     const ProfileZone zone("td: merge");
-    const float rate = scheduled(settings_.lr, -settings_.lr_decay);
-    ByteReader updated(results[0]);
+    const float step_rate = rate();
+    ByteReader updated(overlaps ? results[0] : sharded);
     const auto losses = updated.read<double>();
     state_.read(updated);
     drawn_ += updates * batch_size();
@@ -203,9 +212,12 @@ StepReport TdTrainer::step(StepContext& context) {
     widen_if_due();
     report.games = all.games;
     report.positions = all.plies;
-    report.metrics = {
-        per(losses, updates), per(all.draws, all.games), per(all.plies, all.games), per(all.nodes, all.plies), rate,
-        replay_.size()};
+    report.metrics = {per(losses, updates),
+                      per(all.draws, all.games),
+                      per(all.plies, all.games),
+                      per(all.nodes, all.plies),
+                      step_rate,
+                      replay_.size()};
     return report;
 }
 
@@ -216,10 +228,11 @@ void TdTrainer::save(TensorFile& state) const {
 }
 
 void TdTrainer::load(const Model& checkpoint) {
-    network_ = load_value_network(checkpoint, encoding_, state_.weights.values().backend());
+    network_ = load_network(game_, checkpoint, network_->backend());
+    require_sparse_value_network(*network_, "td");
     state_ = fresh_state();
     state_.load(checkpoint.file);
-    replay_.load(checkpoint.file, [&](const std::byte* sample) { return encoding_.is_valid(sample); });
+    replay_.load(checkpoint.file, [&](const std::byte* sample) { return game_.pieces.is_valid(sample); });
     drawn_ = checkpoint.file.count("state.drawn");
 }
 

@@ -12,7 +12,7 @@ class A2cLearner final : public A2cTrainer {
 public:
     /// Starts from random weights, or from those of `init`.
     explicit A2cLearner(const A2cSettings& settings = {}, const Model* init = nullptr, Backend& backend = cpu_backend())
-        : A2cTrainer(BoardState::of<G>(settings.board_view()), G::record_extension, settings, init, backend) {
+        : A2cTrainer(GameEncodings::of<G>(), G::record_extension, settings, init, backend) {
         check_shuffled_starts<G>(settings.chess960);
     }
 
@@ -25,12 +25,13 @@ private:
     };
 
     void play_games(Rollout& rollout, Random random, std::string* record) const override {
-        VectorEnv<G> env(rollout.totals().games, {.seed = random.next(),
-                                                  .view = settings().board_view(),
-                                                  .ply_cap = settings().ply_cap,
-                                                  .opening_plies = settings().opening_plies,
-                                                  .chess960 = settings().chess960,
-                                                  .auto_reset = false});
+        VectorEnv<G> env(rollout.totals().games,
+                         {.seed = random.next(),
+                          .ply_cap = settings().ply_cap,
+                          .opening_plies = settings().opening_plies,
+                          .chess960 = settings().chess960,
+                          .auto_reset = false},
+                         network().encoding());
         std::vector<Table> tables(env.size());
         for (Table& table : tables) {
             const double draw = random.uniform();

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <chessrl/learn/a2c/a2c_settings.hpp>
-#include <chessrl/models/actor_critic.hpp>
+#include <chessrl/models/network.hpp>
 
 namespace chessrl {
 
 /// Positions with what was played in each, and what came of it.
 struct A2cBatch {
-    PolicyBatch positions;
+    InputBatch positions;
     /// Indices among all the batch's moves.
     std::vector<std::uint32_t> chosen;
     std::vector<float> advantages;
@@ -24,7 +24,7 @@ struct A2cLoss {
 };
 
 /// `temperature` must be the one that the moves were sampled at.
-A2cLoss a2c_loss(GradGraph& graph, const ActorCritic& network, const A2cBatch& batch, float temperature,
+A2cLoss a2c_loss(GradGraph& graph, const Network& network, const A2cBatch& batch, float temperature,
                  const A2cSettings& settings);
 
 }  // namespace chessrl

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <chessrl/core/settings.hpp>
-#include <chessrl/models/board_state.hpp>
+#include <chessrl/models/encodings/encoding.hpp>
 #include <chessrl/models/model.hpp>
 
 namespace chessrl {
@@ -39,11 +39,12 @@ struct A2cSettings {
     int eval_every = 1000;
     int eval_pairs = 50;
 
+    std::string network = "actor-critic";
+
     static constexpr std::array presets{"default", "cjc"};
     static A2cSettings preset(std::string_view name);
 
-    [[nodiscard]] View board_view() const { return view_of_setting(view); }
-    /// Takes the sizes and the view of a model that the run starts from.
+    /// Takes the network of a model that the run starts from.
     void adopt(const Model& init);
     SettingList describe();
 };

@@ -25,7 +25,7 @@ protected:
         const std::atomic<bool>* stop;
     };
 
-    A2cTrainer(const BoardState& encoding, std::string_view record_extension, const A2cSettings& settings,
+    A2cTrainer(const GameEncodings& game, std::string_view record_extension, const A2cSettings& settings,
                const Model* init, Backend& backend = cpu_backend());
 
     /// Plays the games that `rollout` was started for, and writes the first one's record if given a place for it.
@@ -34,10 +34,11 @@ protected:
     virtual MatchResult play_evaluation(const Evaluation& evaluation, Opponent opponent, std::string* record) const = 0;
 
     [[nodiscard]] const A2cSettings& settings() const { return settings_; }
+    [[nodiscard]] const Network& network() const { return *network_; }
 
 private:
     StepReport step(StepContext& context) final;
-    [[nodiscard]] Model current_model() const final { return network_.model(state_.average); }
+    [[nodiscard]] Model current_model() const final { return network_->model(state_.average); }
     void save(TensorFile& state) const final;
     void load(const Model& checkpoint) final;
     SettingList current_settings() final { return settings_.describe(); }
@@ -53,7 +54,7 @@ private:
     void update(Trainable& state, std::uint64_t turns);
 
     A2cSettings settings_;
-    ActorCritic network_;
+    std::unique_ptr<Network> network_;
     Trainable state_;
     /// The model at evaluation 1, 2, 4, 8 and so on, whichever was last.
     Parameters snapshot_;

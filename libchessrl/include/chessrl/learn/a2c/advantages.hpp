@@ -20,15 +20,15 @@ struct Trajectory {
     Result result = Result::unfinished;
 };
 
-/// What a turn teaches, from its mover's side.
-struct Lesson {
+/// The training targets of one turn, from its mover's side.
+struct TurnTargets {
     float advantage = 0;
     float value_target = 0;
 };
 
 /// Generalised advantage estimation (Schulman et al.) for two players: the sign of all that follows flips where the
 /// mover changes. The ply penalty costs both sides, so it is summed apart, and is no part of the value target.
-std::vector<Lesson> estimate_advantages(const Trajectory& game, const A2cSettings& settings);
+std::vector<TurnTargets> estimate_advantages(const Trajectory& game, const A2cSettings& settings);
 
 /// Centres the advantages, and divides them by their deviation or by `floor`, whichever is more.
 void whiten(std::span<float> advantages, double floor);

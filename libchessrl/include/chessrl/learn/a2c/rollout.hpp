@@ -2,6 +2,7 @@
 
 #include <chessrl/learn/a2c/a2c_loss.hpp>
 #include <chessrl/learn/a2c/advantages.hpp>
+#include <chessrl/models/predictor.hpp>
 
 namespace chessrl {
 
@@ -15,7 +16,7 @@ public:
         std::uint64_t turns = 0;
         std::uint64_t decisive = 0;
         std::uint64_t resigned = 0;
-        /// Games that were played on after a side despaired, and those of them that it lost.
+        /// Games that were played on after a side's value fell low enough to resign, and those of them that it lost.
         std::uint64_t audits = 0;
         std::uint64_t audits_lost = 0;
         double policy_loss = 0;
@@ -33,15 +34,15 @@ public:
     static constexpr std::uint32_t resign = UINT32_MAX;
 
     /// The three must outlive it.
-    Rollout(const ActorCritic& network, const Parameters& weights, const A2cSettings& settings);
+    Rollout(const Network& network, const Parameters& weights, const A2cSettings& settings);
 
     /// Once this flag is set, the next pass of the network throws `Interrupted`.
     void stop_on(const std::atomic<bool>* flag);
     void start(std::size_t games, float temperature, bool may_resign, Random random);
     /// Answers all questions in batches, and writes `choices[game]`. `observations` has a row for each game.
-    void choose(const PolicyBatch& observations, std::span<const Question> questions, std::span<std::uint32_t> choices);
+    void choose(const InputBatch& observations, std::span<const Question> questions, std::span<std::uint32_t> choices);
     /// Ends a game at its current observation. An unfinished one is bootstrapped from the critic.
-    void finish(const PolicyBatch& observations, const Question& last, Result result);
+    void finish(const InputBatch& observations, const Question& last, Result result);
     /// Once all games have ended: the gradient of the summed loss.
     const Buffer& learn();
 
@@ -54,22 +55,23 @@ private:
         /// For each turn, its place among all the chunk's turns.
         std::vector<std::uint32_t> rows;
         bool may_resign = false;
+        /// The first side whose value fell low enough to resign.
         std::optional<Color> despaired;
     };
 
-    void choose_slice(const PolicyBatch& observations, std::span<const Question> questions,
+    void choose_slice(const InputBatch& observations, std::span<const Question> questions,
                       std::span<std::uint32_t> choices);
-    void infer(const PolicyBatch& observations, std::span<const Question> questions);
+    const Predictions& infer(const InputBatch& observations, std::span<const Question> questions);
 
-    const ActorCritic* network_;
+    const Network* network_;
     const Parameters* weights_;
     const A2cSettings* settings_;
     float temperature_ = 1;
     Random random_;
     Totals totals_;
     std::vector<Played> games_;
-    PolicyBatch asked_;
-    PolicyInference inference_;
+    InputBatch asked_;
+    Inference inference_;
     /// The turns in order, in pieces small enough to train in the cache.
     std::vector<A2cBatch> slices_;
     std::size_t slices_used_ = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/learn/online_td/apprentice.hpp>
+#include <chessrl/learn/online_td/online_network.hpp>
 #include <chessrl/match/players.hpp>
 
 namespace chessrl {
@@ -19,7 +19,7 @@ public:
     [[nodiscard]] const Model& first() const { return first_; }
     /// Those of its training.
     [[nodiscard]] const OnlineTdSettings& settings() const { return settings_; }
-    void save(const ApprenticeBase& apprentice) const;
+    void save(const OnlineNetworkBase& online) const;
 
 private:
     Model first_;
@@ -42,28 +42,28 @@ template <Game G>
 Player<G> learning_player(const LearningModel& model) {
     class Learning final : public Agent<G> {
     public:
-        Learning(LearningModel model, std::shared_ptr<Apprentice<G>> apprentice)
+        Learning(LearningModel model, std::shared_ptr<OnlineNetwork<G>> online)
             : model_(std::move(model)),
-              apprentice_(std::move(apprentice)),
-              search_(apprentice_, SelectiveOptions::of(model_.first()),
+              online_(std::move(online)),
+              search_(online_, SelectiveOptions::of(model_.first()),
                       [this](const typename Selective<G>::Backup& node) {
-                          apprentice_->teach(node.position, node.value);
+                          online_->train_towards(node.position, node.value);
                       }) {}
 
         void new_game(std::uint64_t /*seed*/) override {}
         Decision<G> choose(const Request<G>& request) override { return search_.choose(request); }
         void after_move() override {
-            apprentice_->update();
-            model_.save(*apprentice_);
+            online_->update();
+            model_.save(*online_);
         }
 
     private:
         LearningModel model_;
-        std::shared_ptr<Apprentice<G>> apprentice_;
+        std::shared_ptr<OnlineNetwork<G>> online_;
         Selective<G> search_;
     };
-    const auto apprentice = std::make_shared<Apprentice<G>>(model.settings(), &model.first());
-    return {"learning", [=](const AgentOptions&) { return std::make_unique<Learning>(model, apprentice); }};
+    const auto online = std::make_shared<OnlineNetwork<G>>(model.settings(), &model.first());
+    return {"learning", [=](const AgentOptions&) { return std::make_unique<Learning>(model, online); }};
 }
 
 }  // namespace chessrl

@@ -12,12 +12,12 @@ public:
     /// Starts from random weights, or from those of `init`.
     explicit OnlineTdLearner(const OnlineTdSettings& settings = {}, const Model* init = nullptr,
                              Backend& backend = cpu_backend())
-        : OnlineTdLearner(std::make_shared<Apprentice<G>>(settings, init, backend), settings, init) {}
+        : OnlineTdLearner(std::make_shared<OnlineNetwork<G>>(settings, init, backend), settings, init) {}
 
 private:
-    OnlineTdLearner(std::shared_ptr<Apprentice<G>> apprentice, const OnlineTdSettings& settings, const Model* init)
-        : OnlineTdTrainer(apprentice, G::name, G::record_extension, settings, init),
-          apprentice_(std::move(apprentice)) {
+    OnlineTdLearner(std::shared_ptr<OnlineNetwork<G>> online, const OnlineTdSettings& settings, const Model* init)
+        : OnlineTdTrainer(online, G::name, G::record_extension, settings, init),
+          online_(std::move(online)) {
         check_shuffled_starts<G>(settings.chess960);
     }
 
@@ -41,10 +41,10 @@ private:
         replay(moves);
         Searched searched;
         const auto for_white = [](Color mover, float value) { return mover == white ? value : -value; };
-        Selective<G> search(apprentice_, options, [&](const typename Selective<G>::Backup& node) {
+        Selective<G> search(online_, options, [&](const typename Selective<G>::Backup& node) {
             context.check_stop();
             ++searched.interior_nodes;
-            if (options.heuristic_weight < 1) apprentice_->teach(node.position, node.value);
+            if (options.heuristic_weight < 1) online_->train_towards(node.position, node.value);
             context.show([&] {
                 return BoardEvent::of<G>(BoardEvent::Kind::thinking, game_.position(), node.line,
                                          for_white(G::side_to_move(node.position), node.value), node.best);
@@ -72,8 +72,8 @@ private:
         return searched;
     }
 
-    void teach_outcome(int ply, Result result) override {
-        apprentice_->teach(searched_[ply], static_cast<float>(reward(result, G::side_to_move(searched_[ply]))));
+    void train_on_outcome(int ply, Result result) override {
+        online_->train_towards(searched_[ply], static_cast<float>(reward(result, G::side_to_move(searched_[ply]))));
     }
 
     [[nodiscard]] std::string record(const Outcome& outcome) const override {
@@ -81,7 +81,7 @@ private:
             game_, {"online-td self-play", std::to_string(progress().games + 1), "online-td", "online-td", outcome});
     }
 
-    std::shared_ptr<Apprentice<G>> apprentice_;
+    std::shared_ptr<OnlineNetwork<G>> online_;
     /// Scratch for one step: the game, and its positions that were searched.
     GameState<G> game_;
     std::vector<typename G::Position> searched_;

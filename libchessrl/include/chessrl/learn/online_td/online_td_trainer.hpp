@@ -1,13 +1,13 @@
 #pragma once
 
 #include <chessrl/learn/learner.hpp>
-#include <chessrl/learn/online_td/apprentice.hpp>
+#include <chessrl/learn/online_td/online_network.hpp>
 
 namespace chessrl {
 
 /// All of the `online-td` learner that does not depend on the game. A step is one move.
 ///
-/// Each update builds on the one before, so a step has no chunks. It works on the apprentice's copy of the weights,
+/// Each update builds on the one before, so a step has no chunks. It works on the online network's copy of the weights,
 /// and takes that over at its end.
 class OnlineTdTrainer : public Learner {
 protected:
@@ -22,7 +22,7 @@ protected:
         int plies = 0;
     };
 
-    OnlineTdTrainer(std::shared_ptr<ApprenticeBase> apprentice, std::string_view game,
+    OnlineTdTrainer(std::shared_ptr<OnlineNetworkBase> online, std::string_view game,
                     std::string_view record_extension, const OnlineTdSettings& settings, const Model* init);
 
     [[nodiscard]] const OnlineTdSettings& settings() const { return settings_; }
@@ -33,7 +33,7 @@ protected:
     virtual Searched search_move(StepContext& context, const SelectiveOptions& options, Random random,
                                  std::vector<std::uint32_t>& moves) = 0;
     /// These two are about the game that `search_move` has just ended.
-    virtual void teach_outcome(int ply, Result result) = 0;
+    virtual void train_on_outcome(int ply, Result result) = 0;
     [[nodiscard]] virtual std::string record(const Outcome& outcome) const = 0;
 
 private:
@@ -60,7 +60,7 @@ private:
     int end_game(StepContext& context, Result result, int plies, Course& course);
 
     OnlineTdSettings settings_;
-    std::shared_ptr<ApprenticeBase> apprentice_;
+    std::shared_ptr<OnlineNetworkBase> online_;
     Trainable state_;
     Course course_;
 };

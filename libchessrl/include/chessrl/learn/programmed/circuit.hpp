@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/models/sparse_network.hpp>
+#include <chessrl/models/networks/sparse_network.hpp>
 
 #include <map>
 #include <unordered_map>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <chessrl/learn/supervised/data_set.hpp>
-#include <chessrl/models/dense_encoding.hpp>
+#include <chessrl/models/encodings/dense_encoding.hpp>
 
 namespace chessrl {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chessrl/core/sha256.hpp>
+#include <chessrl/data/move_filter.hpp>
 #include <chessrl/data/record_files.hpp>
 #include <chessrl/learn/supervised/spool.hpp>
 
@@ -9,13 +10,13 @@
 namespace chessrl {
 
 struct DataOptions {
-    /// If above 0, both players need at least this rating.
-    int min_rating = 0;
+    MoveFilter moves{};
     /// If above 0, reading stops when this many games are kept.
     std::uint64_t max_games = 0;
     /// About this share of the games is set aside. If it is above 0 and there are two games, each part gets one.
     double validation = 0;
-    /// Only games whose split key is below this may be set aside. See `DataSet::least_training_key`.
+    /// Only games whose split key is below this are set aside, if there is any such game. See
+    /// `DataSet::least_training_key`.
     std::uint64_t unseen_below = UINT64_MAX;
     std::size_t memory_bytes = std::size_t{1} << 30;
 };
@@ -51,8 +52,9 @@ public:
         GameFilter filter(options);
         GameState<G> game;
         while (const RawRecord* record = filter.wants_more() ? files.next(game) : nullptr) {
-            if (filter.keeps(*record, game.earlier(), G::hash(game.position())))
-                data.add(game, record->result, filter.kept() - 1);
+            const Sides sides = options.moves.sides(*record);
+            if (filter.keeps(*record, sides, game.earlier(), G::hash(game.position())))
+                data.add(game, record->result, sides, filter.kept() - 1);
         }
         data.finish(filter, files);
         return data;
@@ -62,19 +64,23 @@ public:
     template <Game G>
     Sample<G> sample(Part part, std::uint64_t index, Bytes& scratch) const {
         static const typename G::Position usual_start = G::start();
-        const auto [bytes, plies] = locate(part, index, scratch);
+        auto [bytes, to_skip] = locate(part, index, scratch);
         ByteReader in(bytes);
         Sample<G> sample{usual_start, {}, in.read<Result>()};
+        const auto sides = in.read<Sides>();
         if (in.read<bool>()) std::memcpy(&sample.position, in.take(1, sizeof sample.position), sizeof sample.position);
-        for (std::size_t ply = 0; ply < plies; ++ply)
-            sample.position = G::play(sample.position, in.read<typename G::Move>());
-        sample.move = in.read<typename G::Move>();
-        return sample;
+        while (true) {
+            sample.move = in.read<typename G::Move>();
+            if (sides[G::side_to_move(sample.position)] && to_skip-- == 0) return sample;
+            sample.position = G::play(sample.position, sample.move);
+        }
     }
 
     /// No game below this split key is trained on. A model records it, so that a run which starts from that model
     /// validates only on games that are new to it.
     [[nodiscard]] std::uint64_t least_training_key() const { return least_training_key_; }
+    /// Whether the split key of every validation game is below this one.
+    [[nodiscard]] bool validates_only_below(std::uint64_t key) const;
     /// Splits the games again: those whose split key is below `key` are for validation.
     void split_at(std::uint64_t key);
     /// Splits them as revision 1 of `supervised` did, by a seeded shuffle, so that its runs can resume.
@@ -87,6 +93,9 @@ public:
     [[nodiscard]] const std::string& summary() const { return summary_; }
 
 private:
+    /// Whether White's moves are learned from, and whether Black's are.
+    using Sides = std::array<bool, 2>;
+
     /// Decides which games to keep.
     class GameFilter {
     public:
@@ -94,7 +103,7 @@ private:
 
         [[nodiscard]] bool wants_more() const { return options_.max_games == 0 || kept() < options_.max_games; }
         /// Takes the hashes of a game's positions.
-        bool keeps(const RawRecord& record, std::span<const std::uint64_t> earlier, std::uint64_t last);
+        bool keeps(const RawRecord& record, Sides sides, std::span<const std::uint64_t> earlier, std::uint64_t last);
         [[nodiscard]] std::uint64_t kept() const { return seen_.size(); }
 
         Sha256 hash;
@@ -116,6 +125,7 @@ private:
         std::uint64_t first;
         std::uint32_t game;
         std::uint16_t bytes;
+        /// Its moves that are learned from.
         std::uint8_t plies;
         bool has_result;
     };
@@ -124,9 +134,9 @@ private:
     explicit DataSet(const DataOptions& options) : options_(options), spool_(options.memory_bytes) {}
 
     template <Game G>
-    void add(const GameState<G>& game, Result result, std::uint64_t number) {
+    void add(const GameState<G>& game, Result result, Sides sides, std::uint64_t number) {
         static const typename G::Position usual_start = G::start();
-        static_assert(2 + sizeof usual_start + stretch_plies * sizeof(typename G::Move) <= UINT16_MAX);
+        static_assert(4 + sizeof usual_start + stretch_plies * sizeof(typename G::Move) <= UINT16_MAX);
         auto position = game.start();
         Bytes bytes;
         for (std::span rest = game.moves(); !rest.empty();) {
@@ -135,16 +145,23 @@ private:
             bytes.clear();
             ByteWriter out(bytes);
             out.write(result);
+            out.write(sides);
             bool stored = true;
             if constexpr (std::equality_comparable<typename G::Position>) stored = position != usual_start;
             out.write(stored);
             if (stored) out.write(position);
             std::memcpy(out.extend(moves.size_bytes()), moves.data(), moves.size_bytes());
+            std::size_t plies = moves.size();
+            if (!rest.empty() || !sides[white] || !sides[black]) {
+                for (const auto move : moves) {
+                    plies -= sides[G::side_to_move(position)] ? 0 : 1;
+                    position = G::play(position, move);
+                }
+            }
+            if (plies == 0) continue;
             stretches_[training].push_back({spool_.append(bytes), 0, static_cast<std::uint32_t>(number),
-                                            static_cast<std::uint16_t>(bytes.size()),
-                                            static_cast<std::uint8_t>(moves.size()), result != Result::unfinished});
-            if (rest.empty()) break;
-            for (const auto move : moves) position = G::play(position, move);
+                                            static_cast<std::uint16_t>(bytes.size()), static_cast<std::uint8_t>(plies),
+                                            result != Result::unfinished});
         }
     }
 
@@ -152,7 +169,7 @@ private:
     [[nodiscard]] std::uint64_t split_key_for_options() const;
     /// `validates` says for each game whether it is for validation.
     void split(const std::vector<bool>& validates);
-    /// A position's stretch, and how many of its moves come before that position.
+    /// A position's stretch, and how many of its moves that are learned from come before that position.
     std::pair<std::span<const std::byte>, std::size_t> locate(Part part, std::uint64_t index, Bytes& scratch) const;
 
     DataOptions options_;

@@ -11,17 +11,15 @@ public:
     /// Reads the games. Starts from random weights, or from those of `init`.
     explicit SupervisedLearner(RecordFiles& games, const SupervisedSettings& settings = {}, const Model* init = nullptr,
                                Backend& backend = cpu_backend())
-        : SupervisedTrainer({BoardPlanes::of<G>(view_of(settings)), PieceSquares::of<G>()}, G::record_extension,
-                            settings, DataSet::read<G>(games, data_options(settings, init)), init, backend) {
+        : SupervisedTrainer(GameEncodings::of<G>(), G::record_extension, settings,
+                            DataSet::read<G>(games, data_options(settings, init)), init, backend) {
         games.note(data().summary());
         for (const std::filesystem::path& file : games.files()) add_input(file);
     }
 
 private:
-    void add_example(DataSet::Part part, std::uint64_t index, const BoardPlanes* planes, Examples& examples,
-                     Bytes& scratch) const override {
-        const Sample<G> sample = data().template sample<G>(part, index, scratch);
-        planes != nullptr ? examples.add(*planes, sample) : examples.add_quiet(sample);
+    void add_example(DataSet::Part part, std::uint64_t index, Examples& examples, Bytes& scratch) const override {
+        examples.add(network(), data().template sample<G>(part, index, scratch));
     }
 };
 

@@ -31,6 +31,8 @@ struct SupervisedSettings {
     int validate_every = 400;
     int validation_positions = 4096;
     bool relations = false;
+    int max_rating = 0;
+    std::string player{};
 
     static constexpr std::array presets{"default", "v1", "v2", "td"};
     static SupervisedSettings preset(std::string_view name);

@@ -1,13 +1,15 @@
 #pragma once
 
 #include <chessrl/learn/learner.hpp>
-#include <chessrl/learn/supervised/student.hpp>
+#include <chessrl/learn/supervised/supervised_loss.hpp>
+#include <chessrl/learn/supervised/supervised_settings.hpp>
 #include <chessrl/learn/trainable.hpp>
 
 namespace chessrl {
 
 /// All of the `supervised` learner that does not depend on the game. A step is one batch, whose chunks each give a
-/// gradient. Some steps also validate the weights that they have made, and the best of those is the model.
+/// gradient. Some steps also validate the weights that they have made, and the best of those is the model. A run
+/// from an init model counts that model among them, so it never ends with one that validates worse.
 class SupervisedTrainer : public Learner {
 public:
     [[nodiscard]] std::optional<std::uint64_t> last_step() const final;
@@ -15,24 +17,22 @@ public:
     std::vector<std::optional<double>> evaluate(StepContext& context) final;
 
 protected:
-    SupervisedTrainer(const Student::Encodings& encodings, std::string_view record_extension,
-                      const SupervisedSettings& settings, DataSet data, const Model* init,
-                      Backend& backend = cpu_backend());
+    SupervisedTrainer(const GameEncodings& game, std::string_view record_extension, const SupervisedSettings& settings,
+                      DataSet data, const Model* init, Backend& backend = cpu_backend());
 
     /// Checks the settings too, so that a mistake shows before the games are read.
     static DataOptions data_options(const SupervisedSettings& settings, const Model* init);
-    static View view_of(const SupervisedSettings& settings) { return view_of_setting(settings.view); }
+    [[nodiscard]] const Network& network() const { return *network_; }
 
-    /// Adds a position as `planes`, or for a value network if that is null. It may be called from any thread.
-    virtual void add_example(DataSet::Part part, std::uint64_t index, const BoardPlanes* planes, Examples& examples,
-                             Bytes& scratch) const = 0;
+    /// Adds a position in the network's encoding. It may be called from any thread.
+    virtual void add_example(DataSet::Part part, std::uint64_t index, Examples& examples, Bytes& scratch) const = 0;
 
 private:
     struct Worker {
-        explicit Worker(const Student& student)
-            : graph(student.parameters().values().backend()),
-              gradients(student.parameters().zeros()),
-              moments(student.statistics().zeros()) {}
+        explicit Worker(const Network& network)
+            : graph(network.backend()),
+              gradients(network.parameters().zeros()),
+              moments(network.statistics().zeros()) {}
 
         GradGraph graph;
         Buffer gradients;
@@ -73,6 +73,8 @@ private:
     Model candidate(StepContext& context, const State& state);
     [[nodiscard]] Model model_of(const Parameters& weights, const Parameters& statistics) const;
     Tally validate(StepContext& context, const Model& model);
+    /// Makes the model the best, if it validated better than all before it.
+    void keep_if_best(Model model, const Tally& valid);
     [[nodiscard]] bool validation_follows(std::uint64_t steps) const;
     [[nodiscard]] const Parameters& saved_weights(const State& state) const {
         return settings_.averaging > 0 ? state.trainable.average : state.trainable.weights;
@@ -83,15 +85,16 @@ private:
     [[nodiscard]] std::vector<std::optional<double>> metrics_of(const Tally& trained, const Tally& valid) const;
 
     SupervisedSettings settings_;
-    Student::Encodings encodings_;
+    GameEncodings game_;
     DataSet data_;
-    std::unique_ptr<Student> student_;
+    std::unique_ptr<Network> network_;
     State state_;
     /// The weights have never been trained on a game whose split key is below this, in this run or an earlier one.
     std::uint64_t unseen_below_;
-    /// False for a run of revision 1 whose init model may have trained on its validation games. Those still pick its
-    /// best weights, but their figures could be false.
-    bool reports_validation_ = true;
+    /// False if the init model may have trained on the validation games. Those still pick the best weights, but their
+    /// figures could be false.
+    bool reports_validation_;
+    bool has_init_;
     std::optional<Model> best_;
     float best_loss_ = 0;
     std::vector<std::unique_ptr<Worker>> workers_;

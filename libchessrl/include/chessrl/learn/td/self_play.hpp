@@ -2,7 +2,7 @@
 
 #include <chessrl/games/record.hpp>
 #include <chessrl/learn/td/td_settings.hpp>
-#include <chessrl/models/piece_squares.hpp>
+#include <chessrl/models/encodings/piece_squares.hpp>
 #include <chessrl/search/agent.hpp>
 
 namespace chessrl {

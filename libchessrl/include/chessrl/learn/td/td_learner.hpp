@@ -11,7 +11,7 @@ class TdLearner final : public TdTrainer {
 public:
     /// Starts from random weights, or from those of `init`.
     explicit TdLearner(const TdSettings& settings = {}, const Model* init = nullptr, Backend& backend = cpu_backend())
-        : TdTrainer(PieceSquares::of<G>(), G::record_extension, settings, init, backend) {
+        : TdTrainer(GameEncodings::of<G>(), G::record_extension, settings, init, backend) {
         check_shuffled_starts<G>(settings.chess960);
     }
 

@@ -36,6 +36,10 @@ struct TdSettings {
     double square_decay = 0.5;
     int draw_plies = 12;
 
+    std::string network = "nnue";
+    int shards = 1;
+    double head_start = 0;
+
     static constexpr std::array presets{"default"};
     static TdSettings preset(std::string_view /*name*/) { return {}; }
 

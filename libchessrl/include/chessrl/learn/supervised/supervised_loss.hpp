@@ -1,0 +1,65 @@
+#pragma once
+
+#include <chessrl/learn/supervised/data_set.hpp>
+#include <chessrl/models/network.hpp>
+
+namespace chessrl {
+
+/// Samples in the encoding of the network that learns from them. `clear` keeps the memory.
+struct Examples {
+    InputBatch inputs;
+    /// For a network with a policy, the index of each move that was played, among all the moves of `inputs`.
+    std::vector<std::uint32_t> played;
+    /// The mover's reward, and 1 where the game has a result or else 0.
+    std::vector<float> rewards;
+    std::vector<float> known;
+
+    void clear();
+
+    /// As in `td`, a network without a policy learns only from quiet positions, and so it skips some samples.
+    template <Game G>
+    void add(const Network& network, const Sample<G>& sample) {
+        typename G::MoveList moves;
+        if (network.has_policy()) {
+            G::legal_moves(sample.position, moves);
+            played.push_back(inputs.offsets.back() +
+                             static_cast<std::uint32_t>(std::ranges::find(moves, sample.move) - moves.begin()));
+        } else if (sample.result == Result::unfinished || G::must_respond(sample.position) ||
+                   G::is_noisy(sample.position, sample.move)) {
+            return;
+        }
+        network.encoding().add<G>(sample.position, moves, inputs);
+        rewards.push_back(static_cast<float>(reward(sample.result, G::side_to_move(sample.position))));
+        known.push_back(sample.result != Result::unfinished ? 1 : 0);
+    }
+};
+
+/// Sums over examples.
+struct Tally {
+    /// Those with a move, and how often it was the likeliest or among the likeliest three.
+    std::uint64_t moves = 0;
+    std::uint64_t top1 = 0;
+    std::uint64_t top3 = 0;
+    double policy_loss = 0;
+    /// Those with a result.
+    std::uint64_t results = 0;
+    double value_loss = 0;
+    /// Of the distance between the value and the reward.
+    double value_error = 0;
+
+    void add(const Tally& other);
+};
+
+/// The sums of the losses over some examples. With a policy, they are the cross-entropy of the move and the squared
+/// error of the value. Without one, there is only the cross-entropy of the result, with a draw as a half.
+struct SupervisedLosses {
+    std::optional<Var> policy;
+    Var value;
+};
+
+/// Runs on the parameters that `graph` was reset to, and adds to the tally. There must be some examples. `moments` is
+/// as in `HeadRequest`.
+SupervisedLosses supervised_losses(GradGraph& graph, const Network& network, const Examples& examples, Buffer* moments,
+                                   Tally& tally);
+
+}  // namespace chessrl

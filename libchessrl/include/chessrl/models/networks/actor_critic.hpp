@@ -1,0 +1,16 @@
+#pragma once
+
+#include <chessrl/models/architectures.hpp>
+
+namespace chessrl {
+
+inline constexpr int max_actor_critic_width = 4096;
+
+/// `actor-critic`: two ReLU layers on a `board-state`, as wide as the design's first and last widths.
+///
+///     h           = relu(hidden2(relu(hidden1(x))))
+///     logit(move) = from(h)[the move's first square] + to(h)[its last square]
+///     value       = tanh(value(h))
+Architecture actor_critic_architecture();
+
+}  // namespace chessrl

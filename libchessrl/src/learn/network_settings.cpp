@@ -1,0 +1,53 @@
+#include <chessrl/core/files.hpp>
+#include <chessrl/core/text.hpp>
+#include <chessrl/learn/network_settings.hpp>
+#include <chessrl/models/networks/layer_graph.hpp>
+
+namespace chessrl {
+namespace {
+
+std::string parse_network_setting(std::string_view text) {
+    constexpr std::size_t max_bytes = 1 << 19;
+    if (is_layer_graph(text)) return in_context("network", [&] { return compact_layer_graph(text); });
+    std::error_code ignored;
+    if (text.find_first_of("./") == std::string_view::npos && !std::filesystem::exists(text, ignored))
+        fail("network must be one of {}, or a layer graph's file, not {}", join(network_names(), ", "), quote(text));
+    return in_context("network " + quote(text), [&] { return compact_layer_graph(read_file(text, max_bytes)); });
+}
+
+}  // namespace
+
+Setting network_setting(std::string& field, std::string_view help) {
+    return Setting("network", field, network_names(), help).parsed_by(parse_network_setting, "a layer graph's file");
+}
+
+void refuse_batch_normalisation(const Network& network, std::string_view learner) {
+    if (network.statistics().entries().empty()) return;
+    fail("{} cannot train the batch normalisation of {} in the network {}; a layer_norm can take its place", learner,
+         quote(network.statistics().entries()[0].name), network.architecture());
+}
+
+void require_sparse_value_network(const Network& network, std::string_view learner) {
+    if (network.encoding().kind != Encoding::Kind::piece_squares) {
+        fail("{} trains networks on piece-squares, and the network {} reads {}", learner, network.architecture(),
+             network.encoding().name());
+    }
+    refuse_batch_normalisation(network, learner);
+}
+
+void detail::check_network_setting(std::string_view name, const Network& network, const SettingList& given,
+                                   const SettingList& defaults, const SettingList& needed, const SettingList* of_init) {
+    if (name == "relations" && network.encoding().pieces.relations().size == 0) return;
+    const auto value_in = [&](const SettingList& settings) {
+        const std::string value = find_setting(settings, name).value();
+        return is_layer_graph(value)
+                   ? fmt::format("a layer graph with hash {:04x}", std::hash<std::string>()(value) % 0x10000)
+                   : value;
+    };
+    if (of_init != nullptr && find_setting(given, name).value() != find_setting(*of_init, name).value())
+        fail("{} is {}, but the init model has {}", name, value_in(given), value_in(*of_init));
+    if (value_in(given) != value_in(defaults) && value_in(given) != value_in(needed))
+        fail("{} is {}, which does not apply to the network {}", name, value_in(given), network.architecture());
+}
+
+}  // namespace chessrl

@@ -1,0 +1,101 @@
+#include <chessrl/models/encodings/dense_encoding.hpp>
+#include <chessrl/models/encodings/encoding.hpp>
+
+namespace chessrl {
+namespace {
+
+template <Game G>
+constexpr std::size_t cell_count = G::ranks * G::files;
+
+/// Where a cell of the 8 x 8 grid lies in a plane of the game's own size.
+template <Game G>
+constexpr int index_of_cell(int cell) {
+    return cell / 8 * G::files + cell % 8;
+}
+
+template <Game G>
+CHESSRL_INLINE void set_cells(Plane plane, float* out) {
+    if (plane.cells == board_mask<G>) {
+        std::fill_n(out, cell_count<G>, plane.value);
+    } else {
+        for (const unsigned cell : SetBits(plane.cells))
+            out[G::files == 8 ? cell : index_of_cell<G>(static_cast<int>(cell))] = plane.value;
+    }
+}
+
+/// Planes are mostly empty, so `set(position, out)` gets zeros and sets the cells that are not.
+template <Game G>
+auto plane_writer(std::size_t size, auto make_setter) {
+    return [=](const AnyPositions& positions, float* first) {
+        auto set = make_setter();
+        isa::run([&] {
+            for (float* out = first; const auto& position : positions.of<G>()) {
+                std::memset(out, 0, size * sizeof(float));
+                set(position, out);
+                out += size;
+            }
+        });
+    };
+}
+
+template <Game G>
+auto board_planes_setter(const Encoding& encoding) {
+    return [&encoding, batch = InputBatch()](const typename G::Position& position, float* out) mutable {
+        batch.clear();
+        encoding.add<G>(position, {}, batch);
+        for (std::size_t i = 0; i < batch.planes.size(); ++i) set_cells<G>(batch.planes[i], out + i * cell_count<G>);
+    };
+}
+
+/// The planes of `piece-planes`. One loop over the pieces is quicker than one for each plane.
+template <Game G>
+auto piece_planes_setter() {
+    return [](const typename G::Position& position, float* out) {
+        G::for_each_piece(position, [&](Placed piece) {
+            out[(piece.color * G::piece_kinds + piece.kind) * cell_count<G> +
+                index_of_cell<G>(checked_cell<G>(piece.square))] = 1;
+        });
+        out += 2 * G::piece_kinds * cell_count<G>;
+        if (G::side_to_move(position) == white) std::fill_n(out, cell_count<G>, 1.0F);
+        for (const std::uint64_t rooks : castling_planes(position)) set_cells<G>({rooks}, out += cell_count<G>);
+    };
+}
+
+template <Game G>
+auto sparse_writer(const Encoding& encoding) {
+    return [encoding](const AnyPositions& positions, float* out) {
+        InputBatch batch;
+        for (const auto& position : positions.of<G>()) {
+            batch.clear();
+            encoding.add<G>(position, {}, batch);
+            std::fill_n(out, encoding.inputs, 0.0F);
+            batch.sparse.scatter(0, {out, encoding.inputs});
+            out += encoding.inputs;
+        }
+    };
+}
+
+}  // namespace
+
+DenseEncoding::DenseEncoding(std::string_view game, std::string_view name) {
+    with_game(game, [&]<class G>(G) {
+        const Encoding encoding = Encoding::of<G>(name);
+        view_ = encoding.view;
+        shape_ = encoding.is_sparse() ? Shape{encoding.inputs} : Shape{encoding.inputs, encoding.ranks, encoding.files};
+        if (encoding.is_sparse()) {
+            write_ = sparse_writer<G>(encoding);
+        } else if (encoding.kind == Encoding::Kind::planes) {
+            write_ = plane_writer<G>(shape_.size(), [encoding] { return board_planes_setter<G>(encoding); });
+        } else {
+            write_ = plane_writer<G>(shape_.size(), [] { return piece_planes_setter<G>(); });
+        }
+    });
+}
+
+void DenseEncoding::write(const AnyPositions& positions, std::span<float> out) const {
+    if (out.size() != positions.size() * shape_.size())
+        fail("the array needs {} rows of {}", positions.size(), shape_.size());
+    write_(positions, out.data());
+}
+
+}  // namespace chessrl

@@ -1,0 +1,194 @@
+#include <chessrl/models/nnue/accumulator.hpp>
+
+namespace chessrl {
+namespace {
+
+const std::int16_t* lanes_of(const Accumulator::Block* blocks) { return reinterpret_cast<const std::int16_t*>(blocks); }
+
+CHESSRL_INLINE std::int16_t clipped_unit(std::int16_t sum, std::int16_t one) {
+    return std::min(std::max<std::int16_t>(sum, 0), one);
+}
+
+/// The sum of clamp(unit, 0, one)² × weight. With `small_products`, it is taken in narrow integers, which is far
+/// quicker.
+CHESSRL_INLINE std::int64_t weigh_squares(const std::int16_t* units, const std::int16_t* weights, std::size_t count,
+                                          std::int16_t one, bool small_products) {
+    constexpr std::size_t run = 256;
+    std::int64_t total = 0;
+    if (!small_products) {
+        for (std::size_t i = 0; i < count; ++i)
+            total += std::int64_t{clipped_unit(units[i], one)} * clipped_unit(units[i], one) * weights[i];
+        return total;
+    }
+    for (std::size_t first = 0; first < count; first += run) {
+        const std::size_t length = std::min(run, count - first) / Accumulator::block_size * Accumulator::block_size;
+        std::int32_t sum = 0;
+        for (std::size_t i = 0; i < length; ++i) {
+            const std::int16_t unit = clipped_unit(units[first + i], one);
+            sum += static_cast<std::int16_t>(unit * weights[first + i]) * unit;
+        }
+        total += sum;
+    }
+    return total;
+}
+
+}  // namespace
+
+Accumulator::Weights::Weights(const PieceSquares& encoding, IntegerNnue network)
+    : integers(std::move(network)),
+      max_pieces(encoding.max_pieces()),
+      view_blocks((integers.design.hidden + block_size - 1) / block_size) {
+    const NnueDesign& design = integers.design;
+    const auto append_view = [&](const std::vector<std::int16_t>& matrix, std::size_t row, std::vector<Block>& blocks) {
+        blocks.resize(blocks.size() + view_blocks);
+        std::memcpy(&blocks[blocks.size() - view_blocks], &matrix[row * design.hidden],
+                    design.hidden * sizeof(std::int16_t));
+    };
+    rows.reserve((design.king_buckets.empty() ? 2 : design.king_buckets.count()) * encoding.inputs() * view_blocks);
+    for (std::size_t input = 0; input < design.king_buckets.count() * encoding.inputs(); ++input) {
+        append_view(integers.hidden_weight, input, rows);
+        if (design.king_buckets.empty()) append_view(integers.hidden_weight, encoding.opposite(input), rows);
+    }
+    integers.hidden_weight = {};
+    for (int view = 0; view < 2; ++view) append_view(integers.hidden_bias, 0, bias);
+
+    const std::vector<std::int16_t>& first_layer = integers.dense[0].weight;
+    for (std::size_t view = 0; view < first_layer.size() / design.hidden; ++view)
+        append_view(first_layer, view, output);
+    if (!design.plain) {
+        for (const std::size_t view : {1, 0}) append_view(first_layer, view, output);
+    }
+    has_small_products = integers.one <= 255 && std::ranges::all_of(first_layer, [&](int weight) {
+                             return std::abs(weight) * integers.one <= INT16_MAX;
+                         });
+
+    linear = integers.linear;
+    linear.resize(encoding.inputs());
+    const std::size_t count = integers.relations_early.size();
+    for (const Color mover : {white, black}) {
+        const int sign = mover == white ? 1 : -1;
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::size_t for_mover = (i + mover * count / 2) % count;
+            relations[mover].push_back(
+                weight_pair(sign * integers.relations_early[for_mover], sign * integers.relations_late[for_mover]));
+        }
+    }
+}
+
+CHESSRL_INLINE const Accumulator::Block* Accumulator::bucketed_view(const PieceSets& pieces, Color viewer) {
+    const Weights& weights = *weights_;
+    const std::size_t blocks = weights.view_blocks;
+    const std::uint32_t turn = viewer == white ? 0 : 56;
+    const std::uint64_t kings = pieces.kinds[chess::king] & pieces.colors[viewer];
+    const auto [bucket, flip] =
+        weights.integers.design.king_buckets.choose(kings != 0 ? std::countr_zero(kings) ^ turn : 0);
+    const std::size_t entry = (bucket * 2 + flip % 2) * 2 + viewer;
+    PieceSets& last = bucket_boards_[entry];
+    Block* sums = &bucket_sums_[entry * blocks];
+    for (const Color color : {white, black}) {
+        for (std::uint32_t kind = 0; kind <= chess::king; ++kind) {
+            const std::uint64_t now = pieces.kinds[kind] & pieces.colors[color];
+            const std::uint32_t plane = bucket * KingBuckets::inputs + ((color == viewer ? 0 : 6) + kind) * 64;
+            for (const std::uint32_t square : SetBits(now ^ (last.kinds[kind] & last.colors[color]))) {
+                const Block* row = &weights.rows[(plane + (square ^ turn ^ flip)) * blocks];
+                (now >> square & 1) != 0 ? apply<+1>(row, sums, blocks) : apply<-1>(row, sums, blocks);
+            }
+        }
+    }
+    last = pieces;
+    return sums;
+}
+
+CHESSRL_INLINE std::int64_t Accumulator::run_layers(const std::array<const Block*, 2>& views, std::size_t bucket) {
+    const Weights& weights = *weights_;
+    const std::size_t view_lanes = weights.view_blocks * block_size;
+    const std::int16_t one = one_;
+    std::int16_t* x = activations_.data();
+    for (std::size_t view = 0; view < 2; ++view) {
+        const std::int16_t* units = lanes_of(views[view]);
+        for (std::size_t i = 0; i < view_lanes; ++i) {
+            const std::int16_t unit = clipped_unit(units[i], one);
+            x[view * view_lanes + i] = static_cast<std::int16_t>(static_cast<std::uint16_t>(unit * unit + 128) >> 8);
+        }
+    }
+    std::size_t inputs = 2 * view_lanes;
+    std::int32_t sum = 0;
+    for (const IntegerNnue::Dense& layer : weights.integers.dense) {
+        const std::int16_t* matrix = x == activations_.data() ? lanes_of(weights.output.data()) : layer.weight.data();
+        const std::size_t outputs = layer.bias.size() / weights.integers.design.output_buckets;
+        std::int16_t* y = x + inputs;
+        for (std::size_t output = 0; output < outputs; ++output) {
+            const std::int16_t* row = matrix + (bucket * outputs + output) * inputs;
+            sum = layer.bias[bucket * outputs + output];
+            for (std::size_t i = 0; i < inputs; ++i) sum += x[i] * row[i];
+            y[output] = static_cast<std::int16_t>(std::clamp((sum + 128) >> 8, 0, 256));
+        }
+        x = y;
+        inputs = outputs;
+    }
+    return sum;
+}
+
+CHESSRL_INLINE int Accumulator::compute_plain_score(std::size_t ply, const PieceSets& pieces, Color mover) {
+    const Weights& weights = *weights_;
+    const NnueDesign& design = weights.integers.design;
+    const std::size_t blocks = weights.view_blocks;
+    std::array<const Block*, 2> views{};
+    for (std::size_t view = 0; view < 2; ++view) {
+        const Color viewer = view == 0 ? mover : !mover;
+        views[view] = blocks_ == 0 ? bucketed_view(pieces, viewer) : &sums_[ply * blocks_ + viewer * blocks];
+    }
+    const std::size_t count = count_bits(pieces.colors[white] | pieces.colors[black]);
+    const std::size_t bucket =
+        design.output_buckets > 1 ? output_bucket(count, weights.max_pieces, design.output_buckets) : 0;
+
+    std::int64_t score = 0;
+    if (design.layers.empty()) {
+        std::int64_t sum = 0;
+        for (std::size_t view = 0; view < 2; ++view) {
+            const Block* row = &weights.output[(2 * bucket + view) * blocks];
+            sum += weigh_squares(lanes_of(views[view]), lanes_of(row), blocks * block_size, one_,
+                                 weights.has_small_products);
+        }
+        score = (sum / design.qa + weights.integers.dense[0].bias[bucket]) * design.scale / (design.qa * design.qb);
+    } else {
+        score = run_layers(views, bucket) * design.scale / 65536;
+    }
+    return static_cast<int>(std::clamp<std::int64_t>(score, -max_evaluation, max_evaluation));
+}
+
+Accumulator::Accumulator(const PieceSquares& encoding, const Model& model, std::size_t depth)
+    : weights_(std::make_shared<Weights>(encoding, IntegerNnue(NnueWeights(encoding, model)))),
+      blocks_(weights_->integers.design.king_buckets.empty() ? 2 * weights_->view_blocks : 0),
+      sums_((depth + 1) * blocks_),
+      rows_(weights_->rows.data()),
+      linear_(weights_->linear.data()),
+      one_(weights_->integers.one),
+      stretch_(weights_->integers.stretch),
+      output_bias_(weights_->integers.dense[0].bias[0]),
+      output_scale_(weights_->integers.output_scale) {
+    clear();
+    const NnueDesign& design = weights_->integers.design;
+    if (!design.plain) {
+        for (const Color mover : {white, black}) {
+            output_[mover] = &weights_->output[mover * blocks_];
+            if (design.relations) relations_[mover] = weights_->relations[mover].data();
+        }
+        return;
+    }
+
+    plain_score_ = isa::dispatch([]<class Target>(Target) {
+        return +[](Accumulator& self, std::size_t ply, const PieceSets& pieces, Color mover) {
+            return Target::call([&self, ply, &pieces, mover] { return self.compute_plain_score(ply, pieces, mover); });
+        };
+    });
+    if (!design.layers.empty())
+        activations_.resize(2 * weights_->view_blocks * block_size +
+                            NnueDesign::max_layers * NnueDesign::max_layer_width + 1);
+    if (design.king_buckets.empty()) return;
+    bucket_boards_.resize(design.king_buckets.count() * 2 * 2);
+    for (std::size_t pair = 0; pair < bucket_boards_.size() / 2; ++pair)
+        bucket_sums_.insert(bucket_sums_.end(), weights_->bias.begin(), weights_->bias.end());
+}
+
+}  // namespace chessrl

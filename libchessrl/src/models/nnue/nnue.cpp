@@ -1,0 +1,228 @@
+#include <chessrl/models/nnue/integer_nnue.hpp>
+#include <chessrl/models/nnue/nnue.hpp>
+
+#include "models/networks/graph_description.hpp"
+
+namespace chessrl {
+namespace {
+
+NnueDesign design_for_game(NnueDesign design, const PieceSquares& encoding) {
+    design.check();
+    design.king_buckets.check_game(encoding);
+    design.relations = design.relations && encoding.relations().size > 0;
+    return design;
+}
+
+/// Copies each row of `narrow` into the start of the same row of `wide`.
+void copy_rows(const std::vector<float>& narrow, std::vector<float>& wide, std::size_t rows) {
+    for (std::size_t row = 0; row < rows; ++row)
+        std::copy_n(&narrow[row * (narrow.size() / rows)], narrow.size() / rows, &wide[row * (wide.size() / rows)]);
+}
+
+/// The new units come last. They have the weights of a new network into them, and none out of them.
+Model widened_nnue(const GameEncodings& game, const Model& model, int width, Random random) {
+    const NnueWeights narrow(game.pieces, model);
+    NnueWeights wide = narrow;
+    wide.design.hidden = width;
+    const NnueWeights fresh(game.pieces, Nnue(game.pieces, wide.design, random).model());
+    wide.hidden_weight = fresh.hidden_weight;
+    wide.hidden_bias = fresh.hidden_bias;
+    wide.dense[0].weight.assign(fresh.dense[0].weight.size(), 0);
+    copy_rows(narrow.hidden_weight, wide.hidden_weight, narrow.hidden_weight.size() / narrow.design.hidden);
+    copy_rows(narrow.hidden_bias, wide.hidden_bias, 1);
+    copy_rows(narrow.dense[0].weight, wide.dense[0].weight, 2);  // the two views
+    return wide.model();
+}
+
+}  // namespace
+
+Nnue::Nnue(const PieceSquares& encoding, NnueDesign design, Backend& backend)
+    : Network(NnueWeights::architecture, Encoding(encoding, 2), backend),
+      design_(design_for_game(std::move(design), encoding)),
+      hidden_(parameters_, "hidden", design_.king_buckets.count() * encoding.inputs(), design_.hidden) {
+    if (design_.king_buckets.count() > 1)
+        shared_ = parameters_.add("hidden.shared", {encoding.inputs(), design_.hidden});
+    if (!design_.plain) {
+        hidden_planes_ = parameters_.add("hidden.planes", {encoding.planes(), design_.hidden});
+        linear_ = parameters_.add("linear.weight", {encoding.inputs(), 1});
+        linear_planes_ = parameters_.add("linear.planes", {encoding.planes(), 1});
+        for (std::size_t input = 0; input < encoding.inputs(); ++input) {
+            plane_of_input_.add(static_cast<std::uint32_t>(input / encoding.squares()));
+            plane_of_input_.end_row();
+        }
+    }
+    for (const auto& [inputs, outputs] : design_.dense_sizes())
+        dense_.emplace_back(parameters_, design_.dense_name(dense_.size()), inputs, design_.output_buckets * outputs);
+    if (design_.relations) {
+        early_ = parameters_.add("relations.early", {2 * encoding.relations().size, 1});
+        late_ = parameters_.add("relations.late", {2 * encoding.relations().size, 1});
+    }
+}
+
+Nnue::Nnue(const PieceSquares& encoding, const NnueDesign& design, Random random, Backend& backend)
+    : Nnue(encoding, design, backend) {
+    // Every clipped unit starts on its slope.
+    const auto raise = [&](const Parameter& bias) { parameters_.set(bias, std::vector(bias.shape.size(), 0.25F)); };
+    Layer(shared_.value_or(hidden_.weight), hidden_.bias).randomise(parameters_, 0.2F, encoding.max_pieces(), random);
+    raise(hidden_.bias);
+    for (const Layer& layer : dense_) {
+        const bool is_output = &layer == &dense_.back();
+        layer.randomise(parameters_, is_output ? 0.5F : 1.0F, layer.weight.shape[0], random);
+        if (!is_output) raise(layer.bias);
+    }
+}
+
+Nnue::Nnue(const PieceSquares& encoding, const Model& model, Backend& backend)
+    : Nnue(NnueWeights(encoding, model), backend) {}
+
+Nnue::Nnue(const NnueWeights& weights, Backend& backend) : Nnue(weights.encoding, weights.design, backend) {
+    parameters_.set(hidden_.weight, weights.hidden_weight);
+    parameters_.set(hidden_.bias, weights.hidden_bias);
+    for (std::size_t i = 0; i < dense_.size(); ++i) {
+        parameters_.set(dense_[i].weight, weights.dense[i].weight);
+        parameters_.set(dense_[i].bias, weights.dense[i].bias);
+    }
+    if (!design_.plain) parameters_.set(linear_, weights.linear_weight);
+    if (!design_.relations) return;
+    parameters_.set(early_, weights.relations_early);
+    parameters_.set(late_, weights.relations_late);
+}
+
+void Nnue::store(const Parameters& weights, Model& model) const {
+    GradGraph graph(weights.values().backend());
+    graph.reset(weights);
+    NnueWeights stored(encoding().pieces, design_);
+    graph.read(hidden_weights(graph), stored.hidden_weight);
+    stored.hidden_bias = weights.get(hidden_.bias);
+    for (std::size_t i = 0; i < dense_.size(); ++i)
+        stored.dense[i] = {weights.get(dense_[i].weight), weights.get(dense_[i].bias)};
+    if (!design_.plain) graph.read(with_planes(graph, linear_, linear_planes_), stored.linear_weight);
+    if (design_.relations) {
+        stored.relations_early = weights.get(early_);
+        stored.relations_late = weights.get(late_);
+    }
+    model.file = stored.model().file;
+}
+
+std::unique_ptr<Network> Nnue::doubled(Random random) const {
+    constexpr std::size_t widest_by_doubling = 2048;
+    if (design_.plain || 2 * design_.hidden > widest_by_doubling) return nullptr;
+    auto wide =
+        std::make_unique<Nnue>(encoding().pieces, NnueDesign{2 * design_.hidden, design_.relations}, random, backend());
+    wide->parameters_.set(wide->dense_[0].weight, std::vector<float>(wide->dense_[0].weight.shape.size()));
+    return wide;
+}
+
+void Nnue::check_playable(const Parameters& weights) const {
+    // No weight exceeds the norm of its tensor, and below these norms every network of td's form fits its integers. So
+    // the costly conversion is tried only for weights that are unusually large.
+    GradGraph graph(weights.values().backend());
+    graph.reset(weights);
+    const auto is_small = [&](const Parameters::Entry& entry) {
+        const float safe_norm = entry.name.starts_with("relations.") ? 7 : 120;
+        const Var tensor = graph.parameter(entry.parameter);
+        return graph.item(sum(tensor * tensor)) <= safe_norm * safe_norm;
+    };
+    if (design_.plain || !std::ranges::all_of(weights.entries(), is_small))
+        std::ignore = IntegerNnue(NnueWeights(encoding().pieces, model(weights)));
+}
+
+Var Nnue::with_planes(GradGraph& graph, const Parameter& by_square, const Parameter& by_plane) const {
+    const Var shared =
+        matmul(sparse_input(graph, plane_of_input_, encoding().pieces.planes()), graph.parameter(by_plane));
+    return graph.parameter(by_square) + shared;
+}
+
+Var Nnue::hidden_weights(GradGraph& graph) const {
+    if (!design_.plain) return with_planes(graph, hidden_.weight, hidden_planes_);
+    const Var own = graph.parameter(hidden_.weight);
+    return shared_ ? add_to_each_block(own, graph.parameter(*shared_)) : own;
+}
+
+Var Nnue::forward(GradGraph& graph, const SparseBatch& boards) const {
+    return design_.plain ? forward_plain(graph, boards) : forward_with_linear_path(graph, boards);
+}
+
+Var Nnue::forward_with_linear_path(GradGraph& graph, const SparseBatch& boards) const {
+    static constexpr std::array mover_less_other{1.0F, -1.0F};
+    const std::size_t positions = boards.rows() / 2;
+    const SparseVar views = sparse_input(graph, boards, encoding().inputs);
+
+    const Var weights = hidden_weights(graph);
+    const Var units = dense(views, weights, graph.parameter(hidden_.bias), Activation::squared_clipped_relu);
+    const Var deep = dense(reshape(units, {positions, 2 * design_.hidden}), dense_[0]);
+
+    const Var linear = reshape(matmul(views, with_planes(graph, linear_, linear_planes_)), {positions, 2});
+    const Var logits = deep + matmul(linear, graph.constant(mover_less_other, {2, 1}));
+    return design_.relations ? logits + relation_logits(graph, encoding(), boards, early_, late_) : logits;
+}
+
+Var Nnue::forward_plain(GradGraph& graph, const SparseBatch& boards) const {
+    const std::span<const std::uint32_t> bucket_of = output_buckets(encoding(), boards, design_.output_buckets);
+    const SparseBatch& views = design_.king_buckets.empty() ? boards : design_.king_buckets.apply(boards);
+    const Var bias = graph.parameter(hidden_.bias);
+    Var x;
+    if (design_.layers.empty()) {
+        const std::optional<Var> shared = shared_ ? std::optional(graph.parameter(*shared_)) : std::nullopt;
+        x = perspective_layers(views, graph.parameter(hidden_.weight), bias, graph.parameter(dense_[0].weight),
+                               bucket_of, shared);
+        x = x + reshape(gather(graph.parameter(dense_[0].bias), bucket_of), x.shape);
+    } else {
+        const Var weights = hidden_weights(graph);
+        x = dense(sparse_input(graph, views, weights.shape[0]), weights, bias, Activation::squared_clipped_relu);
+        x = reshape(x, {bucket_of.size(), 2 * design_.hidden});
+        for (const Layer& layer : dense_) {
+            const Activation activation = &layer == &dense_.back() ? Activation::identity : Activation::clipped_relu;
+            x = select_bucket(dense(x, layer, activation), design_.output_buckets, bucket_of);
+        }
+    }
+    return (static_cast<float>(design_.scale) / score_per_logit) * x;
+}
+
+std::string Nnue::graph() const {
+    std::string layers = fmt::format(
+        R"({{"name": "hidden", "type": "sparse", "outputs": {}, "activation": "squared_clipped_relu", "king_buckets": [{}]}},)",
+        design_.hidden, design_.king_buckets.text());
+    for (std::size_t index = 0; const auto& [inputs, outputs] : design_.dense_sizes()) {
+        layers += fmt::format(R"({{"name": "{}", "type": "dense", "outputs": {}, "buckets": {}, "activation": "{}"}},)",
+                              design_.dense_name(index), outputs, design_.output_buckets,
+                              index < design_.layers.size() ? "clipped_relu" : "identity");
+        ++index;
+    }
+    if (design_.plain) {
+        layers +=
+            fmt::format(R"({{"type": "add", "factors": [{}]}},)", static_cast<float>(design_.scale) / score_per_logit);
+    } else {
+        layers += R"({"name": "linear", "type": "sparse", "outputs": 1, "bias": false},
+            {"name": "mover", "type": "slice", "first": 0, "outputs": 1},
+            {"name": "other", "type": "slice", "input": "linear", "first": 1, "outputs": 1},
+            {"name": "pieces", "type": "add", "inputs": ["output", "mover", "other"], "factors": [1, 1, -1]},)";
+    }
+    if (design_.relations)
+        layers += R"({"name": "relations", "type": "relations"}, {"type": "add", "inputs": ["pieces", "relations"]},)";
+    return GraphDescription(
+               fmt::format(R"({{"views": 2, "layers": [{} {{"type": "value", "form": "logit"}}]}})", layers))
+        .spelled_out();
+}
+
+Architecture nnue_architecture() {
+    return {.name = std::string(NnueWeights::architecture),
+            .load = [](const GameEncodings& game, const Model& model,
+                       Backend& backend) { return std::make_unique<Nnue>(game.pieces, model, backend); },
+            .make =
+                [](const GameEncodings& game, const NetworkDesign& design, Random random, Backend& backend) {
+                    return std::make_unique<Nnue>(
+                        game.pieces, NnueDesign{static_cast<std::size_t>(design.widths.back()), design.relations},
+                        random, backend);
+                },
+            .design =
+                [](const Model& model) {
+                    const NnueDesign design = NnueDesign::of(model);
+                    return NetworkDesign{.network = model.architecture,
+                                         .widths = {static_cast<int>(design.hidden)},
+                                         .relations = design.relations};
+                },
+            .widen = widened_nnue};
+}
+
+}  // namespace chessrl

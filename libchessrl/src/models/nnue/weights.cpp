@@ -1,0 +1,115 @@
+#include <chessrl/core/text.hpp>
+#include <chessrl/models/architectures.hpp>
+#include <chessrl/models/nnue/weights.hpp>
+
+namespace chessrl {
+namespace {
+
+constexpr const char* king_buckets_key = "king_buckets";
+constexpr std::array<std::pair<const char*, int NnueDesign::*>, 3> integer_scales{
+    {{"qa", &NnueDesign::qa}, {"qb", &NnueDesign::qb}, {"scale", &NnueDesign::scale}}};
+
+/// Calls `visit(name, shape, values)` for each tensor that the design has.
+void for_each_nnue_tensor(auto& weights, const auto& visit) {
+    const NnueDesign& design = weights.design;
+    const std::size_t inputs = weights.encoding.inputs();
+    visit("hidden.weight", Shape{design.king_buckets.count() * inputs, design.hidden}, weights.hidden_weight);
+    visit("hidden.bias", Shape{design.hidden}, weights.hidden_bias);
+    for (std::size_t index = 0; const auto& [from, to] : design.dense_sizes()) {
+        visit(design.dense_name(index) + ".weight", Shape{from, design.output_buckets * to},
+              weights.dense[index].weight);
+        visit(design.dense_name(index) + ".bias", Shape{design.output_buckets * to}, weights.dense[index].bias);
+        ++index;
+    }
+    if (!design.plain) visit("linear.weight", Shape{inputs, 1}, weights.linear_weight);
+    if (!design.relations) return;
+    const Shape counts{2 * weights.encoding.relations().size, 1};
+    visit("relations.early", counts, weights.relations_early);
+    visit("relations.late", counts, weights.relations_late);
+}
+
+}  // namespace
+
+NnueDesign NnueDesign::of(const Model& model) {
+    if (model.architecture != NnueWeights::architecture)
+        fail("the model's architecture is {}, not nnue", quote(model.architecture));
+    const TensorFile& file = model.file;
+    NnueDesign design{.hidden = static_cast<std::size_t>(stored_width(model, "hidden", max_hidden)),
+                      .relations = file.tensors.contains("relations.early") || file.tensors.contains("relations.late"),
+                      .plain = !file.tensors.contains("linear.weight")};
+    if (design.plain) {
+        for (const auto& [key, field] : integer_scales)
+            design.*field = static_cast<int>(std::min<std::uint64_t>(file.count(key), INT32_MAX));
+        if (file.metadata.contains(king_buckets_key))
+            design.king_buckets = KingBuckets::parse(file.text(king_buckets_key));
+        const int buckets = stored_width(model, "output", max_output_buckets);
+        design.output_buckets = buckets;
+        for (int layer = 1; file.tensors.contains(fmt::format("layer{}.weight", layer)); ++layer)
+            design.layers.push_back(stored_width(model, fmt::format("layer{}", layer), buckets * max_layer_width) /
+                                    buckets);
+    }
+    design.check();
+    return design;
+}
+
+void NnueDesign::check() const {
+    if (hidden < 1 || hidden > max_hidden) fail("an nnue has from 1 to {} hidden units, not {}", max_hidden, hidden);
+    if (plain && relations) fail("a plain nnue has no relations");
+    if (!plain && (!king_buckets.empty() || output_buckets != 1 || !layers.empty()))
+        fail("only a plain nnue has buckets or later layers");
+    if (output_buckets < 1 || output_buckets > max_output_buckets)
+        fail("an nnue has from 1 to {} output buckets, not {}", max_output_buckets, output_buckets);
+    if (layers.size() > max_layers ||
+        std::ranges::any_of(layers, [](int width) { return width < 1 || width > max_layer_width; }))
+        fail("an nnue has at most {} later layers, of 1 to {} units", max_layers, max_layer_width);
+    for (const auto& [key, field] : integer_scales) {
+        if (this->*field < 1 || this->*field > 16384) fail("{} must be from 1 to 16384, not {}", key, this->*field);
+    }
+    if (!layers.empty() && (qa < 64 || qa > 255)) fail("with later layers, qa must be from 64 to 255, not {}", qa);
+}
+
+std::vector<std::pair<std::size_t, std::size_t>> NnueDesign::dense_sizes() const {
+    std::vector<std::pair<std::size_t, std::size_t>> sizes;
+    std::size_t inputs = 2 * hidden;
+    for (const std::size_t width : layers) sizes.emplace_back(std::exchange(inputs, width), width);
+    sizes.emplace_back(inputs, 1);
+    return sizes;
+}
+
+std::string NnueDesign::dense_name(std::size_t index) const {
+    return index < layers.size() ? fmt::format("layer{}", index + 1) : "output";
+}
+
+NnueWeights::NnueWeights(const PieceSquares& encoding, NnueDesign wanted)
+    : encoding(encoding), design(std::move(wanted)), dense(design.layers.size() + 1) {
+    design.check();
+    design.king_buckets.check_game(encoding);
+    design.relations = design.relations && encoding.relations().size > 0;
+    for_each_nnue_tensor(*this, [](const std::string& /*name*/, const Shape& shape, std::vector<float>& values) {
+        values.resize(shape.size());
+    });
+}
+
+NnueWeights::NnueWeights(const PieceSquares& encoding, const Model& model)
+    : encoding(encoding), design(NnueDesign::of(model)), dense(design.layers.size() + 1) {
+    model.expect(encoding.game(), PieceSquares::name);
+    design.king_buckets.check_game(encoding);
+    if (design.relations && encoding.relations().size == 0)
+        fail("the model weighs relations, and {} has none", encoding.game());
+    for_each_nnue_tensor(*this, [&](const std::string& name, const Shape& shape, std::vector<float>& values) {
+        values = model.file.get<float>(name, shape);
+    });
+}
+
+Model NnueWeights::model() const {
+    Model model{std::string(encoding.game()), std::string(PieceSquares::name), std::string(architecture), "alphabeta"};
+    for_each_nnue_tensor(*this, [&](const std::string& name, const Shape& shape, const std::vector<float>& values) {
+        model.file.add<float>(name, shape, values);
+    });
+    if (!design.plain) return model;
+    for (const auto& [key, field] : integer_scales) model.file.metadata[key] = std::to_string(design.*field);
+    if (!design.king_buckets.empty()) model.file.metadata[king_buckets_key] = design.king_buckets.text();
+    return model;
+}
+
+}  // namespace chessrl
