@@ -9,6 +9,7 @@ import beside_stockfish as stockfish
 import data
 import embedding
 import ladder
+import nnue
 import online_td
 import ranks
 import strength
@@ -36,6 +37,7 @@ QUICK: list[Callable[[], None]] = [
     python.scipy,
     data.datagen,
     data.conversion,
+    nnue.nnue_speed,
     supervised.reading,
     supervised.resnet,
     online_td.value_cnn,
@@ -47,6 +49,9 @@ QUICK: list[Callable[[], None]] = [
 LONG: list[Callable[[], None]] = [
     stockfish.td_short,
     ladder.ladder,
+    nnue.nnue_loss,
+    nnue.nnue_memory,
+    nnue.fine_tuning,
     strength.a2c,
     strength.a2c_choices,
     strength.programmed,

@@ -1,7 +1,8 @@
 // Writes the benchmarks' inputs, and our answers to them, for the peers to read.
-// Usage: export_inputs a2c|afterstates|resnet|small-resnet|value-cnn FILE
+// Usage: export_inputs a2c|afterstates|resnet|small-resnet|value-cnn|layer-graph FILE
 
 #include <chessrl/autodiff/board_ops.hpp>
+#include <chessrl/games/connect_four/connect_four.hpp>
 #include <chessrl/learn/programmed/programmed_learner.hpp>
 #include <chessrl/models/predictor.hpp>
 
@@ -111,6 +112,45 @@ Model export_a2c() {
     return model;
 }
 
+/// A graph with the layers that no built-in network has, on a board of 7 x 6, under a loss made of the element-wise
+/// ops.
+Model export_layer_graph() {
+    constexpr const char* description = R"({"layers": [
+        {"name": "a", "type": "conv", "outputs": 5, "norm": "batch", "activation": "relu"},
+        {"name": "b", "type": "conv", "outputs": 5, "add": "a", "activation": "tanh"},
+        {"name": "c", "type": "squeeze_excite", "outputs": 3},
+        {"name": "d", "type": "concat", "inputs": ["a", "c"]},
+        {"name": "e", "type": "slice", "first": 2, "outputs": 5},
+        {"name": "f", "type": "multiply", "inputs": ["b", "e"]},
+        {"name": "g", "type": "layer_norm", "activation": "clipped_relu"},
+        {"name": "h", "type": "pool"},
+        {"name": "i", "type": "dense", "input": "g", "outputs": 5},
+        {"name": "j", "type": "add", "inputs": ["h", "i"], "factors": [2, -1]},
+        {"name": "k", "type": "batch_norm", "activation": "sigmoid"},
+        {"name": "l", "type": "dense", "outputs": 1, "gain": 4},
+        {"type": "value", "form": "logit"}]})";
+    const auto network = make_network(GameEncodings::of<Connect4>(), {description}, Random(1));
+    Random random(2);
+    InputBatch batch;
+    for (GameState<Connect4> game; batch.size() < 12; network->encoding().add<Connect4>(game.position(), {}, batch))
+        play_random_opening(game, static_cast<int>(random.below(25)), false, random);
+
+    Model model = network->model();
+    Buffer gradients = network->parameters().zeros();
+    GradGraph graph;
+    graph.reset(network->parameters(), &gradients);
+    const Var x = network->forward(graph, batch, {}).value;
+    const Var loss = sum(log(abs(x - mean(x)) + 0.5F) / sqrt(2 + clamp(x * x, 0, 0.5F)));
+    graph.backward(loss);
+    add_value(model, "loss", reshape(loss, {1}));
+    add_like(model, "gradient.", network->parameters(), gradients);
+    add_value(model, "planes", plane_input(graph, batch.planes, network->encoding().inputs, 6, 7));
+    const auto folded = network->folded();
+    graph.reset(folded->parameters());
+    add_value(model, "folded", folded->forward(graph, batch, {}).value);
+    return model;
+}
+
 Model export_afterstates() {
     Model model = ProgrammedLearner<Draughts>({"v2"}).model();
     const auto predictor = model_predictors<Draughts>(model)();
@@ -143,10 +183,11 @@ int main(int argc, char** argv) try {
     const std::map<std::string_view, Model (*)()> exports{{"a2c", export_a2c},
                                                           {"afterstates", export_afterstates},
                                                           {"value-cnn", export_value_cnn},
+                                                          {"layer-graph", export_layer_graph},
                                                           {"resnet", [] { return export_resnet({8, 128, 128}); }},
                                                           {"small-resnet", [] { return export_resnet({2, 24, 14}); }}};
     if (argc != 3 || !exports.contains(argv[1]))
-        fail("usage: export_inputs a2c|afterstates|resnet|small-resnet|value-cnn FILE");
+        fail("usage: export_inputs a2c|afterstates|resnet|small-resnet|value-cnn|layer-graph FILE");
     exports.at(argv[1])().save(argv[2]);
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

@@ -143,6 +143,7 @@ void run_train(const CommonArguments& common, const TrainArguments& arguments) {
               {"positions", done.positions},
               {"model", result.model.string()},
               {"interrupted", result.interrupted}};
+    if (data) json["samples"] = done.positions;
     if (data) json["skipped"] = data->skipped();
     if (arguments.profile) json["costs"] = costs_json(result);
     std::string text = fmt::format("{} at step {} after {:.1f} s, with {} games and {} positions in all.\nModel: {}\n",

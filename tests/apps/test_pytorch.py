@@ -7,6 +7,7 @@ from support import ROOT, oracle
 
 torch = oracle("torch")
 sys.path.append(str(ROOT / "benchmarks"))
+measure = oracle("measure")
 torch_a2c = oracle("torch_a2c")
 torch_resnet = oracle("torch_resnet")
 torch_value_cnn = oracle("torch_value_cnn")
@@ -65,6 +66,42 @@ class ValueCnn(unittest.TestCase):
                 theirs = peer.optimizer.state[weight]["exp_avg"]
                 ours = torch_resnet.as_torch(name, peer.ours[f"mean.{name}"])
                 torch.testing.assert_close(ours, theirs, rtol=0, atol=1e-3 * theirs.abs().max().item())
+
+
+class LayerGraph(unittest.TestCase):
+    """The graph and the loss of `export_inputs layer-graph`, written out layer by layer."""
+
+    def logits(self, w, planes, training):
+        f = torch.nn.functional
+
+        def conv(name, x):
+            return f.conv2d(x.movedim(3, 1), w[f"{name}.weight"].permute(3, 2, 0, 1), padding=1).movedim(1, 3)
+
+        def dense(name, x):
+            return x @ w[f"{name}.weight"] + w[f"{name}.bias"]
+
+        def normalised(name, x):
+            mean, variance = w[f"{name}.moments"].detach().clone()
+            return f.batch_norm(x.movedim(-1, 1), mean, variance, w[f"{name}.scale"], w[f"{name}.bias"], training).movedim(1, -1)
+
+        a = normalised("a", conv("a", planes)).relu()
+        b = (conv("b", a) + w["b.bias"] + a).tanh()
+        c = b * dense("c.excite", dense("c.squeeze", b.mean((1, 2))).relu()).sigmoid()[:, None, None]
+        g = f.layer_norm(b * torch.cat([a, c], 3)[..., 2:7], [5], w["g.scale"], w["g.bias"]).clamp(0, 1)
+        return dense("l", normalised("k", 2 * g.mean((1, 2)) - dense("i", g.flatten(1))).sigmoid())[:, 0]
+
+    def test_training_and_folded_inference_agree(self):
+        ours = {name: torch.from_numpy(array).requires_grad_() for name, array in measure.exported("layer-graph").items()}
+        torch.testing.assert_close(ours["folded"], self.logits(ours, ours["planes"], False), rtol=0, atol=1e-4)
+        x = self.logits(ours, ours["planes"], True)
+        loss = (((x - x.mean()).abs() + 0.5).log() / (2 + (x * x).clamp(0, 0.5)).sqrt()).sum()
+        loss.backward()
+        torch.testing.assert_close(ours["loss"][0], loss, rtol=0, atol=1e-4)
+        names = [name.removeprefix("gradient.") for name in ours if name.startswith("gradient.")]
+        self.assertEqual(len(names), 17)
+        for name in names:
+            with self.subTest(name):
+                torch.testing.assert_close(ours[f"gradient.{name}"], ours[name].grad, rtol=1e-3, atol=2e-4)
 
 
 if __name__ == "__main__":

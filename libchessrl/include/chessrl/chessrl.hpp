@@ -2,6 +2,7 @@
 
 // The whole library but for xtensor, which `autodiff/tensors.hpp` adds. An engine can include far less.
 
+#include <chessrl/autodiff/board_ops.hpp>
 #include <chessrl/autodiff/gradient_check.hpp>
 #include <chessrl/autodiff/ops.hpp>
 #include <chessrl/autodiff/optimizers.hpp>
@@ -14,6 +15,7 @@
 #include <chessrl/learn/a2c/a2c_learner.hpp>
 #include <chessrl/learn/catalog.hpp>
 #include <chessrl/learn/datagen/datagen.hpp>
+#include <chessrl/learn/nnue/nnue_learner.hpp>
 #include <chessrl/learn/online_td/learning_player.hpp>
 #include <chessrl/learn/online_td/online_td_learner.hpp>
 #include <chessrl/learn/programmed/programmed_learner.hpp>

@@ -88,6 +88,8 @@ std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init, T
     const LearnerEntry& learner = find_learner(take(values, "learner", learner_catalog().front().name));
     const bool needs_data = learner.data != LearnerEntry::Data::none;
     if (!needs_data && data != nullptr) fail("{} reads no games, so --data does not apply", learner.name);
+    if (learner.data == LearnerEntry::Data::own && data == nullptr)
+        fail("{} needs files to learn from, also to resume: give --data FILE", learner.name);
     if (needs_data && data == nullptr)
         fail("{} needs games to learn from, also to resume: give --data FILE. {}", learner.name, where_games_are);
     std::string game = take(values, "game", "");

@@ -2,6 +2,7 @@
 
 #include <chessrl/learn/a2c/a2c_learner.hpp>
 #include <chessrl/learn/catalog.hpp>
+#include <chessrl/learn/nnue/nnue_learner.hpp>
 #include <chessrl/learn/online_td/online_td_learner.hpp>
 #include <chessrl/learn/programmed/programmed_learner.hpp>
 #include <chessrl/learn/supervised/supervised_learner.hpp>
@@ -13,7 +14,7 @@ namespace chessrl {
 template <Game G>
 std::vector<LearnerEntry> built_in_learners() {
     using detail::learner_entry;
-    return {
+    std::vector<LearnerEntry> entries{
         learner_entry<TdLearner<G>, TdSettings>(
             {"td", "self-play with search, and TD(lambda) on the search's scores", "material"}, G::name),
         learner_entry<A2cLearner<G>, A2cSettings>({"a2c", "actor-critic with generalised advantages, and no search"},
@@ -25,6 +26,12 @@ std::vector<LearnerEntry> built_in_learners() {
         learner_entry<ProgrammedLearner<G>, ProgrammedSettings>(
             {"programmed", "weights written from the board's geometry, with no training"}, G::name),
     };
+    // The files of scored positions hold only chess.
+    if constexpr (std::is_same_v<G, Chess>) {
+        entries.push_back(learner_entry<NnueLearner, NnueSettings>(
+            {"nnue", "an engine's network, from the scored positions in --data", "material"}, G::name));
+    }
+    return entries;
 }
 
 }  // namespace chessrl

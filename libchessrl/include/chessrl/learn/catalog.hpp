@@ -28,14 +28,16 @@ public:
 
     /// The files as recorded games.
     RecordFiles& games();
-    /// How many of those were bad, and were skipped.
-    [[nodiscard]] std::uint64_t skipped() const { return games_ ? games_->skipped() : 0; }
+    /// How many of those were bad and were skipped, or else what a learner that opens the files itself has counted.
+    [[nodiscard]] std::uint64_t skipped() const { return games_ ? games_->skipped() : skipped_; }
+    void count_skipped(std::uint64_t count) { skipped_ = count; }
 
 private:
     std::vector<std::filesystem::path> paths_;
     Notes on_note_;
     const std::atomic<bool>* stop_;
     std::unique_ptr<RecordFiles> games_;
+    std::uint64_t skipped_ = 0;
 };
 
 /// A setting as help texts and reference pages show it.
@@ -45,7 +47,8 @@ struct SettingSummary {
     std::string range;
     std::string help;
     bool live = false;
-    /// For forms: "integer" and "real" have bounds, "choice" has choices, and the rest are "flag", "text", "seed" and "list".
+    /// For forms: "integer" and "real" have bounds, "choice" has choices, and the rest are "flag", "text", "seed" and
+    /// "list".
     std::string kind{};
     double low = 0;
     double high = 0;

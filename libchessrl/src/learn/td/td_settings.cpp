@@ -1,5 +1,6 @@
 #include <chessrl/learn/network_settings.hpp>
 #include <chessrl/learn/td/td_settings.hpp>
+#include <chessrl/models/networks/sparse_network.hpp>
 #include <chessrl/models/nnue/nnue.hpp>
 
 #include "core/json.hpp"

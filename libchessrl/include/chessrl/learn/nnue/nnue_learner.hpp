@@ -1,0 +1,66 @@
+#pragma once
+
+#include <chessrl/data/training_positions.hpp>
+#include <chessrl/learn/catalog.hpp>
+#include <chessrl/learn/nnue/nnue_settings.hpp>
+#include <chessrl/learn/value_update.hpp>
+
+namespace chessrl {
+
+/// Trains a chess network on files of scored positions. A step is one batch. See docs/nnue.md.
+class NnueLearner final : public Learner {
+public:
+    /// Reads the files once. Starts from random weights, or from those of `init`.
+    explicit NnueLearner(TrainingData& data, const NnueSettings& settings = {}, const Model* init = nullptr,
+                         Backend& backend = cpu_backend());
+
+    [[nodiscard]] std::optional<std::uint64_t> last_step() const override;
+    std::vector<std::optional<double>> evaluate(StepContext& context) override;
+    [[nodiscard]] TrainingPositions& positions() { return *positions_; }
+
+private:
+    /// What the learner needs before it can say what it is. The network comes first, so that a mistake in the settings
+    /// shows before the files are read.
+    struct Parts {
+        Parts(TrainingData& data, const NnueSettings& given, const Model* init, Backend& backend);
+
+        NnueSettings settings;
+        std::unique_ptr<Network> network;
+        std::unique_ptr<TrainingPositions> positions;
+    };
+
+    NnueLearner(Parts parts, const Model* init);
+
+    StepReport step(StepContext& context) override;
+    [[nodiscard]] Model current_model() const override { return network_->model(played_weights(state_)); }
+    void save(TensorFile& state) const override { state_.save(state); }
+    void load(const Model& checkpoint) override;
+    SettingList current_settings() override { return settings_.describe(); }
+
+    [[nodiscard]] const Parameters& played_weights(const Trainable& state) const {
+        return settings_.averaging >= 1 ? state.average : state.weights;
+    }
+    /// These are for the step that follows this many.
+    [[nodiscard]] float rate(std::uint64_t steps) const;
+    [[nodiscard]] float wdl(std::uint64_t steps) const;
+    /// `records` must outlive the batch.
+    [[nodiscard]] ValueUpdate::Batch batch_of(std::span<const BulletRecord> records, float wdl) const;
+    /// Returns the loss.
+    double update(StepContext& context, Trainable& state);
+    /// Whether a validation follows this many steps.
+    [[nodiscard]] bool validation_follows(std::uint64_t steps) const;
+    double validate(StepContext& context, const Trainable& state, float wdl);
+
+    NnueSettings settings_;
+    std::unique_ptr<Network> network_;
+    std::unique_ptr<TrainingPositions> positions_;
+    Trainable state_;
+    /// The chance to win that each 16-bit score stands for.
+    std::vector<float> chance_of_score_;
+
+    // Scratch memory.
+    ValueUpdate update_;
+    std::vector<BulletRecord> records_;
+};
+
+}  // namespace chessrl

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <chessrl/core/settings.hpp>
+#include <chessrl/models/nnue/weights.hpp>
+
+namespace chessrl {
+
+/// `describe` gives each field's meaning and range.
+struct NnueSettings {
+    std::string network = "nnue";
+    std::string form = "td";
+    int hidden = 128;
+    bool relations = true;
+    std::vector<int> king_buckets{0};
+    int output_buckets = 1;
+    std::vector<int> layers{0};
+    std::uint64_t seed = 1;
+
+    bool skip_checks = true;
+    bool skip_captures = true;
+    int min_ply = 0;
+    int max_score = 10000;
+    int shuffle_buffer = 1 << 21;
+
+    int score_scale = 200;
+    double wdl = 0.25;
+    double final_wdl = -1;
+    std::string loss = "squared";
+
+    int epochs = 0;
+    int batch = 16384;
+    int shards = 8;
+    double lr = 0.003;
+    std::string lr_schedule = "power";
+    double final_lr = 0;
+    int schedule_steps = 2000;
+    int warmup = 0;
+    double weight_decay = 0.01;
+    double clip = 0;
+    double averaging = 16;
+    int validate_every = 200;
+    int validation_positions = 65536;
+
+    static constexpr std::array presets{"default", "plain", "buckets", "layers"};
+    static NnueSettings preset(std::string_view name);
+
+    /// Takes the network of a model that the run starts from, and a rate that is gentle enough for it.
+    void adopt(const Model& init);
+    SettingList describe();
+    /// The nnue that these settings ask for. Throws if they contradict each other.
+    [[nodiscard]] NnueDesign design() const;
+};
+
+}  // namespace chessrl

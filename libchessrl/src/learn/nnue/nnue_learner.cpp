@@ -1,0 +1,189 @@
+#include <chessrl/autodiff/schedules.hpp>
+#include <chessrl/core/math.hpp>
+#include <chessrl/core/profile.hpp>
+#include <chessrl/learn/network_settings.hpp>
+#include <chessrl/learn/nnue/nnue_learner.hpp>
+#include <chessrl/models/nnue/nnue.hpp>
+
+namespace chessrl {
+namespace {
+
+JobInfo nnue_info(NnueSettings settings, const TrainingPositions& positions) {
+    return {.name = "nnue",
+            .game = std::string(Chess::name),
+            .record_extension = std::string(Chess::record_extension),
+            .settings = to_json(settings.describe()),
+            .metrics = {{"loss", "Training loss"},
+                        {"validation_loss", "Validation loss"},
+                        {"lr", "Learning rate"},
+                        {"wdl", "The result's share of the target"},
+                        {"epoch", "Passes over the positions"}},
+            .data_sha256 = positions.sha256()};
+}
+
+void check_schedules(const NnueSettings& settings) {
+    if (settings.lr_schedule == "power" && settings.final_lr > 0)
+        fail("final_lr applies only with lr_schedule linear or exponential");
+    if (settings.lr_schedule != "power" && settings.final_lr == 0)
+        fail("lr_schedule {} needs a final_lr above 0", settings.lr_schedule);
+    if (settings.final_wdl < 0 && settings.final_wdl != -1) fail("final_wdl must be from 0 to 1, or -1 for none");
+}
+
+std::unique_ptr<Network> first_nnue_network(const NnueSettings& settings, const Model* init, Backend& backend) {
+    const GameEncodings chess = GameEncodings::of<Chess>();
+    const Random random(settings.seed, {0});
+    std::unique_ptr<Network> network;
+    if (init == nullptr && settings.network == NnueWeights::architecture) {
+        network = std::make_unique<Nnue>(chess.pieces, settings.design(), random, backend);
+    } else {
+        network = starting_network(chess, {settings.network, {settings.hidden}}, init, random, backend);
+    }
+    require_sparse_value_network(*network, "nnue");
+    check_network_settings(settings, *network, init != nullptr,
+                           {"network", "form", "hidden", "relations", "king_buckets", "output_buckets", "layers"});
+    return network;
+}
+
+}  // namespace
+
+NnueLearner::Parts::Parts(TrainingData& data, const NnueSettings& given, const Model* init, Backend& backend)
+    : settings(validated(given)), network(first_nnue_network(settings, init, backend)) {
+    check_schedules(settings);
+    positions = std::make_unique<TrainingPositions>(
+        data.paths(), TrainingPositions::Options{.filter = {.skip_checks = settings.skip_checks,
+                                                            .skip_captures = settings.skip_captures,
+                                                            .min_ply = settings.min_ply,
+                                                            .max_score = settings.max_score},
+                                                 .validation = static_cast<std::size_t>(settings.validation_positions),
+                                                 .buffer = static_cast<std::size_t>(settings.shuffle_buffer),
+                                                 .seed = settings.seed,
+                                                 .notes = data.on_note(),
+                                                 .stop = data.stop()});
+    data.count_skipped(positions->skipped());
+    if (data.on_note()) {
+        data.on_note()(fmt::format("{} positions for training and {} for validation; {} were left out.",
+                                   positions->size(), positions->validation().size(), positions->skipped()));
+    }
+}
+
+NnueLearner::NnueLearner(TrainingData& data, const NnueSettings& settings, const Model* init, Backend& backend)
+    : NnueLearner(Parts(data, settings, init, backend), init) {}
+
+NnueLearner::NnueLearner(Parts parts, const Model* init)
+    : Learner(nnue_info(parts.settings, *parts.positions), init),
+      settings_(std::move(parts.settings)),
+      network_(std::move(parts.network)),
+      positions_(std::move(parts.positions)),
+      state_(network_->parameters(), {.weight_decay = static_cast<float>(settings_.weight_decay)}),
+      records_(settings_.batch) {
+    for (const std::filesystem::path& file : positions_->files()) add_input(file);
+    for (int score = INT16_MIN; score <= INT16_MAX; ++score)
+        chance_of_score_.push_back(
+            math::sigmoid(static_cast<float>(score) / static_cast<float>(settings_.score_scale)));
+}
+
+std::optional<std::uint64_t> NnueLearner::last_step() const {
+    if (settings_.epochs == 0) return std::nullopt;
+    return (settings_.epochs * positions_->size() + settings_.batch - 1) / settings_.batch;
+}
+
+float NnueLearner::rate(std::uint64_t steps) const {
+    const auto done = static_cast<double>(steps);
+    const double length = settings_.schedule_steps;
+    float rate = power_schedule(settings_.lr, length, -0.5, done);
+    if (settings_.lr_schedule == "linear") rate = linear_schedule(settings_.lr, settings_.final_lr, length, done);
+    if (settings_.lr_schedule == "exponential")
+        rate = static_cast<float>(settings_.lr) *
+               math::pow(static_cast<float>(settings_.final_lr / settings_.lr), linear_schedule(0, 1, length, done));
+    return rate * linear_schedule(0, 1, settings_.warmup, done + 1);
+}
+
+float NnueLearner::wdl(std::uint64_t steps) const {
+    const double last = settings_.final_wdl < 0 ? settings_.wdl : settings_.final_wdl;
+    return linear_schedule(settings_.wdl, last, settings_.schedule_steps, static_cast<double>(steps));
+}
+
+ValueUpdate::Batch NnueLearner::batch_of(std::span<const BulletRecord> records, float wdl) const {
+    const auto source = [this, records, wdl](std::size_t first, std::size_t last, ValueUpdate::Samples& samples) {
+        for (const BulletRecord& record : records.subspan(first, last - first)) {
+            network_->encoding().add_packed(record.packed_board().data(), samples.inputs);
+            const float by_result = static_cast<float>(record.result) / 2;
+            samples.targets.push_back(wdl * by_result + (1 - wdl) * chance_of_score_[record.score - INT16_MIN]);
+        }
+    };
+    return {.size = records.size(),
+            .shards = static_cast<std::size_t>(settings_.shards),
+            .source = source,
+            .loss = settings_.loss == "squared" ? ValueUpdate::Loss::squared : ValueUpdate::Loss::cross_entropy,
+            .logit_factor = static_cast<float>(score_per_logit) / static_cast<float>(settings_.score_scale)};
+}
+
+double NnueLearner::update(StepContext& context, Trainable& state) {
+    const ProfileZone zone("nnue: update");
+    const std::uint64_t steps = progress().steps;
+    const float share = settings_.averaging >= 1 ? Trainable::average_share(steps + 1, settings_.averaging) : 0;
+    const double loss = update_.apply(context, *network_, state, batch_of(records_, wdl(steps)),
+                                      {rate(steps), static_cast<float>(settings_.clip), share});
+
+    // Weights that are clipped this tightly cannot outgrow their integers, and can stop being finite only with the
+    // loss. The checks run on one thread, so such a run does them seldom.
+    const bool is_bounded = settings_.clip > 0 && settings_.clip <= 2 && std::isfinite(loss);
+    if (!is_bounded || steps % 256 == 0) {
+        check_divergence(steps + 1, [&] {
+            state.check_finite();
+            network_->check_playable(played_weights(state));
+        });
+    }
+    return loss;
+}
+
+bool NnueLearner::validation_follows(std::uint64_t steps) const {
+    return steps > 0 && steps % settings_.validate_every == 0 && !positions_->validation().empty();
+}
+
+double NnueLearner::validate(StepContext& context, const Trainable& state, float wdl) {
+    const ProfileZone zone("nnue: validation");
+    ValueUpdate::Batch batch = batch_of(positions_->validation(), wdl);
+    constexpr std::size_t positions_in_a_pass = 2048;
+    batch.shards = (batch.size + positions_in_a_pass - 1) / positions_in_a_pass;
+    return update_.measure(context, *network_, played_weights(state), batch);
+}
+
+std::vector<std::optional<double>> NnueLearner::evaluate(StepContext& context) {
+    const std::uint64_t steps = progress().steps;
+    if (positions_->validation().empty() || validation_follows(steps)) return {};
+    std::vector<std::optional<double>> metrics(info().metrics.size());
+    metrics[1] = validate(context, state_, wdl(steps > 0 ? steps - 1 : 0));
+    return metrics;
+}
+
+StepReport NnueLearner::step(StepContext& context) {
+    const std::uint64_t steps = progress().steps;
+    {
+        const ProfileZone zone("nnue: reading");
+        positions_->read(progress().positions, records_, context.executor());
+    }
+    double loss = 0;
+    std::optional<double> validation_loss;
+    if (validation_follows(steps + 1)) {
+        // A validation can be interrupted, so the learner takes the new weights only after it.
+        Trainable updated = state_;
+        loss = update(context, updated);
+        validation_loss = validate(context, updated, wdl(steps));
+        state_ = std::move(updated);
+    } else {
+        loss = update(context, state_);
+    }
+    return {.positions = records_.size(),
+            .metrics = {loss, validation_loss, rate(steps), wdl(steps),
+                        per(progress().positions + records_.size(), positions_->size())}};
+}
+
+void NnueLearner::load(const Model& checkpoint) {
+    network_ = load_network(GameEncodings::of<Chess>(), checkpoint, network_->backend());
+    require_sparse_value_network(*network_, "nnue");
+    state_ = Trainable(network_->parameters(), state_.adam.options);
+    state_.load(checkpoint.file);
+}
+
+}  // namespace chessrl

@@ -1,0 +1,120 @@
+#include <chessrl/learn/network_settings.hpp>
+#include <chessrl/learn/nnue/nnue_settings.hpp>
+
+namespace chessrl {
+namespace {
+
+/// With the usual scales, weights within this fit the integers that engines use: 1.98 × 64 is below 127.
+constexpr double plain_clip = 1.98;
+
+}  // namespace
+
+NnueSettings NnueSettings::preset(std::string_view name) {
+    if (name == "default") return {};
+    NnueSettings settings{.form = "plain", .hidden = 256, .relations = false, .score_scale = 400, .clip = plain_clip};
+    if (name == "buckets") {
+        // The king's first rank in two halves, its second rank, and the rest, each mirrored.
+        settings.king_buckets = {0, 0, 1, 1, 2, 2, 2, 2};
+        settings.king_buckets.resize(32, 3);
+        settings.output_buckets = 8;
+    } else if (name == "layers") {
+        settings.layers = {16, 32};
+    } else if (name != "plain") {
+        fail("nnue has no preset {}", name);
+    }
+    return settings;
+}
+
+void NnueSettings::adopt(const Model& init) {
+    lr = 1e-4;
+    warmup = 100;
+    const NetworkDesign general = design_of(init);
+    network = general.network;
+    if (!general.widths.empty()) hidden = general.widths.back();
+    if (init.architecture != NnueWeights::architecture) return;
+
+    const NnueDesign own = NnueDesign::of(init);
+    form = own.plain ? "plain" : "td";
+    relations = own.relations;
+    king_buckets = own.king_buckets.empty() ? std::vector{0} : own.king_buckets.table();
+    output_buckets = static_cast<int>(own.output_buckets);
+    layers = own.layers.empty() ? std::vector{0} : own.layers;
+    score_scale = own.plain ? own.scale : score_per_logit;
+
+    // Clipping must not change weights that the model has already.
+    clip = own.plain ? plain_clip : 0;
+    for (const auto& [name, tensor] : init.file.tensors) {
+        if (!own.plain || tensor.type != "F32" || name.starts_with("state.")) continue;
+        for (const float weight : init.file.get<float>(name, tensor.shape)) {
+            if (std::abs(weight) > static_cast<float>(clip)) clip = std::ceil(std::abs(weight));
+        }
+    }
+}
+
+NnueDesign NnueSettings::design() const {
+    const bool plain = form == "plain";
+    const NnueDesign design{.hidden = static_cast<std::size_t>(hidden),
+                            .relations = relations,
+                            .plain = plain,
+                            .king_buckets = KingBuckets(king_buckets),
+                            .output_buckets = static_cast<std::size_t>(output_buckets),
+                            .layers = layers == std::vector{0} ? std::vector<int>() : layers,
+                            .scale = score_scale};
+    if (design.plain && relations) fail("a plain nnue has no relations; --preset plain sets all that it needs");
+    if (!plain && (!design.king_buckets.empty() || output_buckets > 1 || !design.layers.empty()))
+        fail("only a plain nnue has buckets or later layers; add --preset plain");
+    design.check();
+    return design;
+}
+
+SettingList NnueSettings::describe() {
+    return {
+        network_setting(network, "The network; it must read piece-squares"),
+        {"form",
+         form,
+         {"td", "plain"},
+         "td's nnue has a linear path and plays best here; a plain one is what other engines load"},
+        {"hidden", hidden, 1, NnueDesign::max_hidden,
+         "Hidden units for each side's view; more than an init model has widens it"},
+        {"relations", relations, "td's form also weighs attacks, mobility and pawn structure"},
+        {"king_buckets", king_buckets, 0, KingBuckets::max_count - 1,
+         "The bucket of each of the king's 64 squares, or of 32 for a mirrored board; 0 for none"},
+        {"output_buckets", output_buckets, 1, max_output_buckets,
+         "Sets of weights after the first layer, picked by the number of pieces"},
+        {"layers", layers, 0, NnueDesign::max_layer_width, "The widths of small layers after the first; 0 for none"},
+        {"seed", seed, "The source of all randomness"},
+        {"skip_checks", skip_checks, "Leave out positions in check"},
+        {"skip_captures", skip_captures, "Leave out positions whose move is a capture, where the format has the move"},
+        {"min_ply", min_ply, 0, 10000, "Leave out positions before this ply, where the format has the ply"},
+        {"max_score", max_score, 0, 32767, "Leave out positions whose score is beyond this; 0 for none"},
+        {"shuffle_buffer", shuffle_buffer, 1024, 1 << 30,
+         "Positions that are shuffled in memory at once, at 32 bytes each"},
+        {"score_scale", score_scale, 1, 16384, "A score s stands for a chance to win of sigmoid(s / score_scale)"},
+        Setting("wdl", wdl, 0, 1, "The share of the game's result in the target; the rest is the score").live(),
+        {"final_wdl", final_wdl, -1, 1,
+         "wdl moves in a straight line to this over schedule_steps; -1 keeps it as it is"},
+        {"loss", loss, {"squared", "cross-entropy"}, "How the network's chance to win is compared with the target"},
+        Setting("epochs", epochs, 0, 1'000'000, "Passes over the positions, after which the run ends; 0 for no end")
+            .budget(),
+        {"batch", batch, 1, 1 << 20, "Positions in an update, which is one step"},
+        {"shards", shards, 1, 256, "Pieces of parallel work in an update, and so the most threads that it can use"},
+        Setting("lr", lr, 1e-9, 1, "Adam's learning rate at the start").live(),
+        {"lr_schedule",
+         lr_schedule,
+         {"power", "linear", "exponential"},
+         "power is lr / sqrt(1 + step / schedule_steps); the others reach final_lr after schedule_steps"},
+        {"final_lr", final_lr, 0, 1, "The last rate of a linear or exponential schedule"},
+        {"schedule_steps", schedule_steps, 1, 2'000'000'000, "The length of the schedules"},
+        {"warmup", warmup, 0, 1'000'000, "Steps over which the learning rate rises from zero"},
+        {"weight_decay", weight_decay, 0, 1, "Decoupled weight decay"},
+        {"clip", clip, 0, 1e6,
+         "Every weight is held within plus and minus this, so that it fits its integer; 0 for no limit"},
+        {"averaging", averaging, 0, 1e6,
+         "The model averages the weights over about the last 1/averaging of the steps; below 1, none"},
+        {"validate_every", validate_every, 1, 1'000'000'000, "Steps between validations"},
+        {"validation_positions", validation_positions, 0, 1 << 24,
+         "Positions that are set aside for validation, and at most a tenth of all"},
+    };
+}
+
+}  // namespace chessrl

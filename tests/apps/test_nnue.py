@@ -1,0 +1,87 @@
+"""The nnue learner from the command line, and its updates beside PyTorch's."""
+
+import csv
+import importlib.util
+import sys
+import unittest
+
+from support import ROOT, AppTest
+
+SMALL = ["nnue", "--hidden", 32, "--batch", 512, "--shards", 3, "--validate-every", 3, "--no-rating"]
+
+
+class Nnue(AppTest):
+    def setUp(self):
+        super().setUp()
+        self.result("datagen", "--nodes", 20, "--positions", 6000, "--out", "data.bf")
+
+    def train(self, *flags, out="run", env=None):
+        return self.result("train", *SMALL, "--data", "data.bf", *flags, "--out", out, "--force", env=env)
+
+    def column(self, name, run="run"):
+        with (self.folder / run / "metrics.csv").open() as file:
+            return [float(row[name]) for row in csv.DictReader(file) if row[name]]
+
+    def test_each_preset_learns_and_gives_the_same_bits_however_it_runs(self):
+        for preset in ["default", "plain", "buckets", "layers"]:
+            with self.subTest(preset):
+                result = self.train("--preset", preset, "--steps", 30, "--threads", 1, out="whole")
+                self.assertEqual(result["samples"], 30 * 512)
+                losses = self.column("loss", "whole")
+                self.assertLess(losses[-1], 0.7 * losses[0])
+                self.assertEqual(len(self.column("validation_loss", "whole")), 10)
+                self.train("--preset", preset, "--steps", 7, "--threads", 2, env={"CHESSRL_SIMD": "scalar"})
+                self.result("train", "--resume", "--out", "run", "--data", "data.bf", "--steps", 30, "--threads", 3, "--no-rating")
+                self.assertEqual(self.model_bytes("run"), self.model_bytes("whole"))
+                self.assertEqual(self.run_app("verify", "run", "--data", "data.bf").returncode, 0)
+                self.assertTrue(self.result("eval", "run", "--nodes", 500)["best"])
+
+    def test_schedules_and_epochs(self):
+        flags = ["--lr", 0.01, "--final-lr", 0.0001, "--lr-schedule", "exponential", "--schedule-steps", 2]
+        result = self.train(*flags, "--wdl", 0.2, "--final-wdl", 0.6, "--epochs", 1)
+        for found, expected in zip(self.column("lr") + self.column("wdl"), [0.01, 0.001, 0.0001, 0.0001], strict=False):
+            self.assertAlmostEqual(found / expected, 1, places=3)
+        self.assertEqual([round(share, 3) for share in self.column("wdl")[:4]], [0.2, 0.4, 0.6, 0.6])
+        self.assertEqual([epoch >= 1 for epoch in self.column("epoch")], [False] * (result["steps"] - 1) + [True])
+
+    def test_init_keeps_the_models_shape_and_can_widen_it(self):
+        self.train("--preset", "buckets", "--steps", 2, out="first")
+        self.train("--init", "first", "--hidden", 48, "--steps", 2)
+        tensors = self.result("inspect", "run")["tensors"]
+        self.assertEqual((tensors["hidden.weight"], tensors["output.weight"]), ([4 * 768, 48], [96, 8]))
+        self.result("train", "td", "--init", "run", "--steps", 2, "--games-per-step", 2, "--nodes", 1, "--no-rating", "--out", "td")
+
+    def test_settings_that_do_not_fit_are_refused(self):
+        for cause, *flags in [
+            ("--preset plain", "--output-buckets", 8),
+            ("give 64, or 32", "--preset", "plain", "--king-buckets", "0,1"),
+            ("needs a final_lr", "--lr-schedule", "linear"),
+            ("the init model has", "--init", "default", "--form", "plain"),
+            ("learns chess", "--game", "draughts"),
+        ]:
+            with self.subTest(cause):
+                self.assert_refused(cause, "train", "nnue", "--data", "data.bf", *flags, "--out", "run")
+        self.assert_refused("--data", "train", "nnue", "--out", "run")
+
+    @unittest.skipUnless(importlib.util.find_spec("torch"), "PyTorch is not installed")
+    def test_updates_follow_pytorchs(self):
+        import torch
+        from safetensors.torch import load_file
+
+        sys.path.append(str(ROOT / "benchmarks"))
+        from torch_nnue import Positions, TorchNnue
+
+        # One batch is the whole file, so the order of the positions does not matter.
+        positions = Positions(self.folder / "data.bf", wdl=0.25)
+        count = len(positions.targets)
+        flags = ["nnue", "--preset", "plain", "--hidden", 32, "--batch", count, "--data", "data.bf", "--no-rating"]
+        flags += ["--skip-checks", "false", "--max-score", 0, "--validation-positions", 0, "--averaging", 0]
+        peer = TorchNnue(load_file(self.folder / self.result("train", *flags, "--steps", 0, "--out", "start")["model"]))
+        self.result("train", *flags, "--steps", 20, "--out", "run")
+        batch = positions.batch(torch.arange(count), dense=False)
+        for rate, loss in zip(self.column("lr"), self.column("loss"), strict=True):
+            self.assertAlmostEqual(peer.update(*batch, rate) / loss, 1, places=3)
+
+
+if __name__ == "__main__":
+    unittest.main()
