@@ -30,7 +30,7 @@ std::vector<Change> busy_changes() {
 void board_evaluations(benchmark::State& state) {
     const std::vector<Change> changes = busy_changes();
     BoardEvaluator evaluator(default_model());
-    for (const Placed piece : AnyGame("chess", busy_position).pieces()) evaluator.add(piece);
+    for (const Placed piece : AnyGame("chess", busy_position)->pieces()) evaluator.add(piece);
     while (state.KeepRunningBatch(std::ssize(changes))) {
         for (const auto& [piece, to, taken] : changes) {
             evaluator.push_move(piece, to);
@@ -49,7 +49,7 @@ void c_evaluations(benchmark::State& state) {
     chessrl_evaluator* evaluator = nullptr;
     int failures = chessrl_model_load(nullptr, &model);
     failures |= chessrl_evaluator_new(model, BoardEvaluator::default_depth, &evaluator);
-    for (const auto [color, kind, square] : AnyGame("chess", busy_position).pieces())
+    for (const auto [color, kind, square] : AnyGame("chess", busy_position)->pieces())
         failures |= chessrl_evaluator_add(evaluator, color, kind, square);
     while (state.KeepRunningBatch(std::ssize(changes))) {
         for (const auto& [piece, to, taken] : changes) {
@@ -72,10 +72,10 @@ void batched_evaluations(benchmark::State& state) {
     AnyGame game("chess", busy_position);
     AnyPositions positions("chess");
     for (int round = 0; round < 20; ++round) {
-        for (const std::string& move : game.legal_moves()) {
-            game.play(move);
+        for (const std::string& move : game->legal_moves()) {
+            game->play(move);
             positions.add(game);
-            game.undo();
+            game->undo();
         }
     }
     const BatchEvaluator network(default_model());

@@ -85,12 +85,16 @@ def nnue_loss() -> None:
 
     data, steps, rates = positions(4_000_000, 2), 300, (3e-3, 1e-5)
     flags = ["--lr", rates[0], "--final-lr", rates[1], "--lr-schedule", "linear", "--schedule-steps", steps]
-    run = train("nnue-loss", *PLAIN, "--data", data, *flags, "--steps", steps, "--averaging", 0, "--validation-positions", 0)
+    run = train(
+        "nnue-loss", *PLAIN, "--data", data, *flags, "--steps", steps, "--averaging", 0, "--validation-positions", 0
+    )
     ours, peer = TorchNnue(load_file(run["model"])), TorchNnue(first_weights(data, 256))
 
     training = Positions(data, wdl=0.25)
     torch.manual_seed(1)
-    order = torch.cat([torch.randperm(len(training.targets)) for _ in range(steps * BATCH // len(training.targets) + 1)])
+    order = torch.cat(
+        [torch.randperm(len(training.targets)) for _ in range(steps * BATCH // len(training.targets) + 1)]
+    )
     for step, rows in enumerate(order.split(BATCH)[:steps]):
         peer.update(*training.batch(rows, dense=False), rates[0] + (rates[1] - rates[0]) * step / steps)
 

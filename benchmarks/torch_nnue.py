@@ -20,7 +20,9 @@ class Positions:
         present = np.arange(32) < occupied.sum(axis=1, keepdims=True)
         kinds, theirs = codes & 7, codes >> 3
         views = [384 * theirs + 64 * kinds + squares, 384 * (1 - theirs) + 64 * kinds + (squares ^ 56)]
-        self.views = torch.from_numpy(np.stack([np.where(present, view, PADDING) for view in views], axis=1).astype(np.int16))
+        self.views = torch.from_numpy(
+            np.stack([np.where(present, view, PADDING) for view in views], axis=1).astype(np.int16)
+        )
         scores = torch.from_numpy(records[:, 24:26].copy().view(np.int16)[:, 0]).float()
         self.targets = wdl * torch.from_numpy(records[:, 26]).float() / 2 + (1 - wdl) * torch.sigmoid(scores / scale)
 

@@ -26,8 +26,7 @@ void value_cnn_updates(benchmark::State& state) {
 BENCHMARK(value_cnn_updates)->Arg(1)->Arg(2)->UseRealTime();
 
 void value_cnn_batches(benchmark::State& state) {
-    run_value_cnn(state,
-                  [](ValueCnnExample& example, std::size_t /*n*/) { example.online.logits(example.positions); });
+    run_value_cnn(state, [](ValueCnnExample& example, std::size_t /*n*/) { example.online.logits(example.positions); });
 }
 BENCHMARK(value_cnn_batches)->Arg(1)->Arg(2)->UseRealTime();
 

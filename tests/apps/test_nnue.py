@@ -31,7 +31,19 @@ class Nnue(AppTest):
                 self.assertLess(losses[-1], 0.7 * losses[0])
                 self.assertEqual(len(self.column("validation_loss", "whole")), 10)
                 self.train("--preset", preset, "--steps", 7, "--threads", 2, env={"CHESSRL_SIMD": "scalar"})
-                self.result("train", "--resume", "--out", "run", "--data", "data.bf", "--steps", 30, "--threads", 3, "--no-rating")
+                self.result(
+                    "train",
+                    "--resume",
+                    "--out",
+                    "run",
+                    "--data",
+                    "data.bf",
+                    "--steps",
+                    30,
+                    "--threads",
+                    3,
+                    "--no-rating",
+                )
                 self.assertEqual(self.model_bytes("run"), self.model_bytes("whole"))
                 self.assertEqual(self.run_app("verify", "run", "--data", "data.bf").returncode, 0)
                 self.assertTrue(self.result("eval", "run", "--nodes", 500)["best"])
@@ -49,7 +61,21 @@ class Nnue(AppTest):
         self.train("--init", "first", "--hidden", 48, "--steps", 2)
         tensors = self.result("inspect", "run")["tensors"]
         self.assertEqual((tensors["hidden.weight"], tensors["output.weight"]), ([4 * 768, 48], [96, 8]))
-        self.result("train", "td", "--init", "run", "--steps", 2, "--games-per-step", 2, "--nodes", 1, "--no-rating", "--out", "td")
+        self.result(
+            "train",
+            "td",
+            "--init",
+            "run",
+            "--steps",
+            2,
+            "--games-per-step",
+            2,
+            "--nodes",
+            1,
+            "--no-rating",
+            "--out",
+            "td",
+        )
 
     def test_settings_that_do_not_fit_are_refused(self):
         for cause, *flags in [

@@ -82,7 +82,9 @@ class LayerGraph(unittest.TestCase):
 
         def normalised(name, x):
             mean, variance = w[f"{name}.moments"].detach().clone()
-            return f.batch_norm(x.movedim(-1, 1), mean, variance, w[f"{name}.scale"], w[f"{name}.bias"], training).movedim(1, -1)
+            return f.batch_norm(
+                x.movedim(-1, 1), mean, variance, w[f"{name}.scale"], w[f"{name}.bias"], training
+            ).movedim(1, -1)
 
         a = normalised("a", conv("a", planes)).relu()
         b = (conv("b", a) + w["b.bias"] + a).tanh()
@@ -91,7 +93,9 @@ class LayerGraph(unittest.TestCase):
         return dense("l", normalised("k", 2 * g.mean((1, 2)) - dense("i", g.flatten(1))).sigmoid())[:, 0]
 
     def test_training_and_folded_inference_agree(self):
-        ours = {name: torch.from_numpy(array).requires_grad_() for name, array in measure.exported("layer-graph").items()}
+        ours = {
+            name: torch.from_numpy(array).requires_grad_() for name, array in measure.exported("layer-graph").items()
+        }
         torch.testing.assert_close(ours["folded"], self.logits(ours, ours["planes"], False), rtol=0, atol=1e-4)
         x = self.logits(ours, ours["planes"], True)
         loss = (((x - x.mean()).abs() + 0.5).log() / (2 + (x * x).clamp(0, 0.5)).sqrt()).sum()

@@ -171,7 +171,9 @@ TEST(DataSet, ValidationTakesWholeGames) {
 
 TEST(Planes, TheSourcesNineteen) {
     InputBatch batch;
-    GameEncodings::of<Chess>().get(Encoding::Kind::planes, View::white).add<Chess>(chess::parse_fen("r3k3/8/8/8/8/8/P7/4K2R b Kq - 7 50"), {}, batch);
+    GameEncodings::of<Chess>()
+        .get(Encoding::Kind::planes, View::white)
+        .add<Chess>(chess::parse_fen("r3k3/8/8/8/8/8/P7/4K2R b Kq - 7 50"), {}, batch);
     std::vector<std::pair<std::uint64_t, float>> planes;
     for (const auto& [cells, value] : batch.planes) planes.emplace_back(cells, value);
     std::vector<std::pair<std::uint64_t, float>> expected(19, {0, 1});

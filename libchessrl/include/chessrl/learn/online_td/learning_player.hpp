@@ -45,10 +45,9 @@ Player<G> learning_player(const LearningModel& model) {
         Learning(LearningModel model, std::shared_ptr<OnlineNetwork<G>> online)
             : model_(std::move(model)),
               online_(std::move(online)),
-              search_(online_, SelectiveOptions::of(model_.first()),
-                      [this](const typename Selective<G>::Backup& node) {
-                          online_->train_towards(node.position, node.value);
-                      }) {}
+              search_(online_, SelectiveOptions::of(model_.first()), [this](const typename Selective<G>::Backup& node) {
+                  online_->train_towards(node.position, node.value);
+              }) {}
 
         void new_game(std::uint64_t /*seed*/) override {}
         Decision<G> choose(const Request<G>& request) override { return search_.choose(request); }

@@ -16,8 +16,7 @@ public:
 
 private:
     OnlineTdLearner(std::shared_ptr<OnlineNetwork<G>> online, const OnlineTdSettings& settings, const Model* init)
-        : OnlineTdTrainer(online, G::name, G::record_extension, settings, init),
-          online_(std::move(online)) {
+        : OnlineTdTrainer(online, G::name, G::record_extension, settings, init), online_(std::move(online)) {
         check_shuffled_starts<G>(settings.chess960);
     }
 

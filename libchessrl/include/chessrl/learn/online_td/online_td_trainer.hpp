@@ -22,8 +22,8 @@ protected:
         int plies = 0;
     };
 
-    OnlineTdTrainer(std::shared_ptr<OnlineNetworkBase> online, std::string_view game,
-                    std::string_view record_extension, const OnlineTdSettings& settings, const Model* init);
+    OnlineTdTrainer(std::shared_ptr<OnlineNetworkBase> online, std::string_view game, std::string_view record_extension,
+                    const OnlineTdSettings& settings, const Model* init);
 
     [[nodiscard]] const OnlineTdSettings& settings() const { return settings_; }
     /// The stream for the opening of the game that is under way.
