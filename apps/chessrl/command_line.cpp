@@ -223,6 +223,9 @@ int run(int argc, char** argv, const Dashboard* dashboard) {
     add_datagen({app, "datagen", "Write scored positions from a player's games against itself"}, common);
     add_data({app, "data", "Count, describe, filter, shuffle and convert scored positions"}, common);
 
+    add_export({app, "export", "Write a network for another engine"}, common);
+    add_import({app, "import", "Make a model from another trainer's network"}, common);
+
     std::string log;
     const Flags replay(app, "replay", "Replay a comparison's log, and work out its results again");
     replay.text("log", log, "FILE", "The log")->required();

@@ -33,7 +33,8 @@ std::string summary_text(const PositionSummary& summary) {
     const auto percent = [&](std::uint64_t part) { return 100 * ratio_of(part, summary.positions); };
     const LeftOut& left_out = summary.left_out;
     std::string text = fmt::format("{} positions", summary.positions);
-    if (summary.games > 0) text += fmt::format(" in {} games", summary.games);
+    // After a shuffle every position stands alone, and the count of games says nothing.
+    if (summary.games > 0 && 2 * summary.games <= summary.positions) text += fmt::format(" in {} games", summary.games);
     text += fmt::format(", {} skipped", left_out.positions);
     if (left_out.unscored > 0) text += fmt::format(", {} with no score", left_out.unscored);
     if (left_out.games > 0) text += fmt::format(", {} bad games", left_out.games);

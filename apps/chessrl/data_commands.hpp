@@ -2,13 +2,33 @@
 
 #include <chessrl/data/conversion.hpp>
 #include <chessrl/learn/datagen/datagen.hpp>
+#include <chessrl/models/nnue/export.hpp>
 
 #include "commands.hpp"
 
-// The commands for engine authors: `data` and `datagen`. Their arguments are the library's own options.
+// The commands for engine authors: `data`, `datagen`, `export` and `import`.
 
 namespace chessrl::cli {
 
+struct ExportArguments {
+    std::string model;
+    std::string format;
+    std::filesystem::path out;
+    IntegerScales scales;
+    std::optional<std::string> name_space;
+    bool force = false;
+};
+
+struct ImportArguments {
+    std::filesystem::path file;
+    std::string format;
+    std::filesystem::path out;
+    NnueDesign design;
+    bool force = false;
+};
+
+void run_export(const CommonArguments& common, const ExportArguments& arguments);
+void run_import(const CommonArguments& common, const ImportArguments& arguments);
 void run_data(const CommonArguments& common, ConversionOptions options);
 void run_datagen(const CommonArguments& common, const PlayerSpec& player, DatagenOptions options);
 

@@ -88,4 +88,44 @@ inline void add_datagen(const Flags& flags, CommonArguments& common) {
     });
 }
 
+inline void add_export(const Flags& flags, CommonArguments& common) {
+    const auto arguments = std::make_shared<ExportArguments>();
+    flags.text("model", arguments->model, "MODEL", "A model file, a run folder, default or latest")->required();
+    flags
+        .text("--format", arguments->format, "NAME",
+              "bullet for its quantised.bin, or header for C++ with an evaluator")
+        ->required();
+    flags.text("--out", arguments->out, "FILE", "Where it goes")->required();
+    flags.number("--qa", arguments->scales.qa, 1, 16384,
+                 "Your engine's scale of the first layer (default: the model's)");
+    flags.number("--qb", arguments->scales.qb, 1, 16384, "Its scale of the output's weights");
+    flags.number("--scale", arguments->scales.scale, 1, 16384, "Its score of an output of 1");
+    flags.text("--namespace", arguments->name_space, "NAME", "The header's namespace (default chessrl_nnue)");
+    flags->add_flag("--force", arguments->force, "Replace the file at --out");
+    flags.json(common);
+    flags->callback([&common, arguments] { run_export(common, *arguments); });
+}
+
+inline void add_import(const Flags& flags, CommonArguments& common) {
+    const auto arguments = std::make_shared<ImportArguments>();
+    NnueDesign& design = arguments->design;
+    flags.text("file", arguments->file, "FILE", "A quantised.bin of one hidden layer with squared clipped ReLU")
+        ->required();
+    flags.text("--format", arguments->format, "NAME", "bullet")->required();
+    flags.text("--out", arguments->out, "MODEL", "The model file to write")->required();
+    flags.number("--hidden", design.hidden, 1, NnueDesign::max_hidden,
+                 "Its hidden units (default: from the file's size)");
+    flags.value("--king-buckets", "LIST",
+                "The bucket of each of the king's 64 squares, or of 32 if the board is mirrored",
+                [&design](const std::string& text) { design.king_buckets = KingBuckets::parse(text); });
+    flags.number("--output-buckets", design.output_buckets, 1, max_output_buckets,
+                 "By the count of pieces (default 1)");
+    flags.number("--qa", design.qa, 1, 16384, "The scale of the first layer (default 255)");
+    flags.number("--qb", design.qb, 1, 16384, "The scale of the output's weights (default 64)");
+    flags.number("--scale", design.scale, 1, 16384, "The score of an output of 1 (default 400)");
+    flags->add_flag("--force", arguments->force, "Replace the model at --out");
+    flags.json(common);
+    flags->callback([&common, arguments] { run_import(common, *arguments); });
+}
+
 }  // namespace chessrl::cli

@@ -254,6 +254,21 @@ TEST(TrainingPositions, EachEpochHasEveryTrainingPositionOnceInANewOrder) {
     }
 }
 
+TEST(TrainingPositions, BlocksGrowWithTheDataAndLoseNothing) {
+    const Scratch folder;
+    write_numbered(folder / "a.bf", 0, 20'001);
+    const std::vector paths(110, folder / "a.bf");  // more than the smallest blocks may hold
+    TrainingPositions positions(paths, {.filter = {.max_score = 9999}, .validation = 50'000, .buffer = 500'000});
+    std::vector<BulletRecord> epoch(positions.size());
+    Executor serial;
+    positions.read(positions.size(), epoch, serial);
+    std::vector<int> counts(19'999);
+    for (const auto part : {std::span<const BulletRecord>(epoch), positions.validation()}) {
+        for (const BulletRecord& record : part) ++counts.at(record.score + 9999);
+    }
+    EXPECT_EQ(std::ranges::count(counts, 110), std::ssize(counts));
+}
+
 TEST(TrainingPositions, TinyAndDamagedFiles) {
     const Scratch folder;
     write_numbered(folder / "a.bf", 0, 3);

@@ -33,4 +33,5 @@
 #include <chessrl/match/uci_player.hpp>
 #include <chessrl/models/board_evaluator.hpp>
 #include <chessrl/models/networks/layer_graph.hpp>
+#include <chessrl/models/nnue/export.hpp>
 #include <chessrl/models/nnue/nnue.hpp>

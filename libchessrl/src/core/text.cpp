@@ -78,8 +78,10 @@ std::string plain_typography(std::string_view text) {
                                                               {"\u2026", "..."},
                                                               {"\u00BD", "1/2"},
                                                               {"\u00D7", "x"}}};
-    std::string plain;
-    plain.reserve(text.size());
+    // Nearly all text is ASCII, and the part before its first other byte is copied at once.
+    const auto is_ascii = [](char c) { return static_cast<unsigned char>(c) < 0x80; };
+    std::string plain(text.begin(), std::ranges::find_if_not(text, is_ascii));
+    text.remove_prefix(plain.size());
     while (!text.empty()) {
         Replacement step{text.substr(0, 1), text.substr(0, 1)};
         if (static_cast<unsigned char>(text[0]) >= 0x80) {

@@ -70,9 +70,7 @@ public:
 private:
     void open_output(const PositionFormat& format) {
         for (const PositionFile& file : files_) refuse_input_as_output(options_.out, {&file.path, 1});
-        std::error_code ignored;
-        if (!options_.force && std::filesystem::exists(options_.out, ignored))
-            fail("{} is there already; give another name, or --force to replace it", quote(options_.out.string()));
+        if (!options_.force) refuse_taken_name(options_.out);
         out_format_ = &format;
         output_.emplace(options_.out, &format);
     }

@@ -56,6 +56,20 @@ bool PositionInput::next(ScoredPosition& scored) try {
     fail_with(error.what());
 }
 
+void refuse_taken_name(const std::filesystem::path& path) {
+    std::error_code ignored;
+    if (std::filesystem::exists(path, ignored))
+        fail("{} is there already; give another name, or --force to replace it", quote(path.string()));
+}
+
+void commit_output(StagedFile& file, const std::filesystem::path& path, bool replace) {
+    if (replace) {
+        file.commit();
+    } else if (!file.commit_as_new()) {
+        fail("{} has appeared since this command began, and is left as it is", quote(path.string()));
+    }
+}
+
 const PositionFormat& output_format(const std::filesystem::path& path, const PositionFormat* format) {
     if (format == nullptr) format = format_by_ending(path);
     if (format == nullptr)
@@ -77,11 +91,7 @@ void PositionOutput::write_out() { file_.stream() << compressed(std::exchange(by
 void PositionOutput::commit(bool replace) {
     encoder_->flush(bytes_);
     write_out();
-    if (replace) {
-        file_.commit();
-    } else if (!file_.commit_as_new()) {
-        fail("{} is there already; give another name, or --force to replace it", quote(path_.string()));
-    }
+    commit_output(file_, path_, replace);
 }
 
 }  // namespace chessrl

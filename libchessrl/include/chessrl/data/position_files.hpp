@@ -56,6 +56,11 @@ private:
     std::unique_ptr<PositionDecoder> decoder_;
 };
 
+/// Throws, naming `--force`, if something has this name.
+void refuse_taken_name(const std::filesystem::path& path);
+/// Gives a staged file its name, which without `replace` must still be free.
+void commit_output(StagedFile& file, const std::filesystem::path& path, bool replace);
+
 /// `format`, or if that is null the one that the path's ending names. Throws if there is neither.
 const PositionFormat& output_format(const std::filesystem::path& path, const PositionFormat* format = nullptr);
 

@@ -55,7 +55,9 @@ public:
         while (lines_.next(line_)) {
             const std::string plain = plain_typography(line_);
             const std::string_view text = trim(plain);
-            if (text.find_first_not_of("|,;\t \"\x1a") == std::string_view::npos || text.starts_with('#')) continue;
+            if (text.find_first_not_of("|,;\t \"\x1a") == std::string_view::npos || text.starts_with('#') ||
+                text.starts_with("sep="))
+                continue;
             try {
                 if (read_line(text_fields(text), scored)) return true;
             } catch (const Error& error) {

@@ -13,18 +13,21 @@ constexpr std::string_view letters = "PNBRQKpnbrqk";
 constexpr std::size_t max_length = 1 << 16;
 
 void read_board(std::string_view field, Setup& setup) {
-    const std::vector<std::string_view> rows = split(field, '/');
-    if (rows.size() != 8) fail("the board needs 8 ranks, and has {}", rows.size());
+    const auto ranks = std::ranges::count(field, '/') + 1;
+    if (ranks != 8) fail("the board needs 8 ranks, and has {}", ranks);
     for (int rank = 7; rank >= 0; --rank) {
+        const std::string_view row = field.substr(0, field.find('/'));
+        field.remove_prefix(std::min(field.size(), row.size() + 1));
         int file = 0;
-        for (const char c : rows[7 - rank]) {
+        for (const char c : row) {
             if (c >= '1' && c <= '9') {
                 file += c - '0';
                 continue;
             }
-            if (kind_of_letter(c) == no_kind) fail("unknown piece letter in {}", quote(rows[7 - rank]));
+            const Kind kind = kind_of_letter(c);
+            if (kind == no_kind) fail("unknown piece letter in {}", quote(row));
             if (file < 8) {
-                setup.kinds[kind_of_letter(c)] |= bit(square_at(file, rank));
+                setup.kinds[kind] |= bit(square_at(file, rank));
                 setup.colors[c < 'a' ? white : black] |= bit(square_at(file, rank));
             }
             ++file;
@@ -105,8 +108,11 @@ int read_counter(std::string_view field, std::string_view what) {
     return static_cast<int>(std::min<std::uint64_t>(*value, 1U << 30));
 }
 
+using Operations = decltype(Epd::operations);
+
 /// Operations end in semicolons, and operands may be quoted.
-void read_operations(std::string_view text, Epd& epd) {
+Operations read_operations(std::string_view text) {
+    Operations operations;
     std::vector<std::string>* operands = nullptr;
     while (!(text = trim(text)).empty()) {
         if (text[0] == ';') {
@@ -119,11 +125,12 @@ void read_operations(std::string_view text, Epd& epd) {
         const std::string word(text.substr(0, text.find_first_of(quoted ? "\"" : "; \t\r\n")));
         text.remove_prefix(std::min(text.size(), word.size() + (quoted ? 1 : 0)));
         if (operands == nullptr) {
-            operands = &epd.operations[word];
+            operands = &operations[word];
         } else {
             operands->push_back(word);
         }
     }
+    return operations;
 }
 
 /// Whether the text after the fields so far is EPD operations, and not a mistyped counter.
@@ -137,7 +144,8 @@ bool starts_operations(std::string_view rest) {
 
 Epd read_epd(std::string_view rest, bool chess960, Chess960Rights otherwise) {
     const auto next_field = [&](std::string_view if_missing) {
-        const std::string_view field = rest.substr(0, rest.find_first_of("; \t\r\n"));
+        const auto ends_field = [](char c) { return c == ';' || c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
+        const std::string_view field(rest.begin(), std::ranges::find_if(rest, ends_field));
         rest = trim(rest.substr(field.size()));
         return field.empty() ? if_missing : field;
     };
@@ -154,15 +162,13 @@ Epd read_epd(std::string_view rest, bool chess960, Chess960Rights otherwise) {
     if (!starts_operations(rest)) setup.move_number = read_counter(next_field(""), "move number");
     if (!starts_operations(rest)) fail("unexpected text after the move number: {}", quote(rest));
 
-    Epd epd;
-    read_operations(rest, epd);
-    for (const auto& [code, operands] : epd.operations) {
+    Operations operations = read_operations(rest);
+    for (const auto& [code, operands] : operations) {
         if (code == "hmvc" && !operands.empty()) setup.halfmove_clock = read_counter(operands[0], "halfmove clock");
         if (code == "fmvn" && !operands.empty()) setup.move_number = read_counter(operands[0], "move number");
     }
     setup.move_number = std::max(setup.move_number, 1);
-    epd.position = Position(setup);
-    return epd;
+    return {Position(setup), std::move(operations)};
 }
 
 std::string castling_field(const Position& position) {
@@ -186,8 +192,14 @@ std::string castling_field(const Position& position) {
 char piece_letter(Color color, Kind kind) { return letters[color * 6 + kind]; }
 
 Kind kind_of_letter(char letter) {
-    const std::size_t index = letters.find(letter);
-    return index == std::string_view::npos ? no_kind : static_cast<Kind>(index % 6);
+    static constexpr auto kinds = [] {
+        std::array<Kind, 256> table{};
+        table.fill(no_kind);
+        for (std::size_t index = 0; index < letters.size(); ++index)
+            table[letters[index]] = static_cast<Kind>(index % 6);
+        return table;
+    }();
+    return kinds[static_cast<unsigned char>(letter)];
 }
 
 Epd parse_epd(std::string_view text, bool chess960, Chess960Rights otherwise) {

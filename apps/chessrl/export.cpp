@@ -1,0 +1,116 @@
+#include <chessrl/core/files.hpp>
+#include <chessrl/match/model_names.hpp>
+#include <chessrl/models/board_evaluator.hpp>
+
+#include "data_commands.hpp"
+#include "output.hpp"
+
+namespace chessrl::cli {
+namespace {
+
+void check_export_target(const std::filesystem::path& out, const std::filesystem::path& input, bool force) {
+    refuse_input_as_output(out, {&input, 1});
+    if (!force) refuse_taken_name(out);
+}
+
+Json design_json(const NnueDesign& design) {
+    Json json{{"hidden", design.hidden}};
+    if (!design.plain) return json;
+    json.update({{"king_buckets", design.king_buckets.table()},
+                 {"output_buckets", design.output_buckets},
+                 {"layers", design.layers},
+                 {"qa", design.qa},
+                 {"qb", design.qb},
+                 {"scale", design.scale}});
+    return json;
+}
+
+/// What an engine must be compiled with.
+std::string design_text(const NnueDesign& design) {
+    std::string text = fmt::format("{} hidden units", design.hidden);
+    if (!design.plain) return text + (design.relations ? ", a linear path and relations" : " and a linear path");
+    text += ", squared clipped ReLU";
+    if (!design.king_buckets.empty())
+        text += fmt::format(", {} king buckets{}", design.king_buckets.count(),
+                            design.king_buckets.mirrored() ? " with mirroring" : "");
+    if (design.output_buckets > 1) text += fmt::format(", {} output buckets", design.output_buckets);
+    if (!design.layers.empty()) return text + fmt::format(", {} later layers", design.layers.size());
+    return text + fmt::format(", QA {}, QB {}, scale {}", design.qa, design.qb, design.scale);
+}
+
+/// Many engines multiply a unit by its output weight in 16 bits, which the file's layout does not promise to allow.
+void warn_of_wide_products(const NnueWeights& weights) {
+    const IntegerNnue network(weights);
+    const auto [lowest, highest] = std::ranges::minmax(network.dense[0].weight);
+    const int largest = std::max(-lowest, +highest);
+    if (largest * network.one > INT16_MAX) {
+        print_note(
+            fmt::format("warning: an output weight of {} times QA passes 16 bits. If your engine takes that product in "
+                        "16 bits, export with a lower --qb or a higher --scale",
+                        largest));
+    }
+}
+
+/// The score of the start position for White, perhaps without White's queen.
+int start_score(const Model& model, bool with_queen) {
+    BoardEvaluator evaluator(model);
+    Chess::for_each_piece(Chess::start(), [&](Placed piece) {
+        if (with_queen || piece.square != chess::d1) evaluator.add(piece);
+    });
+    return evaluator.score(white);
+}
+
+}  // namespace
+
+void run_export(const CommonArguments& common, const ExportArguments& arguments) {
+    const bool as_bullet = arguments.format == "bullet";
+    if (!as_bullet && arguments.format != "header")
+        fail("--format must be bullet or header, not {}", quote(arguments.format));
+    if (as_bullet && arguments.name_space) fail("--namespace applies only to --format header");
+    const Model model = find_model(arguments.model);
+    check_export_target(arguments.out, model.source, arguments.force);
+    if (model.architecture != NnueWeights::architecture)
+        fail("only an nnue model can be exported, such as td and nnue train; this one is {}",
+             quote(model.architecture));
+
+    const PieceSquares encoding = with_game(model.game, []<class G>(G) { return PieceSquares::of<G>(); });
+    const NnueWeights weights = rescaled(NnueWeights(encoding, model), arguments.scales);
+    const std::string bytes =
+        as_bullet ? to_bullet(weights) : to_header(weights, arguments.name_space.value_or(default_header_namespace));
+    StagedFile file(arguments.out);
+    file.stream() << bytes;
+    commit_output(file, arguments.out, arguments.force);
+    if (as_bullet) warn_of_wide_products(weights);
+
+    Json json = design_json(weights.design);
+    json["bytes"] = bytes.size();
+    print_result(
+        common.json, json,
+        fmt::format("{}: {} bytes; {}", one_line(arguments.out.string()), bytes.size(), design_text(weights.design)));
+}
+
+void run_import(const CommonArguments& common, const ImportArguments& arguments) {
+    constexpr std::size_t max_bytes = std::size_t{1} << 29;  // beyond the largest design
+    if (arguments.format != "bullet") fail("--format must be bullet, not {}", quote(arguments.format));
+    check_export_target(arguments.out, arguments.file, arguments.force);
+    const std::string bytes = read_file(arguments.file, max_bytes);
+    const NnueWeights weights = in_context(quote(arguments.file.string()), [&] {
+        if (TensorFile::is_library_file(arguments.file)) fail("it is a model already");
+        return from_bullet(bytes, arguments.design);
+    });
+    const Model model = weights.model();
+    model.save(arguments.out);
+
+    // A wrong scale, activation or table of buckets cannot be seen in the file, but shows in its scores.
+    Json json = design_json(weights.design);
+    const int start = start_score(model, true);
+    const int without_queen = start_score(model, false);
+    json.update({{"start_score", start}, {"score_without_queen", without_queen}});
+    print_result(
+        common.json, json,
+        fmt::format(
+            "{}: {}\nIt scores the start position {:+}, and {:+} without White's queen. Your engine should agree.",
+            one_line(arguments.out.string()), design_text(weights.design), start, without_queen));
+}
+
+}  // namespace chessrl::cli

@@ -1,0 +1,134 @@
+#include <fmt/ranges.h>
+
+#include <chessrl/core/text.hpp>
+#include <chessrl/models/evaluators/evaluator.hpp>
+#include <chessrl/models/nnue/export.hpp>
+#include <chessrl/models/nnue/integer_nnue.hpp>
+
+#include "models/nnue/exported_code.hpp"
+
+namespace chessrl {
+namespace {
+
+void check_namespace(std::string_view name) {
+    const std::string lower = lower_case(name);
+    if (lower.empty() || lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz_0123456789") != std::string::npos ||
+        lower[0] <= '9')
+        fail("the namespace {} is not a C++ name", quote(name));
+}
+
+void add_constant(std::string& text, std::string_view name, std::int64_t value) {
+    text += fmt::format("inline constexpr int {} = {};\n", name, value);
+}
+
+template <class Integer>
+void add_array(std::string& text, std::string_view name, const std::vector<Integer>& values) {
+    constexpr std::size_t per_line = 24;
+    text += fmt::format("alignas(64) inline constexpr std::int{}_t {}[{}] = {{\n", 8 * sizeof(Integer), name,
+                        values.size());
+    for (std::size_t first = 0; first < values.size(); first += per_line) {
+        const std::span line = std::span(values).subspan(first, std::min(per_line, values.size() - first));
+        text += fmt::format("{},\n", fmt::join(line, ","));
+    }
+    text += "};\n";
+}
+
+/// Both sides' views of the board, and the first layer.
+void add_first_layer(std::string& text, const PieceSquares& encoding, const IntegerNnue& network) {
+    const KingBuckets& buckets = network.design.king_buckets;
+    std::vector<std::int16_t> black_view;
+    std::vector<std::int16_t> bucket_of_king;
+    std::vector<std::int16_t> flip_of_king;
+    for (std::uint32_t square = 0; square < encoding.squares(); ++square) {
+        black_view.push_back(static_cast<std::int16_t>(encoding.opposite(square) % encoding.squares()));
+        bucket_of_king.push_back(static_cast<std::int16_t>(buckets.choose(square).bucket));
+        flip_of_king.push_back(static_cast<std::int16_t>(buckets.choose(square).flip));
+    }
+    add_constant(text, "kinds", static_cast<std::int64_t>(encoding.planes() / 2));
+    add_constant(text, "squares", std::ssize(black_view));
+    add_constant(text, "hidden", std::ssize(network.hidden_bias));
+    add_constant(text, "one", network.one);
+    add_constant(text, "max_score", max_evaluation);
+    text += fmt::format("inline constexpr bool has_king_buckets = {};\n", !buckets.empty());
+    add_array(text, "black_view", black_view);
+    add_array(text, "bucket_of_king", bucket_of_king);
+    add_array(text, "flip_of_king", flip_of_king);
+    add_array(text, "hidden_weight", network.hidden_weight);
+    add_array(text, "hidden_bias", network.hidden_bias);
+}
+
+void add_plain_output(std::string& text, const PieceSquares& encoding, const IntegerNnue& network) {
+    const NnueDesign& design = network.design;
+    std::vector<std::int16_t> bucket_of_count;
+    for (std::size_t pieces = 0; pieces <= encoding.squares(); ++pieces)
+        bucket_of_count.push_back(
+            static_cast<std::int16_t>(output_bucket(pieces, encoding.max_pieces(), design.output_buckets)));
+    add_constant(text, "scale", design.scale);
+    add_array(text, "bucket_of_count", bucket_of_count);
+    if (design.layers.empty()) {
+        add_constant(text, "qb", design.qb);
+        add_array(text, "output_weight", network.dense[0].weight);
+        add_array(text, "output_bias", network.dense[0].bias);
+        const bool narrow = network.one <= 255 && std::ranges::all_of(network.dense[0].weight, [&](int weight) {
+                                return std::abs(weight) * network.one <= INT16_MAX;
+                            });
+        text += fmt::format("inline constexpr bool products_fit_16_bits = {};\n", narrow);
+        text += exported_code::plain_output;
+        return;
+    }
+    IntegerNnue::Dense all;
+    for (const IntegerNnue::Dense& layer : network.dense) {
+        all.weight.insert(all.weight.end(), layer.weight.begin(), layer.weight.end());
+        all.bias.insert(all.bias.end(), layer.bias.begin(), layer.bias.end());
+    }
+    std::vector<std::int32_t> widths(design.layers.begin(), design.layers.end());
+    widths.push_back(1);
+    add_constant(text, "output_buckets", std::ssize(network.dense.back().bias));
+    add_constant(text, "widest", std::max<std::int64_t>(std::ranges::max(widths), 2 * std::ssize(network.hidden_bias)));
+    add_array(text, "layer_widths", widths);
+    add_array(text, "layer_weights", all.weight);
+    add_array(text, "layer_biases", all.bias);
+    text += exported_code::layered_output;
+}
+
+void add_output_with_linear_path(std::string& text, const IntegerNnue& network) {
+    add_constant(text, "stretch", network.stretch);
+    add_constant(text, "output_scale", network.output_scale);
+    add_constant(text, "output_bias", network.dense[0].bias[0]);
+    add_array(text, "output_weight", network.dense[0].weight);
+    add_array(text, "linear_weight", network.linear);
+    if (network.design.relations) {
+        add_array(text, "relations_early", network.relations_early);
+        add_array(text, "relations_late", network.relations_late);
+    }
+    text += network.design.relations ? exported_code::chess_relations : exported_code::no_relations;
+    text += exported_code::linear_path_output;
+}
+
+}  // namespace
+
+std::string to_header(const NnueWeights& weights, std::string_view name_space) {
+    constexpr std::size_t max_weights = std::size_t{1} << 24;
+    check_namespace(name_space);
+    const PieceSquares& encoding = weights.encoding;
+    if (weights.hidden_weight.size() > max_weights)
+        fail("a compiler cannot be expected to read more than {} weights, and this model has {}; use --format bullet",
+             max_weights, weights.hidden_weight.size());
+    if (weights.design.relations && encoding.game() != "chess")
+        fail("the header counts only the relations of chess, and this model weighs those of {}", encoding.game());
+    const IntegerNnue network(weights);
+
+    std::string text = fmt::format(fmt::runtime(exported_code::introduction), fmt::arg("game", encoding.game()),
+                                   fmt::arg("namespace", name_space));
+    add_first_layer(text, encoding, network);
+    text += exported_code::board;
+    if (network.design.plain) {
+        add_plain_output(text, encoding, network);
+    } else {
+        add_output_with_linear_path(text, network);
+    }
+    text += exported_code::evaluator;
+    return text + fmt::format("\n}}  // namespace {}\n", name_space);
+}
+
+}  // namespace chessrl

@@ -1,0 +1,100 @@
+"""The integers of docs/export.md, written from that page and from nothing in the library."""
+
+import chess
+import numpy as np
+from nnue_formula import relations
+
+
+def nearest(values):
+    """On a tie, away from zero."""
+    values = np.asarray(values, dtype=np.float64)
+    return (np.sign(values) * np.floor(np.abs(values) + 0.5)).astype(np.int64)
+
+
+def nearest_even(values):
+    return np.rint(values).astype(np.int64)
+
+
+def divided(a, b):
+    """Towards zero."""
+    return abs(int(a)) // b * (1 if a >= 0 else -1)
+
+
+def most_bits(value, limit, most):
+    return max(bits for bits in range(most + 1) if value * 2**bits <= limit)
+
+
+def inputs(board, viewer, king_buckets=()):
+    turn = 0 if viewer == chess.WHITE else 56
+    king = board.king(viewer) ^ turn
+    bucket, flip = (king_buckets[king] if len(king_buckets) == 64 else 0), 0
+    if len(king_buckets) == 32:
+        flip = 7 if king % 8 >= 4 else 0
+        bucket = king_buckets[4 * (king // 8) + (king ^ flip) % 8]
+    return [
+        768 * bucket + (0 if piece.color == viewer else 384) + 64 * (piece.piece_type - 1) + (square ^ turn ^ flip)
+        for square, piece in board.piece_map().items()
+    ]
+
+
+def units(board, weight, bias, one, king_buckets=()):
+    sums = [weight[inputs(board, viewer, king_buckets)].sum(0) + bias for viewer in [board.turn, not board.turn]]
+    return np.clip(np.concatenate(sums), 0, one)
+
+
+def output_bucket(board, buckets):
+    return (len(board.piece_map()) - 2) // -(-32 // buckets)
+
+
+def plain_score(board, integers, qa, qb, scale, king_buckets):
+    """`integers` are the four arrays of a quantised.bin."""
+    hidden_weight, hidden_bias, output_weight, output_bias = integers
+    v = units(board, hidden_weight, hidden_bias, qa, king_buckets)
+    bucket = output_bucket(board, len(output_bias))
+    return divided((divided((v * v * output_weight[bucket]).sum(), qa) + output_bias[bucket]) * scale, qa * qb)
+
+
+def layered_score(board, tensors, qa, scale, king_buckets):
+    v = units(board, nearest(tensors["hidden.weight"] * qa), nearest(tensors["hidden.bias"] * qa), qa, king_buckets)
+    buckets = len(tensors["output.bias"])
+    x = (v * v + 128) >> 8
+    names = sorted(name.removesuffix(".bias") for name in tensors if name.startswith("layer") and ".bias" in name)
+    for index, name in enumerate([*names, "output"]):
+        weight = nearest(tensors[f"{name}.weight"] * (2**24 / qa**2 if index == 0 else 256))
+        y = (x @ weight + nearest(tensors[f"{name}.bias"] * 2**16)).reshape(buckets, -1)[output_bucket(board, buckets)]
+        x = np.clip((y + 128) >> 8, 0, 256)
+    return divided(y[0] * scale, 2**16)
+
+
+def linear_path_score(board, tensors):
+    weight, bias, output = tensors["hidden.weight"], tensors["hidden.bias"], tensors["output.weight"][:, 0]
+    a = most_bits((32 * np.abs(weight).max(0) + np.abs(bias)).max(), 32703, 10)
+    b = min(most_bits(np.abs(output).max(), 32766, 16), most_bits(np.abs(output).sum(), 524287 - len(bias), 16))
+    v = units(board, nearest_even(weight * 2**a), nearest_even(bias * 2**a), 2**a)
+    deep = (((v * 2 ** (14 - a)) ** 2 >> 16) * nearest_even(output * 2**b)).sum()
+
+    linear = tensors["linear.weight"][:, 0]
+    pieces = linear[inputs(board, board.turn)] - linear[inputs(board, not board.turn)]
+    rest = nearest(tensors["output.bias"] * 51200).sum() + nearest(pieces * 51200).sum()
+    if "relations.early" in tensors:
+        counts = np.array(relations(board, board.turn) + relations(board, not board.turn), dtype=np.int64)
+        early, late = (counts @ nearest(tensors[f"relations.{name}"][:, 0] * 51200) for name in ["early", "late"])
+        force = sum([0, 0, 1, 1, 2, 4, 0][piece.piece_type] for piece in board.piece_map().values())
+        stage = min(32 * force // 24, 32)
+        rest += divided(early * stage + late * (32 - stage), 32)
+    return int(deep * 200 * 2 ** (16 - b) + rest * 2**20 + 2**27) >> 28
+
+
+def score(board, tensors, metadata):
+    """Of a chess model, from its file's tensors and metadata."""
+    tensors = {name: values.astype(np.float64) for name, values in tensors.items()}
+    if "linear.weight" in tensors:
+        return max(-20000, min(20000, linear_path_score(board, tensors)))
+    qa, qb, scale = (int(metadata[key]) for key in ["qa", "qb", "scale"])
+    king_buckets = [int(word) for word in metadata.get("king_buckets", "").split(",") if word]
+    if "layer1.weight" in tensors:
+        return max(-20000, min(20000, layered_score(board, tensors, qa, scale, king_buckets)))
+    factors = {"hidden.weight": qa, "hidden.bias": qa, "output.weight": qb, "output.bias": qa * qb}
+    integers = [nearest(tensors[name] * factor) for name, factor in factors.items()]
+    integers[2] = integers[2].T
+    return max(-20000, min(20000, plain_score(board, integers, qa, qb, scale, king_buckets)))
