@@ -101,7 +101,7 @@ class Nnue(AppTest):
         positions = Positions(self.folder / "data.bf", wdl=0.25)
         count = len(positions.targets)
         flags = ["nnue", "--preset", "plain", "--hidden", 32, "--batch", count, "--data", "data.bf", "--no-rating"]
-        flags += ["--skip-checks", "false", "--max-score", 0, "--validation-positions", 0, "--averaging", 0]
+        flags += ["--skip-checks=false", "--max-score", 0, "--validation-positions", 0, "--averaging", 0]
         peer = TorchNnue(load_file(self.folder / self.result("train", *flags, "--steps", 0, "--out", "start")["model"]))
         self.result("train", *flags, "--steps", 20, "--out", "run")
         batch = positions.batch(torch.arange(count), dense=False)

@@ -66,7 +66,7 @@ class OnlineTd(AppTest):
             ["top_n lists 3 numbers, but depth is 4", "--top-n", "5,4,3"],
             ["top_n must be", "--top-n", "5,,3,2"],
             ["heuristic_weight must be", "--heuristic-weight", 1.5],
-            ["channels apply only", "--channels", "8,8"],
+            ["does not apply to the network nnue", "--channels", "8,8"],
             ["STEP:NAME=VALUE", "--change", "lr=0.1"],
             ["only some settings", "--change", "4:depth=2"],
         ]:

@@ -3,24 +3,24 @@
 #include "cpu/host_backend.hpp"
 #include "cpu/reductions.hpp"
 
-// The kernels of `PerspectiveLayers`. They take one strip of 16 hidden units at a time through the whole batch, so
-// that the strip's weights, one cache line for each input, stay in the first cache. The positions are sorted by their
+// The kernels of `PerspectiveLayers`. They take one strip of 32 hidden units at a time through the whole batch, so
+// that the strip's weights stay in the cache and its sums in registers. The positions are sorted by their
 // number of pieces, so that the processor predicts where each loop ends.
 
 namespace chessrl::cpu::CHESSRL_ISA::perspective {
 
 inline constexpr std::size_t strip = PerspectiveLayers::strip;
-static_assert(strip == logical_lanes);
+inline constexpr std::size_t strip_vectors = strip / Lanes::width;
 
-/// The 16 floats of a strip, in as many vectors as that takes.
+/// The 32 floats of a strip, in as many vectors as that takes.
 struct Strip {
-    Lanes::Vec parts[lane_vectors];
+    Lanes::Vec parts[strip_vectors];
 
     /// Calls `body(part, its first lane)`.
     template <class Body>
     CHESSRL_INLINE static void for_parts(Body body) {
-#pragma GCC unroll 16
-        for (std::size_t v = 0; v < lane_vectors; ++v) body(v, v * Lanes::width);
+#pragma GCC unroll 32
+        for (std::size_t v = 0; v < strip_vectors; ++v) body(v, v * Lanes::width);
     }
     CHESSRL_INLINE void load(const float* from) {
         for_parts([&](std::size_t v, std::size_t at) { parts[v] = Lanes::load(from + at); });
@@ -43,7 +43,8 @@ struct Plan {
         std::uint16_t pieces;
         std::uint16_t bucket;
     };
-    using Input [[gnu::may_alias]] = std::uint16_t;
+    using Input [[gnu::may_alias]] = std::uint32_t;
+    using Inputs4 = std::uint32_t __attribute__((vector_size(16)));
 
     explicit Plan(const PerspectiveLayers& layers)
         : count(layers.views.rows.count / 2),
@@ -65,14 +66,21 @@ struct Plan {
         for (std::size_t p = 0; p < count; ++p) {
             const std::uint32_t* columns = layers.views.columns + offsets[2 * positions[p].index];
             const std::size_t entries = 2 * std::size_t{positions[p].pieces};
-            for (std::size_t i = 0; i < entries; ++i) next[i] = static_cast<std::uint16_t>(columns[i]);
+            std::size_t i = 0;
+            for (; i + 4 <= entries; i += 4) {
+                Inputs4 four;
+                __builtin_memcpy(&four, columns + i, sizeof four);
+                four *= strip;
+                __builtin_memcpy(next + i, &four, sizeof four);
+            }
+            for (; i < entries; ++i) next[i] = columns[i] * strip;
             next += entries;
         }
     }
 
     std::size_t count;
     Position* positions;
-    /// Each position's inputs in the mover's view, then in the other side's.
+    /// Each position's inputs in the mover's view, then in the other side's, as the offsets of their rows in a strip.
     Input* inputs;
 };
 
@@ -111,8 +119,8 @@ inline void pack_output(const PerspectiveLayers& layers, std::size_t first, floa
             sums[1] = sums[0];
 #pragma GCC unroll 2
             for (std::size_t i = 0; i < pieces; ++i) {
-                sums[0].add(table + mover[i] * strip);
-                sums[1].add(table + other[i] * strip);
+                sums[0].add(table + mover[i]);
+                sums[1].add(table + other[i]);
             }
             mover = other + pieces;
             const float* weights = output + plan.positions[p].bucket * 2 * strip;
@@ -170,8 +178,8 @@ inline void pack_output(const PerspectiveLayers& layers, std::size_t first, floa
             }
             const Plan::Input* other = mover + pieces;
             for (std::size_t i = 0; i < pieces; ++i) {
-                float* for_mover = table + mover[i] * strip;
-                float* for_other = table + other[i] * strip;
+                float* for_mover = table + mover[i];
+                float* for_other = table + other[i];
                 changes[0].add_to(for_mover);
                 changes[1].add_to(for_other);
             }

@@ -121,10 +121,10 @@ struct StridedBlock {
 /// where units(x) = clamp(x w + bias, 0, 1)^2.
 struct PerspectiveLayers {
     /// `units` must be a multiple of this.
-    static constexpr std::size_t strip = 16;
+    static constexpr std::size_t strip = 32;
     /// The most entries in a row of `views`, and the most inputs.
     static constexpr std::size_t max_entries = 64;
-    static constexpr std::size_t max_inputs = 65535;
+    static constexpr std::size_t max_inputs = 1 << 20;
 
     /// Two rows of ones for each position, of equal length.
     SparseRows views;

@@ -18,19 +18,22 @@ std::uint32_t plane_of(const std::byte* packed, std::size_t piece) {
 void PieceSquares::unpack(const std::byte* packed, bool mirrored, bool both_views, SparseBatch& batch) const {
     const auto squares = static_cast<std::uint32_t>(squares_);
     const auto kinds = static_cast<std::uint32_t>(kinds_);
-    std::array<std::array<std::uint32_t, 64>, 2> views;
-    std::size_t count = 0;
-    for (const int stored : SetBits(occupied_squares(packed))) {
+    const std::uint64_t occupied = occupied_squares(packed);
+    const std::size_t count = count_bits(occupied);
+    const std::uint32_t half = kinds * squares;
+    std::array<std::uint32_t, 128> views;
+    for (std::size_t piece = 0; const int stored : SetBits(occupied)) {
         const std::uint32_t square = mirrored ? mirror_[stored] : stored;
-        const std::uint32_t plane = plane_of(packed, count);
-        views[0][count] = plane * squares + square;
-        views[1][count] = (plane < kinds ? plane + kinds : plane - kinds) * squares + opposite_[square];
-        ++count;
+        const std::uint32_t first = plane_of(packed, piece) * squares;
+        // The sides swap halves. A branch on the piece's colour could not be predicted, so this is arithmetic.
+        const std::uint32_t swapped = first + half - 2 * half * static_cast<std::uint32_t>(first >= half);
+        views[piece] = first + square;
+        views[count + piece++] = swapped + opposite_[square];
     }
-    for (const auto& view : std::span(views).first(both_views ? 2 : 1)) {
-        batch.columns.insert(batch.columns.end(), view.begin(), view.begin() + count);
-        batch.end_row();
-    }
+    const auto start = static_cast<std::uint32_t>(batch.columns.size());
+    batch.columns.insert(batch.columns.end(), views.begin(), views.begin() + (both_views ? 2 : 1) * count);
+    if (both_views) batch.offsets.push_back(start + static_cast<std::uint32_t>(count));
+    batch.end_row();
 }
 
 void PieceSquares::mirror_open_row(SparseBatch& batch) const {

@@ -4,7 +4,7 @@
 
 namespace chessrl {
 
-/// The integers that an `nnue` model plays with. docs/nnue.md explains how they are rounded.
+/// The integers that an `nnue` model plays with. docs/export.md explains how they are rounded.
 ///
 /// Each side's accumulator is `hidden_bias` plus the rows of `hidden_weight` for the inputs in its view. Let v be the
 /// mover's accumulator and then the other side's, clamped to [0, one], and let w and b be the first `dense` layer's
