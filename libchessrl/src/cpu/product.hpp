@@ -3,6 +3,7 @@
 #include <chessrl/core/executor.hpp>
 
 #include "cpu/reductions.hpp"
+#include "cpu/sparse.hpp"
 
 // Each output is one chain of fused multiply-adds in the order of k, whatever the tile, the panel or the thread.
 
@@ -126,6 +127,26 @@ inline void multiply_rows(const MatrixProduct& p, std::size_t first, std::size_t
     activate(p.activation, p.c + first * p.n, p.c + first * p.n, (last - first) * p.n);
 }
 
+/// A tile of a single row has too few sums to hide the latency of each, so such a product takes wider strips.
+inline void multiply_single_row(const MatrixProduct p) {
+    const float* start = p.accumulate ? p.c : p.bias;
+    for_strips(p.n, [=]<class L, std::size_t N>(L, Count<N>, std::size_t column) {
+        using V = typename L::Vec;
+        V sums[N];
+#pragma GCC unroll 8
+        for (std::size_t v = 0; v < N; ++v)
+            sums[v] = start != nullptr ? L::load(start + column + v * L::width) : V(0.0F);
+        for (std::size_t k = 0; k < p.k; ++k) {
+#pragma GCC unroll 8
+            for (std::size_t v = 0; v < N; ++v)
+                sums[v] = L::fma(V(p.a[k]), L::load(p.b + k * p.n + column + v * L::width), sums[v]);
+        }
+#pragma GCC unroll 8
+        for (std::size_t v = 0; v < N; ++v) L::store(p.c + column + v * L::width, sums[v]);
+    });
+    activate(p.activation, p.c, p.c, p.n);
+}
+
 inline void product(MatrixProduct p, Executor* executor) {
     if (p.n == 1 && !p.transpose_a) {  // a single column leaves no outputs to vectorise across
         const float bias = p.bias != nullptr ? *p.bias : 0;
@@ -138,6 +159,7 @@ inline void product(MatrixProduct p, Executor* executor) {
         p = {1, p.m, p.k, p.b, false, p.a, false, p.c, p.accumulate, nullptr, p.activation};
     }
     if (p.k == 1) p.transpose_b = false;
+    if (p.m == 1 && !p.transpose_b && p.n % Lanes::width == 0) return multiply_single_row(p);
 
     constexpr std::size_t worth_sharing = 1 << 21;
     const std::size_t workers = executor != nullptr && p.m * p.n * p.k >= worth_sharing ? executor->workers() : 1;

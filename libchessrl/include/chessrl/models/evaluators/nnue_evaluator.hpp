@@ -46,7 +46,7 @@ public:
     /// `position` must be the one that the moves have led to.
     CHESSRL_INLINE int evaluate(const Position& position) {
         const Color mover = G::side_to_move(position);
-        if (accumulator_.is_plain()) return accumulator_.plain_score(ply_, G::piece_sets(position), mover);
+        if (accumulator_.is_plain()) return plain_score(position);
         std::int32_t linear = linear_[ply_];
         if (const std::int64_t* weights = accumulator_.relation_weights(mover))
             linear += weigh_relations<G>(G::piece_sets(position), weights);
@@ -54,6 +54,10 @@ public:
     }
 
 private:
+    /// Out of line, so that it does not crowd the search's loop for the other form.
+    [[gnu::noinline]] int plain_score(const Position& position) {
+        return accumulator_.plain_score(ply_, G::piece_sets(position), G::side_to_move(position));
+    }
     static int feature(Placed piece) { return PieceSquares::feature<G>(white, piece); }
 
     Accumulator accumulator_;
