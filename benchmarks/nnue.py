@@ -33,9 +33,14 @@ def our_rate(data: Path, units: int, threads: int, steps: int) -> float:
 
 
 def bullet_rate(program: str, data: Path, threads: int, steps: int) -> float:
-    start = time.perf_counter()
-    subprocess.run([program, data, str(threads), str(steps)], cwd=RUNS, check=True, capture_output=True)
-    return steps * BATCH / (time.perf_counter() - start)
+    """Without the time that it takes to start."""
+
+    def seconds(batches: int) -> float:
+        start = time.perf_counter()
+        subprocess.run([program, data, str(threads), str(batches)], cwd=RUNS, check=True, capture_output=True)
+        return time.perf_counter() - start
+
+    return steps * BATCH / (seconds(steps + 1) - seconds(1))
 
 
 def first_weights(data: Path, units: int) -> dict[str, Any]:

@@ -134,6 +134,35 @@ TEST_F(Gpu, LearnersFollowTheCpuAndTheirCheckpointsMove) {
     }
 }
 
+TEST_F(Gpu, AShardedUpdateOfAPlainNetworkFollowsTheCpu) {
+    const auto trained = [](Backend& backend) {
+        const Nnue network(PieceSquares::of<Draughts>(), {.hidden = 32, .plain = true, .output_buckets = 2}, Random(1),
+                           backend);
+        const auto source = [&](std::size_t first, std::size_t last, ValueUpdate::Samples& samples) {
+            for (GameState<Draughts> game; first < last; ++first) {
+                Random random(first);
+                play_random_opening(game, static_cast<int>(first % 40), false, random);
+                network.encoding().add<Draughts>(game.position(), {}, samples.inputs);
+                samples.targets.push_back(random.uniform());
+            }
+        };
+        Trainable state(network.parameters(), {});
+        Executor executor;
+        StepContext context(executor);
+        ValueUpdate().apply(context, network, state, {128, 2, source}, {.rate = 0.01F, .clip = 0.05F});
+        network.check_playable(state.weights);
+        return std::pair(state.adam.mean.to_host(), std::ranges::max(state.weights.values().to_host()));
+    };
+    const auto [gradient, largest] = trained(exact());
+    EXPECT_LT(relative_error(gradient, trained(cpu_backend()).first), 1e-4);
+    EXPECT_EQ(largest, 0.05F);
+
+    const Nnue network(PieceSquares::of<Draughts>(), 2, Random(1), exact());
+    Parameters huge = network.parameters();
+    huge.set(huge.find("hidden.bias"), std::array{1e6F, 0.0F});
+    EXPECT_REFUSED(network.check_playable(huge), "too large");
+}
+
 TEST_F(Gpu, TheTreeSearchEvaluatesOnIt) {
     const Model model = make_network(GameEncodings::of<Chess>(), {"resnet", {4}, 1}, Random(1))->model();
     const auto search = [&](Backend& backend) {

@@ -28,4 +28,56 @@ TEST(StepContext, BuffersAreAddedInTheOrderOfTheirChunks) {
     }
 }
 
+/// A cluster of one rank, which takes the ranks' path through a step.
+class LoneRank final : public Cluster {
+public:
+    [[nodiscard]] int rank() const override { return 0; }
+    [[nodiscard]] int size() const override { return 1; }
+    [[nodiscard]] int cores() const override { return 1; }
+    void broadcast(Bytes& /*bytes*/) override {}
+    std::span<const std::span<const std::byte>> all_gather(std::span<const std::byte> own) override {
+        gathered_ = own;
+        return {&gathered_, 1};
+    }
+    std::span<const Bytes> all_to_all(std::span<const Bytes> to_each) override { return to_each; }
+
+private:
+    std::span<const std::byte> gathered_;
+};
+
+TEST(StepContext, ShardsAddUpInOrderOnThreadsAndRanksAndEndAtZero) {
+    constexpr std::size_t size = 10'000;
+    Random random(1);
+    std::vector<std::vector<float>> parts;
+    std::vector<float> expected(size);
+    while (parts.size() < 5)
+        std::ranges::transform(expected, parts.emplace_back(random_floats(size, random)), expected.begin(),
+                               std::plus());
+
+    ThreadExecutor threads(3);
+    LoneRank rank;
+    for (Cluster* cluster : std::array<Cluster*, 2>{nullptr, &rank}) {
+        std::atomic<bool> stop = false;
+        StepContext context(threads, &stop, {}, cluster);
+        std::vector shards(parts.size(), Buffer(cpu_backend(), size));
+        std::vector<float> sum(size);
+        const auto use = [&](std::size_t first, std::size_t count) {
+            shards[0].download(std::span(sum).subspan(first, count), first);
+            cpu_backend().fill(shards[0].data() + first, 0, count);
+        };
+        const auto fill = [&](std::size_t shard, int /*worker*/, ByteWriter& /*result*/) {
+            shards[shard].upload(parts[shard]);
+        };
+        const auto fill_and_stop = [&](std::size_t shard, int worker, ByteWriter& result) {
+            fill(shard, worker, result);
+            stop = true;
+        };
+        context.sum_shards(shards, fill, use);
+        EXPECT_TRUE(sum == expected);
+        for (const Buffer& shard : shards) EXPECT_TRUE(shard.to_host() == std::vector<float>(size));
+        EXPECT_THROW(context.sum_shards(shards, fill_and_stop, use), Interrupted);
+        for (const Buffer& shard : shards) EXPECT_TRUE(shard.to_host() == std::vector<float>(size));
+    }
+}
+
 }  // namespace chessrl::test

@@ -47,6 +47,29 @@ TEST(Td, InitStartsFromTheModelsWeights) {
     EXPECT_REFUSED(make_learner({{"hidden", "3"}}, &init), "the init model has");
 }
 
+TEST(Td, AFewStepsFromATrainedModelHardlyMoveItsScores) {
+    const Model init = default_model();
+    const auto mean_change = [&](const SettingValues& more) {
+        SettingValues values{{"games_per_step", "8"}, {"nodes", "2"}};
+        values.insert(values.end(), more.begin(), more.end());
+        const auto learner = make_learner(values, &init);
+        Executor executor;
+        StepContext context(executor);
+        for (int step = 0; step < 5; ++step) learner->advance(context);
+        const std::array predictors{model_predictors<Chess>(init)(), model_predictors<Chess>(learner->model())()};
+        double change = 0;
+        int count = 0;
+        for_random_positions<Chess>(2, 4, [&](const GameState<Chess>& game) {
+            change += std::abs(predictors[0]->logits({&game.position(), 1})[0] -
+                               predictors[1]->logits({&game.position(), 1})[0]);
+            ++count;
+        });
+        return score_per_logit * change / count;
+    };
+    EXPECT_LT(mean_change({}), 1);
+    EXPECT_GT(mean_change({{"head_start", "0"}}), 20);
+}
+
 TEST(Td, OnlyAnUnbrokenLeadOrLullEndsAGame) {
     const auto verdict = [](const std::vector<int>& scores, int reversible_plies) {
         Adjudicator adjudicator({.adjudication_score = 500, .draw_plies = 3});
