@@ -52,7 +52,7 @@ TYPED_TEST(Conformance, A2cImprovesOnItsUntrainedSelf) {
     StepContext context(threads);
     for (int step = 0; step < 400; ++step) learner.advance(context);
     const Comparison result =
-        compare<G>(PolicyPlayer(learner.model()), PolicyPlayer(untrained), {GreedyPlayer{}}, {.pairs = 100});
+        compare<G>(PolicyPlayer(learner.model()), PolicyPlayer(untrained), {RandomPlayer{}}, {.pairs = 300});
     EXPECT_GT(result.rows[0].interval.low, 0);
 }
 

@@ -192,12 +192,6 @@ public:
                     [=] __device__(std::size_t i) { dx[i] += dy[of_board(i, cells, channels)] / cells; });
     }
 
-    void pool_backward(const float* dy, float* dx, std::size_t boards, std::size_t channels) override {
-        const Lock lock(mutex_);
-        for_indices(queue_, boards * board_cells * channels,
-                    [=] __device__(std::size_t i) { dx[i] += dy[of_board(i, channels)] / board_cells; });
-    }
-
     void pair_products(const RowPairs& p, float* y) override {
         const Lock lock(mutex_);
         for_indices(queue_, p.count, [=] __device__(std::size_t i) {
