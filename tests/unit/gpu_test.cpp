@@ -16,7 +16,7 @@ protected:
         for (const char* absence : {"this build has no CUDA", "there is no GPU to use", "compute capability"}) {
             if (cause.find(absence) != std::string::npos && !is_emulated()) GTEST_SKIP() << cause;
         }
-        ASSERT_EQ(cause, "");
+        ASSERT_NO_THROW(find_device("cuda"));
     }
 
     static bool is_emulated() { return std::filesystem::read_symlink("/proc/self/exe").filename() == "emulated_tests"; }
