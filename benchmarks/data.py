@@ -11,7 +11,7 @@ from measure import BIN, chessrl, compare, short
 
 def datagen() -> None:
     """Nodes a second of datagen, beside the search's own."""
-    shares = []
+    shares: list[float] = []
 
     def rate(threads: int) -> float:
         with tempfile.TemporaryDirectory() as folder:

@@ -59,7 +59,8 @@ std::string summary_text(const PositionSummary& summary) {
 }  // namespace
 
 void run_data(const CommonArguments& common, ConversionOptions options) {
-    const StopOnSignal signals;  // so that a half-written output is removed
+    std::optional<StopOnSignal> signals;
+    if (!options.out.empty()) signals.emplace();  // so that a half-written output is removed
     PositionSummary summary;
     try {
         ProgressLine progress;

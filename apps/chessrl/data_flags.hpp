@@ -67,7 +67,13 @@ inline void add_datagen(const Flags& flags, CommonArguments& common) {
         ->required();
     add_position_format(flags, options.format, "if the ending of --out names none");
     flags.number("--positions", options.positions, 1, 1e15, "Stop after the game that reaches this many")->required();
-    flags.number("--nodes", settings.nodes, 1, 1e9, "Nodes a move, as a soft limit (default 5000)");
+    CLI::Option* nodes =
+        flags.number("--nodes", settings.nodes, 1, 1e9, "Nodes a move, as a soft limit (default 5000)");
+    flags.number("--depth", settings.depth, 1, 100, "Plies a move, in place of nodes")->excludes(nodes);
+    flags
+        .number("--movetime", settings.movetime, 1, 1e9,
+                "Milliseconds a move, for an outside engine that heeds no other limit")
+        ->excludes(nodes);
     flags.number("--random-plies", settings.random_plies, 0, 100,
                  "Start after this many random plies or one more (default 8, or 0 with a book)");
     flags.text("--openings", settings.openings, "FILE", "Start positions: EPD, FEN or PGN");

@@ -72,6 +72,7 @@ class Data(DataTest):
         self.generate("a.bf")
         before = self.read("a.bf")
         self.assert_refused("input", "data", "a.bf", "--out", "./a.bf", "--shuffle", "--force")
+        self.assert_refused("standard output", "data", "a.bf", "--out", "-", "--format", "txt")
         (self.folder / "b.txt").write_text("mine")
         self.assert_refused("--force", "data", "a.bf", "--out", "b.txt")
         self.assertEqual((self.read("a.bf"), self.read("b.txt")), (before, b"mine"))
@@ -202,6 +203,9 @@ class Datagen(DataTest):
         engine = f"uci:{BIN / 'chessrl-uci'}"
         self.result("datagen", engine, "--nodes", 100, "--out", "a.vf", "--positions", 300, "--seed", 1)
         self.assertGreater(self.result("data", "a.vf")["mean_absolute_score"], 10)
+        by_depth = [self.result("datagen", engine, "--depth", n, "--out", f"{n}.vf", "--positions", 1) for n in [1, 4]]
+        self.assertGreater(*(result["nodes"] / result["positions"] for result in reversed(by_depth)))
+        self.assert_refused("outside engines", "datagen", "--movetime", 1, "--out", "c.vf", "--positions", 1)
         (self.folder / "silent.py").write_text(SILENT_ENGINE)
         arguments = ["--positions", 1, "--threads", 1, "--random-plies", 0, "--out", "b.vf"]
         self.assert_refused("no scores", "datagen", f"uci:{sys.executable} silent.py", *arguments)

@@ -61,10 +61,10 @@ std::vector<fs::path> list_files(std::span<const fs::path> paths, const std::fun
         std::set<fs::path> visited;
         std::vector<fs::path> found;
         walk_folder(path, visited, found);
-        const auto others = std::stable_partition(found.begin(), found.end(), wanted);
-        if (others == found.begin()) fail("the folder {} holds no {} file", quote(path.string()), kinds);
-        if (others != found.end() && notes) notes(passed_over_note(path, {others, found.end()}, kinds));
-        files.insert(files.end(), found.begin(), others);
+        std::vector<fs::path> others;
+        for (const fs::path& file : found) (wanted(file) ? files : others).push_back(file);
+        if (others.size() == found.size()) fail("the folder {} holds no {} file", quote(path.string()), kinds);
+        if (!others.empty() && notes) notes(passed_over_note(path, others, kinds));
     }
     return files;
 }

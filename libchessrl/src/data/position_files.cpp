@@ -51,6 +51,7 @@ bool PositionInput::next(ScoredPosition& scored) try {
         if (reading_.filter.keeps(scored)) return true;
         ++left_out_.positions;
     }
+    check_stop();  // Ctrl-C also ends the program that fills a pipe, and that is no end of the data
     return false;
 } catch (const Error& error) {
     fail_with(error.what());
@@ -71,6 +72,7 @@ void commit_output(StagedFile& file, const std::filesystem::path& path, bool rep
 }
 
 const PositionFormat& output_format(const std::filesystem::path& path, const PositionFormat* format) {
+    if (path == "-") fail("positions are written to a file, and not to standard output");
     if (format == nullptr) format = format_by_ending(path);
     if (format == nullptr)
         fail("end the name {} in .txt, .bf, .vf, .binpack or .pgn, or give --format", quote(path.string()));

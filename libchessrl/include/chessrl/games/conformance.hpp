@@ -163,7 +163,7 @@ void check_relations(const GameState<G>& game) {
         });
         std::vector<int> sums(2 * G::relations);
         G::for_each_relation(pieces, [&](Color color, int index, int count) {
-            require(index >= 0 && index < G::relations, "a relation's index must be from 0 to relations - 1");
+            require(index >= 0 && index < std::ssize(sums) / 2, "a relation's index must be from 0 to relations - 1");
             sums[2 * index + (color == viewer ? 0 : 1)] += count;
         });
         return std::pair(sums, G::stage(pieces));

@@ -65,7 +65,7 @@ public:
 private:
     static AppendFile open_checked(const DatagenOptions& options) {
         std::error_code ignored;
-        if (options.out == "-" || (fs::exists(options.out, ignored) && !fs::is_regular_file(options.out, ignored)))
+        if (fs::exists(options.out, ignored) && !fs::is_regular_file(options.out, ignored))
             fail("datagen writes to an ordinary file, which {} is not", quote(options.out.string()));
         return AppendFile(options.out);
     }
@@ -94,8 +94,11 @@ private:
 void check_datagen_options(const PlayerSpec& player, const DatagenOptions& options) {
     const DatagenSettings& settings = options.settings;
     if (options.positions == 0 || settings.nodes < 1) fail("the counts of positions and of nodes must be 1 or more");
-    if (settings.random_plies.value_or(0) < 0 || settings.max_opening_score < 0)
-        fail("the random plies and the opening's score cannot be negative");
+    if (std::min({settings.random_plies.value_or(0), settings.max_opening_score, settings.depth, settings.movetime}) <
+        0)
+        fail("the random plies, the opening's score, the depth and the time cannot be negative");
+    if (settings.movetime > 0 && !is_outside_engine(player))
+        fail("a time for each move is only for outside engines, since the games would not repeat; give --nodes");
     if (player.way() == "random" || player.way() == "greedy")
         fail("{} gives no scores; use a model, material or uci:COMMAND", player.way());
     if (player.game().value_or(std::string(Chess::name)) != Chess::name)

@@ -25,6 +25,14 @@ int random_plies_of(const DatagenSettings& settings) {
     return settings.random_plies.value_or(settings.openings.empty() ? 8 : 0);
 }
 
+Limits move_limits(const PlayerSpec& player, const DatagenSettings& settings) {
+    if (settings.depth > 0 || settings.movetime > 0) return {.depth = settings.depth, .movetime = settings.movetime};
+    const auto nodes = static_cast<std::uint64_t>(settings.nodes);
+    if (player.way() != "alphabeta" && player.way() != "material") return {.nodes = nodes};
+    // The hard limit behind the soft one ends the rare iteration that would take very long.
+    return {.nodes = 20 * nodes + 1000, .soft_nodes = nodes};
+}
+
 /// All that decides the file's bytes.
 JobInfo datagen_info(const PlayerSpec& player, const DatagenOptions& options, std::uint64_t seed,
                      std::span<const chess::Position> book) {
@@ -34,6 +42,8 @@ JobInfo datagen_info(const PlayerSpec& player, const DatagenOptions& options, st
     const Json description{{"player", player.model() ? player.way() + ":" + sha256(*player.model()) : player.name()},
                            {"format", output_format(options.out, options.format).ending},
                            {"nodes", settings.nodes},
+                           {"depth", settings.depth},
+                           {"movetime", settings.movetime},
                            {"random_plies", random_plies_of(settings)},
                            {"max_opening_score", settings.max_opening_score},
                            {"openings", book.empty() ? "none" : book_hash.finish()},
@@ -55,8 +65,8 @@ DatagenJob::DatagenJob(const PlayerSpec& player, const DatagenOptions& options, 
                        Book book)
     : Job(datagen_info(player, options, seed, book)),
       player_(player.player<Chess>()),
-      is_outside_engine_(player.way() == "uci" || player.way() == "stockfish"),
-      has_soft_limit_(player.way() == "alphabeta" || player.way() == "material"),
+      is_outside_engine_(is_outside_engine(player)),
+      limits_(move_limits(player, options.settings)),
       settings_(options.settings),
       format_(&output_format(options.out, options.format)),
       compression_(compression_for(options.out)),
@@ -124,10 +134,8 @@ bool DatagenJob::play_out(Agent<Chess>& agent, GameState<Chess> game, const Limi
 DatagenJob::PlayedGame DatagenJob::play(std::uint64_t number, Agent<Chess>& agent,
                                         const std::atomic<bool>* stop) const {
     constexpr int max_attempts = 1000;
-    const auto nodes = static_cast<std::uint64_t>(settings_.nodes);
-    // The hard limit behind the soft one ends the rare iteration that would take very long.
-    const Limits limits = has_soft_limit_ ? Limits{.nodes = 20 * nodes + 1000, .soft_nodes = nodes, .stop = stop}
-                                          : Limits{.nodes = nodes, .stop = stop};
+    Limits limits = limits_;
+    limits.stop = stop;
     Random random(seed_, {datagen_game, number});
     PlayedGame played;
     for (int attempt = 0; attempt < max_attempts; ++attempt) {

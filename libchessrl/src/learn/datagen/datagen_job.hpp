@@ -6,6 +6,8 @@
 
 namespace chessrl {
 
+inline bool is_outside_engine(const PlayerSpec& player) { return player.way() == "uci" || player.way() == "stockfish"; }
+
 /// Each step plays the next games by their numbers, and encodes them. A game depends only on its number, so the size of
 /// a step may follow the threads without changing the file.
 class DatagenJob final : public Job {
@@ -47,7 +49,7 @@ private:
 
     Player<Chess> player_;
     bool is_outside_engine_;
-    bool has_soft_limit_;
+    Limits limits_;
     DatagenSettings settings_;
     const PositionFormat* format_;
     Compression compression_;

@@ -1,40 +1,17 @@
-#include <unistd.h>
 
-#include <chessrl/core/text.hpp>
 #include <chessrl/learn/supervised/spool.hpp>
 
-#include <cerrno>
-#include <filesystem>
-
 namespace chessrl {
-namespace {
-
-[[noreturn]] void fail_on_disk(std::string_view verb, std::error_code error = {errno, std::generic_category()}) {
-    fail("cannot {} the temporary file for games beyond the memory budget: {}; set TMPDIR, or raise memory", verb,
-         error.message());
-}
-
-std::shared_ptr<std::FILE> nameless_file() {
-    std::error_code error;
-    std::string name = std::filesystem::temp_directory_path(error) / "chessrl-XXXXXX";
-    if (error) fail_on_disk("create", error);
-    const int descriptor = ::mkstemp(name.data());
-    std::FILE* file = descriptor >= 0 ? ::fdopen(descriptor, "w+b") : nullptr;
-    if (file == nullptr) fail_on_disk("create");
-    ::unlink(name.c_str());
-    return {file, [](std::FILE* open) { std::fclose(open); }};
-}
-
-}  // namespace
 
 void Spool::turn_page() {
     open_page_.resize(page_bytes);
     if (full_pages_++ < resident_) {
         pages_.push_back(open_page_);
     } else {
-        if (!file_) file_ = nameless_file();
-        if (std::fwrite(open_page_.data(), page_bytes, 1, file_.get()) != 1 || std::fflush(file_.get()) != 0)
-            fail_on_disk("write");
+        in_context("the games do not fit the setting memory", [&] {
+            if (!file_) file_ = std::make_shared<RandomAccessFile>(RandomAccessFile::temporary());
+            file_->append(open_page_);
+        });
     }
     open_page_.clear();
 }
@@ -51,8 +28,7 @@ std::span<const std::byte> Spool::read(std::uint64_t address, std::size_t size, 
     if (page < pages_.size() || page == full_pages_)
         return std::span(page == full_pages_ ? open_page_ : pages_[page]).subspan(address % page_bytes, size);
     scratch.resize(size);
-    const auto offset = static_cast<off_t>(address - resident_ * page_bytes);
-    if (::pread(::fileno(file_.get()), scratch.data(), size, offset) != std::ssize(scratch)) fail_on_disk("read");
+    file_->read(address - resident_ * page_bytes, scratch);
     return scratch;
 }
 

@@ -14,6 +14,9 @@ namespace chessrl {
 struct DatagenSettings {
     /// A soft limit: an alpha-beta search finishes the iteration in which it passes this. Other players get a hard one.
     int nodes = 5000;
+    /// Either takes the place of `nodes` if it is not zero. A time, in milliseconds, is only for outside engines.
+    int depth = 0;
+    int movetime = 0;
     /// Each game starts with this many random plies, or one more. By default it is 8, and 0 after a book's position.
     /// Starts that come round again get enough to keep their games apart.
     std::optional<int> random_plies{};

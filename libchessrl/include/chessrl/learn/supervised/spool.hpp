@@ -1,8 +1,8 @@
 #pragma once
 
 #include <chessrl/core/bytes.hpp>
+#include <chessrl/data/random_access_file.hpp>
 
-#include <cstdio>
 #include <memory>
 
 namespace chessrl {
@@ -30,7 +30,7 @@ private:
     std::vector<Bytes> pages_;
     std::uint64_t full_pages_ = 0;
     Bytes open_page_;
-    std::shared_ptr<std::FILE> file_;
+    std::shared_ptr<RandomAccessFile> file_;
 };
 
 }  // namespace chessrl
