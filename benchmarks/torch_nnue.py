@@ -60,4 +60,4 @@ class TorchNnue:
         with torch.no_grad():
             for weight in self.weights.values():
                 weight.clamp_(-1.98, 1.98)
-        return loss.item()
+        return float(loss.item())
