@@ -28,7 +28,8 @@ BELOW: dict[str, list[str]] = {
 # These are slow to compile, or are not part of chessrl::engine. Only the layers named may include them.
 RESTRICTED: dict[str, list[str]] = {
     "chessrl/core/tensor.hpp": ["autodiff"],
-    "chessrl/autodiff/tensors.hpp": [],
+    "chessrl/autodiff/tensors.hpp": ["models"],
+    "chessrl/models/tensors.hpp": [],
     "chessrl/core/threads.hpp": ["core", "data", "match", "learn"],
     "chessrl/core/cluster.hpp": ["core", "data", "match", "learn"],
     "chessrl/backend/devices.hpp": ["cuda", "match", "learn", "chessrl.hpp"],

@@ -1,4 +1,5 @@
 #include <chessrl/autodiff/tensors.hpp>
+#include <chessrl/models/tensors.hpp>
 
 #include <cmath>
 
@@ -108,6 +109,21 @@ TEST(GradGraph, TakesAndGivesXtensors) {
     graph.backward(sum(y));
     EXPECT_TRUE(value_of(y) == (Tensor{{1, 2, 8}, {3, 4, 18}}));
     EXPECT_TRUE(gradient_of(x) == (Tensor{{3, 4}, {3, 4}}));
+}
+
+TEST(GradGraph, ModelsAndBatchesGiveXtensorsToo) {
+    Model model;
+    model.file.add<float>("w", {2, 2}, std::array{1.0F, 2.0F, 3.0F, 4.0F});
+    EXPECT_TRUE(tensor_of(model, "w") == (Tensor{{1, 2}, {3, 4}}));
+    const Encoding encoding = Encoding::of<Connect4>("piece-planes");
+    InputBatch batch;
+    GameState<Connect4> game;
+    for (const char* column : {"7", "7"}) game.play(column);
+    encoding.add<Connect4>(game.position(), {}, batch);
+    const Tensor planes = tensor_of(encoding, batch);
+    ASSERT_EQ(shape_of(planes), (Shape{1, 3, 6, 7}));
+    EXPECT_EQ(planes(0, 0, 0, 6) + planes(0, 1, 1, 6), 2);
+    EXPECT_EQ(std::count(planes.begin(), planes.end(), 1.0F), 2 + 42);  // and ones, since White is to move
 }
 
 TEST(GradGraph, BackwardSkipsWhatTheLossDoesNotReachAndAccumulates) {

@@ -40,7 +40,7 @@ OnlineTdTrainer::OnlineTdTrainer(std::shared_ptr<OnlineNetworkBase> online, std:
       settings_(settings),
       online_(std::move(online)),
       state_(online_->state()),
-      course_{.weight = static_cast<float>(settings.search.heuristic_weight)} {}
+      run_{.weight = static_cast<float>(settings.search.heuristic_weight)} {}
 
 Random OnlineTdTrainer::opening_random() const { return {settings_.seed, {OnlineStream::opening, progress().games}}; }
 
@@ -48,11 +48,11 @@ float OnlineTdTrainer::rate() const {
     return decayed_rate(settings_.lr, settings_.schedule_scale, settings_.lr_decay, progress().games);
 }
 
-int OnlineTdTrainer::end_game(StepContext& context, Result result, int plies, Course& course) {
+int OnlineTdTrainer::end_game(StepContext& context, Result result, int plies, RunState& run) {
     Scaling scaling{settings_.post_game_epochs, 1};
     if (settings_.adaptive_scaling)
-        scaling = adaptive_scaling(course.online_positions, plies, scaling.epochs, settings_.update_ratio);
-    if (result == Result::unfinished || course.weight == 1) scaling.epochs = 0;
+        scaling = adaptive_scaling(run.online_positions, plies, scaling.epochs, settings_.update_ratio);
+    if (result == Result::unfinished || run.weight == 1) scaling.epochs = 0;
 
     std::vector<int> order(plies);
     std::iota(order.begin(), order.end(), 0);
@@ -67,20 +67,20 @@ int OnlineTdTrainer::end_game(StepContext& context, Result result, int plies, Co
         online_->update();
     }
 
-    if (const auto divergence = per(course.divergence_sum, course.divergence_count)) {
-        course.weight =
-            annealed_weight(course.weight, static_cast<float>(settings_.search.heuristic_weight),
+    if (const auto divergence = per(run.divergence_sum, run.divergence_count)) {
+        run.weight =
+            annealed_weight(run.weight, static_cast<float>(settings_.search.heuristic_weight),
                             static_cast<float>(*divergence), static_cast<float>(settings_.adaptive_weight_smoothing));
     }
-    course = {.weight = course.weight, .live_rate = scaling.live_rate};
+    run = {.weight = run.weight, .live_rate = scaling.live_rate};
     return scaling.epochs;
 }
 
 StepReport OnlineTdTrainer::step(StepContext& context) {
     const Stopwatch watch;
-    Course course = course_;
-    if (just_changed("heuristic_weight")) course.weight = static_cast<float>(settings_.search.heuristic_weight);
-    const float live_rate = rate() * course.live_rate;
+    RunState run = run_;
+    if (just_changed("heuristic_weight")) run.weight = static_cast<float>(settings_.search.heuristic_weight);
+    const float live_rate = rate() * run.live_rate;
     online_->discard_pending();
     online_->state() = state_;
     online_->use_threads(&context.executor());
@@ -88,21 +88,21 @@ StepReport OnlineTdTrainer::step(StepContext& context) {
     online_->set_rate_and_batch(live_rate, settings_.batch);
 
     SelectiveOptions options = settings_.search;
-    options.heuristic_weight = course.weight;
-    const Searched searched = search_move(
-        context, options, Random(settings_.seed, {OnlineStream::exploration, progress().steps}), course.moves);
+    options.heuristic_weight = run.weight;
+    const Searched searched =
+        search_move(context, options, Random(settings_.seed, {OnlineStream::exploration, progress().steps}), run.moves);
     online_->update();
     const auto in_search = online_->take_losses();
-    course.divergence_sum += static_cast<float>(searched.divergence.sum.value());
-    course.divergence_count += searched.divergence.count;
-    course.online_positions += searched.interior_nodes;
+    run.divergence_sum += static_cast<float>(searched.divergence.sum.value());
+    run.divergence_count += searched.divergence.count;
+    run.online_positions += searched.interior_nodes;
     const double speed = static_cast<double>(searched.nodes) / std::max(watch.seconds(), 1e-9);
 
     StepReport report{.positions = searched.nodes};
     std::optional<double> white_score;
     int epochs = 0;
     if (const auto& outcome = searched.outcome) {
-        epochs = end_game(context, outcome->result, searched.plies, course);
+        epochs = end_game(context, outcome->result, searched.plies, run);
         report.games = 1;
         if (outcome->over()) white_score = (1 + reward(outcome->result, white)) / 2.0;
         if (is_sampled(progress().games + 1)) report.records = record(*outcome);
@@ -117,7 +117,7 @@ StepReport OnlineTdTrainer::step(StepContext& context) {
         online_->network().check_playable(settings_.averaging > 0 ? updated.average : updated.weights);
     });
     std::swap(state_, updated);
-    course_ = std::move(course);
+    run_ = std::move(run);
     report.metrics = {per(in_search.sum, in_search.updates),
                       per(of_outcome.sum, of_outcome.updates),
                       options.heuristic_weight,
@@ -133,17 +133,17 @@ StepReport OnlineTdTrainer::step(StepContext& context) {
 Model OnlineTdTrainer::current_model() const {
     Model model = online_->network().model(settings_.averaging > 0 ? state_.average : state_.weights);
     SelectiveOptions options = settings_.search;
-    options.heuristic_weight = course_.weight;
+    options.heuristic_weight = run_.weight;
     options.store(model);
     return model;
 }
 
 void OnlineTdTrainer::save(TensorFile& state) const {
     state_.save(state);
-    state.add<std::uint32_t>("state.moves", {course_.moves.size()}, course_.moves);
-    state.add<float>("state.controllers", {3}, std::array{course_.weight, course_.live_rate, course_.divergence_sum});
-    state.metadata["state.divergence_count"] = std::to_string(course_.divergence_count);
-    state.metadata["state.online_positions"] = std::to_string(course_.online_positions);
+    state.add<std::uint32_t>("state.moves", {run_.moves.size()}, run_.moves);
+    state.add<float>("state.controllers", {3}, std::array{run_.weight, run_.live_rate, run_.divergence_sum});
+    state.metadata["state.divergence_count"] = std::to_string(run_.divergence_count);
+    state.metadata["state.online_positions"] = std::to_string(run_.online_positions);
 }
 
 void OnlineTdTrainer::load(const Model& checkpoint) {
@@ -152,12 +152,12 @@ void OnlineTdTrainer::load(const Model& checkpoint) {
     state_ = online_->state();
     state_.load(state);
     const std::vector controllers = state.get<float>("state.controllers", {3});
-    course_ = {state.get<std::uint32_t>("state.moves", {state.at("state.moves").shape.size()}),
-               controllers[0],
-               controllers[1],
-               controllers[2],
-               state.count("state.divergence_count"),
-               state.count("state.online_positions")};
+    run_ = {state.get<std::uint32_t>("state.moves", {state.at("state.moves").shape.size()}),
+            controllers[0],
+            controllers[1],
+            controllers[2],
+            state.count("state.divergence_count"),
+            state.count("state.online_positions")};
 }
 
 }  // namespace chessrl

@@ -20,7 +20,7 @@ struct GameTotals {
     std::uint64_t draws = 0;
 };
 
-JobInfo td_info(const PieceSquares& encoding, std::string_view record_extension, TdSettings settings) {
+JobInfo td_info(const PieceSquares& encoding, std::string_view record_extension, const TdSettings& settings) {
     return {"td",
             std::string(encoding.game()),
             std::string(record_extension),

@@ -69,7 +69,8 @@ private:
     Tensor& add(std::string_view part, const Shape& shape) {
         std::string name = fmt::format("{}.{}", network_.description_.layers[index_].name, part);
         if (!names_.insert(name).second) fail("another layer has a tensor {} too", quote(name));
-        if ((count_ += shape.size()) > max_parameters) fail("the network has more than {} parameters", max_parameters);
+        count_ += shape.size();
+        if (count_ > max_parameters) fail("the network has more than {} parameters", max_parameters);
         return tensors_.emplace_back(index_, std::move(name), shape);
     }
 

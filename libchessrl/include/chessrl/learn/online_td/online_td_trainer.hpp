@@ -38,7 +38,7 @@ protected:
 
 private:
     /// All that later steps depend on, beside the weights.
-    struct Course {
+    struct RunState {
         std::vector<std::uint32_t> moves{};
         /// The heuristic's.
         float weight = 0;
@@ -57,12 +57,12 @@ private:
 
     [[nodiscard]] float rate() const;
     /// Trains on the outcome and runs the controllers. Returns the epochs.
-    int end_game(StepContext& context, Result result, int plies, Course& course);
+    int end_game(StepContext& context, Result result, int plies, RunState& run);
 
     OnlineTdSettings settings_;
     std::shared_ptr<OnlineNetworkBase> online_;
     Trainable state_;
-    Course course_;
+    RunState run_;
 };
 
 }  // namespace chessrl
