@@ -4,6 +4,7 @@ import argparse
 import subprocess
 from collections.abc import Callable
 
+import alphazero
 import beside_python as python
 import beside_stockfish as stockfish
 import data
@@ -41,6 +42,7 @@ QUICK: list[Callable[[], None]] = [
     supervised.reading,
     supervised.resnet,
     online_td.value_cnn,
+    alphazero.self_play,
     embedding.python_env,
     embedding.python_pgn,
     embedding.bindings,
@@ -59,6 +61,9 @@ LONG: list[Callable[[], None]] = [
     supervised.supervised,
     supervised.supervised_play,
     online_td.online_td,
+    alphazero.connect_four,
+    alphazero.alphazero,
+    alphazero.alphazero_classic,
     strength.learners,
     dashboard,
     ranks.ranks,

@@ -48,15 +48,34 @@ PlayerSpec::PlayerSpec(std::string_view text, double patience_seconds) : patienc
             "default, latest or a model file",
             quote(text));
     }
+    if (model_) mcts_options_ = MctsOptions::of(*model_);
 }
 
 PlayerSpec::PlayerSpec(Model model, std::string name, std::string_view way)
-    : name_(std::move(name)), kind_(way.empty() ? model.plays : way), model_(std::move(model)) {}
+    : name_(std::move(name)),
+      kind_(way.empty() ? model.plays : way),
+      model_(std::move(model)),
+      mcts_options_(MctsOptions::of(*model_)) {}
 
 std::optional<std::string> PlayerSpec::game() const {
     if (model_) return model_->game;
     if (kind_ == "uci" || kind_ == "stockfish") return std::string(Chess::name);
     return std::nullopt;
+}
+
+void PlayerSpec::set_option(std::string_view text) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string_view::npos || one_line(text) != text)
+        fail("an option is NAME=VALUE on one line, not {}", quote(text));
+    const std::string_view name = trim(text.substr(0, equals));
+    const std::string_view value = trim(text.substr(equals + 1));
+    if (has_batches()) {
+        find_setting(mcts_options_.describe(), name).assign(value);
+    } else if (!model_ && (kind_ == "uci" || kind_ == "stockfish")) {
+        engine_options_.emplace_back(name, value);
+    } else {
+        fail("{} has no options: only outside engines and mcts: players do", quote(name_));
+    }
 }
 
 int PlayerSpec::number_argument() const {
@@ -68,6 +87,7 @@ int PlayerSpec::number_argument() const {
 Player<Chess> PlayerSpec::outside_engine() const {
     UciPlayer engine = kind_ == "uci" ? UciPlayer{split_command(argument_)} : UciPlayer::stockfish(number_argument());
     engine.patience_seconds = patience_seconds_;
+    engine.options.insert(engine.options.end(), engine_options_.begin(), engine_options_.end());
     return engine;
 }
 

@@ -1,137 +1,197 @@
-#include <chessrl/models/predictor.hpp>
+#include <chessrl/core/math.hpp>
+#include <chessrl/models/network.hpp>
 #include <chessrl/search/agent.hpp>
 #include <chessrl/search/mcts_tree.hpp>
 
+#include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <tuple>
 
 namespace chessrl {
+namespace {
 
-float MctsTree::Node::value() const {
-    if (proof != 0) return proof > 0 ? 1 : -1;
-    return static_cast<float>(total / visits);
+/// Scales the weights to add up to 1. If they are all zero they become even.
+void normalise_weights(std::span<float> weights) {
+    const float total = std::accumulate(weights.begin(), weights.end(), 0.0F);
+    for (float& weight : weights) weight = total > 0 ? weight / total : 1 / static_cast<float>(weights.size());
 }
+
+std::size_t draw_at_temperature(std::span<const float> policy, double temperature, Random& random) {
+    const float largest = std::ranges::max(policy);
+    std::vector<float> weights;
+    for (const float chance : policy)
+        weights.push_back(chance > 1e-20F ? math::pow(chance / largest, static_cast<float>(1 / temperature)) : 0);
+    normalise_weights(weights);
+    float rest = random.uniform();
+    for (std::size_t move = 0; move < weights.size(); ++move) {
+        if (rest < weights[move]) return move;
+        rest -= weights[move];
+    }
+    return std::ranges::max_element(weights) - weights.begin();  // rounding has left a little over
+}
+
+}  // namespace
 
 void MctsTree::clear() {
     nodes_.assign(1, {});
-    edges_.clear();
+    edges_.assign(1, {});
 }
 
-void MctsTree::descend(std::span<const std::uint32_t> moves) {
-    std::uint32_t root = 0;
+std::vector<std::uint32_t> MctsTree::descend(std::span<const std::uint32_t> moves) {
+    std::uint32_t into_root = 0;
     for (const std::uint32_t move : moves) {
-        root = move < nodes_[root].edges ? edges_of(nodes_[root])[move].child : 0;
-        if (nodes_[root].edges == 0 || root == 0) {
+        const Node& node = nodes_[edges_[into_root].child];
+        into_root = move < node.edges ? node.first_edge + move : 0;
+        if (into_root == 0 || edges_[into_root].child == 0) {
             clear();
-            return;
+            return {0};
         }
     }
-    std::vector<Node> nodes{nodes_[root]};
-    std::vector<Edge> edges;
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-        const std::span<const Edge> old = edges_of(nodes[i]);
-        nodes[i].first_edge = static_cast<std::uint32_t>(edges.size());
-        for (const Edge& edge : old) {
-            edges.push_back({edge.prior, edge.child != 0 ? static_cast<std::uint32_t>(nodes.size()) : 0});
-            if (edge.child != 0) nodes.push_back(nodes_[edge.child]);
+    // The copy goes breadth first, and its list of edges is its queue.
+    std::vector<std::uint32_t> old_numbers{into_root};
+    std::vector<MctsEdge> edges{edges_[into_root]};
+    std::vector<Node> nodes(1);
+    for (std::size_t i = 0; i < edges.size(); ++i) {
+        if (edges[i].child == 0) continue;
+        const Node& old = nodes_[edges[i].child];
+        edges[i].child = static_cast<std::uint32_t>(nodes.size());
+        nodes.push_back({old.network_value, static_cast<std::uint32_t>(edges.size()), old.edges});
+        for (std::uint32_t number = old.first_edge; number < old.first_edge + old.edges; ++number) {
+            edges.push_back(edges_[number]);
+            old_numbers.push_back(number);
         }
     }
-    nodes_ = std::move(nodes);
-    edges_ = std::move(edges);
+    // Assigning keeps the memory of the larger tree for the next search.
+    nodes_.assign(nodes.begin(), nodes.end());
+    edges_.assign(edges.begin(), edges.end());
+    return old_numbers;
 }
 
-std::uint32_t MctsTree::most_promising(const Node& node) const {
-    const std::span<const Edge> edges = edges_of(node);
-    float tried = 0;
-    for (const Edge& edge : edges) tried += edge.child != 0 ? edge.prior : 0;
-    const float untried = node.value() - options_.first_play_reduction * std::sqrt(tried);
-    const float exploration = options_.exploration * std::sqrt(static_cast<float>(node.visits + node.waiting));
+void MctsTree::start(std::uint64_t simulations, Random random) {
+    simulations_ = simulations;
+    random_ = random;
+    if (has_root()) start_rule();
+}
 
-    std::uint32_t best = 0;
-    float highest = -HUGE_VALF;
-    for (std::uint32_t move = 0; move < edges.size(); ++move) {
-        const Node child = edges[move].child != 0 ? nodes_[edges[move].child] : Node{};
-        const float worth = (child.visits > 0 ? -child.value() : untried) +
-                            exploration * edges[move].prior / static_cast<float>(1 + child.visits + child.waiting);
-        if (child.proof <= 0 && worth > highest) std::tie(best, highest) = std::pair(move, worth);
-    }
-    return best;
+void MctsTree::start_rule() { rule_->start(node_below(edges_[0]), simulations_, random_); }
+
+MctsNode MctsTree::node_below(const MctsEdge& edge) const {
+    const Node& node = nodes_[edge.child];
+    return {std::span(edges_).subspan(node.first_edge, node.edges), node.network_value, -edge.value,
+            edge.visits + edge.waiting};
 }
 
 MctsTree::Leaf MctsTree::select(Path& path) {
-    path.nodes.assign(1, 0);
-    path.moves.clear();
+    path.clear();
     std::uint32_t at = 0;
-    while (nodes_[at].edges > 0 && nodes_[at].proof == 0) {
-        path.moves.push_back(most_promising(nodes_[at]));
-        Edge& edge = edges_[nodes_[at].first_edge + path.moves.back()];
-        if (edge.child == 0) {
-            edge.child = static_cast<std::uint32_t>(nodes_.size());
-            nodes_.emplace_back();
-        }
-        path.nodes.push_back(at = edge.child);
+    while (edges_[at].child != 0 && edges_[at].proof == 0) {
+        const MctsNode node = node_below(edges_[at]);
+        const std::size_t move = at == 0 ? rule_->pick_at_root(node) : rule_->pick(node);
+        if (move >= node.edges.size()) fail("the search's rule picked move {} of {}", move, node.edges.size());
+        at = nodes_[edges_[at].child].first_edge + move;
+        path.push_back(at);
     }
-    for (const std::uint32_t node : path.nodes) ++nodes_[node].waiting;
-    if (nodes_[at].visits == 0) return nodes_[at].waiting == 1 ? Leaf::fresh : Leaf::busy;
-    back_up(path, nodes_[at].value());
+    ++edges_[0].waiting;
+    for (const std::uint32_t edge : path) ++edges_[edge].waiting;
+    if (edges_[at].visits == 0) return edges_[at].waiting == 1 ? Leaf::fresh : Leaf::busy;
+    back_up(path, -edges_[at].value);
     return Leaf::known;
 }
 
 void MctsTree::expand(const Path& path, std::span<const float> priors, float value) {
-    Node& leaf = nodes_[path.nodes.back()];
-    leaf.first_edge = static_cast<std::uint32_t>(edges_.size());
-    leaf.edges = static_cast<std::uint16_t>(priors.size());
-    for (const float prior : priors) edges_.push_back({std::isnan(prior) ? 0 : prior, 0});
-    back_up(path, std::isnan(value) ? 0 : value);
+    if (std::isnan(value)) value = 0;
+    edges_[path.empty() ? 0 : path.back()].child = static_cast<std::uint32_t>(nodes_.size());
+    nodes_.push_back({value, static_cast<std::uint32_t>(edges_.size()), static_cast<std::uint32_t>(priors.size())});
+    const auto usable = [](float prior) { return prior > 0 && std::isfinite(prior) ? prior : 0; };
+    float total = 0;
+    for (const float prior : priors) total += usable(prior);
+    for (const float prior : priors)
+        edges_.push_back({.prior = total > 0 ? usable(prior) / total : 1 / static_cast<float>(priors.size())});
+    back_up(path, value);
+    if (path.empty()) start_rule();
 }
 
 void MctsTree::close(const Path& path, int score) {
-    Node& leaf = nodes_[path.nodes.back()];
-    leaf.proof = static_cast<std::int16_t>(score);
-    back_up(path, score != 0 ? leaf.value() : 0);
-    for (std::size_t i = path.nodes.size() - 1; i > 0 && nodes_[path.nodes[i]].proof != 0; --i)
-        prove(nodes_[path.nodes[i - 1]]);
+    back_up(path, static_cast<float>((score > 0 ? 1 : 0) - (score < 0 ? 1 : 0)));
+    if (score == 0) return;
+    edges_[path.back()].proof = static_cast<std::int16_t>(score > 0 ? -score + 1 : -score - 1);
+    for (std::size_t i = path.size(); i > 0 && edges_[path[i - 1]].proof != 0; --i)
+        prove(edges_[i > 1 ? path[i - 2] : 0]);
+}
+
+void MctsTree::prove_win(std::size_t root_move) {
+    MctsEdge& edge = edges_[root_edge(root_move)];
+    edge = {.prior = edge.prior, .value = 1, .visits = 1, .proof = win_score - 1};
+    prove(edges_[0]);
 }
 
 void MctsTree::abandon(const Path& path) {
-    for (const std::uint32_t node : path.nodes) --nodes_[node].waiting;
+    --edges_[0].waiting;
+    for (const std::uint32_t edge : path) --edges_[edge].waiting;
 }
 
+/// `value` is for the leaf's mover.
 void MctsTree::back_up(const Path& path, float value) {
-    abandon(path);
-    for (std::size_t i = path.nodes.size(); i-- > 0; value = -value) {
-        ++nodes_[path.nodes[i]].visits;
-        nodes_[path.nodes[i]].total += value;
+    for (std::size_t depth = path.size() + 1; depth-- > 0;) {
+        value = -value;
+        MctsEdge& edge = edges_[depth > 0 ? path[depth - 1] : 0];
+        --edge.waiting;
+        ++edge.visits;
+        if (edge.proof == 0) edge.value += (value - edge.value) / static_cast<float>(edge.visits);
     }
 }
 
-void MctsTree::prove(Node& node) const {
-    int best = -win_score;
-    for (const Edge& edge : edges_of(node)) best = std::max(best, edge.child != 0 ? -nodes_[edge.child].proof : 0);
-    if (best != 0) node.proof = static_cast<std::int16_t>(best > 0 ? best - 1 : best + 1);
+void MctsTree::prove(MctsEdge& edge) const {
+    const int best_reply = std::ranges::max(node_below(edge).edges, {}, &MctsEdge::proof).proof;
+    if (best_reply == 0) return;
+    edge.proof = static_cast<std::int16_t>(best_reply > 0 ? -best_reply + 1 : -best_reply - 1);
+    edge.value = edge.proof > 0 ? 1 : -1;
 }
 
-std::uint32_t MctsTree::best_move(const Node& node) const {
-    const std::span<const Edge> edges = edges_of(node);
-    const auto rank = [&](const Edge& edge) {
-        const Node child = edge.child != 0 ? nodes_[edge.child] : Node{};
-        return std::tuple(-child.proof, child.visits, edge.prior);
+void MctsTree::read_result(MctsResult& result, double temperature) {
+    const MctsNode root = node_below(edges_[0]);
+    const std::size_t moves = root.edges.size();
+    result.priors.resize(moves);
+    result.visits.resize(moves);
+    result.values.resize(moves);
+    result.policy.resize(moves);
+    rule_->weigh(root, result.policy);
+
+    // Proofs overrule any rule: only the quickest wins count, and a loss counts only if every move loses.
+    const int best_proof = std::ranges::max(root.edges, {}, &MctsEdge::proof).proof;
+    const auto is_allowed = [&](std::size_t move) { return root.edges[move].proof == best_proof; };
+    for (std::size_t move = 0; move < moves; ++move) {
+        const MctsEdge& edge = root.edges[move];
+        result.priors[move] = edge.prior;
+        result.visits[move] = edge.visits;
+        result.values[move] = edge.value;
+        // The small share of the prior decides if the rule has weighed only moves that lose.
+        result.policy[move] = is_allowed(move) ? result.policy[move] + 1e-20F * (edge.prior + 1e-6F) : 0;
+    }
+    normalise_weights(result.policy);
+
+    std::size_t best = rule_->best(root);
+    if (best >= moves || !is_allowed(best)) best = std::ranges::max_element(result.policy) - result.policy.begin();
+    result.choice = temperature > 0 ? draw_at_temperature(result.policy, temperature, random_) : best;
+
+    const auto value_of = [&](std::size_t move) {
+        return result.visits[move] > 0 ? result.values[move] : root.network_value;
     };
-    return static_cast<std::uint32_t>(std::ranges::max_element(edges, {}, rank) - edges.begin());
+    result.network_value = root.network_value;
+    result.value = 0;
+    for (std::size_t move = 0; move < moves; ++move) result.value += result.policy[move] * value_of(move);
+    result.score = best_proof != 0 ? best_proof : logit_to_score(value_to_logit(value_of(best)));
 }
 
-std::vector<std::uint32_t> MctsTree::best_line() const {
-    std::vector<std::uint32_t> line;
-    for (std::uint32_t at = 0; nodes_[at].edges > 0 && (line.empty() || (at != 0 && nodes_[at].visits > 1));) {
-        line.push_back(best_move(nodes_[at]));
-        at = edges_of(nodes_[at])[line.back()].child;
+MctsTree::Path MctsTree::line_after(std::size_t move) const {
+    const auto rank = [](const MctsEdge& edge) { return std::tuple(edge.proof, edge.visits, edge.prior); };
+    Path line{root_edge(move)};
+    for (MctsEdge last = edges_[line.back()]; last.child != 0 && last.visits > 1; last = edges_[line.back()]) {
+        const std::span<const MctsEdge> replies = node_below(last).edges;
+        line.push_back(nodes_[last.child].first_edge + (std::ranges::max_element(replies, {}, rank) - replies.begin()));
     }
     return line;
-}
-
-int MctsTree::score() const {
-    if (solved()) return nodes_[0].proof;
-    const std::uint32_t child = edges_of(nodes_[0])[best_move(nodes_[0])].child;
-    return logit_to_score(value_to_logit(child != 0 ? -nodes_[child].value() : nodes_[0].value()));
 }
 
 }  // namespace chessrl

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chessrl/learn/a2c/a2c_learner.hpp>
+#include <chessrl/learn/alphazero/alphazero_learner.hpp>
 #include <chessrl/learn/catalog.hpp>
 #include <chessrl/learn/nnue/nnue_learner.hpp>
 #include <chessrl/learn/online_td/online_td_learner.hpp>
@@ -17,6 +18,9 @@ std::vector<LearnerEntry> built_in_learners() {
     std::vector<LearnerEntry> entries{
         learner_entry<TdLearner<G>, TdSettings>(
             {"td", "self-play with search, and TD(lambda) on the search's scores", "material"}, G::name),
+        learner_entry<AlphaZeroLearner<G>, AlphaZeroSettings>(
+            {"alphazero", "self-play with Monte Carlo tree search, for a policy and a value", "depth:2", "", 100},
+            G::name),
         learner_entry<A2cLearner<G>, A2cSettings>({"a2c", "actor-critic with generalised advantages, and no search"},
                                                   G::name),
         learner_entry<OnlineTdLearner<G>, OnlineTdSettings>(

@@ -4,6 +4,8 @@
 #include <chessrl/match/players.hpp>
 #include <chessrl/search/model_agents.hpp>
 
+#include <any>
+
 namespace chessrl {
 
 /// A player as the command line names it, with its model loaded, before the game is known.
@@ -15,6 +17,12 @@ public:
     /// A model that plays in one of the `ways_to_play`, or else the way it was trained to.
     PlayerSpec(Model model, std::string name, std::string_view way = "");
 
+    /// Gives the `AgentFactory<G>` for the game of a name.
+    using OwnAgents = std::function<std::any(std::string_view game)>;
+    /// A player whose agents the caller makes. Its `way` is "mcts" if they search, and otherwise "function".
+    PlayerSpec(OwnAgents agents, std::string name, std::string way)
+        : name_(std::move(name)), kind_(std::move(way)), own_agents_(std::move(agents)) {}
+
     /// For records and messages. It shows no path and none of an engine's arguments.
     [[nodiscard]] const std::string& name() const { return name_; }
     void rename(std::string name) { name_ = std::move(name); }
@@ -23,6 +31,10 @@ public:
     [[nodiscard]] const std::optional<Model>& model() const { return model_; }
     /// With a model, one of the `ways_to_play`.
     [[nodiscard]] const std::string& way() const { return kind_; }
+
+    /// Takes NAME=VALUE: an option of an outside engine, or one of the `MctsOptions` of an `mcts:` player. Throws for
+    /// any other player.
+    void set_option(std::string_view text);
 
     /// Whether it is `mcts:`, the one way to play that has batches for a device.
     [[nodiscard]] bool has_batches() const { return model_ && kind_ == "mcts"; }
@@ -42,8 +54,11 @@ private:
     std::string kind_;
     std::string argument_;
     std::optional<Model> model_;
+    OwnAgents own_agents_;
     double patience_seconds_ = 0;
-    Backend* backend_ = nullptr;
+    SettingValues engine_options_;
+    MctsOptions mcts_options_;
+    Backend* backend_ = &cpu_backend();
 };
 
 /// Gives the device of this name to the players. Throws if it is a GPU and none of them can use it.
@@ -55,7 +70,8 @@ void number_namesakes(std::span<PlayerSpec> players);
 template <Game G>
 Player<G> PlayerSpec::unnamed_player() const {
     if (const auto bound = game(); bound && *bound != G::name) fail("it plays {}, not {}", one_line(*bound), G::name);
-    if (has_batches() && backend_ != nullptr) return {kind_, mcts_agents<G>(policy_predictors<G>(*model_, *backend_))};
+    if (own_agents_) return {kind_, std::any_cast<AgentFactory<G>>(own_agents_(G::name))};
+    if (has_batches()) return {kind_, mcts_agents<G>(policy_predictors<G>(*model_, *backend_), mcts_options_)};
     if (model_) return {kind_, model_agents<G>(*model_, kind_)};
     if (kind_ == "random") return RandomPlayer{};
     if (kind_ == "greedy") return GreedyPlayer{};

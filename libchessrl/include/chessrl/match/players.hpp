@@ -109,9 +109,10 @@ struct PolicyPlayer {
     }
 };
 
-/// PUCT search on a model's policy and value.
+/// Monte Carlo tree search on a model's policy and value, by default with the options that the model was stored with.
 struct MctsPlayer {
-    explicit MctsPlayer(Model model, const MctsOptions& options = {}) : model(std::move(model)), options(options) {}
+    explicit MctsPlayer(const Model& model) : MctsPlayer(model, MctsOptions::of(model)) {}
+    MctsPlayer(Model model, MctsOptions options) : model(std::move(model)), options(std::move(options)) {}
     Model model;
     MctsOptions options;
 

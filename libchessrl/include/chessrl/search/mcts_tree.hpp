@@ -1,29 +1,35 @@
 #pragma once
 
-#include <cstdint>
-#include <span>
+#include <chessrl/search/mcts_rule.hpp>
+
 #include <vector>
 
 namespace chessrl {
 
-struct MctsOptions {
-    /// How much the policy counts against the values found.
-    float exploration = 1.0F;
-    /// An untried move is valued this much below its position, once most of the policy has been tried.
-    float first_play_reduction = 0.2F;
-    /// The most positions in one pass of the network.
-    std::size_t batch = 16;
+/// What a search found at its root. Values are for the root's mover, from -1 to 1, and the lists have an entry for each
+/// move that it could choose from.
+struct MctsResult {
+    /// The index of the move to play.
+    std::size_t choice = 0;
+    std::vector<float> priors;
+    std::vector<std::uint32_t> visits;
+    /// Zero for a move without a visit.
+    std::vector<float> values;
+    /// The improved policy, which adds up to 1. It is the target to train on.
+    std::vector<float> policy;
+    /// What the network said of the root, and what the search expects of the improved policy.
+    float network_value = 0;
+    float value = 0;
+    /// The best move's value as a search's score, which counts the plies if the game is proven won or lost.
+    int score = 0;
 };
 
-/// The statistics of a PUCT search (Rosin; Silver et al.), with no knowledge of the game: a move is its index among a
-/// position's moves, and the sides alternate. Wins and losses are proven as in Winands's MCTS-Solver.
+/// The statistics of a Monte Carlo tree search, with no knowledge of the game: a move is its index among a position's
+/// moves, and the sides alternate. Wins and losses are proven as in Winands's MCTS-Solver. Nothing in it recurses.
 class MctsTree {
 public:
-    /// The way from the root to a leaf.
-    struct Path {
-        std::vector<std::uint32_t> nodes;
-        std::vector<std::uint32_t> moves;
-    };
+    /// The edges from the root to a leaf. Edges are numbered in the order in which `expand` adds them, from 1.
+    using Path = std::vector<std::uint32_t>;
 
     enum class Leaf : std::uint8_t {
         /// It is new. Call `expand` or `close`, now or after more calls of `select`.
@@ -37,62 +43,61 @@ public:
     /// A search ends when its tree takes this much.
     static constexpr std::size_t max_bytes = std::size_t{1} << 30;
 
-    explicit MctsTree(const MctsOptions& options = {}) : options_(options) { clear(); }
+    explicit MctsTree(const MctsOptions& options = {}) : rule_(options.new_rule()) { clear(); }
 
     void clear();
-    /// Keeps only what lies below these moves from the root.
-    void descend(std::span<const std::uint32_t> moves);
+    /// Keeps only what lies below these moves from the root. Returns the old number of each edge that is left, by its
+    /// new number.
+    std::vector<std::uint32_t> descend(std::span<const std::uint32_t> moves);
+    /// Starts a search of the tree as it is. The arguments are as for `SelectionRule::start`.
+    void start(std::uint64_t simulations, Random random);
 
     /// Until a path is settled it counts as a visit, which steers later paths of the batch elsewhere.
     Leaf select(Path& path);
-    /// Values are for the leaf's mover.
+    /// The value is for the leaf's mover. The priors need not add up to 1.
     void expand(const Path& path, std::span<const float> priors, float value);
-    /// The leaf needs no search: it is a draw with a `score` of zero, and otherwise won or lost.
+    /// The leaf needs no search: it is a draw with a `score` of zero, and otherwise won or lost for its mover.
     void close(const Path& path, int score);
     void abandon(const Path& path);
+    /// Notes that one of the root's moves wins at once. It is no simulation.
+    void prove_win(std::size_t root_move);
 
-    [[nodiscard]] bool has_root() const { return nodes_[0].edges > 0; }
-    [[nodiscard]] bool solved() const { return nodes_[0].proof != 0; }
-    [[nodiscard]] bool full() const { return nodes_.size() * sizeof(Node) + edges_.size() * sizeof(Edge) >= max_bytes; }
-    [[nodiscard]] std::uint32_t visits() const { return nodes_[0].visits; }
+    [[nodiscard]] bool has_root() const { return edges_[0].child != 0; }
+    [[nodiscard]] bool solved() const { return edges_[0].proof != 0; }
+    [[nodiscard]] bool full() const {
+        return nodes_.size() * sizeof(Node) + edges_.size() * sizeof(MctsEdge) >= max_bytes;
+    }
+    [[nodiscard]] std::uint32_t visits() const { return edges_[0].visits; }
+    /// The number of the edge for one of the root's moves.
+    [[nodiscard]] std::uint32_t root_edge(std::size_t move) const { return nodes_[edges_[0].child].first_edge + move; }
 
-    /// The best moves in turn, of which there is at least one if it `has_root`.
-    [[nodiscard]] std::vector<std::uint32_t> best_line() const;
-    /// For the root's mover, as a search's score.
-    [[nodiscard]] int score() const;
+    // These two need a root.
+
+    /// With a temperature above zero, the choice is drawn from the improved policy.
+    void read_result(MctsResult& result, double temperature);
+    /// A move of the root, and then the most visited replies in turn.
+    [[nodiscard]] Path line_after(std::size_t move) const;
 
 private:
     struct Node {
-        /// The sum of the values found, for the mover here.
-        double total = 0;
-        std::uint32_t visits = 0;
-        /// Paths through here that are not settled.
-        std::uint32_t waiting = 0;
+        float network_value = 0;
         std::uint32_t first_edge = 0;
-        std::uint16_t edges = 0;
-        /// The mover's score if the game is proven won or lost, and else zero.
-        std::int16_t proof = 0;
-
-        [[nodiscard]] float value() const;
+        std::uint32_t edges = 0;
     };
 
-    struct Edge {
-        float prior;
-        /// Zero until it is tried.
-        std::uint32_t child;
-    };
-
-    [[nodiscard]] std::span<const Edge> edges_of(const Node& node) const {
-        return std::span(edges_).subspan(node.first_edge, node.edges);
-    }
-    [[nodiscard]] std::uint32_t most_promising(const Node& node) const;
-    [[nodiscard]] std::uint32_t best_move(const Node& node) const;
+    /// The node that an edge leads to.
+    [[nodiscard]] MctsNode node_below(const MctsEdge& edge) const;
+    void start_rule();
     void back_up(const Path& path, float value);
-    void prove(Node& node) const;
+    /// Gives the edge a proof, if the moves below it settle one.
+    void prove(MctsEdge& edge) const;
 
-    MctsOptions options_;
+    std::unique_ptr<SelectionRule> rule_;
+    /// Node 0 is not used, and edge 0 leads to the root.
     std::vector<Node> nodes_;
-    std::vector<Edge> edges_;
+    std::vector<MctsEdge> edges_;
+    std::uint64_t simulations_ = 0;
+    Random random_;
 };
 
 }  // namespace chessrl

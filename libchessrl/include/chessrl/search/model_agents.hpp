@@ -15,7 +15,7 @@ template <Game G>
 AgentFactory<G> model_agents(const Model& model, std::string_view way) {
     if (way == "alphabeta") return model_searchers<G>(model);
     if (way == "policy") return policy_agents<G>(model);
-    if (way == "mcts") return mcts_agents<G>(model);
+    if (way == "mcts") return mcts_agents<G>(model, MctsOptions::of(model));
     if (way == "afterstate") return afterstate_agents<G>(model);
     if (way != "selective" && way != "blended")
         fail("this version cannot play by {}; it knows {}", quote(way),

@@ -1,0 +1,111 @@
+#include <chessrl/learn/alphazero/game_replay.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace chessrl {
+namespace {
+
+constexpr std::int8_t no_reward = 2;
+
+}  // namespace
+
+void write_searched_game(ByteWriter& out, const SearchedGame& game) {
+    out.write(game.seed);
+    out.write_list(game.turns);
+    out.write_list(game.policies);
+    out.write(static_cast<std::int8_t>(game.last_reward.value_or(no_reward)));
+}
+
+SearchedGame read_searched_game(ByteReader& in) {
+    SearchedGame game{in.read<std::uint64_t>()};
+    in.read_list(game.turns);
+    in.read_list(game.policies);
+    if (const auto reward = in.read<std::int8_t>(); reward != no_reward) game.last_reward = reward;
+    return game;
+}
+
+std::vector<float> value_targets(const SearchedGame& game, double lambda) {
+    std::vector<float> targets(game.turns.size());
+    if (targets.empty()) return targets;
+    double ahead = game.last_reward ? static_cast<float>(*game.last_reward) : game.turns.back().value;
+    for (std::size_t turn = targets.size(); turn-- > 0;) {
+        const double target = (1 - lambda) * game.turns[turn].value + lambda * ahead;
+        targets[turn] = static_cast<float>(target);
+        ahead = -target;
+    }
+    return targets;
+}
+
+void GameReplay::append(Entry entry) {
+    std::uint32_t start = 0;
+    for (const SearchedGame::Turn& turn : entry.game.turns) {
+        entry.policy_starts.push_back(start);
+        start += turn.policy_size;
+    }
+    if (start != entry.policies.size() || entry.game.turns.empty()) fail("a stored game of self-play is damaged");
+    firsts_.push_back(total_);
+    total_ += entry.game.turns.size();
+    entries_.push_back(std::move(entry));
+}
+
+void GameReplay::add(const SearchedGame& game, std::span<const float> targets, Bytes positions) {
+    Entry entry{{game.seed, game.turns}, {}, {}, std::move(positions)};
+    std::span<const float> rest = game.policies;
+    entry.policies.reserve(rest.size());
+    for (std::size_t turn = 0; turn < targets.size(); ++turn) {
+        entry.game.turns[turn].value = targets[turn];
+        const std::size_t size = game.turns[turn].policy_size;
+        if (size > rest.size()) fail("a stored game of self-play is damaged");
+        if (size == 0) continue;
+        // A byte for each move is enough for a target, and the likeliest move gets its whole range.
+        const float scale = UINT8_MAX / std::ranges::max(rest.first(size));
+        for (const float chance : rest.first(size))
+            entry.policies.push_back(static_cast<std::uint8_t>(std::lround(scale * chance)));
+        rest = rest.subspan(size);
+    }
+    append(std::move(entry));
+
+    const auto wanted = std::min(limit_, static_cast<std::uint64_t>(std::ceil(share_ * static_cast<double>(total_))));
+    while (firsts_.size() > 1 && total_ - firsts_[1] >= wanted) {
+        firsts_.pop_front();
+        entries_.pop_front();
+    }
+}
+
+GameReplay::Sample GameReplay::draw(Random& random) const {
+    const std::uint64_t number = total_ - 1 - random.below(size());
+    const std::size_t index = std::ranges::upper_bound(firsts_, number) - firsts_.begin() - 1;
+    const Entry& entry = entries_[index];
+    const std::size_t turn = number - firsts_[index];
+    return {entry.positions.data() + turn * (entry.positions.size() / entry.game.turns.size()),
+            std::span(entry.policies).subspan(entry.policy_starts[turn], entry.game.turns[turn].policy_size),
+            entry.game.turns[turn].value};
+}
+
+void GameReplay::save(TensorFile& state) const {
+    auto bytes = std::make_shared<Bytes>();
+    ByteWriter out(*bytes);
+    for (const Entry& entry : entries_) {
+        write_searched_game(out, entry.game);
+        out.write_list(entry.policies);
+    }
+    state.add("state.replay", {"U8", {bytes->size()}, bytes});
+    state.metadata["state.replay.games"] = std::to_string(entries_.size());
+    state.metadata["state.replay.first"] = std::to_string(total_ - size());
+}
+
+void GameReplay::load(const TensorFile& state, const PositionsOf& positions_of) {
+    entries_.clear();
+    firsts_.clear();
+    total_ = state.count("state.replay.first");
+    ByteReader in(*state.at("state.replay").bytes);
+    for (std::uint64_t left = state.count("state.replay.games"); left > 0; --left) {
+        Entry entry{read_searched_game(in), {}};
+        in.read_list(entry.policies);
+        entry.positions = positions_of(entry.game);
+        append(std::move(entry));
+    }
+}
+
+}  // namespace chessrl
