@@ -8,12 +8,19 @@
 
 namespace chessrl::cli {
 
+PlayerSpec player_from(const PlayerArguments& arguments);
+/// The first player for 0, and the second for 1.
+PlayerSpec player_from(const MatchArguments& arguments, int side);
+
 /// The game that `--game` names, or else that of the first player which is bound to one, or else chess. Throws unless
 /// all the players can play it.
 const GameEntry& chosen_game(const CommonArguments& common, std::span<const PlayerSpec> players = {});
 
 /// The position of `--fen` and `--moves`.
 AnyGame game_from(const GameEntry& rules, const CommonArguments& common, const PositionArguments& arguments);
+
+/// A run's folder, budget and threads.
+TrainOptions train_options(const TrainArguments& arguments);
 
 /// `otherwise` if no limit was given.
 Limits limits_from(const LimitArguments& arguments, const Limits& otherwise);

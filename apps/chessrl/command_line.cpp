@@ -50,7 +50,8 @@ void add_dashboard(const Flags& flags, ServerArguments& arguments, const Dashboa
     flags->callback([&] { dashboard.serve(arguments); });
 }
 
-void add_train(const Flags& flags, CommonArguments& common, TrainArguments& arguments, const Dashboard* dashboard) {
+/// What `train` and `sweep` share.
+void add_training(const Flags& flags, CommonArguments& common, TrainArguments& arguments) {
     const auto setting = [&](const char* flag, const char* name, const char* help) {
         flags.value(flag, "NAME", help,
                     [&arguments, name](const std::string& text) { arguments.settings.emplace_back(name, text); });
@@ -76,26 +77,51 @@ void add_train(const Flags& flags, CommonArguments& common, TrainArguments& argu
     flags.threads(arguments.threads);
     flags.number("--checkpoint-seconds", arguments.checkpoint_seconds, 0, 1e9,
                  "The least time between checkpoints (default 20)");
+    flags.number("--snapshot-every", arguments.snapshot_every, 1, 1e15,
+                 "Keep the model of every Nth step in snapshots/");
     flags.text("--init", arguments.init, "MODEL", "Start from this model's weights");
     flags.files("--data", arguments.data, "The games that supervised learns from");
     flags.device(common);
     flags->add_flag("--resume", arguments.resume, "Go on with the run in --out, or with the newest under runs/");
     flags->add_flag("--force", arguments.force, "Replace the run in --out");
+    flags.json(common);
+    add_settings(flags, arguments.settings);
+}
+
+void add_sweep(const Flags& flags, CommonArguments& common, SweepArguments& arguments) {
+    flags->add_option("--vary", arguments.varied, "A setting, preset or learner, and the values to try")
+        ->type_name("NAME=A,B")
+        ->allow_extra_args(false);
+    flags.number("--seeds", arguments.seeds, 1, 1000, "Runs of each combination, from --seed on (default 3)");
+    flags.text("--against", arguments.opponent, "PLAYER", "The opponent that measures them (default: the learner's)");
+    flags.number("--pairs", arguments.pairs, 1, 1e7, "Pairs of games in each of those matches (default 50)");
+    CLI::Option* nodes =
+        flags.number("--match-nodes", arguments.limits.nodes, 1, 1e15, "Nodes a move there (default 5000)");
+    flags.number("--match-movetime", arguments.limits.movetime, 1, 1e9, "Or milliseconds a move")->excludes(nodes);
+    add_training(flags, common, arguments.training);
+    flags->callback([&] { run_sweep(common, arguments); });
+}
+
+void add_train(const Flags& flags, CommonArguments& common, TrainArguments& arguments, const Dashboard* dashboard) {
+    add_training(flags, common, arguments);
     flags->add_flag("--no-rating", arguments.no_rating, "Skip the match at the end");
     flags->add_flag("--profile", arguments.profile, "Print where the time went");
     CLI::Option* watched = flags->add_flag_callback(
         "--dashboard", [&arguments, dashboard] { arguments.dashboard = required(dashboard); },
         "Show the run in a browser");
     for (CLI::Option* option : flags.address(arguments.server)) option->needs(watched);
-    flags.json(common);
-    add_settings(flags, arguments.settings);
     flags->callback([&] { run_train(common, arguments); });
 }
 
-/// What `match` and `compare` share. Returns the flags of the limits.
-std::array<CLI::Option*, 3> add_contest(const Flags& flags, CommonArguments& common, MatchArguments& arguments) {
+void add_two_players(const Flags& flags, MatchArguments& arguments) {
     flags.text("first", arguments.first, "PLAYER", "The player whose result is given")->required();
     flags.text("second", arguments.second, "PLAYER", "The one that it is measured by")->required();
+    flags.options("--a-option", arguments.options[0], "the first player");
+    flags.options("--b-option", arguments.options[1], "the second player");
+}
+
+/// What `match`, `tournament` and `compare` share. Returns the flags of the limits.
+std::array<CLI::Option*, 3> add_contest(const Flags& flags, CommonArguments& common, MatchArguments& arguments) {
     flags.number("--pairs", arguments.pairs, 1, 1e7,
                  fmt::format("Starts, each played with both colours (default {})", arguments.pairs).c_str());
     flags.number("--engine-timeout", arguments.engine_timeout, 0.01, 1e6,
@@ -107,10 +133,9 @@ std::array<CLI::Option*, 3> add_contest(const Flags& flags, CommonArguments& com
     return flags.limits(arguments.limits);
 }
 
-void add_match(const Flags& flags, CommonArguments& common, MatchArguments& arguments) {
-    constexpr int most_sprt_pairs = 20000;
+/// What `match` and `tournament` share.
+void add_match_rules(const Flags& flags, CommonArguments& common, MatchArguments& arguments) {
     const auto limits = add_contest(flags, common, arguments);
-    flags.device(common);
     flags.text("--tc", arguments.time_control, "S+S", "Seconds a game plus seconds a move")
         ->excludes(limits[0])
         ->excludes(limits[1]);
@@ -119,6 +144,13 @@ void add_match(const Flags& flags, CommonArguments& common, MatchArguments& argu
     flags->add_flag("--random-starts", arguments.random_starts,
                     "Start after 8, 16, ... 56 random plies, as compare does");
     flags.text("--pgn,--pdn", arguments.records, "FILE", "Append the games to this file");
+}
+
+void add_match(const Flags& flags, CommonArguments& common, MatchArguments& arguments) {
+    constexpr int most_sprt_pairs = 20000;
+    add_two_players(flags, arguments);
+    add_match_rules(flags, common, arguments);
+    flags.device(common);
     flags->add_option("--sprt", arguments.sprt, "Stop once a sequential test can tell these two Elo differences apart")
         ->type_name("ELO")
         ->expected(2);
@@ -154,6 +186,7 @@ void add_verify(const Flags& flags, CommonArguments& common, VerifyArguments& ar
 
 void add_compare(const Flags& flags, CommonArguments& common, CompareArguments& arguments) {
     arguments.match.pairs = 128;
+    add_two_players(flags, arguments.match);
     add_contest(flags, common, arguments.match);
     flags->add_option("--against", arguments.opponents, "The opponents that both play")
         ->type_name("PLAYER")
@@ -209,6 +242,17 @@ int run(int argc, char** argv, const Dashboard* dashboard) {
         add_dashboard({app, "dashboard", "Start, watch, compare and play runs in a browser"}, server, *dashboard);
     MatchArguments match;
     add_match({app, "match", "Play two players against each other"}, common, match);
+
+    SweepArguments sweep;
+    add_sweep({app, "sweep", "Train combinations of settings with several seeds, and measure them"}, common, sweep);
+    std::vector<std::string> entrants;
+    MatchArguments pairing;
+    const Flags tournament(app, "tournament", "Have each player meet each other, and give their Elo");
+    tournament->add_option("players", entrants, "The players; Elo is counted from the first")
+        ->type_name("PLAYER")
+        ->required();
+    add_match_rules(tournament, common, pairing);
+    tournament->callback([&] { run_tournament(common, entrants, pairing); });
 
     MatchArguments rating;
     add_rate({app, "rate", "Find the rung of Stockfish where a player scores 50%"}, common, rating);

@@ -53,6 +53,7 @@ struct TrainArguments {
     std::optional<std::uint64_t> steps;
     int threads = 0;
     double checkpoint_seconds = TrainOptions{}.checkpoint_seconds;
+    std::uint64_t snapshot_every = 0;
     bool resume = false;
     bool force = false;
     bool no_rating = false;
@@ -62,9 +63,21 @@ struct TrainArguments {
     ServerArguments server;
 };
 
+struct SweepArguments {
+    TrainArguments training;
+    /// NAME=VALUE,VALUE.
+    std::vector<std::string> varied;
+    int seeds = 3;
+    std::optional<std::string> opponent;
+    int pairs = 50;
+    LimitArguments limits;
+};
+
 struct MatchArguments {
     std::string first;
     std::string second;
+    /// NAME=VALUE, for each of the two.
+    std::array<std::vector<std::string>, 2> options;
     int pairs = 50;
     LimitArguments limits;
     std::optional<std::string> time_control;
@@ -105,6 +118,7 @@ struct ScoreArguments {
 /// For `eval` and `play`.
 struct PlayerArguments {
     std::string player = bundled_model_name;
+    std::vector<std::string> options;
     PositionArguments position;
     LimitArguments limits;
     std::uint64_t seed = 1;
@@ -112,6 +126,8 @@ struct PlayerArguments {
 
 void run_train(const CommonArguments& common, const TrainArguments& arguments);
 void run_match(const CommonArguments& common, const MatchArguments& arguments);
+void run_sweep(const CommonArguments& common, const SweepArguments& arguments);
+void run_tournament(CommonArguments common, const std::vector<std::string>& names, const MatchArguments& arguments);
 void run_rate(const CommonArguments& common, const MatchArguments& arguments);
 void run_verify(const CommonArguments& common, const VerifyArguments& arguments);
 void run_compare(const CommonArguments& common, const CompareArguments& arguments);

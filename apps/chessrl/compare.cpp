@@ -33,8 +33,7 @@ Json comparison_json(const Comparison& comparison) {
 
 void run_compare(const CommonArguments& common, const CompareArguments& arguments) {
     const MatchArguments& match = arguments.match;
-    std::vector<PlayerSpec> players{PlayerSpec(match.first, match.engine_timeout),
-                                    PlayerSpec(match.second, match.engine_timeout)};
+    std::vector<PlayerSpec> players{player_from(match, 0), player_from(match, 1)};
     for (const std::string& opponent : arguments.opponents) players.emplace_back(opponent, match.engine_timeout);
     // A tag says which of the two played a game, so a name need only differ from the others of its kind.
     number_namesakes(std::span(players).first(2));

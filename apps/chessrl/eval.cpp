@@ -27,7 +27,7 @@ std::string written_line(AnyGame game, const std::vector<std::string>& line) {
 }  // namespace
 
 void run_eval(const CommonArguments& common, const PlayerArguments& arguments) {
-    PlayerSpec player(arguments.player);
+    PlayerSpec player = player_from(arguments);
     use_device(common.device, {&player});
     const GameEntry& rules = chosen_game(common, {&player, 1});
     const AnyGame game = game_from(rules, common, arguments.position);

@@ -62,6 +62,13 @@ public:
             ->type_name("FILE");
     }
 
+    void options(const char* name, std::vector<std::string>& options, const char* whose) const {
+        command_
+            ->add_option(name, options, fmt::format("An option of {}: an outside engine, or an mcts: player", whose))
+            ->type_name("NAME=VALUE")
+            ->allow_extra_args(false);
+    }
+
     void device(CommonArguments& common) const {
         text("--device", common.device, "NAME", "Where the networks run: cpu (default), cuda or cuda:float32");
     }
@@ -116,6 +123,7 @@ public:
 
     void player(CommonArguments& common, PlayerArguments& arguments) const {
         text("player", arguments.player, "PLAYER", "The player (default: the bundled model)");
+        options("--option", arguments.options, "the player");
         position(arguments.position);
         limits(arguments.limits);
         seed(arguments.seed);

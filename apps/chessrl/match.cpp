@@ -65,8 +65,8 @@ MatchResult play_match(const CommonArguments& common, const PlayerSpec& first, c
 }
 
 void run_match(const CommonArguments& common, const MatchArguments& arguments) {
-    PlayerSpec first(arguments.first, arguments.engine_timeout);
-    PlayerSpec second(arguments.second, arguments.engine_timeout);
+    PlayerSpec first = player_from(arguments, 0);
+    PlayerSpec second = player_from(arguments, 1);
     use_device(common.device, {&first, &second});
     Cluster* cluster = launched_cluster();
     for (const PlayerSpec* player : {&first, &second}) {
@@ -87,7 +87,7 @@ void run_match(const CommonArguments& common, const MatchArguments& arguments) {
                                   fmt::format("{:+} Elo rather than {:+}", test->elo0, test->elo1),
                                   fmt::format("{:+} Elo rather than {:+}", test->elo1, test->elo0)};
         json["llr"] = test->llr(result);
-        json["verdict"] = std::array{"open", "h0", "h1"}[verdict];
+        json["verdict"] = Sprt::name_of(test->verdict(result));
         text += fmt::format("\nSequential test: {}, {}", meanings[verdict], sprt_text(*test, result));
     }
     print_result(common.json, json, text);

@@ -46,7 +46,7 @@ void run_play(const CommonArguments& common, const PlayerArguments& arguments, c
     if (side != "white" && side != "w" && side != "black" && side != "b")
         fail("--color must be white or black, not {}", quote(color));
     const Color human = side[0] == 'w' ? white : black;
-    PlayerSpec player(arguments.player);
+    PlayerSpec player = player_from(arguments);
     use_device(common.device, {&player});
     const GameEntry& rules = chosen_game(common, {&player, 1});
 

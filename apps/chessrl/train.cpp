@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "arguments.hpp"
 #include "match.hpp"
 #include "progress.hpp"
 #include "signals.hpp"
@@ -89,6 +90,7 @@ std::string report_matches(const PreparedRun& run, const TrainArguments& argumen
     const LearnerEntry& entry = find_learner(info.name);
     MatchArguments rating;
     rating.threads = arguments.threads;
+    rating.limits.nodes = entry.rated_nodes;
     const auto seed = last_value(parse_setting_values(info.settings), "seed");
     Setting("seed", rating.seed, "").assign(seed ? *seed : last_value(arguments.settings, "seed").value_or("1"));
     const PlayerSpec trained(run.learner->model(), "model", entry.rated_way);
@@ -113,9 +115,7 @@ std::string report_matches(const PreparedRun& run, const TrainArguments& argumen
 
 void run_train(const CommonArguments& common, const TrainArguments& arguments) {
     Backend& device = find_device(common.device);
-    TrainOptions options{arguments.out,     arguments.minutes, arguments.steps,
-                         arguments.threads, arguments.resume,  arguments.force};
-    options.checkpoint_seconds = arguments.checkpoint_seconds;
+    TrainOptions options = train_options(arguments);
     options.cluster = launched_cluster();
     if (options.cluster != nullptr) {
         if (arguments.dashboard != nullptr) fail("--dashboard cannot show a run on several ranks");

@@ -21,6 +21,8 @@ SMALL_ONLINE = ["online-td", "--hidden", 8, "--depth", 2, "--top-n", "3,2", "--l
 SMALL_CAUSAL = [*SMALL_ONLINE, "--preset", "causal", "--channels", "16,80", "--ply-cap", 4]
 SMALL_SUPERVISED = ["supervised", "--blocks", 1, "--channels", 16, "--batch", 12, "--chunk", 5, "--no-rating"]
 SMALL_SUPERVISED += ["--validate-every", 2, "--validation-positions", 20]
+SMALL_ALPHAZERO = ["alphazero", "--widths", "16,8", "--simulations", 4, "--parallel-games", 6, "--games-per-chunk", 2]
+SMALL_ALPHAZERO += ["--moves-per-step", 6, "--ply-cap", 10, "--batch", 16, "--chunk", 8, "--no-rating"]
 
 
 def skip_file(reason):

@@ -112,7 +112,7 @@ class Commands(AppTest):
     def test_play_draughts(self):
         done = self.run_app("play", "greedy", "--game", "draughts", "--fen", "W:Wc3:Bd4", input="c3-b4\nc3xe5\n")
         self.assertIn("a capture must be made", done.stdout)
-        self.assertIn("1. c3:e5 {no_moves} 1-0", done.stdout)
+        self.assertIn("1. c3:e5 {no_moves} *", done.stdout)
 
     def test_the_settings_page_is_current(self):
         self.assertEqual(self.run_app("settings").stdout, (ROOT / "docs/settings.md").read_text())

@@ -8,7 +8,7 @@ import sys
 import unittest
 from pathlib import Path
 
-from support import BIN, ROOT, SMALL_A2C, SMALL_ONLINE, SMALL_SUPERVISED, SMALL_TD, AppTest, skip_file
+from support import BIN, ROOT, SMALL_A2C, SMALL_ALPHAZERO, SMALL_ONLINE, SMALL_SUPERVISED, SMALL_TD, AppTest, skip_file
 
 sys.path.append(str(ROOT / "scripts"))
 from reproduce import MPIRUN, has_mpi
@@ -51,6 +51,7 @@ class Mpi(AppTest):
             (SMALL_TD, []),
             ([*SMALL_SUPERVISED, "--chunk", 6, "--averaging", 0], data),
             (SMALL_A2C, []),
+            (SMALL_ALPHAZERO, []),
         ]:
             with self.subTest(learner):
                 flags = [*needs, "--no-rating"]

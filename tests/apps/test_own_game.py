@@ -3,7 +3,7 @@
 import subprocess
 import unittest
 
-from support import BIN, SMALL_A2C, SMALL_ONLINE, SMALL_SUPERVISED, SMALL_TD, AppTest
+from support import BIN, SMALL_A2C, SMALL_ALPHAZERO, SMALL_ONLINE, SMALL_SUPERVISED, SMALL_TD, AppTest
 
 GAME = ["--game", "breakthrough"]
 
@@ -43,7 +43,7 @@ class OwnGame(AppTest):
         self.assertEqual(self.result("replay", compared.pop("log")), compared)
 
     def test_every_learner_trains_resumes_and_plays(self):
-        for learner in [SMALL_TD, [*SMALL_A2C, "--no-rating"], SMALL_ONLINE]:
+        for learner in [SMALL_TD, [*SMALL_A2C, "--no-rating"], SMALL_ONLINE, SMALL_ALPHAZERO]:
             with self.subTest(learner[0]):
                 self.result("train", *learner, *GAME, "--steps", 2, "--out", "run", "--force")
                 self.result("train", "--resume", "--out", "run", "--steps", 3, "--no-rating")

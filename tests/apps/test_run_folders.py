@@ -109,7 +109,7 @@ class RunFolders(AppTest):
         self.assertEqual([bool(value) for value in column[1:]], [False, False, False, True])
 
     def test_online_td_is_rated_by_its_network(self):
-        rating = self.result("train", "online-td", "--steps", 0, "--depth", 1, "--out", "run")["rating"]
+        rating = self.result("train", "online-td", "--steps", 0, "--game", "draughts", "--out", "run")["rating"]
         self.assertEqual(rating["score"], self.result("match", "selective:run", "greedy")["score"])
 
     def test_a_run_with_a_built_in_name_is_not_mistaken_for_it(self):

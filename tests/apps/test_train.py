@@ -69,7 +69,7 @@ class Train(AppTest):
         (self.folder / "broken.json").write_text('{"hidden": 8,}')
         for cause, *flags in [
             ["already holds a run"],
-            ["unknown learner", "--force", "alphazero"],
+            ["unknown learner", "--force", "muzero"],
             ["unknown preset", "--force", "--preset", "fast"],
             ["hiden", "--force", "--config", "typo.json"],
             ["invalid JSON", "--force", "--config", "broken.json"],

@@ -6,7 +6,17 @@ import unittest
 from outside import OutsideTest
 from support import BIN, ROOT, oracle
 
-for name in ["scikit_build_core", "pybind11", "numpy", "tqdm", "chess", "gymnasium", "torch"]:
+for name in [
+    "scikit_build_core",
+    "pybind11",
+    "numpy",
+    "tqdm",
+    "chess",
+    "gymnasium",
+    "torch",
+    "onnxruntime",
+    "tensorboard",
+]:
     oracle(name)
 
 OFFLINE = ["--no-build-isolation", "--no-index", "--no-cache-dir", "--config-settings=build-dir=build"]
@@ -37,7 +47,7 @@ class Pip(OutsideTest):
 
         env = {"PYTHONPATH": str(ROOT / "tests/apps"), "CHESSRL_BIN": str(BIN)}
         print(self.call(python, "-B", "-m", "unittest", "discover", "-s", ROOT / "tests/python", env=env))
-        arguments = {"11_train": [0.01], "13_pytorch": [self.some_games()]}
+        arguments = {"11_train": [0.01], "13_pytorch": [self.some_games()], "14_alphazero": [6]}
         for example in sorted(ROOT.glob("examples/*.py")):
             self.assertTrue(self.call(python, example, *arguments.get(example.stem, [])))
 

@@ -21,7 +21,7 @@ TYPED_TEST(Conformance, TheVectorEnvsDenseFormsMatchItsGames) {
     VectorEnv<G> env(3, {.seed = 5, .ply_cap = 60, .opening_plies = 40});
     const std::size_t inputs = env.encoding().inputs;
     std::vector<float> dense(env.size() * inputs);
-    std::vector<std::uint8_t> masks(env.size() * env.action_count);
+    std::vector<std::uint8_t> masks(env.size() * env.action_count());
     Random random(5);
     for (int step = 0; step < 300; ++step) {
         env.dense_observations(dense);
@@ -34,7 +34,7 @@ TYPED_TEST(Conformance, TheVectorEnvsDenseFormsMatchItsGames) {
             ASSERT_THAT(std::span(dense).subspan(i * inputs, inputs - G::state_features), testing::Each(0));
             for (const auto move : env.legal_moves(i)) {
                 const std::uint32_t action = G::view(viewer, G::from(move)) * G::squares + G::view(viewer, G::to(move));
-                ASSERT_NE(std::exchange(masks[i * env.action_count + action], 2), 0);
+                ASSERT_NE(std::exchange(masks[i * env.action_count() + action], 2), 0);
                 ASSERT_EQ(G::to(env.legal_moves(i)[env.choice_of(i, action)]), G::to(move));
             }
             choices[i] = random.below(env.legal_moves(i).size());

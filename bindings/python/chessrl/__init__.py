@@ -1,33 +1,54 @@
-"""Chess and Russian draughts, from the rules to a trained and measured player.
+"""Chess, Russian draughts and Connect Four, from the rules to a trained and measured player.
 
-Bad input raises ValueError with its cause. Long calls release the GIL, and Ctrl-C ends them.
+Bad input raises ValueError with its cause. Long calls release the GIL, and Ctrl-C ends them. The modules `gym`, `aec`,
+`torch_network` and `torch_data` need other packages, so import them by name.
 """
 
 from . import _core
-from .board import Board, Outcome, Piece, encode
+from .board import Board, Outcome, Piece, action_count, encode
 from .env import VectorEnv
 from .games import Batch, GameLoader
+from .matches import MatchResult, Rating, Standing, Tournament, match, rate, tournament
+from .measures import Comparison, Generated, Score, compare, datagen, score
 from .model import Model
-from .players import Decision, MatchResult, Player, match
-from .training import Run, Setting, Step, settings, train
+from .players import Decision, Player
+from .self_play import Samples, SelfPlay
+from .training import Run, Setting, Step, Sweep, SweepRow, settings, sweep, train
 
 __version__: str = _core.version
 __all__ = [
     "Batch",
     "Board",
+    "Comparison",
     "Decision",
     "GameLoader",
+    "Generated",
     "MatchResult",
     "Model",
     "Outcome",
     "Piece",
     "Player",
+    "Rating",
     "Run",
+    "Samples",
+    "Score",
+    "SelfPlay",
     "Setting",
+    "Standing",
     "Step",
+    "Sweep",
+    "SweepRow",
+    "Tournament",
     "VectorEnv",
+    "action_count",
+    "compare",
+    "datagen",
     "encode",
     "match",
+    "rate",
+    "score",
     "settings",
+    "sweep",
+    "tournament",
     "train",
 ]

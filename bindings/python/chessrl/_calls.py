@@ -1,11 +1,14 @@
 """What the package does before and around a call into the library."""
 
+import json
 import logging
 import numbers
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
+
+import numpy as np
 
 from . import _core
 
@@ -66,6 +69,39 @@ def is_white_view(view: object) -> bool:
 
 def threads(value: object) -> int:
     return 0 if value is None else whole("threads", value, 1, 1024)
+
+
+def seed(value: object) -> int:
+    return whole("seed", value, 0, MAX_SEED)
+
+
+def limits(depth: int | None, nodes: int | None, movetime: int | None) -> tuple[int, int, int]:
+    """With 0 for each that is not given."""
+
+    def limit(name: str, value: int | None, most: int) -> int:
+        return 0 if value is None else whole(name, value, 1, most)
+
+    return limit("depth", depth, 100), limit("nodes", nodes, 10**15), limit("movetime", movetime, 10**9)
+
+
+def setting_text(name: str, value: object) -> str:
+    """A value as the command line would have it."""
+    if isinstance(value, str | os.PathLike):
+        return text(name, os.fspath(value))
+    try:
+        return json.dumps(value.tolist() if isinstance(value, np.generic | np.ndarray) else value)
+    except TypeError as error:
+        raise ValueError(f"{name} cannot be a {type(value).__name__}") from error
+
+
+def settings(given: Mapping[str, object]) -> list[tuple[str, str]]:
+    return [(text("a setting", name), setting_text(name, value)) for name, value in given.items()]
+
+
+def function(name: str, value: T) -> T:
+    if not callable(value):
+        raise ValueError(f"{name} must be a function, not {type(value).__name__}")
+    return value
 
 
 def warn(message: str) -> None:

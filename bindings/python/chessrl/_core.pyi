@@ -7,7 +7,14 @@ from numpy.typing import NDArray
 _Floats = NDArray[np.float32]
 _Flags = NDArray[np.bool_]
 _Limits = tuple[int, int, int]
+_Integers = NDArray[np.int64]
 _Bytes = bytes
+_Settings = list[tuple[str, str]]
+_Listener = Callable[[str], object]
+_OnStep = Callable[[int, int, int, float, float, dict[str, float]], object]
+_Observed = tuple[_Floats, _Floats, _Flags, _Flags, _Flags, NDArray[np.int8], NDArray[np.int8]]
+_Streams = tuple[int, list[tuple[int, int]]]
+_Hits = tuple[float, float, int]
 
 version: str
 
@@ -25,7 +32,8 @@ class Game:
     def position(self) -> str: ...
     def moves(self) -> list[str]: ...
     def legal_moves(self) -> list[str]: ...
-    def legal_actions(self, white_view: bool, /) -> list[int]: ...
+    def legal_actions(self, white_view: bool, action_space: str, /) -> list[int]: ...
+    def hash(self) -> int: ...
     def record_move(self, move: str, /) -> str: ...
     def diagram(self) -> str: ...
     def record(self) -> str: ...
@@ -44,23 +52,39 @@ class Model:
     def read(contents: _Bytes, /) -> Model: ...
     def bytes(self) -> _Bytes: ...
     def save(self, path: _Bytes, /) -> None: ...
+    def graph(self) -> str: ...
     def weights(self) -> dict[str, NDArray[Any]]: ...
     def with_weights(self, arrays: dict[str, NDArray[Any]], /) -> Model: ...
 
 class Network:
     def __init__(self, model: Model, /) -> None: ...
     def values(self, game: str, boards: list[Game], /) -> _Floats: ...
-    def policy(self, board: Game, /) -> _Floats: ...
+    def policies(self, game: str, boards: list[Game], /) -> list[_Floats]: ...
 
 class Env:
     def __init__(
-        self, game: str, size: int, white_view: bool, ply_cap: int, opening_plies: int, chess960: bool, /
+        self,
+        game: str,
+        size: int,
+        encoding: str,
+        action_space: str,
+        ply_cap: int,
+        opening_plies: int,
+        chess960: bool,
+        /,
     ) -> None: ...
-    def reset(self, seed: int, /) -> tuple[_Floats, _Flags, _Floats, _Flags, _Flags]: ...
-    def step(self, actions: NDArray[Any], /) -> tuple[_Floats, _Flags, _Floats, _Flags, _Flags]: ...
-    def random_actions(self) -> NDArray[np.int64]: ...
+    def reset(self, seed: int | None, chosen: dict[int, Game | None], /) -> _Observed: ...
+    def step(self, actions: NDArray[Any], /) -> _Observed: ...
+    def step_choices(self, choices: list[int], /) -> _Observed: ...
+    def random_actions(self) -> _Integers: ...
     def game(self, index: int, /) -> Game: ...
-    def widths(self) -> tuple[int, int]: ...
+    def streams(self) -> _Streams: ...
+    def restore(self, games: list[Game], streams: _Streams, /) -> None: ...
+    def observation_shape(self) -> list[int]: ...
+    def action_count(self) -> int: ...
+
+class Positions:
+    def fens(self) -> list[str]: ...
 
 class Loader:
     def __init__(
@@ -68,14 +92,22 @@ class Loader:
         paths: list[bytes],
         game: str,
         encoding: str,
+        action_space: str,
         size: int,
         shuffle: int,
-        seed: int,
         min_rating: int,
-        note: Callable[[str], object],
+        scored: bool,
+        stream: tuple[int, int, int],
+        share: int,
+        shares: int,
+        note: _Listener,
         /,
     ) -> None: ...
-    def next(self, with_masks: bool, /) -> tuple[_Floats, NDArray[np.int64], _Floats, _Flags, _Flags | None]: ...
+    def next(
+        self, with_masks: bool, /
+    ) -> tuple[
+        tuple[_Floats, _Integers, _Floats, _Flags, _Flags | None], Positions, _Integers, _Integers, _Integers, _Floats
+    ]: ...
 
 class Player:
     @staticmethod
@@ -86,18 +118,79 @@ class Player:
     def of_function(name: str, function: Callable[[Game], str], /) -> Player: ...
     @staticmethod
     def mcts(
-        name: str,
-        function: Callable[[list[Game], list[int]], tuple[_Floats, _Floats]],
-        exploration: float,
-        batch: int,
-        /,
+        function: Callable[..., tuple[_Floats, _Floats]], encoding: str | None, action_space: str, options: _Settings, /
     ) -> Player: ...
+    def set_option(self, text: str, /) -> None: ...
+    def name(self) -> str: ...
+    def way(self) -> str: ...
+    def model(self) -> Model | None: ...
     def game(self) -> str | None: ...
+    def check(self, game: str, /) -> None: ...
     def choose(
         self, board: Game, limits: _Limits, seed: int, stop: Stop, /
     ) -> tuple[list[str], float, int, int | None, int, int]: ...
 
+class SelfPlay:
+    def __init__(
+        self,
+        game: str,
+        encoding: str,
+        action_space: str,
+        parallel_games: int,
+        seed: int,
+        simulations: int,
+        opening_plies: int,
+        temperature_plies: int,
+        ply_cap: int,
+        chess960: bool,
+        options: _Settings,
+        /,
+    ) -> None: ...
+    def play(
+        self, evaluator: Callable[[_Floats], tuple[_Floats, _Floats]], games: int, /
+    ) -> tuple[tuple[_Floats, _Floats, _Floats, _Flags, _Flags, _Floats, _Integers], int]: ...
+
+class Result:
+    def totals(self) -> tuple[int, int, int, float, float, float, float]: ...
+    def remarks(self) -> tuple[bool, tuple[int, int], int]: ...
+
+class Training:
+    def __init__(
+        self,
+        settings: _Settings,
+        init: Model | None,
+        data: list[bytes],
+        out: bytes,
+        minutes: float | None,
+        steps: int | None,
+        threads: int,
+        resume: bool,
+        force: bool,
+        device: str,
+        snapshot_every: int,
+        /,
+    ) -> None: ...
+    def train(
+        self, on_step: _OnStep, note: _Listener, stop: Stop, /
+    ) -> tuple[Model, bytes, int, int, int, float, bool]: ...
+    def sweep(
+        self,
+        varied: list[tuple[str, list[str]]],
+        seeds: int,
+        opponent: Player | None,
+        pairs: int,
+        limits: _Limits,
+        on_run: _Listener,
+        on_step: _OnStep,
+        note: _Listener,
+        stop: Stop,
+        /,
+    ) -> tuple[list[tuple[float, float | None, list[float], float]], str, bytes, bytes]: ...
+
 def encode(game: str, encoding: str, boards: list[Game], /) -> _Floats: ...
+def write_new_file(path: bytes, contents: bytes, /) -> None: ...
+def action_count(game: str, action_space: str, /) -> int: ...
+def geometry(game: str, /) -> tuple[int, int, int, list[tuple[int, int]]]: ...
 def match(
     first: Player,
     second: Player,
@@ -109,25 +202,60 @@ def match(
     chess960: bool,
     seed: int,
     threads: int,
-    on_game: Callable[[str], object],
-    on_warning: Callable[[str], object],
+    sprt: tuple[float, float] | None,
+    on_game: _Listener,
+    on_warning: _Listener,
     stop: Stop,
     /,
-) -> tuple[int, int, int, float, float, float, float]: ...
-def train(
-    settings: list[tuple[str, str]],
-    init: Model | None,
-    data: list[bytes],
+) -> tuple[Result, float | None, str | None]: ...
+def climb(
+    play: Callable[[int, int], Result], pairs: int, /
+) -> tuple[dict[int, Result], tuple[float, float] | None]: ...
+def round_robin(
+    players: int, seed: int, play: Callable[[int, int, int], Result], /
+) -> list[tuple[int, float, float | None, float | None, float | None]]: ...
+def compare(
+    players: list[Player],
+    game: str,
+    pairs: int,
+    limits: _Limits,
+    chess960: bool,
+    seed: int,
+    threads: int,
+    on_game: _Listener,
+    on_warning: _Listener,
+    stop: Stop,
+    /,
+) -> tuple[list[tuple[str, Result, Result, float, float, float, float, float]], float]: ...
+def score(
+    player: Player,
+    games: list[bytes],
+    puzzles: bytes,
+    chess960: bool,
+    limits: _Limits,
+    count: int,
+    seed: int,
+    threads: int,
+    moves: tuple[int, int, str],
+    note: _Listener,
+    stop: Stop,
+    /,
+) -> tuple[_Hits, dict[int, _Hits]]: ...
+def datagen(
+    player: Player,
     out: bytes,
-    minutes: float | None,
-    steps: int | None,
+    positions: int,
+    nodes: int,
+    random_plies: int | None,
+    openings: bytes,
+    chess960: bool,
+    all_positions: bool,
+    seed: int | None,
     threads: int,
     resume: bool,
     force: bool,
-    device: str,
-    on_step: Callable[[int, int, int, float, float, dict[str, float]], object],
-    note: Callable[[str], object],
+    note: _Listener,
     stop: Stop,
     /,
-) -> tuple[Model, bytes, int, int, int, float, bool]: ...
+) -> tuple[int, int, int]: ...
 def settings(learner: str, /) -> list[tuple[str, str, str, str]]: ...

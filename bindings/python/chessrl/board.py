@@ -69,9 +69,22 @@ class Board:
     def legal_moves(self) -> list[str]:
         return self._game.legal_moves()
 
-    def legal_actions(self, view: str = "mover") -> list[int]:
+    def legal_actions(self, view: str = "mover", *, action_space: str = "from-to") -> list[int]:
         """The action of each of the legal moves, as `VectorEnv` and `GameLoader` number them."""
-        return self._game.legal_actions(_calls.is_white_view(view))
+        return self._game.legal_actions(_calls.is_white_view(view), _calls.text("action_space", action_space))
+
+    def push_action(self, action: int, view: str = "mover", *, action_space: str = "from-to") -> str:
+        """Plays the first legal move that has this action, and returns it."""
+        actions = self.legal_actions(view, action_space=action_space)
+        if _calls.whole("an action", action, 0, 2**31) not in actions:
+            raise ValueError(f"action {action} is not legal in {self.fen()}")
+        move = self.legal_moves[actions.index(action)]
+        self.push(move)
+        return move
+
+    def key(self) -> int:
+        """A 64-bit hash of the position, for dictionaries and sets. It leaves out the history and the move counters."""
+        return self._game.hash()
 
     def fen(self) -> str:
         return self._game.position()
@@ -159,6 +172,11 @@ def games_of(boards: Iterable[Board]) -> list[_core.Game]:
         return [board._game for board in boards]
     except (AttributeError, TypeError) as error:
         raise ValueError(f"this needs chessrl boards: {error}") from error
+
+
+def action_count(game: str = "chess", action_space: str = "from-to") -> int:
+    """The number of logits that a policy needs."""
+    return _core.action_count(_calls.text("game", game), _calls.text("action_space", action_space))
 
 
 def encode(boards: Board | Iterable[Board], encoding: str = "planes") -> NDArray[np.float32]:

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Mapping
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _calls, _core
 from .board import Board, games_of
+
+if TYPE_CHECKING:
+    from .torch_network import TorchNetwork
 
 
 class Model:
@@ -49,6 +52,18 @@ class Model:
         return self._model.encoding
 
     @property
+    def input_encoding(self) -> str:
+        """The name under which `encode` gives all that the network reads, such as "piece-squares+opponent"."""
+        graph = self.graph
+        has_relations = any(layer["type"] == "relations" for layer in graph["layers"])
+        return self.encoding + ("+opponent" if graph["views"] == 2 else "") + ("+relations" if has_relations else "")
+
+    @property
+    def graph(self) -> dict[str, Any]:
+        """Its layers, in the format of docs/networks.md."""
+        return dict(json.loads(self._model.graph()))
+
+    @property
     def recipe(self) -> dict[str, Any]:
         """The learner, settings and steps that made it."""
         return dict(json.loads(self._model.recipe))
@@ -63,9 +78,25 @@ class Model:
             return float(self.evaluate([boards])[0])
         return self._network.values(self.game, games_of(boards))
 
-    def policy(self, board: Board) -> NDArray[np.float32]:
-        """The probability of each of the board's legal moves, if the model has a policy."""
-        return self._network.policy(games_of([board])[0])
+    @overload
+    def policy(self, board: Board) -> NDArray[np.float32]: ...
+    @overload
+    def policy(self, board: Iterable[Board]) -> list[NDArray[np.float32]]: ...
+    def policy(self, board: Board | Iterable[Board]) -> NDArray[np.float32] | list[NDArray[np.float32]]:
+        """The probability of each of the board's legal moves, if the model has a policy; for several boards, a list."""
+        if isinstance(board, Board):
+            return self.policy([board])[0]
+        return self._network.policies(self.game, games_of(board))
+
+    def to_torch(self) -> TorchNetwork:
+        """The network as a PyTorch module. Its `to_model()` brings trained weights back."""
+        from .torch_network import TorchNetwork
+
+        return TorchNetwork(self)
+
+    def export_onnx(self, path: _calls.PathLike) -> None:
+        """Writes the module of `to_torch` as ONNX, to a new file. It needs the packages torch and onnx."""
+        self.to_torch().export_onnx(path)
 
     def weights(self) -> dict[str, NDArray[Any]]:
         """Read-only views of its tensors, by name."""

@@ -1,11 +1,11 @@
-"""Players, of the library's or your own, and matches between them."""
+"""Players, of the library's or your own."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,7 +16,8 @@ from .model import Model
 
 MoveFunction = Callable[[Board], object]
 Evaluator = Callable[[list[Board]], tuple[Iterable[ArrayLike], ArrayLike]]
-_DEFAULT_NODES = 5000
+ArrayEvaluator = Callable[[NDArray[np.float32]], tuple[ArrayLike, ArrayLike]]
+DEFAULT_LIMITS = (0, 5000, 0)
 
 
 class Decision(NamedTuple):
@@ -31,26 +32,13 @@ class Decision(NamedTuple):
     nodes: int
 
 
-@dataclass(frozen=True)
-class MatchResult:
-    """For the first player, with the 95% interval of its Elo."""
-
-    wins: int
-    draws: int
-    losses: int
-    score: float
-    elo: float
-    elo_low: float
-    elo_high: float
-    games: list[str] = field(repr=False)
-    """Each as PGN or PDN."""
-
-
-def _limits(depth: int | None, nodes: int | None, movetime: int | None) -> tuple[int, int, int]:
-    def limit(name: str, value: int | None, most: int) -> int:
-        return 0 if value is None else _calls.whole(name, value, 1, most)
-
-    return limit("depth", depth, 100), limit("nodes", nodes, 10**15), limit("movetime", movetime, 10**9)
+def as_arrays(answer: object) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """The logits and the values that an evaluator of arrays has returned."""
+    try:
+        logits, values = answer  # type: ignore[misc]
+        return np.asarray(logits, np.float32), np.asarray(values, np.float32)  # type: ignore[has-type]
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"the evaluator must return (logits, values): {error}") from error
 
 
 def _checked_answer(answer: object, counts: list[int]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
@@ -74,19 +62,27 @@ class Player:
     """Something that chooses moves.
 
     It is made from a name as on the command line ("greedy", "depth:3", "mcts:FILE"), a `Model`, or a function from a
-    `Board` to a move. `way` makes a model play in another way than its own, such as "mcts".
+    `Board` to a move. `way` makes a model play in another way than its own, such as "mcts". `options` are those of an
+    outside engine or of the MCTS. A player keeps nothing from move to move. It can be copied, and pickled if its
+    function can; a pickle holds its model, and needs no file.
     """
 
-    __slots__ = ("_calls_python", "_player")
+    __slots__ = ("_calls_python", "_player", "_remake")
 
-    def __init__(self, source: PlayerLike, *, way: str | None = None) -> None:
+    def __init__(
+        self, source: PlayerLike, *, way: str | None = None, options: Mapping[str, object] | None = None
+    ) -> None:
         if way is not None and not isinstance(source, Model):
             raise ValueError("way applies only to a Model")
-        self._player: _core.Player
-        self._calls_python: bool = False
         if isinstance(source, Player):
-            self._player, self._calls_python = source._player, source._calls_python
-        elif isinstance(source, Model):
+            if options:
+                raise ValueError("give the options when you first make the player")
+            self._player: _core.Player = source._player
+            self._calls_python: bool = source._calls_python
+            self._remake: Callable[[], Player] = source._remake
+            return
+        self._calls_python = callable(source)
+        if isinstance(source, Model):
             plays = source._model.plays if way is None else _calls.text("way", way)
             self._player = _core.Player.of_model("model", source._model, plays)
         elif callable(source):
@@ -94,30 +90,58 @@ class Player:
             self._player = _core.Player.of_function(
                 name, lambda game: _calls.text("a move", str(source(Board._of(game))))
             )
-            self._calls_python = True
         elif isinstance(source, str | os.PathLike):
             self._player = _core.Player.named(_calls.path("a player", source))
         else:
             raise ValueError(f"a player is a name, a Model or a function, not {type(source).__name__}")
+        for name, value in _calls.settings(options or {}):
+            self._player.set_option(f"{name}={value}")
+        if not isinstance(source, Model) and (loaded := self._player.model()) is not None:
+            self._remake = partial(Player, Model._of(loaded), way=self._player.way(), options=dict(options or {}))
+        else:
+            self._remake = partial(Player, source, way=way, options=dict(options or {}))
 
     @staticmethod
-    def mcts(evaluator: Evaluator, *, exploration: float = 1, batch_size: int = 16) -> Player:
-        """The library's PUCT search on your own network.
+    def mcts(
+        evaluator: Evaluator | ArrayEvaluator,
+        *,
+        encoding: str | None = None,
+        action_space: str = "from-to",
+        batch_size: int = 16,
+        **options: object,
+    ) -> Player:
+        """The library's MCTS on your own network. Other keywords are the options of docs/mcts.md.
 
         `evaluator(boards)` returns (priors, values): for each board a weight for each of its `legal_moves`, and its
-        mover's expected result from -1 to 1. The boards have no history.
+        mover's expected result from -1 to 1. The boards have no history. With an `encoding` it takes and returns
+        arrays instead, as for `SelfPlay`, which is far quicker.
         """
-        if not callable(evaluator):
-            raise ValueError(f"the evaluator must be a function, not {type(evaluator).__name__}")
+        ask: Callable[[Any], object] = _calls.function("the evaluator", evaluator)
+        if encoding is None and action_space != "from-to":
+            raise ValueError("an action space applies only with an encoding")
+
+        def ask_about_boards(games: list[_core.Game], counts: list[int]) -> tuple[Any, Any]:
+            return _checked_answer(ask([Board._of(game) for game in games]), counts)
+
         player = Player.__new__(Player)
         player._calls_python = True
         player._player = _core.Player.mcts(
-            "mcts",
-            lambda games, counts: _checked_answer(evaluator([Board._of(game) for game in games]), counts),
-            _calls.real("exploration", exploration, 0, 1000),
-            _calls.whole("batch_size", batch_size, 1, 4096),
+            ask_about_boards if encoding is None else lambda inputs: as_arrays(ask(inputs)),
+            None if encoding is None else _calls.text("encoding", encoding),
+            _calls.text("action_space", action_space),
+            _calls.settings({"batch": _calls.whole("batch_size", batch_size, 1, 4096)} | options),
         )
+        keywords: dict[str, Any] = {"encoding": encoding, "action_space": action_space, "batch_size": batch_size}
+        player._remake = partial(Player.mcts, evaluator, **keywords | options)
         return player
+
+    @property
+    def name(self) -> str:
+        """As game records give it."""
+        return self._player.name()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _call, (self._remake,)
 
     def choose(
         self,
@@ -129,12 +153,8 @@ class Player:
         seed: int = 1,
     ) -> Decision:
         """A search from scratch, of 5,000 nodes if no limit is given. `movetime` is in milliseconds."""
-        limits = _limits(depth, nodes, movetime)
-        arguments = (
-            games_of([board])[0],
-            limits if any(limits) else (0, _DEFAULT_NODES, 0),
-            _calls.whole("seed", seed, 0, _calls.MAX_SEED),
-        )
+        limits = _calls.limits(depth, nodes, movetime)
+        arguments = (games_of([board])[0], limits if any(limits) else DEFAULT_LIMITS, _calls.seed(seed))
         found = _calls.interruptible(lambda stop: self._player.choose(*arguments, stop))
         return Decision(found[0][0], *found)
 
@@ -142,37 +162,18 @@ class Player:
 PlayerLike = Player | Model | str | os.PathLike[str] | MoveFunction
 
 
-def match(
-    first: PlayerLike,
-    second: PlayerLike,
-    *,
-    pairs: int = 50,
-    game: str | None = None,
-    depth: int | None = None,
-    nodes: int | None = None,
-    movetime: int | None = None,
-    tc: str | None = None,
-    openings: _calls.PathLike | None = None,
-    chess960: bool = False,
-    seed: int = 1,
-    threads: int | None = None,
-) -> MatchResult:
-    """Plays each opening with both colours, as `chessrl match` does. With a Python player, threads default to 1."""
-    a, b = Player(first), Player(second)
-    if tc is not None and (nodes is not None or movetime is not None):
-        raise ValueError("give tc, or nodes or movetime, and not both")
-    games: list[str] = []
-    arguments = (
-        (a._player.game() or b._player.game() or "chess") if game is None else _calls.text("game", game),
-        _calls.whole("pairs", pairs, 1, 10**7),
-        _limits(depth, nodes, movetime),
-        None if tc is None else _calls.text("tc", tc),
-        b"" if openings is None else _calls.path("openings", openings),
-        bool(chess960),
-        _calls.whole("seed", seed, 0, _calls.MAX_SEED),
-        _calls.threads(1 if threads is None and (a._calls_python or b._calls_python) else threads),
-    )
-    totals = _calls.interruptible(
-        lambda stop: _core.match(a._player, b._player, *arguments, games.append, _calls.warn, stop)
-    )
-    return MatchResult(*totals, games)
+# Pickles name this function.
+def _call(make: Callable[[], Player]) -> Player:
+    return make()
+
+
+def game_for(players: Iterable[Player], game: str | None) -> str:
+    """The given game, or else that of the first player which is bound to one, or else chess."""
+    if game is not None:
+        return _calls.text("game", game)
+    return next((bound for player in players if (bound := player._player.game())), "chess")
+
+
+def threads_for(players: Iterable[Player], threads: int | None) -> int:
+    """By default one for each core, but only one if a player calls Python."""
+    return _calls.threads(1 if threads is None and any(player._calls_python for player in players) else threads)

@@ -1,17 +1,20 @@
 """The library's learners."""
 
-import json
+import itertools
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from tqdm.auto import tqdm
 
 from . import _calls, _core
 from .model import Model
+from .players import Player, PlayerLike
 
+T = TypeVar("T")
 _BAR = "{percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
 
 
@@ -52,17 +55,64 @@ def _is_true(answer: object) -> bool:
     return isinstance(answer, bool | np.bool_) and bool(answer)
 
 
-def _setting_text(name: str, value: object) -> str:
-    if isinstance(value, str):
-        return _calls.text(name, value)
-    try:
-        return json.dumps(value.tolist() if isinstance(value, np.generic | np.ndarray) else value)
-    except TypeError as error:
-        raise ValueError(f"{name} cannot be a {type(value).__name__}") from error
+class _Observer:
+    """Follows runs with a progress bar, TensorBoard's log and the user's callback."""
+
+    def __init__(
+        self, progress: bool, tensorboard: _calls.PathLike | None, callback: Callable[[Step], object] | None
+    ) -> None:
+        self._callback = None if callback is None else _calls.function("callback", callback)
+        self._logs = None if tensorboard is None else Path(os.fsdecode(_calls.path("tensorboard", tensorboard)))
+        self._writer: Any = None
+        self._bar = tqdm(total=1000, disable=not progress, bar_format=_BAR, miniters=0, leave=False)
+        self._raised: list[BaseException] = []
+
+    def start_run(self, name: str = "") -> None:
+        self._close_log()
+        if self._logs is not None:
+            from tensorboard.summary import Writer
+
+            self._writer = Writer(str(self._logs / name))
+        self._bar.reset()
+
+    def watch(self, work: Callable[[Any, _core.Stop], T]) -> T:
+        """Calls `work(on_step, stop)`. What the callback raises comes through only when the run has been saved."""
+
+        def with_stop(stop: _core.Stop) -> T:
+            def on_step(steps: int, games: int, positions: int, seconds: float, left: float, metrics: Any) -> None:
+                try:
+                    if self._report(Step(steps, games, positions, seconds, metrics), left):
+                        stop.set()
+                except BaseException as error:
+                    self._raised.append(error)
+                    stop.set()
+
+            return work(on_step, stop)
+
+        try:
+            return _calls.interruptible(with_stop)
+        finally:
+            self._bar.close()
+            self._close_log()
+            if self._raised:
+                raise self._raised[0]
+
+    def _report(self, step: Step, seconds_left: float) -> bool:
+        first_metric = dict(itertools.islice(step.metrics.items(), 1))
+        self._bar.set_postfix({"step": step.steps, "games": step.games} | first_metric, refresh=False)
+        self._bar.update(round(1000 * step.seconds / (step.seconds + seconds_left)) - self._bar.n)
+        for name, value in step.metrics.items() if self._writer else []:
+            self._writer.add_scalar(name, value, step.steps)
+        return self._callback is not None and _is_true(self._callback(step))
+
+    def _close_log(self) -> None:
+        if self._writer:
+            self._writer.close()
+        self._writer = None
 
 
-def train(
-    learner: str | None = None,
+def _training(
+    learner: str | None,
     *,
     out: _calls.PathLike | None = None,
     minutes: float | None = None,
@@ -73,21 +123,11 @@ def train(
     device: str = "cpu",
     init: Model | _calls.PathLike | None = None,
     data: _calls.PathLike | Iterable[_calls.PathLike] | None = None,
-    callback: Callable[[Step], object] | None = None,
-    progress: bool = True,
+    snapshot_every: int | None = None,
     **given: object,
-) -> Run:
-    """Trains as `chessrl train` does, to the same bytes. Other keywords are `game`, `preset` and the `settings`.
-
-    `callback` gets each `Step`, on another thread, and returns True to stop. If it raises, or on Ctrl-C, the run is
-    saved before the exception comes through, so `resume=True` goes on with it.
-    """
-    if callback is not None and not callable(callback):
-        raise ValueError(f"callback must be a function, not {type(callback).__name__}")
-    if learner is not None:
-        given["learner"] = learner
-    arguments = (
-        [(_calls.text("a setting", name), _setting_text(name, value)) for name, value in given.items()],
+) -> _core.Training:
+    return _core.Training(
+        _calls.settings(given if learner is None else given | {"learner": learner}),
         None if init is None else (init if isinstance(init, Model) else Model(init))._model,
         [] if data is None else _calls.paths("data", data),
         b"" if out is None else _calls.path("out", out),
@@ -97,27 +137,93 @@ def train(
         bool(resume),
         bool(force),
         _calls.text("device", device),
+        0 if snapshot_every is None else _calls.whole("snapshot_every", snapshot_every, 1, 10**15),
     )
-    raised: list[BaseException] = []
 
-    def work(stop: _core.Stop) -> Run:
-        def on_step(
-            steps: int, games: int, positions: int, seconds: float, left: float, metrics: dict[str, float]
-        ) -> None:
-            try:
-                bar.set_postfix({"step": steps, "games": games} | dict(list(metrics.items())[:1]), refresh=False)
-                bar.update(round(1000 * seconds / (seconds + left)) - bar.n)
-                if callback is not None and _is_true(callback(Step(steps, games, positions, seconds, metrics))):
-                    stop.set()
-            except BaseException as error:
-                raised.append(error)
-                stop.set()
 
-        model, folder, *totals = _core.train(*arguments, on_step, _calls.warn, stop)
-        return Run(Model._of(model), Path(os.fsdecode(folder)), *totals)  # type: ignore[arg-type]
+def train(
+    learner: str | None = None,
+    *,
+    callback: Callable[[Step], object] | None = None,
+    progress: bool = True,
+    tensorboard: _calls.PathLike | None = None,
+    **given: Any,
+) -> Run:
+    """Trains as `chessrl train` does, to the same bytes.
 
-    with tqdm(total=1000, disable=not progress, bar_format=_BAR, miniters=0, leave=False) as bar:
-        run = _calls.interruptible(work)
-    if raised:
-        raise raised[0]
-    return run
+    The keywords are its flags: `out`, `minutes` or `steps`, `threads`, `resume`, `force`, `device`, `init`, `data`,
+    `snapshot_every`, `game`, `preset`, and the learner's `settings`. `tensorboard` is a folder to log the metrics in.
+
+    `callback` gets each `Step`, on another thread, and returns True to stop. If it raises, or on Ctrl-C, the run is
+    saved before the exception comes through, so `resume=True` goes on with it.
+    """
+    training = _training(learner, **given)
+    observer = _Observer(progress, tensorboard, callback)
+    observer.start_run()
+    model, folder, *totals = observer.watch(lambda on_step, stop: training.train(on_step, _calls.warn, stop))
+    return Run(Model._of(model), Path(os.fsdecode(folder)), *totals)  # type: ignore[arg-type]
+
+
+class SweepRow(NamedTuple):
+    settings: dict[str, object]
+    score: float
+    """The mean across seeds."""
+    margin: float | None
+    """Half the width of its 95% interval, or None for one seed."""
+    scores: list[float]
+    steps: float
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """It prints as a table, and a notebook shows its plot."""
+
+    rows: list[SweepRow]
+    summary: str = field(repr=False)
+    table: Path
+    plot: Path
+
+    def __str__(self) -> str:
+        return self.summary
+
+    def _repr_svg_(self) -> str:
+        return self.plot.read_text(encoding="utf-8")
+
+
+def sweep(
+    learner: str | None = None,
+    *,
+    vary: Mapping[str, Iterable[object]] | None = None,
+    seeds: int = 3,
+    against: PlayerLike | None = None,
+    pairs: int = 50,
+    match_nodes: int | None = None,
+    match_movetime: int | None = None,
+    progress: bool = True,
+    tensorboard: _calls.PathLike | None = None,
+    **given: Any,
+) -> Sweep:
+    """Trains each combination of the values in `vary` with several seeds, as `chessrl sweep` does.
+
+    Each model then plays `pairs` pairs against one opponent. The other keywords are those of `train`.
+    """
+    values = {}
+    for name, tried in (vary or {}).items():
+        if isinstance(tried, str) or not isinstance(tried, Iterable):
+            raise ValueError(f"vary must give {name} a list of values, not {tried!r}")
+        values[_calls.text("a setting", name)] = list(tried)
+    training = _training(learner, **given)
+    arguments = (
+        [(name, [_calls.setting_text(name, value) for value in tried]) for name, tried in values.items()],
+        _calls.whole("seeds", seeds, 1, 1000),
+        None if against is None else Player(against)._player,
+        _calls.whole("pairs", pairs, 1, 10**7),
+        _calls.limits(None, match_nodes, match_movetime),
+    )
+    observer = _Observer(progress, tensorboard, None)
+    rows, summary, table, plot = observer.watch(
+        lambda on_step, stop: training.sweep(*arguments, observer.start_run, on_step, _calls.warn, stop)
+    )
+    combinations = [dict(zip(values, chosen, strict=True)) for chosen in itertools.product(*values.values())]
+    table_rows = [SweepRow(settings, *row) for settings, row in zip(combinations, rows, strict=True)]
+    return Sweep(table_rows, summary, Path(os.fsdecode(table)), Path(os.fsdecode(plot)))

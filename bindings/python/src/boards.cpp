@@ -43,9 +43,10 @@ void bind_boards(py::module_& module) {
         .def("moves", method(&GameInProgress::moves))
         .def("legal_moves", method(&GameInProgress::legal_moves))
         .def("legal_actions",
-             [](const AnyGame& game, bool white_view) {
-                 return game->legal_actions(white_view ? white : game->side_to_move());
+             [](const AnyGame& game, bool white_view, std::string_view space) {
+                 return game->legal_actions({space, game->name()}, white_view ? white : game->side_to_move());
              })
+        .def("hash", method(&GameInProgress::hash))
         .def("record_move", method(&GameInProgress::record_move))
         .def("diagram", [](const AnyGame& game) { return game->diagram(white); })
         .def("record", [](const AnyGame& game) { return game->record({.outcome = game->outcome()}); })
@@ -62,6 +63,18 @@ void bind_boards(py::module_& module) {
             return pieces;
         });
 
+    module.def("action_count", [](std::string_view game, std::string_view space) {
+        return with_game(game, [&]<class G>(G) { return ActionSpace(space, game).size<G>(); });
+    });
+    // The board's ranks and files, the most pieces on it, and the rank and file of each square.
+    module.def("geometry", [](std::string_view game) {
+        return with_game(game, []<class G>(G) {
+            std::vector<std::pair<int, int>> cells(G::squares);
+            for (int square = 0; square < G::squares; ++square)
+                cells[square] = {checked_cell<G>(square) / 8, checked_cell<G>(square) % 8};
+            return std::tuple(int{G::ranks}, int{G::files}, int{G::max_pieces}, cells);
+        });
+    });
     module.def("encode", [](std::string_view game, std::string_view name, const py::list& boards) {
         const DenseEncoding encoding(game, name);
         const AnyPositions positions = positions_of(game, boards);

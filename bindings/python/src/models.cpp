@@ -1,5 +1,7 @@
+#include <chessrl/core/output_files.hpp>
 #include <chessrl/learn/learner.hpp>
 #include <chessrl/match/player_spec.hpp>
+#include <chessrl/models/architectures.hpp>
 #include <chessrl/models/batch_evaluator.hpp>
 
 #include <sstream>
@@ -27,6 +29,8 @@ Model with_weights(const Model& model, const std::map<std::string, py::array>& a
     changed.recipe = "{}";
     for (const auto& [name, array] : arrays) {
         const std::vector<std::size_t> sizes(array.shape(), array.shape() + array.ndim());
+        if (!changed.file.tensors.contains(name))
+            fail("the model has no tensor called {}; weights() lists its tensors", quote(name));
         if (changed.file.at(name).type == "F32") {
             changed.file.add(name, Shape(sizes), values_of(Array<float>(array)));
         } else {
@@ -37,18 +41,33 @@ Model with_weights(const Model& model, const std::map<std::string, py::array>& a
     return changed;
 }
 
-Array<float> evaluate(const BatchEvaluator& network, std::string_view game, const py::list& boards) {
-    const AnyPositions positions = positions_of(game, boards);
-    Array<float> values = rows_of<float>(positions.size());
-    Stopwatch unheard;
-    const auto hear_signals = [&] {
+/// For a long call without the GIL, which Ctrl-C should end.
+auto signal_listener() {
+    return [unheard = Stopwatch()]() mutable {
         if (unheard.seconds() < 0.05) return;
         const py::gil_scoped_acquire locked;
         if (PyErr_CheckSignals() != 0) throw py::error_already_set();
         unheard = {};
     };
-    released([&, out = span_of(values)] { network.values(positions, out, hear_signals); });
+}
+
+Array<float> evaluate(const BatchEvaluator& network, std::string_view game, const py::list& boards) {
+    const AnyPositions positions = positions_of(game, boards);
+    Array<float> values = rows_of<float>(positions.size());
+    released([&, out = span_of(values)] { network.values(positions, out, signal_listener()); });
     return values;
+}
+
+py::list policies(const BatchEvaluator& network, std::string_view game, const py::list& boards) {
+    const AnyPositions positions = positions_of(game, boards);
+    py::list arrays;
+    for (const std::vector<float>& policy : released([&] { return network.policies(positions, signal_listener()); }))
+        arrays.append(array_of<float>(policy));
+    return arrays;
+}
+
+std::string graph_of(const Model& model) {
+    return load_network(with_game(model.game, []<class G>(G) { return GameEncodings::of<G>(); }), model)->graph();
 }
 
 }  // namespace
@@ -75,15 +94,20 @@ void bind_models(py::module_& module) {
         .def_readonly("architecture", &Model::architecture)
         .def_readonly("plays", &Model::plays)
         .def_readonly("recipe", &Model::recipe)
+        .def("graph", graph_of)
         .def("weights", weights_of)
         .def("with_weights", with_weights);
+
+    module.def("write_new_file", [](const std::string& path, std::string_view contents) {
+        StagedFile file(path);
+        file.stream() << contents;
+        if (!file.commit_as_new()) fail("{} exists already; remove it, or pick another name", quote(path));
+    });
 
     py::class_<BatchEvaluator>(module, "Network")
         .def(py::init<const Model&>())
         .def("values", evaluate)
-        .def("policy", [](const BatchEvaluator& network, const AnyGame& game) {
-            return array_of<float>(released([&, own = game] { return network.policy(own); }));
-        });
+        .def("policies", policies);
 }
 
 }  // namespace chessrl::python

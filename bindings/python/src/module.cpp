@@ -21,5 +21,7 @@ PYBIND11_MODULE(_core, module) {  // NOLINT: the macro's own code
     bind_models(module);
     bind_batches(module);
     bind_players(module);
+    bind_self_play(module);
+    bind_measurements(module);
     bind_training(module);
 }

@@ -5,6 +5,7 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include <chessrl/data/input.hpp>
 #include <chessrl/games/any_game.hpp>
 #include <chessrl/models/model.hpp>
 #include <chessrl/search/limits.hpp>
@@ -24,6 +25,8 @@ void bind_boards(py::module_& module);
 void bind_models(py::module_& module);
 void bind_batches(py::module_& module);
 void bind_players(py::module_& module);
+void bind_self_play(py::module_& module);
+void bind_measurements(py::module_& module);
 void bind_training(py::module_& module);
 
 template <class T>
@@ -50,6 +53,16 @@ Array<T> array_of(std::span<const T> values) {
 
 /// Text from a file or a path, which need not be UTF-8.
 inline py::str text_of(std::string_view bytes) { return py::bytes(bytes).attr("decode")("utf-8", "replace"); }
+
+inline py::array as_bool(const Array<std::uint8_t>& flags) { return flags.attr("view")("bool"); }
+
+/// Passes lines from any thread to a function, which must outlive the result.
+inline Notes lines_to(const py::function& listener) {
+    return [&listener](const std::string& text) {
+        const py::gil_scoped_acquire locked;
+        listener(text_of(text));
+    };
+}
 
 /// A copy, so that other threads may change the boards while the GIL is released.
 AnyPositions positions_of(std::string_view game, const py::list& boards);

@@ -1,48 +1,59 @@
 #include <chessrl/backend/devices.hpp>
-#include <chessrl/learn/run_request.hpp>
+#include <chessrl/learn/sweep.hpp>
 
-#include "support.hpp"
+#include "players.hpp"
 
 namespace chessrl::python {
 namespace {
 
-void report_step(const py::function& on_step, const StepEvent& event) {
-    const py::gil_scoped_acquire locked;
-    py::dict metrics;
-    for (std::size_t i = 0; const Metric& metric : event.job.info().metrics) {
-        if (const auto value = event.report.metrics[i++]) metrics[text_of(metric.name)] = *value;
-    }
-    const Progress& done = event.job.progress();
-    on_step(done.steps, done.games, done.positions, event.seconds, event.seconds_left, metrics);
+/// What `train` and `sweep` share.
+struct Training {
+    RunRequest request;
+    std::vector<std::filesystem::path> data;
+    TrainOptions options;
+};
+
+Training training_of(const SettingValues& settings, const std::optional<Model>& init,
+                     const std::vector<std::string>& data, const std::string& out, std::optional<double> minutes,
+                     std::optional<std::uint64_t> steps, int threads, bool resume, bool force,
+                     const std::string& device, std::uint64_t snapshot_every) {
+    if (resume && out.empty()) fail("resume needs the run's folder");
+    return {{.settings = settings, .init = init, .backend = &find_device(device)},
+            {data.begin(), data.end()},
+            {.out = out,
+             .minutes = minutes,
+             .steps = steps,
+             .threads = threads,
+             .resume = resume,
+             .force = force,
+             .snapshot_every = snapshot_every}};
 }
 
-py::tuple run_training(const SettingValues& settings, const std::optional<Model>& init,
-                       const std::vector<std::string>& data, const std::string& out, std::optional<double> minutes,
-                       std::optional<std::uint64_t> steps, int threads, bool resume, bool force,
-                       const std::string& device, const py::function& on_step, const py::function& note,
-                       const SearchSignals& stop) {
-    const Notes on_note = [&](const std::string& text) {
+TrainOptions observed(TrainOptions options, const py::function& on_step, const py::function& note,
+                      const SearchSignals& stop) {
+    options.stop = &stop.stop;
+    options.on_note = lines_to(note);
+    options.on_step = [&on_step](const StepEvent& event) {
         const py::gil_scoped_acquire locked;
-        note(text_of(text));
+        py::dict metrics;
+        for (std::size_t i = 0; const Metric& metric : event.job.info().metrics) {
+            if (const auto value = event.report.metrics[i++]) metrics[text_of(metric.name)] = *value;
+        }
+        const Progress& done = event.job.progress();
+        on_step(done.steps, done.games, done.positions, event.seconds, event.seconds_left, metrics);
     };
-    TrainOptions options{.out = out,
-                         .minutes = minutes,
-                         .steps = steps,
-                         .threads = threads,
-                         .resume = resume,
-                         .force = force,
-                         .stop = &stop.stop,
-                         .on_step = [&](const StepEvent& event) { report_step(on_step, event); },
-                         .on_note = on_note};
+    return options;
+}
+
+py::tuple run_training(const Training& training, const py::function& on_step, const py::function& note,
+                       const SearchSignals& stop) {
+    TrainOptions options = observed(training.options, on_step, note, stop);
     Model model;
     const TrainResult result = released([&] {
-        if (resume && out.empty()) fail("resume needs the run's folder");
-        std::optional<TrainingData> files;
-        if (!data.empty())
-            files.emplace(std::vector<std::filesystem::path>(data.begin(), data.end()), on_note, &stop.stop);
-        const PreparedRun run = prepare_run(
-            {.settings = settings, .init = init, .data = files ? &*files : nullptr, .backend = &find_device(device)},
-            options);
+        TrainingData files(training.data, options.on_note, options.stop);
+        RunRequest request = training.request;
+        if (!training.data.empty()) request.data = &files;
+        const PreparedRun run = prepare_run(request, options);
         TrainResult trained = train(*run.learner, options);
         model = run.learner->model();
         return trained;
@@ -52,10 +63,33 @@ py::tuple run_training(const SettingValues& settings, const std::optional<Model>
                           result.seconds, result.interrupted);
 }
 
+py::tuple run_sweep(const Training& training, const decltype(SweepOptions::varied)& varied, int seeds,
+                    const Contender* opponent, int pairs, const GivenLimits& limits, const py::function& on_run,
+                    const py::function& on_step, const py::function& note, const SearchSignals& stop) {
+    const SweepOptions options{
+        .request = training.request,
+        .data = training.data,
+        .varied = varied,
+        .seeds = seeds,
+        .training = observed(training.options, on_step, note, stop),
+        .opponent = opponent != nullptr ? std::optional(opponent->spec) : std::nullopt,
+        .match = {.pairs = pairs, .limits = limits_of(limits, stop), .threads = training.options.threads},
+        .on_run = lines_to(on_run)};
+    const SweepResult result = released([&] { return sweep(options); });
+    py::list rows;
+    for (const auto& [settings, score, steps] : result.rows)
+        rows.append(py::make_tuple(score.mean(), score.margin(), score.values, steps.mean()));
+    return py::make_tuple(rows, text_of(result.summary()), py::bytes(result.table.string()),
+                          py::bytes(result.plot.string()));
+}
+
 }  // namespace
 
 void bind_training(py::module_& module) {
-    module.def("train", run_training);
+    py::class_<Training>(module, "Training")
+        .def(py::init(&training_of))
+        .def("train", run_training)
+        .def("sweep", run_sweep);
     module.def("settings", [](std::string_view learner) {
         py::list rows;
         for (const SettingSummary& setting : find_learner(learner).settings)

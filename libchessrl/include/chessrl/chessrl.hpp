@@ -22,6 +22,7 @@
 #include <chessrl/learn/register_game.hpp>
 #include <chessrl/learn/run_request.hpp>
 #include <chessrl/learn/supervised/supervised_learner.hpp>
+#include <chessrl/learn/sweep.hpp>
 #include <chessrl/learn/td/td_learner.hpp>
 #include <chessrl/learn/train.hpp>
 #include <chessrl/learn/verify.hpp>
@@ -29,6 +30,7 @@
 #include <chessrl/match/ladder.hpp>
 #include <chessrl/match/match.hpp>
 #include <chessrl/match/player_spec.hpp>
+#include <chessrl/match/round_robin.hpp>
 #include <chessrl/match/score.hpp>
 #include <chessrl/match/uci_player.hpp>
 #include <chessrl/models/board_evaluator.hpp>

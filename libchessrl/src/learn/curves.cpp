@@ -86,6 +86,16 @@ std::string chart(const Metric& metric, const std::vector<Curve::Point>& points)
                              grid, line, points.size() == 1 ? 6 : 1.6);
 }
 
+std::string page(std::string_view heading, std::size_t height, const std::string& charts) {
+    return fmt::format(
+        R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" font-family="sans-serif" font-size="11" fill="#333">
+<rect width="100%" height="100%" fill="#fff"/>
+{2}{3}</svg>
+)",
+        columns * cell_width, heading_height + height, text_at(plot_left, 32, "start", heading, R"(font-size="18")"),
+        charts);
+}
+
 }  // namespace
 
 void Curve::add(double step, double value) {
@@ -116,17 +126,45 @@ std::vector<Curve::Point> Curve::points() const {
 
 std::string curves_svg(std::string_view heading, const std::vector<Metric>& metrics, const std::vector<Curve>& curves) {
     const std::size_t rows = (metrics.size() + columns - 1) / columns;
-    std::string svg = fmt::format(
-        R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" font-family="sans-serif" font-size="11" fill="#333">
-<rect width="100%" height="100%" fill="#fff"/>
-)",
-        columns * cell_width, heading_height + rows * cell_height);
-    svg += text_at(plot_left, 32, "start", heading, R"(font-size="18")");
+    std::string svg;
     for (std::size_t i = 0; i < metrics.size(); ++i) {
         svg += fmt::format("<g transform=\"translate({} {})\">\n{}</g>\n", i % columns * cell_width,
                            heading_height + i / columns * cell_height, chart(metrics[i], curves[i].points()));
     }
-    return svg + "</svg>\n";
+    return page(heading, rows * cell_height, svg);
+}
+
+std::string spreads_svg(std::string_view heading, const std::vector<std::pair<std::string, Spread>>& rows) {
+    constexpr std::size_t row_height = 32;
+    std::vector<double> extremes;
+    for (const auto& [label, spread] : rows) {
+        extremes.insert(extremes.end(), spread.values.begin(), spread.values.end());
+        for (const int side : {-1, 1}) extremes.push_back(spread.mean() + side * spread.margin().value_or(0));
+    }
+    const auto [lowest, highest] = std::ranges::minmax(extremes);
+    const Axis axis(lowest, highest);
+    const auto across = [&](double value) { return axis.place(value, cell_width, columns * cell_width - plot_left); };
+    const auto bottom = static_cast<double>(heading_height + rows.size() * row_height);
+
+    std::string svg;
+    for (int i = 0; i <= axis.ticks; ++i) {
+        svg += fmt::format("<path d=\"M{:.1f} {}V{}\" stroke=\"#ddd\"/>\n", across(axis.at(i)), heading_height, bottom);
+        svg += text_at(across(axis.at(i)), bottom + 16, "middle", fmt::format("{:.6g}", axis.at(i)));
+    }
+    for (double level = heading_height + row_height / 2.0; const auto& [label, spread] : rows) {
+        const auto dot = [&](double value, int radius, const char* colour) {
+            svg += fmt::format("<circle cx=\"{:.1f}\" cy=\"{}\" r=\"{}\" fill=\"{}\"/>\n", across(value), level, radius,
+                               colour);
+        };
+        const double margin = spread.margin().value_or(0);
+        svg += text_at(cell_width - 12, level + 4, "end", label, R"(font-size="14")");
+        svg += fmt::format("<path d=\"M{:.1f} {}H{:.1f}\" stroke=\"#1f6feb\" stroke-width=\"2\"/>\n",
+                           across(spread.mean() - margin), level, across(spread.mean() + margin));
+        dot(spread.mean(), 6, "#1f6feb");
+        for (const double value : spread.values) dot(value, 3, "#333");
+        level += row_height;
+    }
+    return page(heading, (rows.size() + 1) * row_height, svg);
 }
 
 bool is_curves_svg(std::string_view start) {

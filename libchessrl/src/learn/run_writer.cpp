@@ -2,6 +2,7 @@
 
 #include <chessrl/core/files.hpp>
 #include <chessrl/core/profile.hpp>
+#include <chessrl/core/text.hpp>
 #include <chessrl/learn/run_config.hpp>
 
 #include "core/json.hpp"
@@ -16,7 +17,10 @@ constexpr std::size_t max_games_bytes = 64 << 20;
 }  // namespace
 
 RunWriter::RunWriter(Learner& learner, const JobOptions& options)
-    : learner_(learner), folder_(options.out, learner.info().name), init_name_(init_name(learner, folder_.path())) {
+    : learner_(learner),
+      folder_(options.out, learner.info().name),
+      snapshot_every_(options.snapshot_every),
+      init_name_(init_name(learner, folder_.path())) {
     const bool resumes = options.resume && folder_.has(run_files::checkpoint);
     for (const std::string_view file : all_run_files) {
         // A run may be given its own config, as long as that stays the run's or stays as it is.
@@ -62,6 +66,7 @@ bool RunWriter::check_for_new_run(const JobOptions& options) const {
                            (!options.resume && folder_.has(run_files::metrics));
     if (holds_run && !options.force)
         fail("{} already holds a run; use --resume to go on with it, or --force to replace it", where);
+    for (const std::filesystem::path& snapshot : snapshots()) refuse_input_as_output(snapshot, learner_.inputs());
     return holds_run;
 }
 
@@ -105,6 +110,7 @@ void RunWriter::replace_old_run() {
         for (const char* file :
              {run_files::metrics, run_files::curves, run_files::pgn_games, run_files::pdn_games, run_files::strength})
             folder_.remove(file);
+        for (const std::filesystem::path& snapshot : snapshots()) std::filesystem::remove(snapshot);
     });
     open_logs();
 }
@@ -115,6 +121,31 @@ void RunWriter::add(const StepReport& report, double seconds) {
     // The file is never cut, since the user may have added to it. A step that is done again gives the same games.
     const std::string samples = marked_as_samples(report.records);
     if (earlier_games_.find(samples) == std::string::npos) games_->append(samples);
+    if (snapshot_every_ > 0 && learner_.progress().steps % snapshot_every_ == 0) write_snapshot();
+}
+
+std::vector<std::filesystem::path> RunWriter::snapshots() const {
+    std::vector<std::filesystem::path> found;
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator(folder_ / run_files::snapshots, ignored)) {
+        const std::filesystem::path& file = entry.path();
+        const std::string stem = file.stem().string();
+        const bool has_our_name =
+            stem.starts_with("step-") && parse_unsigned(stem.substr(5)) && file.extension() == ".safetensors";
+        if (has_our_name && TensorFile::is_library_file(file)) found.push_back(file);
+    }
+    return found;
+}
+
+void RunWriter::write_snapshot() const {
+    const std::filesystem::path file =
+        folder_ / run_files::snapshots / fmt::format("step-{:06}.safetensors", learner_.progress().steps);
+    std::error_code ignored;
+    std::filesystem::create_directory(file.parent_path(), ignored);  // a failure shows when the file is written
+    if (std::filesystem::exists(file, ignored) && !TensorFile::is_library_file(file))
+        fail("{} holds something that no run wrote; move it away", quote(file.string()));
+    refuse_input_as_output(file, learner_.inputs());
+    replace_file(file, [&](std::ostream& out) { learner_.model().write(out); });
 }
 
 void RunWriter::save() {

@@ -29,11 +29,15 @@ private:
     void write_files(bool with_model, const std::function<void()>& then = {});
     void replace_old_run();
     void write_curves() const;
+    void write_snapshot() const;
+    /// Those that runs have left in the folder.
+    [[nodiscard]] std::vector<std::filesystem::path> snapshots() const;
     [[nodiscard]] bool config_is_current() const;
     [[nodiscard]] std::string games_name() const { return "games." + learner_.info().record_extension; }
 
     Learner& learner_;
     RunFolder folder_;
+    std::uint64_t snapshot_every_;
     /// What the config says of the init model.
     std::string init_name_;
     /// These are opened late for a run that replaces another, which stays whole until the first step is done.

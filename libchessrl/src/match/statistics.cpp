@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace chessrl {
 
@@ -12,6 +13,24 @@ double elo_from_score(double score) {
 }
 
 double score_from_elo(double elo) { return 1 / (1 + std::pow(10, -elo / 400)); }
+
+double Spread::mean() const {
+    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+std::optional<double> Spread::margin() const {
+    if (values.size() < 2) return std::nullopt;
+    const auto freedom = static_cast<double>(values.size() - 1);
+    // From six degrees of freedom on, the Cornish-Fisher expansion is right to three digits.
+    constexpr std::array quantiles{12.706, 4.303, 3.182, 2.776, 2.571};
+    const double quantile = values.size() - 2 < quantiles.size()
+                                ? quantiles[values.size() - 2]
+                                : 1.959964 + (2.3723 + (2.8225 + 2.5558 / freedom) / freedom) / freedom;
+    const double centre = mean();
+    double squares = 0;
+    for (const double value : values) squares += (value - centre) * (value - centre);
+    return quantile * std::sqrt(squares / freedom / (freedom + 1));
+}
 
 MatchResult& MatchResult::operator+=(const MatchResult& other) {
     wins += other.wins;

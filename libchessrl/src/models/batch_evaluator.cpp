@@ -24,11 +24,34 @@ public:
             const auto logits = predictor->logits(positions.subspan(first, std::min(pass_, positions.size() - first)));
             for (std::size_t i = 0; i < logits.size(); ++i) out[first + i] = math::tanh(logits[i] / 2);
         }
-        const std::scoped_lock lock(mutex_);
-        idle_.push_back(std::move(predictor));
+        give_back(std::move(predictor));
+    }
+
+    std::vector<std::vector<float>> policies(std::span<const typename G::Position> positions,
+                                             const std::function<void()>& between) {
+        std::vector<std::vector<float>> found;
+        std::unique_ptr<Predictor<G>> predictor = borrow();
+        while (found.size() < positions.size()) {
+            if (!found.empty() && between) between();
+            const std::size_t count = std::min(pass_, positions.size() - found.size());
+            for (const auto& position : positions.subspan(found.size(), count)) {
+                typename G::MoveList moves;
+                G::legal_moves(position, moves);
+                predictor->add(position, moves);
+            }
+            const Predictions& answers = predictor->run();
+            for (std::size_t i = 0; i < count; ++i)
+                found.emplace_back(answers.probabilities(i).begin(), answers.probabilities(i).end());
+        }
+        give_back(std::move(predictor));
+        return found;
     }
 
 private:
+    void give_back(std::unique_ptr<Predictor<G>> predictor) {
+        const std::scoped_lock lock(mutex_);
+        idle_.push_back(std::move(predictor));
+    }
     std::unique_ptr<Predictor<G>> borrow() {
         const std::scoped_lock lock(mutex_);
         if (idle_.empty()) return make_();
@@ -48,25 +71,27 @@ private:
 
 BatchEvaluator::BatchEvaluator(const Model& model) {
     with_game(model.game, [&]<class G>(G) {
-        values_ = [pool = std::make_shared<PredictorPool<G>>(model)](
-                      const AnyPositions& positions, std::span<float> out, const std::function<void()>& between) {
+        const auto pool = std::make_shared<PredictorPool<G>>(model);
+        values_ = [pool](const AnyPositions& positions, std::span<float> out, const std::function<void()>& between) {
             pool->values(positions.of<G>(), out, between);
         };
         if (!has_policy(model)) return;
-        policy_ = [make = model_predictors<G>(model)](const AnyGame& game) -> std::vector<float> {
-            const auto moves = game.as<G>().legal_moves();
-            if (moves.empty()) return {};
-            const auto predictor = make();
-            predictor->add(game.as<G>().position(), moves);
-            const std::span<const float> probabilities = predictor->run().probabilities(0);
-            return {probabilities.begin(), probabilities.end()};
+        policies_ = [pool](const AnyPositions& positions, const std::function<void()>& between) {
+            return pool->policies(positions.of<G>(), between);
         };
     });
 }
 
 std::vector<float> BatchEvaluator::policy(const AnyGame& game) const {
-    if (!policy_) fail("the model gives only values, and has no policy");
-    return policy_(game);
+    AnyPositions one(game->name());
+    one.add(game);
+    return policies(one)[0];
+}
+
+std::vector<std::vector<float>> BatchEvaluator::policies(const AnyPositions& positions,
+                                                         const std::function<void()>& between) const {
+    if (!policies_) fail("the model gives only values, and has no policy");
+    return policies_(positions, between);
 }
 
 }  // namespace chessrl

@@ -8,6 +8,8 @@ inline constexpr const char* checkpoint = "checkpoint.safetensors";
 inline constexpr const char* config = "config.json";
 inline constexpr const char* metrics = "metrics.csv";
 inline constexpr const char* curves = "curves.svg";
+/// A folder of earlier models, such as `step-000100.safetensors`.
+inline constexpr const char* snapshots = "snapshots";
 /// A run has the one of these that suits its game.
 inline constexpr const char* pgn_games = "games.pgn";
 inline constexpr const char* pdn_games = "games.pdn";

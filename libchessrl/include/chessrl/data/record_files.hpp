@@ -17,6 +17,13 @@ public:
     /// Once this flag is set, reading throws `Interrupted`.
     void stop_on(const std::atomic<bool>* flag) { stop_ = flag; }
 
+    /// From here on, `next` passes over every record but those whose number leaves this remainder, so that several
+    /// readers can divide the files among them.
+    void take_share(std::uint64_t share, std::uint64_t shares) {
+        share_ = share;
+        shares_ = shares;
+    }
+
     /// Fills `RawRecord::comments` from here on.
     void keep_comments();
 
@@ -33,7 +40,7 @@ public:
         const RecordVisitor<G> visitor{{}, [this](std::size_t line, const std::string& cause) { skip(line, cause); }};
         while (peek()) {
             pending_ = false;
-            if (!replay_record(record_, game, visitor)) continue;
+            if (records_++ % shares_ != share_ || !replay_record(record_, game, visitor)) continue;
             if (!record_.warning.empty()) note(record_.line, "warning: " + record_.warning);
             ++games_;
             return &record_;
@@ -47,6 +54,8 @@ public:
     /// Passes a line on to the user.
     void note(const std::string& text) const;
 
+    /// All the records so far: good, bad, and those of other shares.
+    [[nodiscard]] std::uint64_t records() const { return records_; }
     [[nodiscard]] std::uint64_t games() const { return games_; }
     [[nodiscard]] std::uint64_t skipped() const { return skipped_; }
 
@@ -64,6 +73,9 @@ private:
     RawRecord record_;
     bool pending_ = false;
     bool keep_comments_ = false;
+    std::uint64_t share_ = 0;
+    std::uint64_t shares_ = 1;
+    std::uint64_t records_ = 0;
     std::uint64_t games_ = 0;
     std::uint64_t skipped_ = 0;
 };

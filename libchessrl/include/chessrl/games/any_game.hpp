@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chessrl/games/action_space.hpp>
 #include <chessrl/games/catalog.hpp>
 #include <chessrl/games/game_state.hpp>
 #include <chessrl/games/record.hpp>
@@ -20,12 +21,6 @@ using VariantOf = std::variant<Of<Games>...>;
 template <template <class> class Of>
 using PerGame = detail::VariantOf<Of, void CHESSRL_FOR_EACH_GAME(CHESSRL_LIST)>;
 #undef CHESSRL_LIST
-
-/// A move as one of `squares`^2 actions: from * squares + to, as the viewer sees them. Some moves share one.
-template <Game G>
-int action_of(typename G::Move move, Color viewer) {
-    return G::view(viewer, G::from(move)) * G::squares + G::view(viewer, G::to(move));
-}
 
 /// A game in progress, of any rules, with its positions and moves as text. `AnyGame` holds one by value.
 class GameInProgress {
@@ -51,8 +46,8 @@ public:
     [[nodiscard]] virtual std::vector<std::string> record_moves() const = 0;
 
     [[nodiscard]] virtual std::vector<std::string> legal_moves() const = 0;
-    /// The `action_of` each of those.
-    [[nodiscard]] virtual std::vector<int> legal_actions(Color viewer) const = 0;
+    /// The action of each of those.
+    [[nodiscard]] virtual std::vector<int> legal_actions(ActionSpace space, Color viewer) const = 0;
     /// The cells of the two squares of each of those.
     [[nodiscard]] virtual std::vector<std::array<int, 2>> legal_cells() const = 0;
     /// Where a move can be written along several paths, as a capture in draughts can, all those of the legal moves.
@@ -118,9 +113,9 @@ public:
         for (const auto move : game_.legal_moves()) texts.push_back(G::format_move(game_.position(), move));
         return texts;
     }
-    [[nodiscard]] std::vector<int> legal_actions(Color viewer) const override {
+    [[nodiscard]] std::vector<int> legal_actions(ActionSpace space, Color viewer) const override {
         std::vector<int> actions;
-        for (const auto move : game_.legal_moves()) actions.push_back(action_of<G>(move, viewer));
+        for (const auto move : game_.legal_moves()) actions.push_back(space.action<G>(move, viewer));
         return actions;
     }
     [[nodiscard]] std::vector<std::array<int, 2>> legal_cells() const override {

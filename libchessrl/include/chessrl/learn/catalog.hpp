@@ -81,6 +81,8 @@ struct LearnerEntry {
     std::string opponent = "greedy";
     /// The way that its model plays in that match, if the model's own way would not show what it has learned.
     std::string rated_way{};
+    /// The nodes that a move gets there, if the usual number would take too long.
+    std::optional<std::uint64_t> rated_nodes{};
 
     // `register_learner` fills in the rest.
 

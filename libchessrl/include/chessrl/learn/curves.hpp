@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chessrl/learn/learner.hpp>
+#include <chessrl/match/statistics.hpp>
 
 namespace chessrl {
 
@@ -29,7 +30,10 @@ private:
 /// A page with one chart for each metric.
 std::string curves_svg(std::string_view heading, const std::vector<Metric>& metrics, const std::vector<Curve>& curves);
 
-/// Whether a file that starts with this text is such a page.
+/// A page with a line for each label: a dot for each of its values, and their mean with its interval.
+std::string spreads_svg(std::string_view heading, const std::vector<std::pair<std::string, Spread>>& rows);
+
+/// Whether a file that starts with this text is one of those pages.
 bool is_curves_svg(std::string_view start);
 
 }  // namespace chessrl

@@ -50,6 +50,8 @@ struct JobOptions {
     /// Lets `minutes` or `steps` take a resumed job past the end that its own settings gave it, such as `epochs`.
     bool extend = false;
     Notes on_note{};
+    /// If above 0, `train` keeps the model of every so many steps in the run's folder `snapshots`.
+    std::uint64_t snapshot_every = 0;
 };
 
 /// Keeps a job on disk, in the process that leads.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chessrl/games/action_space.hpp>
 #include <chessrl/games/catalog.hpp>
 #include <chessrl/games/game_state.hpp>
 #include <chessrl/models/encodings/encoding.hpp>
@@ -16,6 +17,7 @@ struct EnvOptions {
     bool chess960 = false;
     /// Whether the step after a game's end starts a new game in its place. If not, it stays as it ended.
     bool auto_reset = true;
+    ActionSpace actions{};
 };
 
 /// Many games in step, for reinforcement learning. Each step makes one move in every game, for whichever side is to
@@ -27,8 +29,6 @@ template <Game G>
 class VectorEnv {
 public:
     using Move = typename G::Move;
-    /// An action is from * squares + to, as the viewer sees the squares.
-    static constexpr std::size_t action_count = G::squares * G::squares;
 
     /// Its observations are in the encoding `board-state`, from the options' view.
     explicit VectorEnv(std::size_t size, const EnvOptions& options = {})
@@ -53,6 +53,25 @@ public:
         }
     }
 
+    /// Starts a new game in one slot, as the step after its game's end would.
+    void reset_game(std::size_t i) {
+        restart(i);
+        observations_are_stale_ = true;
+    }
+    /// Puts a game into a slot, as if `steps` of its moves had been made here.
+    void set_game(std::size_t i, GameState<G> game, int steps = 0) {
+        const bool is_over = game.outcome().over();
+        slots_[i].moves = is_over ? typename G::MoveList() : game.legal_moves();
+        slots_[i].game = std::move(game);
+        slots_[i].steps = steps;
+        rewards_[i] = 0;
+        terminated_[i] = is_over;
+        truncated_[i] = !is_over && steps >= std::min(options_.ply_cap, G::ply_limit);
+        observations_are_stale_ = true;
+    }
+    /// The source of a slot's later openings. With its game and its steps, it is all of the slot's state.
+    [[nodiscard]] Random& random(std::size_t i) { return slots_[i].random; }
+
     /// `choices[i]` is an index into `legal_moves(i)`. If one is out of range, this throws and no game changes.
     void step(std::span<const std::uint32_t> choices);
     /// The same with actions, each taken as its `choice_of`.
@@ -62,13 +81,20 @@ public:
 
     [[nodiscard]] std::size_t size() const { return slots_.size(); }
     [[nodiscard]] const Encoding& encoding() const { return encoding_; }
+    [[nodiscard]] std::size_t action_count() const { return options_.actions.size<G>(); }
     [[nodiscard]] const GameState<G>& game(std::size_t i) const { return slots_[i].game; }
     /// The steps since the game began.
     [[nodiscard]] int steps(std::size_t i) const { return slots_[i].steps; }
     /// Empty once the game has terminated.
     [[nodiscard]] std::span<const Move> legal_moves(std::size_t i) const { return slots_[i].moves; }
     /// Each game's position and legal moves, ready for a network.
-    [[nodiscard]] const InputBatch& observations() const { return observations_; }
+    [[nodiscard]] const InputBatch& observations() const {
+        if (std::exchange(observations_are_stale_, false)) {
+            observations_.clear();
+            for (std::size_t i = 0; i < size(); ++i) observe(i);
+        }
+        return observations_;
+    }
 
     /// For the side that made the last move: 1 for a win, -1 for a loss, and otherwise 0.
     [[nodiscard]] std::span<const float> rewards() const { return rewards_; }
@@ -84,22 +110,23 @@ public:
     /// Fills [size, observation_size()].
     void dense_observations(std::span<float> out) const {
         prepare(out, observation_size());
-        encoding_.scatter(observations_, out);
+        encoding_.scatter(observations(), out);
     }
 
-    /// Fills [size, action_count] with 1 for each legal action.
+    /// Fills [size, action_count()] with 1 for each legal action.
     void legal_masks(std::span<std::uint8_t> out) const {
-        prepare(out, action_count);
+        const std::size_t width = action_count();
+        prepare(out, width);
         for (std::size_t i = 0; i < size(); ++i) {
             for (std::size_t choice = 0; choice < slots_[i].moves.size(); ++choice)
-                out[i * action_count + action(i, choice)] = 1;
+                out[i * width + action(i, choice)] = 1;
         }
     }
 
     [[nodiscard]] std::uint32_t action(std::size_t i, std::size_t choice) const {
         const Move move = slots_[i].moves[choice];
         const Color viewer = encoding_.view == View::mover ? slots_[i].game.side_to_move() : white;
-        return G::view(viewer, G::from(move)) * G::squares + G::view(viewer, G::to(move));
+        return options_.actions.action<G>(move, viewer);
     }
 
     /// The first choice with this action: in chess, promotion to a queen. Throws if there is none.
@@ -143,7 +170,7 @@ private:
         truncated_[i] = ++slot.steps >= std::min(options_.ply_cap, G::ply_limit) && !outcome.over();
     }
 
-    CHESSRL_INLINE void observe(std::size_t i) {
+    CHESSRL_INLINE void observe(std::size_t i) const {
         encoding_.add<G>(slots_[i].game.position(), slots_[i].moves, observations_);
     }
 
@@ -156,7 +183,9 @@ private:
     EnvOptions options_;
     Encoding encoding_;
     std::vector<Slot> slots_;
-    InputBatch observations_;
+    /// After a change to single slots, they are made again when they are next asked for.
+    mutable InputBatch observations_;
+    mutable bool observations_are_stale_ = false;
     std::vector<float> rewards_;
     std::vector<std::uint8_t> terminated_;
     std::vector<std::uint8_t> truncated_;

@@ -21,6 +21,9 @@ struct Sprt {
     /// The test ends when the ratio is this far from zero.
     [[nodiscard]] double bound() const;
     [[nodiscard]] Verdict verdict(const MatchResult& result) const;
+    static const char* name_of(Verdict verdict) {
+        return std::array{"open", "h0", "h1"}[static_cast<std::size_t>(verdict)];
+    }
 };
 
 }  // namespace chessrl

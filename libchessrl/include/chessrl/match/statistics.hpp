@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <optional>
 #include <string>
+#include <vector>
 
 namespace chessrl {
 
@@ -13,6 +15,15 @@ inline constexpr double max_elo = 1200;
 /// The Elo difference that predicts a score, held within `max_elo`.
 double elo_from_score(double score);
 double score_from_elo(double elo);
+
+/// One figure from each of several independent runs.
+struct Spread {
+    std::vector<double> values{};
+
+    [[nodiscard]] double mean() const;
+    /// Half the width of the mean's 95% interval, by Student's t. None for fewer than two values.
+    [[nodiscard]] std::optional<double> margin() const;
+};
 
 /// The results of game pairs, for the first player.
 struct MatchResult {

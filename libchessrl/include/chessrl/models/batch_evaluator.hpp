@@ -21,10 +21,13 @@ public:
     }
     /// The probability of each of the game's `legal_moves`. Throws if the model has no policy.
     [[nodiscard]] std::vector<float> policy(const AnyGame& game) const;
+    /// The same for many positions, in batches.
+    [[nodiscard]] std::vector<std::vector<float>> policies(const AnyPositions& positions,
+                                                           const std::function<void()>& between = {}) const;
 
 private:
     std::function<void(const AnyPositions&, std::span<float>, const std::function<void()>&)> values_;
-    std::function<std::vector<float>(const AnyGame&)> policy_;
+    std::function<std::vector<std::vector<float>>(const AnyPositions&, const std::function<void()>&)> policies_;
 };
 
 }  // namespace chessrl

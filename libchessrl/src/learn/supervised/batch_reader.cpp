@@ -1,83 +1,141 @@
-#include <chessrl/data/move_filter.hpp>
 #include <chessrl/learn/supervised/batch_reader.hpp>
 
 namespace chessrl {
+namespace {
 
-BatchReader::BatchReader(RecordFiles files, const BatchOptions& options)
-    : files_(std::move(files)),
-      options_(options),
-      game_(options.game.empty() ? files_.game() : options.game),
-      encoding_(game_, options.encoding),
-      random_(options.seed),
+using Paths = std::vector<std::filesystem::path>;
 
-      batch_{AnyPositions(game_)} {
-    if (options.size < 1 || options.size > BatchOptions::max_size)
-        fail("a batch has from 1 to {} positions, not {}", BatchOptions::max_size, options.size);
-    if (options.shuffle > BatchOptions::max_shuffle)
-        fail("shuffle must be at most {}, not {}", BatchOptions::max_shuffle, options.shuffle);
-    with_game(game_, [&]<class G>(G) { pool_.emplace<detail::SamplePool<G>>(); });
+/// The files of scored positions, or none if the paths are to be read as games.
+std::vector<PositionFile> scored_files_among(const Paths& paths, const BatchOptions& options) {
+    const auto holds_positions = [](const PositionFormat* format) {
+        return format != nullptr && format != &pgn_format;
+    };
+    const auto is_scored = [&](const std::filesystem::path& path) {
+        // Games are often saved as text files too, so that ending alone does not settle it.
+        const PositionFormat* format = format_by_ending(path);
+        if (format != &text_format || !std::filesystem::is_regular_file(path)) return holds_positions(format);
+        std::string start(4096, '\0');
+        start.resize(open_input(path)->read(start.data(), std::ssize(start)).gcount());
+        return apparent_format(start) == &text_format;
+    };
+    if (!options.scored && std::ranges::none_of(paths, is_scored)) return {};
+    if (!options.game.empty() && options.game != Chess::name)
+        fail("scored positions are of chess, not of {}", quote(options.game));
+    return list_position_files(paths, options.notes);
+}
+
+}  // namespace
+
+BatchReader::BatchReader(const Paths& paths, BatchOptions options)
+    : options_(std::move(options)),
+      scored_files_(scored_files_among(paths, options_)),
+      games_(scored_files_.empty() ? paths : Paths(), options_.notes),
+      encoding_(options_.game = options_.game.empty() ? games_.game() : options_.game, options_.encoding),
+      actions_(options_.action_space, game()),
+      pool_{AnyPositions(game())},
+      batch_{AnyPositions(game())} {
+    if (options_.size < 1 || options_.size > BatchOptions::max_size)
+        fail("a batch has from 1 to {} positions, not {}", BatchOptions::max_size, options_.size);
+    if (options_.shuffle > BatchOptions::max_shuffle)
+        fail("shuffle must be at most {}, not {}", BatchOptions::max_shuffle, options_.shuffle);
+    if (options_.share >= options_.shares) fail("there is no share {} of {}", options_.share, options_.shares);
+    games_.take_share(options_.share, options_.shares);
 }
 
 template <Game G>
-int BatchReader::action(const typename G::Position& position, typename G::Move move) const {
-    return action_of<G>(move, encoding_.view() == View::mover ? G::side_to_move(position) : white);
+bool BatchReader::read_game(GameState<G>& game) {
+    const RawRecord* record = games_.next(game);
+    if (record == nullptr) return false;
+    if (!MoveFilter{options_.min_rating}.sides(*record)[white]) return true;
+    const auto rating = [&](Color color) {
+        return static_cast<std::int16_t>(std::min(record->rating(color), INT16_MAX));
+    };
+    Label label{.game = static_cast<std::int64_t>(games_.records()) - 1,
+                .ply = 2 * (G::move_number(game.start()) - 1) + (G::side_to_move(game.start()) == white ? 0 : 1),
+                .ratings = {rating(white), rating(black)},
+                .has_result = record->result != Result::unfinished};
+    auto& positions = pool_.positions.of<G>();
+    isa::run([&] {
+        for (auto position = game.start(); const auto move : game.moves()) {
+            const Color mover = G::side_to_move(position);
+            label.action = actions_.action<G>(move, encoding_.viewer(mover));
+            label.reward = static_cast<std::int8_t>(reward(record->result, mover));
+            positions.push_back(position);
+            pool_.labels.push_back(label);
+            position = G::play(position, move);
+            ++label.ply;
+        }
+    });
+    return true;
 }
 
-template <Game G>
-void BatchReader::refill(detail::SamplePool<G>& pool) {
-    const std::size_t wanted = options_.size + options_.shuffle;
-    if (pool.samples.size() - pool.first >= wanted) return;
-    pool.samples.erase(pool.samples.begin(), pool.samples.begin() + std::exchange(pool.first, 0));
-    while (const RawRecord* record = pool.samples.size() < wanted ? files_.next(pool.game) : nullptr) {
-        if (!MoveFilter{options_.min_rating}.sides(*record)[white]) continue;
-        isa::run([&] {
-            for (auto position = pool.game.start(); const auto move : pool.game.moves()) {
-                pool.samples.push_back({position, move, record->result});
-                position = G::play(position, move);
-            }
-        });
+bool BatchReader::read_scored_position() {
+    ScoredPosition scored;
+    while (!scored_input_ || !scored_input_->next(scored)) {
+        if (next_file_ == scored_files_.size()) return false;
+        scored_input_ = std::make_unique<PositionInput>(
+            scored_files_[next_file_++], PositionReading{.moves = {options_.min_rating}, .notes = options_.notes});
     }
+    if (!std::exchange(last_scored_, scored).leads_to(scored)) ++scored_game_;
+    if (scored_game_ % options_.shares != options_.share) return true;
+    const Color mover = Chess::side_to_move(scored.position);
+    pool_.positions.of<Chess>().push_back(scored.position);
+    pool_.labels.push_back({.game = scored_game_,
+                            .action = scored.move ? actions_.action<Chess>(*scored.move, encoding_.viewer(mover)) : -1,
+                            .ply = scored_input_->format().has_plies ? scored.ply().value_or(-1) : -1,
+                            .score = static_cast<float>(scored.score),
+                            .reward = static_cast<std::int8_t>(reward(scored.result, mover)),
+                            .has_result = true});
+    return true;
 }
 
 template <Game G>
-void BatchReader::draw(detail::SamplePool<G>& pool) {
+void BatchReader::draw() {
+    auto& pooled = pool_.positions.of<G>();
+    const std::size_t wanted = options_.size + options_.shuffle;
+    if (pooled.size() - first_ < wanted) {
+        pooled.erase(pooled.begin(), pooled.begin() + first_);
+        pool_.labels.erase(pool_.labels.begin(),
+                           pool_.labels.begin() + static_cast<std::ptrdiff_t>(std::exchange(first_, 0)));
+        GameState<G> game;
+        while (pooled.size() < wanted && (scored_files_.empty() ? read_game(game) : read_scored_position())) {
+        }
+    }
+
     auto& positions = batch_.positions.of<G>();
     positions.clear();
-    batch_.actions.clear();
-    batch_.rewards.clear();
-    batch_.known.clear();
-    refill(pool);
-    while (positions.size() < options_.size && pool.first < pool.samples.size()) {
-        Sample<G>& sample = pool.samples[options_.shuffle > 0 ? random_.below(pool.samples.size()) : pool.first++];
-        positions.push_back(sample.position);
-        batch_.actions.push_back(action<G>(sample.position, sample.move));
-        batch_.rewards.push_back(static_cast<float>(reward(sample.result, G::side_to_move(sample.position))));
-        batch_.known.push_back(sample.result != Result::unfinished ? 1 : 0);
+    batch_.labels.clear();
+    while (positions.size() < options_.size && first_ < pooled.size()) {
+        const std::size_t row = options_.shuffle > 0 ? options_.random.below(pooled.size()) : first_++;
+        positions.push_back(pooled[row]);
+        batch_.labels.push_back(pool_.labels[row]);
         if (options_.shuffle == 0) continue;
-        sample = pool.samples.back();
-        pool.samples.pop_back();
+        pooled[row] = pooled.back();
+        pooled.pop_back();
+        pool_.labels[row] = pool_.labels.back();
+        pool_.labels.pop_back();
     }
 }
 
 const BatchReader::Batch& BatchReader::next() {
-    with_game(game_, [&]<class G>(G) { draw<G>(std::get<detail::SamplePool<G>>(pool_)); });
+    with_game(game(), [&]<class G>(G) { draw<G>(); });
     return batch_;
 }
 
 std::size_t BatchReader::action_count() const {
-    return with_game(game_, []<class G>(G) -> std::size_t { return G::squares * G::squares; });
+    return with_game(game(), [&]<class G>(G) { return actions_.size<G>(); });
 }
 
 void BatchReader::legal_masks(std::span<std::uint8_t> out) const {
     const std::size_t width = action_count();
-    if (out.size() != batch_.actions.size() * width)
-        fail("the array needs {} rows of {}", batch_.actions.size(), width);
+    if (out.size() != batch_.labels.size() * width) fail("the array needs {} rows of {}", batch_.labels.size(), width);
     std::ranges::fill(out, std::uint8_t{0});
-    with_game(game_, [&]<class G>(G) {
+    with_game(game(), [&]<class G>(G) {
         for (std::size_t row = 0; const auto& position : batch_.positions.of<G>()) {
             typename G::MoveList moves;
             G::legal_moves(position, moves);
-            for (const auto move : moves) out[row * width + action<G>(position, move)] = 1;
+            const Color viewer = encoding_.viewer(G::side_to_move(position));
+            for (const auto move : moves) out[row * width + actions_.action<G>(move, viewer)] = 1;
             ++row;
         }
     });

@@ -62,28 +62,54 @@ auto piece_planes_setter() {
 }
 
 template <Game G>
-auto sparse_writer(const Encoding& encoding) {
-    return [encoding](const AnyPositions& positions, float* out) {
+auto sparse_writer(const Encoding& encoding, std::size_t size) {
+    return [encoding, size](const AnyPositions& positions, float* out) {
+        const Relations relations = encoding.pieces.relations();
         InputBatch batch;
         for (const auto& position : positions.of<G>()) {
             batch.clear();
             encoding.add<G>(position, {}, batch);
-            std::fill_n(out, encoding.inputs, 0.0F);
-            batch.sparse.scatter(0, {out, encoding.inputs});
-            out += encoding.inputs;
+            std::fill_n(out, size, 0.0F);
+            encoding.scatter(batch, {out, encoding.dense_size()});
+            if (size > encoding.dense_size()) {
+                const std::span movers_view = std::span(batch.sparse.columns).first(batch.sparse.offsets[1]);
+                const int stage = relations.count(encoding.pieces.piece_sets(movers_view), out + encoding.dense_size());
+                out[size - 1] = static_cast<float>(stage) / first_stage;
+            }
+            out += size;
         }
     };
 }
 
+constexpr std::string_view with_relations = "+relations";
+constexpr std::string_view with_opponent = "+opponent";
+
+Encoding base_encoding(std::string_view game, std::string_view name) {
+    const auto take = [&](std::string_view ending) {
+        const bool found = name.ends_with(ending);
+        if (found) name.remove_suffix(ending.size());
+        return found;
+    };
+    const bool has_relations = take(with_relations);
+    const bool has_opponent = take(with_opponent);
+    Encoding encoding = with_game(game, [&]<class G>(G) { return Encoding::of<G>(name); });
+    if (has_opponent && !encoding.is_sparse()) fail("{} applies only to sparse encodings", with_opponent);
+    if (has_relations && (encoding.kind != Encoding::Kind::piece_squares || encoding.pieces.relations().size == 0))
+        fail("{} applies only to piece-squares, in a game that has relations", with_relations);
+    encoding.views = has_opponent ? 2 : 1;
+    return encoding;
+}
+
 }  // namespace
 
-DenseEncoding::DenseEncoding(std::string_view game, std::string_view name) {
+DenseEncoding::DenseEncoding(std::string_view game, std::string_view name) : base_(base_encoding(game, name)) {
+    const Encoding& encoding = base_;
+    const std::size_t relations = name.ends_with(with_relations) ? 2 * encoding.pieces.relations().size + 1 : 0;
+    shape_ = encoding.is_sparse() ? Shape{encoding.dense_size() + relations}
+                                  : Shape{encoding.inputs, encoding.ranks, encoding.files};
     with_game(game, [&]<class G>(G) {
-        const Encoding encoding = Encoding::of<G>(name);
-        view_ = encoding.view;
-        shape_ = encoding.is_sparse() ? Shape{encoding.inputs} : Shape{encoding.inputs, encoding.ranks, encoding.files};
         if (encoding.is_sparse()) {
-            write_ = sparse_writer<G>(encoding);
+            write_ = sparse_writer<G>(encoding, shape_.size());
         } else if (encoding.kind == Encoding::Kind::planes) {
             write_ = plane_writer<G>(shape_.size(), [encoding] { return board_planes_setter<G>(encoding); });
         } else {

@@ -11,18 +11,21 @@ namespace chessrl {
 /// Any of the encodings in docs/model-file.md as plain floats, for networks outside the library.
 class DenseEncoding {
 public:
-    /// Throws if the game or the encoding is unknown.
+    /// A sparse encoding's name may be followed by `+opponent`, which appends the other side's view. `piece-squares`
+    /// may end in `+relations`, which appends those of both sides and the stage. Throws if a name is unknown.
     DenseEncoding(std::string_view game, std::string_view name);
 
     /// Of one position: [inputs], or [planes, ranks, files].
     [[nodiscard]] const Shape& shape() const { return shape_; }
-    [[nodiscard]] View view() const { return view_; }
+    /// The encoding itself, which lacks the relations.
+    [[nodiscard]] const Encoding& base() const { return base_; }
+    [[nodiscard]] Color viewer(Color mover) const { return base_.view == View::mover ? mover : white; }
     /// Fills a row of `shape().size()` floats for each position.
     void write(const AnyPositions& positions, std::span<float> out) const;
 
 private:
+    Encoding base_;
     Shape shape_;
-    View view_ = View::mover;
     std::function<void(const AnyPositions&, float*)> write_;
 };
 

@@ -1,0 +1,130 @@
+// The commands that train or play many: sweep and tournament.
+
+#include <chessrl/backend/devices.hpp>
+#include <chessrl/learn/sweep.hpp>
+#include <chessrl/match/round_robin.hpp>
+
+#include <numeric>
+
+#include "arguments.hpp"
+#include "match.hpp"
+#include "progress.hpp"
+#include "signals.hpp"
+
+namespace chessrl::cli {
+namespace {
+
+Json number_or_null(std::optional<double> number) { return number ? Json(*number) : Json(); }
+
+/// Reads NAME=VALUE,VALUE. Values that hold commas themselves have semicolons between them.
+std::pair<std::string, std::vector<std::string>> parse_varied(std::string_view text) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string_view::npos) fail("--vary takes NAME=VALUE,VALUE, not {}", quote(text));
+    std::string name(trim(text.substr(0, equals)));
+    std::ranges::replace(name, '-', '_');
+    std::vector<std::string> values;
+    for (const std::string_view value :
+         split(text.substr(equals + 1), text.find(';') != std::string_view::npos ? ';' : ',')) {
+        if (!trim(value).empty()) values.emplace_back(trim(value));
+    }
+    return {name, values};
+}
+
+Json sweep_json(const SweepResult& result) {
+    Json json{{"opponent", result.opponent}, {"table", result.table.string()}, {"plot", result.plot.string()}};
+    for (const auto& [settings, score, steps] : result.rows) {
+        json["rows"].push_back({{"settings", std::map(settings.begin(), settings.end())},
+                                {"score", score.mean()},
+                                {"margin", number_or_null(score.margin())},
+                                {"scores", score.values},
+                                {"steps", steps.mean()}});
+    }
+    return json;
+}
+
+std::string elo_text(const Standing& standing) {
+    const auto& [total, elo, low, high] = standing;
+    if (elo && low && high) return fmt::format("{:+.0f} ({:+.0f} to {:+.0f})", *elo, *low, *high);
+    if (low) return fmt::format("{:+.0f} or more", *low);
+    return high ? fmt::format("{:+.0f} or less", *high) : "unknown";
+}
+
+}  // namespace
+
+void run_sweep(const CommonArguments& common, const SweepArguments& arguments) {
+    const TrainArguments& each = arguments.training;
+    ProgressLine progress;
+    SweepOptions options{
+        .request = {.settings = each.settings, .config = each.config, .backend = &find_device(common.device)},
+        .data = each.data,
+        .seeds = arguments.seeds,
+        .training = train_options(each),
+        .match = {.pairs = arguments.pairs, .limits = limits_from(arguments.limits, {}), .threads = each.threads},
+        .on_run = [&](const std::string& name) { progress.note("Training " + name); }};
+    for (const std::string& text : arguments.varied) options.varied.push_back(parse_varied(text));
+    if (each.init) options.request.init = find_model(*each.init);
+    if (arguments.opponent) options.opponent.emplace(*arguments.opponent);
+    options.training.stop = &StopOnSignal::flag();
+    options.training.on_note = [&](const std::string& note) { progress.note(note); };
+    options.training.on_step = [&](const StepEvent& event) {
+        if (progress.due()) progress.show(job_status(event));
+    };
+
+    const StopOnSignal signals;
+    try {
+        const SweepResult result = sweep(options);
+        progress.note("Done.");
+        print_result(common.json, sweep_json(result),
+                     fmt::format("{}\nTable: {}\nPlot:  {}", result.summary(), one_line(result.table.string()),
+                                 one_line(result.plot.string())));
+    } catch (const Interrupted&) {
+        print_result(common.json, {{"interrupted", true}},
+                     "Interrupted and saved. Go on with the same command, --resume and its --out.");
+    }
+}
+
+void run_tournament(CommonArguments common, const std::vector<std::string>& names, const MatchArguments& arguments) {
+    std::vector<PlayerSpec> players;
+    players.reserve(names.size());
+    for (const std::string& name : names) players.emplace_back(name, arguments.engine_timeout);
+    number_namesakes(players);
+    common.game = chosen_game(common, players).about().name;
+
+    Json json;
+    const auto pairings =
+        round_robin(players.size(), arguments.seed, [&](std::size_t a, std::size_t b, std::uint64_t seed) {
+            MatchArguments round = arguments;
+            round.seed = seed;
+            const MatchResult result = play_match(common, players[a], players[b], round);
+            print_note(
+                fmt::format("{} against {}: {}", one_line(players[a].name()), one_line(players[b].name()), result));
+            json["matches"]
+                .emplace_back(Json{{"a", players[a].name()}, {"b", players[b].name()}})
+                .update(match_json(result));
+            return result;
+        });
+
+    const std::vector<Standing> table = standings(players.size(), pairings);
+    std::size_t width = 6;
+    for (std::size_t i = 0; const auto& [total, elo, low, high] : table) {
+        width = std::max(width, players[i].name().size());
+        json["players"].push_back({{"name", players[i++].name()},
+                                   {"games", total.games()},
+                                   {"score", total.score()},
+                                   {"elo", number_or_null(elo)},
+                                   {"elo_low", number_or_null(low)},
+                                   {"elo_high", number_or_null(high)}});
+    }
+    std::vector<std::size_t> order(players.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return table[i].total.score(); });
+    std::string text = fmt::format("{:<{}}  Games   Score  Elo above {}, with its 95% interval", "Player", width,
+                                   one_line(players[0].name()));
+    for (const std::size_t i : order) {
+        text += fmt::format("\n{:<{}}  {:5}  {:5.1f}%  {}", one_line(players[i].name()), width, table[i].total.games(),
+                            100 * table[i].total.score(), i == 0 ? "0" : elo_text(table[i]));
+    }
+    print_result(common.json, json, text);
+}
+
+}  // namespace chessrl::cli

@@ -1,0 +1,145 @@
+// Matches, and the other work that players do.
+
+#include <chessrl/learn/datagen/datagen.hpp>
+#include <chessrl/match/ladder.hpp>
+#include <chessrl/match/round_robin.hpp>
+
+#include "players.hpp"
+
+namespace chessrl::python {
+namespace {
+
+/// Returns the result, and with a sequential test its log-likelihood ratio and its verdict.
+py::tuple play_match(const Contender& first, const Contender& second, std::string_view game, int pairs,
+                     const GivenLimits& limits, const std::optional<std::string>& clock, const std::string& openings,
+                     bool chess960, std::uint64_t seed, int threads,
+                     const std::optional<std::pair<double, double>>& sprt, const py::function& on_game,
+                     const py::function& on_warning, const SearchSignals& stop) {
+    const MatchOptions options{
+        .pairs = pairs,
+        .limits = limits_of(limits, stop),
+        .time_control = clock ? std::optional(TimeControl::parse(*clock)) : std::nullopt,
+        .openings = openings,
+        .chess960 = chess960,
+        .seed = seed,
+        .threads = threads,
+        .on_game = [tell = lines_to(on_game)](const MatchGame& played, const MatchResult&) { tell(played.record); },
+        .on_warning = lines_to(on_warning),
+        .sprt = sprt ? std::optional(Sprt{sprt->first, sprt->second}) : std::nullopt,
+        .stop = &stop.stop};
+    const MatchResult result = released([&] { return find_game(game).match(first.spec, second.spec, options); });
+    if (!options.sprt) return py::make_tuple(result, py::none(), py::none());
+    return py::make_tuple(result, options.sprt->llr(result), Sprt::name_of(options.sprt->verdict(result)));
+}
+
+/// Returns the result at each rung, and the estimate with its margin, or None.
+py::tuple climb_ladder(const std::function<MatchResult(int, int)>& play, int pairs) {
+    const LadderResult result = climb(play, pairs);
+    const auto estimate = result.estimate();
+    return py::make_tuple(result.rungs,
+                          estimate ? std::optional(std::pair(estimate->rung, estimate->margin)) : std::nullopt);
+}
+
+py::list play_round_robin(std::size_t players, std::uint64_t seed,
+                          const std::function<MatchResult(std::size_t, std::size_t, std::uint64_t)>& play) {
+    py::list rows;
+    for (const auto& [total, elo, low, high] : standings(players, round_robin(players, seed, play)))
+        rows.append(py::make_tuple(total.games(), total.score(), elo, low, high));
+    return rows;
+}
+
+py::tuple compare_players(const std::vector<const Contender*>& contenders, std::string_view game, int pairs,
+                          const GivenLimits& limits, bool chess960, std::uint64_t seed, int threads,
+                          const py::function& on_game, const py::function& on_warning, const SearchSignals& stop) {
+    std::vector<PlayerSpec> players;
+    players.reserve(contenders.size());
+    for (const Contender* contender : contenders) players.push_back(contender->spec);
+    number_namesakes(std::span(players).first(2));
+    number_namesakes(std::span(players).subspan(2));
+    const auto on_record = [&, tell = lines_to(on_game)](const std::string& record) {
+        if (stop.stop) throw Interrupted{};
+        tell(record);
+    };
+    const Comparison comparison = released([&] {
+        return find_game(game).compare(
+            players, {pairs, limits_of(limits, stop), chess960, seed, threads, 0, on_record, lines_to(on_warning)});
+    });
+    py::list rows;
+    for (const auto& [opponent, results, difference, interval, adjusted] : comparison.rows)
+        rows.append(py::make_tuple(text_of(opponent), results[0], results[1], difference, interval.low, interval.high,
+                                   adjusted.low, adjusted.high));
+    return py::make_tuple(rows, comparison.disagreement_rate());
+}
+
+/// Scores on puzzles if there are no games. Returns the hits in all, and those of each band.
+py::tuple score_player(const Contender& player, const std::vector<std::string>& games, const std::string& puzzles,
+                       bool chess960, const GivenLimits& limits, std::uint64_t count, std::uint64_t seed, int threads,
+                       const std::tuple<int, int, std::string>& filter, const py::function& note,
+                       const SearchSignals& stop) {
+    const ScoreOptions options{.limits = limits_of(limits, stop),
+                               .count = count,
+                               .seed = seed,
+                               .threads = threads,
+                               .on_progress =
+                                   [&](const Score&) {
+                                       if (stop.stop) throw Interrupted{};
+                                   },
+                               .filter = {std::get<0>(filter), std::get<1>(filter), std::get<2>(filter)}};
+    const Score score = released([&] {
+        if (games.empty()) {
+            PuzzleReader reader(puzzles, chess960);
+            return score_puzzles(player.spec.player<Chess>(), reader, options);
+        }
+        RecordFiles files({games.begin(), games.end()}, lines_to(note));
+        files.stop_on(&stop.stop);
+        return game_of(files).score(player.spec, files, options);
+    });
+    const auto row_of = [](const Hits& hits) { return py::make_tuple(hits.share(), hits.margin(), hits.tried); };
+    py::dict bands;
+    for (const auto& [rating, hits] : score.bands) bands[py::int_(rating)] = row_of(hits);
+    return py::make_tuple(row_of(score.all), bands);
+}
+
+py::tuple generate(const Contender& player, const std::string& out, std::uint64_t positions, int nodes,
+                   std::optional<int> random_plies, const std::string& openings, bool chess960, bool all_positions,
+                   std::optional<std::uint64_t> seed, int threads, bool resume, bool force, const py::function& note,
+                   const SearchSignals& stop) {
+    const DatagenOptions options{.out = out,
+                                 .positions = positions,
+                                 .settings = {.nodes = nodes,
+                                              .random_plies = random_plies,
+                                              .openings = openings,
+                                              .chess960 = chess960,
+                                              .all_positions = all_positions,
+                                              .seed = seed},
+                                 .threads = threads,
+                                 .resume = resume,
+                                 .force = force,
+                                 .stop = &stop.stop,
+                                 .notes = lines_to(note)};
+    const DatagenProgress done = released([&] { return generate_positions(player.spec, options); });
+    return py::make_tuple(done.positions, done.games, done.seed);
+}
+
+}  // namespace
+
+void bind_measurements(py::module_& module) {
+    py::class_<MatchResult>(module, "Result")
+        .def("totals",
+             [](const MatchResult& result) {
+                 return py::make_tuple(result.wins, result.draws, result.losses, result.score(), result.elo(),
+                                       result.elo_low(), result.elo_high());
+             })
+        .def("remarks", [](const MatchResult& result) {
+            return py::make_tuple(result.elo_is_bounded(), py::make_tuple(result.forfeits[0], result.forfeits[1]),
+                                  result.repeats);
+        });
+    module.def("match", play_match);
+    module.def("climb", climb_ladder);
+    module.def("round_robin", play_round_robin);
+    module.def("compare", compare_players);
+    module.def("score", score_player);
+    module.def("datagen", generate);
+}
+
+}  // namespace chessrl::python
