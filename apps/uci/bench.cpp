@@ -1,8 +1,34 @@
 #include "bench.hpp"
 
-namespace chessrl::uci {
+#include <chessrl/games/perft.hpp>
 
-std::string bench(const Player<Chess>& player, int depth) {
+namespace chessrl::uci {
+namespace {
+
+/// Counts in pieces that take a moment each, and looks for a stop between them.
+std::uint64_t stoppable_perft(const chess::Position& position, int depth, const SearchSignals& signals) {
+    if (signals.stop) fail("perft was stopped");
+    if (depth <= 4) return perft<Chess>(position, depth);
+    std::uint64_t count = 0;
+    for (const chess::Move move : GameState<Chess>(position).legal_moves())
+        count += stoppable_perft(position.after(move), depth - 1, signals);
+    return count;
+}
+
+}  // namespace
+
+std::string divide(const chess::Position& position, int depth, const SearchSignals& signals) {
+    std::string text;
+    std::uint64_t total = 0;
+    for (const chess::Move move : GameState<Chess>(position).legal_moves()) {
+        const std::uint64_t count = stoppable_perft(position.after(move), depth - 1, signals);
+        text += fmt::format("{}: {}\n", chess::to_uci(position, move), count);
+        total += count;
+    }
+    return text + fmt::format("\nNodes searched: {}", total);
+}
+
+std::string bench(const Player<Chess>& player, int depth, const SearchSignals& signals) {
     // Four openings, six middlegames and four endings.
     constexpr std::array positions{
         "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
@@ -27,7 +53,8 @@ std::string bench(const Player<Chess>& player, int depth) {
         const GameState<Chess> game(chess::parse_fen(fen));
         agent->new_game(0);
         const Stopwatch watch;
-        nodes += agent->choose({game, {.depth = depth}}).nodes;
+        nodes += agent->choose({game, {.depth = depth, .stop = &signals.stop}}).nodes;
+        if (signals.stop) fail("bench was stopped");
         seconds += watch.seconds();
     }
     return fmt::format("{} nodes {:.0f} nps", nodes, static_cast<double>(nodes) / seconds);

@@ -1,5 +1,7 @@
 #include "commands.hpp"
 
+#include <map>
+
 namespace chessrl::uci {
 namespace {
 
@@ -16,12 +18,47 @@ std::string_view text_of(Words words) {
     return words.empty() ? std::string_view() : std::string_view(words.front().begin(), words.back().end());
 }
 
-std::vector<chess::Move> listed_moves(Words words, const chess::Position& position) {
+constexpr std::array go_numbers{"wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime"};
+constexpr std::array go_flags{"infinite", "ponder", "searchmoves"};
+
+bool is_go_keyword(std::string_view word) {
+    return std::ranges::count(go_numbers, word) > 0 || std::ranges::count(go_flags, word) > 0;
+}
+
+struct GoArguments {
+    std::map<std::string_view, double> numbers;
     std::vector<chess::Move> moves;
-    for (const chess::Move move : GameState<Chess>(position).legal_moves()) {
-        if (std::ranges::count(words, chess::to_uci(position, move)) > 0) moves.push_back(move);
+};
+
+GoArguments read_go(Words words, const GameState<Chess>& game,
+                    const std::function<void(const std::string&)>& complain) {
+    GoArguments given;
+    std::vector<std::string> problems;
+    std::string_view keyword;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        const std::string_view word = words[i];
+        if (is_go_keyword(word)) keyword = word;
+        if (std::ranges::count(go_numbers, word) > 0) {
+            const std::string_view text = i + 1 < words.size() && !is_go_keyword(words[i + 1]) ? words[++i] : "";
+            const auto value = parse_real(text);
+            if (!value)
+                problems.push_back(fmt::format("{} needs a number, not {}, so it counts as 0", word, quote(text)));
+            given.numbers.emplace(word, value.value_or(0));
+        } else if (word != keyword && keyword == "searchmoves") {
+            try {
+                given.moves.push_back(chess::parse_move(game.position(), word));
+            } catch (const Error&) {
+                problems.push_back(fmt::format("searchmoves passes over {}, which is no legal move", quote(word)));
+            }
+        } else if (word != keyword) {
+            problems.push_back(fmt::format("go passes over the unknown word {}", quote(word)));
+        }
     }
-    return moves;
+    if (given.moves.empty() && std::ranges::count(words, "searchmoves") > 0)
+        complain("searchmoves lists no legal move, so all are searched");
+    for (const std::string& problem : std::span(problems).first(std::min<std::size_t>(problems.size(), 10)))
+        complain(problem);
+    return given;
 }
 
 }  // namespace
@@ -36,11 +73,12 @@ GameState<Chess> parse_position_command(Words words, bool chess960) {
     return game;
 }
 
-Engine<Chess>::Order parse_go(Words words, const GameState<Chess>& game, std::int64_t overhead) {
+Engine<Chess>::Order parse_go(Words words, const GameState<Chess>& game, std::int64_t overhead,
+                              const std::function<void(const std::string&)>& complain) {
+    const GoArguments given = read_go(words, game, complain);
     const auto number = [&](std::string_view name, double most = 1e15) -> std::optional<std::int64_t> {
-        const Words rest = after(words, name);
-        const auto value = rest.empty() ? std::nullopt : parse_real(rest[0]);
-        return value ? std::optional(static_cast<std::int64_t>(std::clamp(*value, -most, most))) : std::nullopt;
+        if (!given.numbers.contains(name)) return std::nullopt;
+        return static_cast<std::int64_t>(std::clamp(given.numbers.at(name), -most, most));
     };
     // A limit of zero or less asks for the quickest answer, not for no limit.
     const auto limit = [&](std::string_view name, double most = 1e15) {
@@ -48,7 +86,7 @@ Engine<Chess>::Order parse_go(Words words, const GameState<Chess>& game, std::in
         return value ? std::max<std::int64_t>(*value, 1) : 0;
     };
 
-    Engine<Chess>::Order order{.game = game, .only = listed_moves(after(words, "searchmoves"), game.position())};
+    Engine<Chess>::Order order{.game = game, .only = given.moves};
     Limits& limits = order.limits;
     limits.depth = static_cast<int>(limit("depth", 1000));
     limits.mate = static_cast<int>(limit("mate", 1000));

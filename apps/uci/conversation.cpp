@@ -33,11 +33,11 @@ void say_info(const Order& order, const Decision<Chess>& decision) {
     for (std::size_t place = 0; place <= decision.others.size(); ++place) {
         const Decision<Chess>& line = place == 0 ? decision : decision.others[place - 1];
         const bool mate = is_decisive(line.score);
-        say(fmt::format("info depth {}{} score {} {} nodes {} nps {:.0f} time {:.0f} pv {}", std::max(line.depth, 1),
+        say(fmt::format("info depth {}{} score {} {}{} nodes {} nps {:.0f} time {:.0f} pv {}", std::max(line.depth, 1),
                         order.lines > 1 ? fmt::format(" multipv {}", place + 1) : "", mate ? "mate" : "cp",
-                        mate ? moves_to_mate(line.score) : line.score, decision.nodes,
-                        static_cast<double>(decision.nodes) / std::max(decision.seconds, 1e-6), decision.seconds * 1000,
-                        join(line_of(order, line), " ")));
+                        mate ? moves_to_mate(line.score) : line.score, line.is_lower_bound ? " lowerbound" : "",
+                        decision.nodes, static_cast<double>(decision.nodes) / std::max(decision.seconds, 1e-6),
+                        decision.seconds * 1000, join(line_of(order, line), " ")));
     }
 }
 
@@ -98,7 +98,7 @@ bool Conversation::run(std::string_view command, Words arguments) {
     if (command == "uci") {
         identify();
     } else if (command == "isready") {
-        say("readyok");
+        engine_.when_ready([] { say("readyok"); });
     } else if (command == "setoption") {
         const auto [name, value] = parse_option(arguments);
         set_option(name, value);
@@ -121,7 +121,14 @@ bool Conversation::run(std::string_view command, Words arguments) {
 }
 
 void Conversation::go(Words arguments) {
-    Order order = parse_go(arguments, game_, overhead_);
+    if (!arguments.empty() && arguments[0] == "perft") {
+        const int depth = whole_number("perft", arguments.size() > 1 ? arguments[1] : "", 1, 64);
+        engine_.run([depth, position = game_.position()](const SearchSignals& signals) {
+            say(divide(position, depth, signals));
+        });
+        return;
+    }
+    Order order = parse_go(arguments, game_, overhead_, say_problem);
     order.lines = lines_;
     if (!alpha_beta_ && (lines_ > 1 || (agent_options_.threads && agent_options_.threads->workers() > 1)))
         say_problem("this model does not play by alpha-beta, so it has one thread and one line");
@@ -194,15 +201,16 @@ void Conversation::set_option(const std::string& name, const std::string& value)
     }
 }
 
-void Conversation::bench(Words arguments) const {
-    // A learning player belongs to the engine's thread.
+void Conversation::bench(Words arguments) {
+    // A bench should teach a learning player nothing.
     const Player<Chess> player = choice_.learn ? load_model(choice_.model).player<Chess>() : player_;
-    say(uci::bench(player, arguments.empty() ? default_bench_depth : whole_number("depth", arguments[0], 1, 64)));
+    const int depth = arguments.empty() ? default_bench_depth : whole_number("depth", arguments[0], 1, 64);
+    engine_.run([player, depth](const SearchSignals& signals) { say(uci::bench(player, depth, signals)); });
 }
 
 void Conversation::finish() {
     engine_.stop_waiting_orders();
-    engine_.wait_for(std::chrono::milliseconds(500));
+    engine_.finish(std::chrono::milliseconds(500));
 }
 
 }  // namespace chessrl::uci

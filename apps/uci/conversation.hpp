@@ -13,7 +13,8 @@ public:
 
     /// Acts on one line. False after `quit`.
     bool handle(std::string_view line);
-    void bench(Words arguments) const;
+    /// It runs on the engine's thread.
+    void bench(Words arguments);
     /// The input has closed: a search with a limit gets a moment to finish, so that piped commands work.
     void finish();
 

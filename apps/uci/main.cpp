@@ -27,6 +27,7 @@ int run(chessrl::uci::Words arguments) {
     uci::Conversation conversation(model);
     if (!arguments.empty()) {
         conversation.bench(arguments.subspan(1));
+        conversation.finish();
         return 0;
     }
     std::cin.tie(nullptr);

@@ -7,7 +7,7 @@ import subprocess
 import threading
 import unittest
 
-from support import BIN, SMALL_TD, AppTest
+from support import BIN, CASES, SMALL_TD, AppTest
 
 MATE_IN_ONE = "position fen 6k1/5ppp/8/8/8/8/8/3R2K1 w - - 0 1"
 PATIENCE = 20
@@ -35,7 +35,7 @@ class Uci(AppTest):
     def best(self, text):
         *_, info, answer = self.ask(text, "bestmove")
         move = answer.split()[1]
-        self.assertRegex(info, rf"^info depth \d+ score (cp|mate) -?\d+ nodes .* pv {move}")
+        self.assertRegex(info, rf"^info depth \d+ score (cp|mate) -?\d+ (lowerbound )?nodes .* pv {move}")
         return move, info
 
     def assert_no_answer_yet(self):
@@ -131,6 +131,40 @@ class Uci(AppTest):
             with self.subTest(limits):
                 self.assertIn(self.best(f"go {limits}")[0], legal)
         self.assertEqual(self.best("go searchmoves h2h4 depth 3")[0], "h2h4")
+
+    def test_a_faulty_go_is_told_and_answered(self):
+        for go, cause in [
+            ("depth abc", "depth needs a number"),
+            ("wtime nan", "wtime needs a number"),
+            ("depth 2 searchmoves e2e5", "no legal move"),
+            ("nodes 9 fast", "unknown word 'fast'"),
+        ]:
+            self.assertIn(cause, self.ask(f"go {go}", "bestmove")[0])
+
+    def test_go_perft(self):
+        lines = self.ask("go perft 6", "Nodes")
+        self.assertEqual((len(lines), lines[-1]), (22, "Nodes searched: 119060324"))
+        self.assertIn("e2e4: 9771632", lines)
+
+    def test_stop_and_quit_end_bench_and_perft(self):
+        for command in ["bench 64", "go perft 20"]:
+            self.assertIn("stopped", self.ask(f"{command}\nstop", "info string")[-1])
+        self.ask("bench 64\nquit", "info string")
+        self.assertEqual(self.engine.wait(PATIENCE), 0)
+
+    def test_readyok_waits_for_all_but_a_search(self):
+        self.best("go depth 1")
+        self.assertRegex(self.ask("ucinewgame\nbench 6\nisready", "readyok")[0], r"\d+ nodes")
+        self.ask("go infinite\nucinewgame\nisready", "readyok")
+        self.best("stop")
+
+    def test_an_exact_mate_has_its_whole_line_wherever_the_search_is_cut(self):
+        position = f"ucinewgame\nposition fen {(CASES / 'reports/mate_line.epd').read_text().strip()}"
+        lines = [line for nodes in range(200, 12000, 100) for line in self.ask(f"{position}\ngo nodes {nodes}", "bestmove")]
+        mates = [line.split() for line in lines if " score mate " in line and "lowerbound" not in line]
+        self.assertTrue(mates and any("lowerbound" in line for line in lines))
+        for words in mates:
+            self.assertEqual(len(words) - words.index("pv") - 1, 2 * int(words[5]) - 1, words)
 
     def test_finished_games(self):
         self.assertEqual(self.ask(MATE_IN_ONE + " moves d1d8\ngo depth 3", "bestmove")[-1], "bestmove 0000")

@@ -18,7 +18,7 @@ HashTable::HashTable(std::size_t bytes) : mask_(std::bit_floor(std::max<std::siz
 
 void HashTable::clear() {
     std::fill_n(entries_.get(), mask_ + 1, 0);
-    restart();
+    age_ = 0;
 }
 
 }  // namespace chessrl

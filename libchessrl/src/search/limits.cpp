@@ -4,20 +4,32 @@
 
 namespace chessrl {
 
+MoveTime allot_time(const GameClock& clock) {
+    const auto moves_until_more_time = [&](std::int64_t most) {
+        return static_cast<double>(clock.moves_to_go > 0 ? std::min(clock.moves_to_go, most) : most);
+    };
+    const auto overhead = static_cast<double>(clock.overhead);
+    const double usable = std::max(0.0, static_cast<double>(clock.remaining) - overhead);
+    const double income = std::max(0.0, static_cast<double>(clock.increment));
+    // Every later move loses the overhead too. What the increment does not make up for is set aside for 50 of them.
+    const double reserve = std::max(0.0, overhead - income) * (moves_until_more_time(50) - 1);
+    const double spendable = std::max(usable - reserve, usable / 16);
+
+    const double moves = moves_until_more_time(25);
+    const double most = usable * (moves == 1 ? 0.8 : 0.5);  // the increment cannot be spent before it arrives
+    // With a small increment the clock would settle near zero, where one late wake-up loses the game.
+    const double cushion = 25 * overhead;
+    const double thrift = usable < cushion ? usable / cushion : 1;
+    const double target = std::min(most, thrift * 0.7 * (spendable / moves + 0.8 * income));
+    return {target, std::min(most, 4 * target)};
+}
+
 SearchBudget::SearchBudget(const Limits& limits) : limits_(limits) {
     if (limits.movetime > 0) deadline_ = static_cast<double>(limits.movetime);
-    if (const auto& clock = limits.clock) {
-        const auto overhead = static_cast<double>(clock->overhead);
-        const double usable = std::max(0.0, static_cast<double>(clock->remaining) - overhead);
-        const double income = std::max(0.0, static_cast<double>(clock->increment));
-        const auto moves =
-            static_cast<double>(clock->moves_to_go > 0 ? std::min<std::int64_t>(clock->moves_to_go, 25) : 25);
-        const double most = usable * (moves == 1 ? 0.8 : 0.5);  // the increment cannot be spent before it arrives
-        // With a small increment the clock would settle near zero, where one late wake-up loses the game.
-        const double cushion = 25 * overhead;
-        const double thrift = usable < cushion ? usable / cushion : 1;
-        target_ = std::min(most, thrift * 0.7 * (usable / moves + 0.8 * income));
-        deadline_ = std::min({most, 4 * *target_, deadline_.value_or(most)});
+    if (limits.clock) {
+        const MoveTime time = allot_time(*limits.clock);
+        target_ = time.target;
+        deadline_ = std::min(time.most, deadline_.value_or(time.most));
     }
     constexpr std::uint64_t first_check = 16;
     next_check_ = limits.nodes > 0 ? std::min(limits.nodes, first_check) : first_check;

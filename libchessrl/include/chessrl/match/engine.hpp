@@ -9,8 +9,8 @@
 
 namespace chessrl {
 
-/// A player on a thread of its own, for front ends that must stay responsive. Orders are carried out in turn, and no
-/// method but `wait_for` and the destructor blocks. Call it from one thread.
+/// A player on a thread of its own, for front ends that must stay responsive. Orders and tasks are carried out in turn,
+/// and only `finish` and the destructor block. Call it from one thread.
 template <Game G>
 class Engine {
 public:
@@ -47,10 +47,31 @@ public:
         thread_.join();
     }
 
+    /// Work other than a search. It should end soon after the signals say `stop`.
+    using Task = std::function<void(const SearchSignals&)>;
+
+    void run(Task task) {
+        auto job = std::make_unique<Job>();
+        job->task = std::move(task);
+        change([&] { jobs_.push_back(std::move(job)); });
+    }
     /// Later orders go to this player.
-    void set_player(const Player<G>& player, const AgentOptions& options) { next_agent_ = player.make_agent(options); }
-    /// The next order starts a new game.
-    void new_game() { next_is_new_game_ = true; }
+    void set_player(const Player<G>& player, const AgentOptions& options) {
+        run([this, agent = std::shared_ptr(player.make_agent(options))](const SearchSignals&) { agent_ = agent; });
+        new_game();
+    }
+    /// The player forgets its earlier games now, and not on the clock of the next order.
+    void new_game() {
+        run([this](const SearchSignals&) { agent_->new_game(0); });
+    }
+    /// Calls back once the tasks so far are done. A search could take for ever, so during one it calls back at once.
+    void when_ready(const std::function<void()>& callback) {
+        std::unique_lock lock(mutex_);
+        const bool at_once = std::ranges::all_of(jobs_, [](const auto& job) { return !job->task; }) ||
+                             std::ranges::any_of(jobs_, [](const auto& job) { return job->is_searching(); });
+        lock.unlock();
+        at_once ? callback() : run([callback](const SearchSignals&) { callback(); });
+    }
 
     /// Stops any earlier order that would wait for ever.
     void go(Order order) {
@@ -59,8 +80,6 @@ public:
         job->signals.pondering = order.ponder;
         job->order = std::move(order);
         job->order.limits.signals = &job->signals;
-        job->agent = std::move(next_agent_);
-        job->new_game = std::exchange(next_is_new_game_, false);
         change([&] { jobs_.push_back(std::move(job)); });
     }
 
@@ -77,18 +96,24 @@ public:
         for_each_job([](Job& job) { job.signals.pondering = false; });
     }
 
-    /// Waits until every order is answered, or the time is up.
-    void wait_for(std::chrono::milliseconds time) {
+    /// Waits for all the work so far, but stops a search that goes on for longer than this.
+    void finish(std::chrono::milliseconds patience) {
         std::unique_lock lock(mutex_);
-        changed_.wait_for(lock, time, [&] { return jobs_.empty(); });
+        while (!changed_.wait_for(lock, patience, [&] { return jobs_.empty(); })) {
+            if (!jobs_.front()->task) jobs_.front()->signals.stop = true;
+            changed_.notify_all();
+        }
     }
 
 private:
+    /// A task, or else an order.
     struct Job {
+        Task task;
         Order order;
         SearchSignals signals;
-        std::unique_ptr<Agent<G>> agent;
-        bool new_game = false;
+        bool answered = false;
+
+        [[nodiscard]] bool is_searching() const { return !task && !answered && !signals.stop; }
 
         [[nodiscard]] bool waits() const { return !signals.stop && (order.infinite || signals.pondering); }
     };
@@ -112,13 +137,8 @@ private:
             if (jobs_.empty()) return;
             Job& job = *jobs_.front();
             lock.unlock();
-            const std::optional<Decision<G>> decision = decide(job);
-            lock.lock();
-            changed_.wait(lock, [&] { return !job.waits(); });
-            lock.unlock();
-            callbacks_.on_decision(job.order, decision ? &*decision : nullptr);
             try {
-                agent_->after_move();
+                job.task ? job.task(job.signals) : answer(job);
             } catch (const std::exception& error) {
                 callbacks_.on_error(error.what());
             }
@@ -128,6 +148,16 @@ private:
         }
     }
 
+    void answer(Job& job) {
+        const std::optional<Decision<G>> decision = decide(job);
+        std::unique_lock lock(mutex_);
+        changed_.wait(lock, [&] { return !job.waits(); });
+        job.answered = true;
+        lock.unlock();
+        callbacks_.on_decision(job.order, decision ? &*decision : nullptr);
+        agent_->after_move();
+    }
+
     std::optional<Decision<G>> decide(Job& job) {
         const Order& order = job.order;
         const auto report = [&](const Decision<G>& so_far) {
@@ -135,8 +165,6 @@ private:
         };
         const Request<G> request{order.game, order.limits, order.only, report, order.lines};
         try {
-            if (job.agent) agent_ = std::move(job.agent);
-            if (job.new_game) agent_->new_game(0);
             if (request.candidates().empty()) return std::nullopt;
             const Decision<G> decision = agent_->choose(request);
             if (job.waits()) report(decision);
@@ -159,9 +187,8 @@ private:
     }
 
     Callbacks callbacks_;
-    std::unique_ptr<Agent<G>> agent_;
-    std::unique_ptr<Agent<G>> next_agent_;
-    bool next_is_new_game_ = false;
+    /// Only the engine's thread uses it.
+    std::shared_ptr<Agent<G>> agent_;
     std::mutex mutex_;
     std::condition_variable changed_;
     std::deque<std::unique_ptr<Job>> jobs_;

@@ -33,6 +33,8 @@ struct Decision {
     double seconds = 0;
     /// If several lines were asked for, and the agent has them: the next best moves, each with its line and score.
     std::vector<Decision> others{};
+    /// Whether the search was cut off when it knew only that the move is worth at least `score`.
+    bool is_lower_bound = false;
 
     static Decision of(typename G::Move move, int score = 0) {
         Decision decision;

@@ -25,10 +25,14 @@ public:
 
     void new_game(std::uint64_t /*seed*/) override {
         table_.clear();
-        for (const auto& tree : trees_) tree->clear();
+        // Clearing on all the threads also starts them, which then costs no time in the first search.
+        if (trees_.size() == 1) return trees_[0]->clear();
+        threads_->for_each(trees_.size(), [&](std::size_t index, int /*worker*/) { trees_[index]->clear(); });
     }
 
     Decision<G> choose(const Request<G>& request) override {
+        table_.new_search();
+        for (const auto& tree : trees_) tree->join_search(table_);
         const bool counted = request.limits.nodes > 0 || request.limits.soft_nodes > 0;
         return trees_.size() == 1 || counted ? search(*trees_[0], request) : search_together(request);
     }
@@ -106,6 +110,7 @@ private:
                 decision.line = tree.line();
                 decision.score = tree.line_score();
                 decision.depth = depth;
+                decision.is_lower_bound = decision.score >= beta;
             }
             if (tree.stopped() || (score > alpha && score < beta)) return;
             margin *= 2;

@@ -21,10 +21,11 @@ public:
 
     /// Forgets all but the hash table, which it may share.
     void clear() {
-        table_.restart();
         history_.clear();
         correction_.clear();
     }
+
+    void join_search(const HashTable& table) { table_.join_search(table); }
 
     /// Prepares for a new root, and returns its static score.
     CHESSRL_INLINE int start(const Request<G>& request) {
@@ -40,7 +41,6 @@ public:
         root_move_key_ = 0;
         plies_[0].killer_key = 0;
         plies_[0].context = {};
-        table_.new_search();
         evaluator_.reset(root);
         return evaluator_.evaluate(root);
     }

@@ -32,10 +32,10 @@ public:
     explicit HashTable(std::size_t bytes);
 
     void clear();
-    /// For a copy of a table that has been cleared.
-    void restart() { age_ = 0; }
     /// From now on, the entries so far give way to any new one.
     void new_search() { age_ += 4; }
+    /// For a copy, which then takes part in the original's search.
+    void join_search(const HashTable& original) { age_ = original.age_; }
     void prefetch(std::uint64_t hash) const { __builtin_prefetch(&entries_[hash & mask_]); }
 
     /// Its bound is `none` if nothing is known. `ply` is the distance from the root.

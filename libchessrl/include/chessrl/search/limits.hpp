@@ -27,6 +27,15 @@ struct GameClock {
     std::int64_t overhead = 10;
 };
 
+/// The milliseconds that a move should take, and those that it may.
+struct MoveTime {
+    double target = 0;
+    double most = 0;
+};
+
+/// The time manager. It reads no clock itself, so it can be tested on a simulated one.
+MoveTime allot_time(const GameClock& clock);
+
 /// A search ends at the first limit that it reaches. Zero means no limit.
 struct Limits {
     int depth = 0;
