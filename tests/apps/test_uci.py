@@ -160,7 +160,9 @@ class Uci(AppTest):
 
     def test_an_exact_mate_has_its_whole_line_wherever_the_search_is_cut(self):
         position = f"ucinewgame\nposition fen {(CASES / 'reports/mate_line.epd').read_text().strip()}"
-        lines = [line for nodes in range(200, 12000, 100) for line in self.ask(f"{position}\ngo nodes {nodes}", "bestmove")]
+        lines = [
+            line for nodes in range(200, 12000, 100) for line in self.ask(f"{position}\ngo nodes {nodes}", "bestmove")
+        ]
         mates = [line.split() for line in lines if " score mate " in line and "lowerbound" not in line]
         self.assertTrue(mates and any("lowerbound" in line for line in lines))
         for words in mates:
