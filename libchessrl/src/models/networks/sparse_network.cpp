@@ -65,7 +65,9 @@ Heads SparseNetwork::forward(GradGraph& graph, const InputBatch& batch, const He
     thread_local SparseBatch padded;
     padded = batch.sparse;
     while (padded.rows() % vector_width != 0) padded.end_row();
-    return value_heads(slice(run(graph, padded), 0, batch.size()), request);
+    Var logits = run(graph, padded);
+    logits.shape = {batch.size()};  // drops the empty boards' logits, which are last
+    return value_heads(logits, request);
 }
 
 std::string SparseNetwork::graph() const {

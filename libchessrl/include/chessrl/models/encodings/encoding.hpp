@@ -143,6 +143,7 @@ private:
 
         const auto row_start = static_cast<std::uint32_t>(batch.size() * G::squares);
         const std::size_t first = begin_moves(viewer == mover, moves.size(), batch);
+        if (moves.empty()) return;
         const auto place = [&](int square) {
             return row_start + G::view(viewer, mirrored ? G::mirror(square) : square);
         };
@@ -201,6 +202,7 @@ private:
         const std::size_t first = batch.from.size();
         batch.signs.push_back(movers_view ? 1 : -1);
         batch.offsets.push_back(static_cast<std::uint32_t>(first + count));
+        if (count == 0) return first;
         batch.from.resize(first + count);
         batch.to.resize(first + count);
         batch.log_shares.resize(first + count);

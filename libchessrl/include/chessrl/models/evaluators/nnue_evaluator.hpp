@@ -46,7 +46,8 @@ public:
     /// `position` must be the one that the moves have led to.
     CHESSRL_INLINE int evaluate(const Position& position) {
         const Color mover = G::side_to_move(position);
-        if (accumulator_.is_plain()) return plain_score(position);
+        if (accumulator_.is_plain()) [[unlikely]]
+            return plain_score(position);
         std::int32_t linear = linear_[ply_];
         if (const std::int64_t* weights = accumulator_.relation_weights(mover))
             linear += weigh_relations<G>(G::piece_sets(position), weights);
