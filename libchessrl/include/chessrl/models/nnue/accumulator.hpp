@@ -75,8 +75,9 @@ public:
         const std::size_t count = blocks_ / 2 * 2 * block_size;  // tells the vectoriser that no tail remains
         std::int32_t sum = 0;
         for (std::size_t i = 0; i < count; ++i) {
-            const auto x = static_cast<std::int16_t>(std::min(std::max<std::int16_t>(units[i], 0), one) * stretch);
-            sum += static_cast<std::int16_t>((x * x) >> 16) * weights[i];
+            // With x unsigned, compilers keep the square and its product with the weight in 16-bit lanes.
+            const auto x = static_cast<std::uint16_t>(std::min(std::max<std::int16_t>(units[i], 0), one) * stretch);
+            sum += static_cast<std::int16_t>((std::uint32_t{x} * x) >> 16) * weights[i];
         }
         const std::int64_t rest = (mover == white ? linear : -std::int64_t{linear}) + output_bias_;
         const std::int64_t total = sum * output_scale_ + rest * (1 << (output_bits - IntegerNnue::linear_bits));
