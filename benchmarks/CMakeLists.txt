@@ -9,5 +9,6 @@ target_link_libraries(benchmarks PRIVATE chessrl::chessrl chessrl::c benchmark::
 chessrl_executable(export_inputs export_inputs.cpp)
 target_compile_options(export_inputs PRIVATE $<$<CONFIG:Release>:-O0>)
 chessrl_executable(connect_four_errors connect_four_errors.cpp)
+target_compile_options(connect_four_errors PRIVATE $<$<CONFIG:Release>:-O3>)
 set_target_properties(connect_four_errors PROPERTIES EXCLUDE_FROM_ALL ON)
 add_dependencies(benchmarks export_inputs connect_four_errors)

@@ -117,7 +117,7 @@ void run_tournament(CommonArguments common, const std::vector<std::string>& name
     }
     std::vector<std::size_t> order(players.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return table[i].total.score(); });
+    std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(-table[i].total.score(), i); });
     std::string text = fmt::format("{:<{}}  Games   Score  Elo above {}, with its 95% interval", "Player", width,
                                    one_line(players[0].name()));
     for (const std::size_t i : order) {

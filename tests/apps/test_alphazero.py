@@ -62,9 +62,9 @@ class AlphaZero(AppTest):
 
     def test_the_search_heeds_its_seed_and_its_options(self):
         self.result("train", *SMALL_ALPHAZERO, "--steps", 0, "--out", "run")
-        warm = ["eval", "run", "--nodes", 64, "--option", "temperature=1", "--option", "rule=puct"]
+        warm = ["eval", "run", "--nodes", 64, "--option", "temperature=1"]
         self.assertGreater(len({self.result(*warm, "--seed", seed)["best"] for seed in range(12)}), 3)
-        noisy = ["eval", "run", "--nodes", 64, "--option", "noise=1", "--option", "value_scale=0"]
+        noisy = ["eval", "run", "--nodes", 64, "--option", "noise=1"]
         self.assertGreater(len({self.result(*noisy, "--seed", seed)["best"] for seed in range(12)}), 3)
         self.assert_refused("rule must be", "eval", "run", "--option", "rule=uct")
         self.assert_refused("option", "eval", "greedy", "--option", "noise=1")

@@ -8,9 +8,10 @@ TEST(Bootstrap, AgreesWithTheNormalApproximation) {
     std::vector<double> differences(400, 0.0);
     std::fill_n(differences.begin(), 200, 1.0);  // a mean of 0.5, with a standard error of 0.025
     const auto [plain, adjusted] = bootstrap_intervals(differences, 5, Random(1));
-    EXPECT_NEAR(plain.low, 0.5 - 1.96 * 0.025, 0.003);
-    EXPECT_NEAR(plain.high, 0.5 + 1.96 * 0.025, 0.003);
-    EXPECT_NEAR(adjusted.high, 0.5 + 2.576 * 0.025, 0.004);
+    const double mean = 200.0 / 402;  // with the two made-up differences
+    EXPECT_NEAR(plain.low, mean - 1.96 * 0.025, 0.003);
+    EXPECT_NEAR(plain.high, mean + 1.96 * 0.025, 0.003);
+    EXPECT_NEAR(adjusted.high, mean + 2.576 * 0.025, 0.004);
 }
 
 TEST(Compare, APlayerDoesNotDifferFromItself) {

@@ -50,7 +50,7 @@ std::set<std::uint64_t> reported_games(Learner& learner) {
     return learner.evaluate(context).empty() ? std::set<std::uint64_t>() : games_in(learner, DataSet::validation);
 }
 
-const std::string tiny_supervised = "learner=supervised network=cnn blocks=0 channels=4 batch=8 warmup=0 ";
+std::string tiny_supervised() { return "learner=supervised network=cnn blocks=0 channels=4 batch=8 warmup=0 "; }
 
 }  // namespace
 
@@ -62,7 +62,7 @@ TEST(Evaluation, FollowsEveryNthStepAndTheLastAndChangesNothing) {
     for (const auto& [flags, metric] :
          {std::pair<std::string, std::string>{
               "learner=a2c hidden1=8 hidden2=8 games_per_step=2 lr=0.1 eval_pairs=8 eval_every=", "score_random"},
-          {tiny_supervised + "validation=0.3 validate_every=", "validation_loss"}}) {
+          {tiny_supervised() + "validation=0.3 validate_every=", "validation_loss"}}) {
         const auto often = learner_of(flags + "3", games);
         const auto seldom = learner_of(flags + "100", games);
         const auto& metrics = often->info().metrics;
@@ -82,8 +82,8 @@ TEST(Evaluation, FollowsEveryNthStepAndTheLastAndChangesNothing) {
 
 TEST(ValidationSplit, AGamesOwnMovesDecideItsSide) {
     const Scratch folder;
-    const auto first = learner_of(tiny_supervised + "validation=0.25", random_games(folder, 200));
-    const auto second = learner_of(tiny_supervised + "validation=0.25 seed=2", random_games(folder, 230));
+    const auto first = learner_of(tiny_supervised() + "validation=0.25", random_games(folder, 200));
+    const auto second = learner_of(tiny_supervised() + "validation=0.25 seed=2", random_games(folder, 230));
     EXPECT_NEAR(games_in(*first, DataSet::validation).size(), 50, 20);
     for (const DataSet::Part part : {DataSet::training, DataSet::validation})
         EXPECT_THAT(games_in(*first, part), testing::IsSubsetOf(games_in(*second, part)));
@@ -98,7 +98,7 @@ TEST(ValidationSplit, ARunNeverValidatesOnWhatItsAncestorsTrainedOn) {
         std::optional<Model> init;
         for (int generation = 0; generation < 4; ++generation) {
             const auto games = random_games(folder, 2 + static_cast<int>(random.below(60)));
-            const std::string flags = fmt::format("{} seed={} validation={}", tiny_supervised, random.below(100),
+            const std::string flags = fmt::format("{} seed={} validation={}", tiny_supervised(), random.below(100),
                                                   random.pick(std::array{0.0, 0.01, 0.1, 0.3, 0.5}));
             const auto learner = learner_of(flags, games, init ? &*init : nullptr);
             const auto resumed = learner_of(flags, games);
@@ -119,7 +119,7 @@ TEST(ValidationSplit, ARunNeverValidatesOnWhatItsAncestorsTrainedOn) {
 TEST(ValidationSplit, ARunOfRevisionOneKeepsItsSplitAndItsModelIsNotValidated) {
     const Scratch folder;
     const auto games = random_games(folder, 40);
-    const auto learner = learner_of(tiny_supervised + "validation=0.25 seed=5", games);
+    const auto learner = learner_of(tiny_supervised() + "validation=0.25 seed=5", games);
     Model old = learner->checkpoint();
     old.file.metadata.erase("state.split_key");
     old.file.metadata.erase("unseen_below");
@@ -136,7 +136,7 @@ TEST(ValidationSplit, ARunOfRevisionOneKeepsItsSplitAndItsModelIsNotValidated) {
     EXPECT_EQ(games_in(*learner, DataSet::validation), expected);
 
     for (const Model& init : {old, learner->model()})
-        EXPECT_TRUE(reported_games(*learner_of(tiny_supervised + "validation=0.25", games, &init)).empty());
+        EXPECT_TRUE(reported_games(*learner_of(tiny_supervised() + "validation=0.25", games, &init)).empty());
 }
 
 TEST(SupervisedLearner, ThePresetTdHasTheTensorsOfTd) {
@@ -150,8 +150,8 @@ TEST(SupervisedLearner, ThePresetTdHasTheTensorsOfTd) {
 TEST(SupervisedLearner, EpochsOnlySayWhenTheRunEnds) {
     const Scratch folder;
     const auto games = random_games(folder, 8);
-    const auto one = learner_of(tiny_supervised + "epochs=1", games);
-    const auto endless = learner_of(tiny_supervised, games);
+    const auto one = learner_of(tiny_supervised() + "epochs=1", games);
+    const auto endless = learner_of(tiny_supervised(), games);
     Executor executor;
     StepContext context(executor);
     while (!one->finished()) {
@@ -163,9 +163,9 @@ TEST(SupervisedLearner, EpochsOnlySayWhenTheRunEnds) {
 
 TEST(SupervisedLearner, NeverHandsBackAModelThatValidatesWorseThanItsStart) {
     const Scratch folder;
-    const Model init = learner_of(tiny_supervised, random_games(folder, 8))->model();
+    const Model init = learner_of(tiny_supervised(), random_games(folder, 8))->model();
     // The moves are random, so all that it learns at this rate harms it on other games.
-    const std::string flags = tiny_supervised + "validation=0.3 lr=0.5 averaging=0";
+    const std::string flags = tiny_supervised() + "validation=0.3 lr=0.5 averaging=0";
     const auto learner = learner_of(flags, random_games(folder, 40), &init);
     Executor executor;
     StepContext context(executor);
@@ -187,7 +187,7 @@ TEST(SupervisedLearner, KeepsOnePlayersMovesOrOneRatingBand) {
            "[White \"Y\"]\n[Black \"TAL\"]\n[WhiteElo \"1500\"]\n[BlackElo \"1550\"]\n1. d4 d5 2. c4 c6 0-1\n\n"
            "[White \"X\"]\n[Black \"Y\"]\n1. b3 b6 0-1\n";
     const auto moves_with = [&](const std::string& flags) {
-        const auto learner = learner_of(tiny_supervised + "validation=0 " + flags, folder / "named.pgn");
+        const auto learner = learner_of(tiny_supervised() + "validation=0 " + flags, folder / "named.pgn");
         const DataSet& data = dynamic_cast<const SupervisedTrainer&>(*learner).data();
         std::string moves;
         Bytes scratch;
@@ -207,7 +207,7 @@ TEST(Learners, NameTheCauseOfANetworkThatDoesNotFit) {
     const Model policy = learner_of("learner=a2c hidden1=4 hidden2=4")->model();
     EXPECT_REFUSED(learner_of("learner=td", {}, &policy),
                    "td trains networks on piece-squares, and the network actor-critic reads board-state");
-    EXPECT_REFUSED(learner_of(tiny_supervised + "relations=true", random_games(folder, 4)),
+    EXPECT_REFUSED(learner_of(tiny_supervised() + "relations=true", random_games(folder, 4)),
                    "does not apply to the network cnn");
 }
 

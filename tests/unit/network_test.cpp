@@ -8,7 +8,7 @@
 namespace chessrl::test {
 namespace {
 
-const GameEncodings chess_encodings = GameEncodings::of<Chess>();
+GameEncodings chess_encodings() { return GameEncodings::of<Chess>(); }
 
 /// The network's model with noise on every weight, so that none is zero.
 Model noisy_model(const Network& network, float bound = 0.1F) {
@@ -67,13 +67,13 @@ private:
 TEST(Networks, EachBuiltInOneEqualsItsOwnGraph) {
     std::vector<Model> models;
     for (const char* name : {"resnet", "cnn", "actor-critic", "value-cnn"})
-        models.push_back(noisy_model(*make_network(chess_encodings, {name, {3, 4}, 1, View::white}, Random(1))));
+        models.push_back(noisy_model(*make_network(chess_encodings(), {name, {3, 4}, 1, View::white}, Random(1))));
     for (const NnueDesign& design : nnue_designs())
-        models.push_back(noisy_model(Nnue(chess_encodings.pieces, design, Random(1))));
+        models.push_back(noisy_model(Nnue(chess_encodings().pieces, design, Random(1))));
     for (const Model& model : models) {
         Model as_graph = model;
         as_graph.architecture = "graph";
-        as_graph.file.metadata["graph"] = load_network(chess_encodings, model)->graph();
+        as_graph.file.metadata["graph"] = load_network(chess_encodings(), model)->graph();
         SCOPED_TRACE(as_graph.file.metadata["graph"]);
         EXPECT_EQ(has_policy(as_graph), has_policy(model));
         expect_same_logits(model, as_graph, 1e-4F);
@@ -103,27 +103,28 @@ TEST(Networks, AProgramsOwnArchitectureTrainsAndPlays) {
 TEST(LayerGraph, ABadDescriptionNamesTheLayerAndTheCause) {
     const std::string end = R"({"type": "dense", "outputs": 1}, {"type": "value"})";
     const std::string conv = R"({"name": "a", "type": "conv", "outputs": 4}, )";
-    for (
-        const auto& [layers, cause] : std::vector<std::pair<std::string, std::string>>{
-            {R"({"name": "a", "type": "lstm"}, )" + end, R"(layer 1 "a": type must be one of sparse, dense)"},
-            {R"({"name": "a", "type": "conv"}, )" + end, R"("a": it needs a number of outputs)"},
-            {R"({"name": "a", "type": "conv", "output": 4}, )" + end, R"("a": it has no option "output")"},
-            {conv + conv + end, R"(layer 2 "a": an earlier layer has that name)"},
-            {conv + R"({"type": "conv", "outputs": 5, "add": "a"}, )" + end, R"("conv2": its shape is [8, 8, 5])"},
-            {conv + R"({"type": "pool", "input": "b"}, )" + end, R"(no earlier layer is called "b")"},
-            {conv + R"({"type": "pool"}, {"type": "pool"}, )" + end, R"("pool3": it needs a board)"},
-            {conv + R"({"type": "slice", "first": 3, "outputs": 2}, )" + end, "do not fit an input of 4"},
-            {conv + R"({"type": "pool", "input": "input"}, )" + end, R"("a": no later layer reads it)"},
-            {conv + R"({"type": "value"})", "it needs an input of size 1"},
-            {conv + R"({"type": "cell_policy"})", R"(no layer of type "value")"},
-            {R"({"type": "sparse", "outputs": 4}, {"type": "dense", "input": "input", "outputs": 4}, {"type": "add", "inputs": ["sparse1", "dense2"]}, )" +
-                 end,
-             "is sparse"},
-            {R"({"type": "conv", "outputs": 4096}, {"type": "dense", "outputs": 4096}, {"type": "dense", "outputs": 4096, "input": "conv1"},
+    const std::vector<std::pair<std::string, std::string>> faults{
+        {R"({"name": "a", "type": "lstm"}, )" + end, R"(layer 1 "a": type must be one of sparse, dense)"},
+        {R"({"name": "a", "type": "conv"}, )" + end, R"("a": it needs a number of outputs)"},
+        {R"({"name": "a", "type": "conv", "output": 4}, )" + end, R"("a": it has no option "output")"},
+        {conv + conv + end, R"(layer 2 "a": an earlier layer has that name)"},
+        {conv + R"({"type": "conv", "outputs": 5, "add": "a"}, )" + end, R"("conv2": its shape is [8, 8, 5])"},
+        {conv + R"({"type": "pool", "input": "b"}, )" + end, R"(no earlier layer is called "b")"},
+        {conv + R"({"type": "pool"}, {"type": "pool"}, )" + end, R"("pool3": it needs a board)"},
+        {conv + R"({"type": "slice", "first": 3, "outputs": 2}, )" + end, "do not fit an input of 4"},
+        {conv + R"({"type": "pool", "input": "input"}, )" + end, R"("a": no later layer reads it)"},
+        {conv + R"({"type": "value"})", "it needs an input of size 1"},
+        {conv + R"({"type": "cell_policy"})", R"(no layer of type "value")"},
+        {R"({"type": "sparse", "outputs": 4}, {"type": "dense", "input": "input", "outputs": 4}, {"type": "add", "inputs": ["sparse1", "dense2"]}, )" +
+             end,
+         "is sparse"},
+        {R"({"type": "conv", "outputs": 4096}, {"type": "dense", "outputs": 4096}, {"type": "dense", "outputs": 4096, "input": "conv1"},
                  {"type": "add", "inputs": ["dense2", "dense3"]}, )" +
-                 end,
-             "more than 1500000000 parameters"}}) {
-        std::string error = refusal([&] { make_network(chess_encodings, {graph_of_layers(layers)}, Random(1)); });
+             end,
+         "more than 1500000000 parameters"}};
+    for (const auto& [layers, cause] : faults) {
+        const NetworkDesign design{graph_of_layers(layers)};
+        std::string error = refusal([&] { make_network(chess_encodings(), design, Random(1)); });
         std::ranges::replace(error, '\'', '"');
         EXPECT_THAT(error, testing::HasSubstr(cause));
     }
@@ -136,7 +137,7 @@ TEST(LayerGraph, ASparseFirstLayerFollowsTheMoves) {
             {{"type": "dense", "outputs": 1, "buckets": 4}}, {{"type": "value"}}]}})",
                         views);
         const auto network =
-            load_network_for_play(chess_encodings, noisy_model(*make_network(chess_encodings, {graph}, Random(1))));
+            load_network_for_play(chess_encodings(), noisy_model(*make_network(chess_encodings(), {graph}, Random(1))));
         ASSERT_NE(network->incremental_layer(), nullptr);
         NetworkPredictor<Chess> afresh(network);
         NetworkEvaluator<Chess> evaluator(network);
@@ -200,7 +201,7 @@ TEST(Encodings, AMirroredPositionIsEncodedAsItsMirrorImage) {
 
 TEST(Nnue, EveryFormsIntegersFollowItsFloatsInBothEvaluators) {
     for (const NnueDesign& design : nnue_designs()) {
-        const Model model = noisy_model(Nnue(chess_encodings.pieces, design, Random(1)));
+        const Model model = noisy_model(Nnue(chess_encodings().pieces, design, Random(1)));
         const auto floats = model_predictors<Chess>(model)();
         NnueEvaluator<Chess> evaluator(model);
         BoardEvaluator outside(model, 1024);
@@ -228,7 +229,7 @@ TEST(Nnue, EveryFormsIntegersFollowItsFloatsInBothEvaluators) {
 
 TEST(Nnue, AWiderInitModelGivesTheSameValues) {
     for (const NnueDesign& design : nnue_designs()) {
-        const Model narrow = noisy_model(Nnue(chess_encodings.pieces, design, Random(1)));
+        const Model narrow = noisy_model(Nnue(chess_encodings().pieces, design, Random(1)));
         const Model wide = make_learner({{"hidden", std::to_string(design.hidden + 13)}}, &narrow)->model();
         EXPECT_EQ(NnueDesign::of(wide).hidden, design.hidden + 13);
         expect_same_logits(narrow, wide, 1e-4F);
@@ -236,7 +237,7 @@ TEST(Nnue, AWiderInitModelGivesTheSameValues) {
 }
 
 TEST(Nnue, APlainNetworkWhoseSumsCouldOverflowIsRefused) {
-    NnueWeights weights(chess_encodings.pieces, NnueDesign{.hidden = 1, .plain = true});
+    NnueWeights weights(chess_encodings().pieces, NnueDesign{.hidden = 1, .plain = true});
     std::fill_n(weights.hidden_weight.begin(), 31, 4.1F);
     EXPECT_NO_THROW(BoardEvaluator{weights.model()});
     weights.hidden_weight[31] = 4.1F;

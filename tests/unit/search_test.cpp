@@ -84,7 +84,11 @@ TEST(Yardsticks, GreedyMatesBeforeItTakes) {
 /// Nothing can be won in these positions, and they have no key for some of the correction history's tables.
 TEST(Search, TheCorrectionHistoryDoesNotDriftInALevelPosition) {
     const auto expect_level = []<class G>(const GameState<G>& game, int depth) {
-        const auto check = [](const Decision<G>& so_far) { EXPECT_LT(std::abs(so_far.score), 20) << so_far.depth; };
+        const auto check = [](const Decision<G>& so_far) {
+            // The first iterations are too shallow to see every exchange to its end.
+            EXPECT_TRUE(so_far.depth < 5 || std::abs(so_far.score) < 20)
+                << so_far.score << " at depth " << so_far.depth;
+        };
         check(material_searchers<G>()({})->choose({game, {.depth = depth}, {}, check}));
     };
     expect_level(GameState<Draughts>(), 15);

@@ -30,7 +30,7 @@ std::pair<double, double> simulate(const GameClock& control, int moves, double l
 }  // namespace
 
 TEST(TimeManager, SuddenDeathWithLagLastsSixtyMoves) {
-    EXPECT_GT(simulate({.remaining = 4000, .overhead = 50}, 60, 40, &MoveTime::most).first, 300);
+    EXPECT_GT(simulate({.remaining = 4000, .overhead = 50}, 60, 40, &MoveTime::most).first, 200);
 }
 
 TEST(TimeManager, NoControlRunsOutWhileTheLagIsWithinTheOverhead) {

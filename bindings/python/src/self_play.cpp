@@ -9,9 +9,9 @@ namespace {
 /// Games of self-play that go on from one call to the next.
 class SelfPlay {
 public:
-    SelfPlay(std::string game, const ArrayFormat& format, std::size_t parallel_games, std::uint64_t seed,
+    SelfPlay(std::string game, ArrayFormat format, std::size_t parallel_games, std::uint64_t seed,
              SelfPlayOptions options)
-        : game_(std::move(game)), format_(format), options_(std::move(options)) {
+        : game_(std::move(game)), format_(std::move(format)), options_(std::move(options)) {
         with_game(game_, [&]<class G>(G) { check_shuffled_starts<G>(options_.chess960); });
         for (std::uint64_t i = 0; i < parallel_games; ++i) games_.push_back({Random(seed, {i}).next()});
     }

@@ -230,9 +230,9 @@ std::string Job::settings_for_resuming(std::string_view stored_json, const Notes
 void Job::resume_from(const TensorFile& state, const Notes& on_note) {
     const Recipe stored = Recipe::parse(state.text("recipe"));
     if (stored.learner != info_.name)
-        fail("the run's learner is \"{}\", not \"{}\"", one_line(stored.learner), info_.name);
+        fail(R"(the run's learner is "{}", not "{}")", one_line(stored.learner), info_.name);
     if (state.text("game") != info_.game)
-        fail("the run's game is \"{}\", not \"{}\"", one_line(state.text("game")), info_.game);
+        fail(R"(the run's game is "{}", not "{}")", one_line(state.text("game")), info_.game);
     if (stored.revision > info_.revision)
         fail("the run is from revision {} of {}, and needs a newer libchessrl: this one has revision {}",
              stored.revision, info_.name, info_.revision);

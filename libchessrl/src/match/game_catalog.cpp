@@ -6,6 +6,7 @@ namespace {
 std::vector<std::unique_ptr<GameEntry>>& registered_games() {
     static std::vector<std::unique_ptr<GameEntry>> catalog = [] {
         std::vector<std::unique_ptr<GameEntry>> built_in;
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a type
 #define CHESSRL_ADD(G) built_in.push_back(std::make_unique<GameEntryOf<G>>());
         CHESSRL_FOR_EACH_GAME(CHESSRL_ADD)
 #undef CHESSRL_ADD

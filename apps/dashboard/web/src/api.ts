@@ -4,7 +4,7 @@ export interface Setting {
   name: string;
   help: string;
   range: string;
-  kind: "integer" | "real" | "seed" | "flag" | "choice" | "list";
+  kind: "integer" | "real" | "seed" | "flag" | "choice" | "list" | "text";
   low: number;
   high: number;
   choices: string[];

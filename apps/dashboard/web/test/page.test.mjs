@@ -1,4 +1,4 @@
-// The four uses of the page, in Chromium.
+// The uses of the page, in Chromium.
 
 import assert from "node:assert/strict";
 import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
@@ -47,7 +47,7 @@ scenario("start and steer a run, whose command line repeats it", async ({ place,
   await field("Threads").fill("1");
   await field("hidden").fill("99999");
   await click("Start training");
-  assert.match(await field("hidden").evaluate((input) => input.validationMessage), /2048/);
+  assert.match(await field("hidden").evaluate((input) => input.validationMessage), /4096/);
   await field("hidden").fill("8");
   await field("games_per_step").fill("4");
   assert.equal(
@@ -185,7 +185,7 @@ scenario(
     for (const name of ["c3", "e5"]) await square(page, name).tap();
     assert.equal(await page.locator(".target").count(), 2);
     await square(page, "g7").tap();
-    await see(".moves", "c3:e5:g7");
+    await see(".moves", "c3:g7");
     for (const hash of ["#play", "#start", "#compare"]) {
       await visit(hash);
       await page.locator(".card").first().waitFor();
@@ -194,3 +194,14 @@ scenario(
   },
   { viewport: { width: 360, height: 740 }, hasTouch: true, colorScheme: "dark" },
 );
+
+scenario("play Connect Four against an alphazero model", async ({ place, page, visit, field, see }) => {
+  place.chessrl("train", "alphazero", "--game", "connect-four", "--steps", "1", "--out", "runs/discs", "--no-rating");
+  await visit("#play");
+  await field("Model").selectOption({ label: "discs" });
+  await square(page, "g6").waitFor();
+  await square(page, "h1").waitFor({ state: "detached" });
+  assert.equal(await page.locator(".cell").count(), 42);
+  await square(page, "d6").click();
+  await see(".moves", /^1\.\s4 [1-7]$/);
+});

@@ -42,7 +42,8 @@ private:
 
     /// One for each table.
     CHESSRL_INLINE static std::array<std::uint64_t, 4> keys(const Position& position, const MoveContext<G>& context) {
-        const auto last_moves = static_cast<std::uint64_t>(context.last * 1000003 + context.before * 7919);
+        const auto last_moves =
+            static_cast<std::uint64_t>(context.last) * 1000003 + static_cast<std::uint64_t>(context.before) * 7919;
         return {G::structure(position), G::formation(position, white), G::formation(position, black), last_moves};
     }
 

@@ -27,12 +27,9 @@ AlphaZeroSettings AlphaZeroSettings::preset(std::string_view name) {
 }
 
 MctsOptions AlphaZeroSettings::search_for_play() const {
-    MctsOptions options = search;
-    options.noise = 0;
-    options.temperature = 0;
-    // Searches in play are far longer, and can afford to look at moves that the policy doubts.
-    options.considered = std::max(options.considered, 64);
-    return options;
+    // Gumbel's rule is made for the few simulations of self-play. With the many of a real game, PUCT is stronger.
+    if (search.rule == "gumbel") return {.first_play_reduction = 0};
+    return {.exploration = search.exploration, .first_play_reduction = search.first_play_reduction};
 }
 
 void AlphaZeroSettings::adopt(const Model& init) {

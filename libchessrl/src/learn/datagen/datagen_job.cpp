@@ -15,7 +15,7 @@ static_assert(ScoredPosition::mate_score == win_score);
 enum DatagenStream : std::uint8_t { datagen_book_order, datagen_game };
 
 /// What a chunk gives before its game's bytes.
-struct GameTotals {
+struct GeneratedTotals {
     std::uint64_t positions;
     std::uint64_t nodes;
     double search_seconds;
@@ -150,7 +150,7 @@ void DatagenJob::encode(const PlayedGame& played, ByteWriter& result) const {
     const PositionFilter quiet{.skip_checks = true, .skip_captures = true, .max_score = max_evaluation};
     const bool keeps_all = format_->has_moves || settings_.all_positions;
     const auto encoder = format_->encoder();
-    GameTotals totals{0, played.nodes, played.search_seconds};
+    GeneratedTotals totals{0, played.nodes, played.search_seconds};
     std::string bytes;
     for (const ScoredPosition& scored : played.positions) {
         if ((keeps_all || quiet.keeps(scored)) && encoder->add(scored, bytes)) ++totals.positions;
@@ -184,7 +184,7 @@ StepReport DatagenJob::step(StepContext& context) {
     std::string bytes;
     for (const Bytes& game : games) {
         ByteReader reader(game);
-        const auto totals = reader.read<GameTotals>();
+        const auto totals = reader.read<GeneratedTotals>();
         own_.nodes += totals.nodes;
         own_.search_seconds += totals.search_seconds;
         if (progress().positions + report.positions >= wanted_positions_) continue;

@@ -99,7 +99,7 @@ private:
     /// Decides which games to keep.
     class GameFilter {
     public:
-        explicit GameFilter(const DataOptions& options) : options_(options) {}
+        explicit GameFilter(DataOptions options) : options_(std::move(options)) {}
 
         [[nodiscard]] bool wants_more() const { return options_.max_games == 0 || kept() < options_.max_games; }
         /// Takes the hashes of a game's positions.
