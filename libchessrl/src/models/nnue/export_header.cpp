@@ -5,6 +5,8 @@
 #include <chessrl/models/nnue/export.hpp>
 #include <chessrl/models/nnue/integer_nnue.hpp>
 
+#include <algorithm>
+
 #include "models/nnue/exported_code.hpp"
 
 namespace chessrl {

@@ -1,6 +1,8 @@
 #include <chessrl/models/nnue/integer_nnue.hpp>
 #include <chessrl/models/nnue/nnue.hpp>
 
+#include <algorithm>
+
 #include "models/networks/graph_description.hpp"
 
 namespace chessrl {

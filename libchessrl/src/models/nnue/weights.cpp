@@ -2,6 +2,8 @@
 #include <chessrl/models/architectures.hpp>
 #include <chessrl/models/nnue/weights.hpp>
 
+#include <algorithm>
+
 namespace chessrl {
 namespace {
 
