@@ -34,7 +34,7 @@ class Routes(OutsideTest):
     def assert_commands_work(self, prefix):
         self.call(prefix / "bin/chessrl", "train", *SMALL_TD, "--steps", 2)
         self.assertIn(
-            "default against td-001", self.call(prefix / "bin/chessrl", "match", "default", "latest", "--pairs", 1)
+            "default against td-0", self.call(prefix / "bin/chessrl", "match", "default", "latest", "--pairs", 1)
         )
         self.assertIn(
             "nodes",

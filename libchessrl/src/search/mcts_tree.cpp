@@ -106,8 +106,9 @@ void MctsTree::expand(const Path& path, std::span<const float> priors, float val
     const auto usable = [](float prior) { return prior > 0 && std::isfinite(prior) ? prior : 0; };
     float total = 0;
     for (const float prior : priors) total += usable(prior);
-    for (const float prior : priors)
-        edges_.push_back({.prior = total > 0 ? usable(prior) / total : 1 / static_cast<float>(priors.size())});
+    edges_.resize(edges_.size() + priors.size());
+    for (std::size_t move = 0; MctsEdge & edge : std::span(edges_).last(priors.size()))
+        edge.prior = total > 0 ? usable(priors[move++]) / total : 1 / static_cast<float>(priors.size());
     back_up(path, value);
     if (path.empty()) start_rule();
 }

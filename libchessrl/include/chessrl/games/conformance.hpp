@@ -72,6 +72,8 @@ void check_move_lists(const GameState<G>& game) {
     const auto& position = game.position();
     const auto legal = game.legal_moves();
     require(G::count_moves(position) == legal.size(), "count_moves must count the legal moves");
+    require(G::is_lost(position) == GameDefaults<G>::is_lost(position),
+            "is_lost must agree with the moves and the outcome");
     require(!legal.empty() || G::outcome_without_moves(position).over(), "with no legal move, the game must be over");
 
     typename G::MoveList parts;

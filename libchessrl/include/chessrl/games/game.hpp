@@ -113,6 +113,13 @@ struct GameDefaults {
         return moves.size();
     }
 
+    /// Whether the mover has lost for want of a move. The MCTS asks this after every move of a leaf, so a game may have
+    /// a quicker way.
+    static bool is_lost(const auto& position) {
+        return G::count_moves(position) == 0 &&
+               G::outcome_without_moves(position).result == win_for(!G::side_to_move(position));
+    }
+
     /// The legal move at index `random.below(count)`; none if there is none.
     static auto random_move(const auto& position, Random& random) {
         typename G::MoveList moves;

@@ -77,8 +77,7 @@ private:
     }
 
     CHESSRL_INLINE static bool wins_at_once(const Position& position, Move move) {
-        const Position next = G::play(position, move);
-        return G::count_moves(next) == 0 && G::outcome_without_moves(next).result == win_for(G::side_to_move(position));
+        return G::is_lost(G::play(position, move));
     }
 
     /// The score of a leaf that needs no network. A position that comes a second time counts as a draw, so no line

@@ -42,6 +42,10 @@ struct Chess : GameDefaults<Chess> {
         return chess::count_legal_moves(position);
     }
 
+    CHESSRL_INLINE static bool is_lost(const Position& position) {
+        return position.checkers() != 0 && count_moves(position) == 0;
+    }
+
     CHESSRL_INLINE static std::optional<Move> random_move(const Position& position, Random& random) {
         return chess::random_move(position, random);
     }

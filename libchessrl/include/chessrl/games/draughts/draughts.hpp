@@ -36,6 +36,7 @@ struct Draughts : GameDefaults<Draughts> {
             draughts::append_steps(position, ~draughts::rank_mask(position.side_to_move(), 7), true, moves);
     }
 
+    CHESSRL_INLINE static bool is_lost(const Position& position) { return !draughts::has_move(position); }
     static Outcome outcome_without_moves(const Position& position) {
         return {win_for(!position.side_to_move()), "no_moves"};
     }

@@ -47,6 +47,15 @@ CHESSRL_INLINE void append_steps(const Position& position, Bitboard men_targets,
     });
 }
 
+/// Whether the mover has any move, without listing them.
+CHESSRL_INLINE bool has_move(const Position& position) {
+    const Color us = position.side_to_move();
+    Bitboard reached =
+        shift(position.pieces(us, man), steps[2 * us]) | shift(position.pieces(us, man), steps[2 * us + 1]);
+    for (const int step : steps) reached |= shift(position.pieces(us, king), step);
+    return (reached & position.empty()) != 0 || capturers(position) != 0;
+}
+
 /// Appends the captures if there are any, since capturing is compulsory, and otherwise the other moves.
 CHESSRL_INLINE void legal_moves(const Position& position, MoveList& moves) {
     if (const Bitboard pieces = capturers(position)) {
