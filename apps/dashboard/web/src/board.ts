@@ -154,6 +154,12 @@ export class Board {
 
   /** Goes on with the move, or starts another. The end of a series of jumps will do, if only one leads there. */
   private visit(square: string): void {
+    // A disc falls, so any cell of its column will do.
+    const column = String("abcdefg".indexOf(square[0] ?? "") + 1);
+    if (this.position?.game === "connect-four" && this.movesThrough([]).includes(column)) {
+      this.onMove?.(column);
+      return;
+    }
     const ending = this.movesThrough(this.path).filter((move) => this.pathOf(move).at(-1) === square);
     if (this.movesThrough([...this.path, square]).length > 0) this.path.push(square);
     else if (this.path.length > 0 && ending.length === 1) this.path = this.pathOf(ending[0] ?? "");
