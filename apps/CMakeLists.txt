@@ -14,14 +14,10 @@ chessrl_executable(chessrl_app chessrl/main.cpp)
 target_link_libraries(chessrl_app PRIVATE chessrl_commands)
 set_target_properties(chessrl_app PROPERTIES OUTPUT_NAME chessrl)
 
-file(GLOB sources CONFIGURE_DEPENDS uci/*.cpp)
-chessrl_executable(uci_app ${sources})
-set_target_properties(uci_app PROPERTIES OUTPUT_NAME chessrl-uci)
+chessrl_group(chessrl_commands 0)
+target_compile_definitions(chessrl_commands PRIVATE CHESSRL_VERSION="${PROJECT_VERSION}")
 
-foreach(target chessrl_commands uci_app)
-  chessrl_group(${target} 0)
-  target_compile_definitions(${target} PRIVATE CHESSRL_VERSION="${PROJECT_VERSION}")
-endforeach()
+add_subdirectory(uci)
 
 if(CHESSRL_BUILD_DASHBOARD)
   add_subdirectory(dashboard)

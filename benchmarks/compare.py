@@ -9,6 +9,7 @@ import beside_python as python
 import beside_stockfish as stockfish
 import data
 import embedding
+import engine
 import ladder
 import nnue
 import online_td
@@ -51,6 +52,8 @@ QUICK: list[Callable[[], None]] = [
 LONG: list[Callable[[], None]] = [
     stockfish.td_short,
     ladder.ladder,
+    engine.levels,
+    engine.win_rate,
     nnue.nnue_loss,
     nnue.nnue_memory,
     nnue.fine_tuning,

@@ -4,6 +4,8 @@ from measure import RUNS, chessrl, data_file, report_match, train
 
 # Development used seeds from 100.
 SEED = 2
+# a2c is measured by what its policy has learned, so no rule finds its mates for it.
+BARE_POLICY = ["--a-option", "sees_endings=false"]
 
 
 def a2c() -> None:
@@ -12,7 +14,9 @@ def a2c() -> None:
     plies, games = (run[count] / run["seconds"] for count in ["positions", "games"])
     print(f"a2c, {run['steps']} steps: {plies:.0f} plies/s and {games:.0f} episodes/s; target 150000 plies/s")
     for opponent, target in [("random", 0.9), ("greedy", 0.6)]:
-        report_match(f"a2c against {opponent}", target, run["model"], opponent, "--pairs", 200, "--seed", SEED)
+        report_match(
+            f"a2c against {opponent}", target, run["model"], opponent, "--pairs", 200, "--seed", SEED, *BARE_POLICY
+        )
 
 
 def a2c_choices() -> None:
@@ -31,7 +35,7 @@ def a2c_choices() -> None:
     ]:
         model = train("a2c-choice", "a2c", *flags.split(), "--threads", 1, "--minutes", 1 / 3, "--seed", SEED)["model"]
         for opponent in ["random", "greedy"]:
-            match = [model, opponent, "--pairs", 200, "--seed", SEED, "--threads", 1]
+            match = [model, opponent, "--pairs", 200, "--seed", SEED, "--threads", 1, *BARE_POLICY]
             report_match(f"a2c {flags or 'default'} against {opponent}", None, *match)
 
 

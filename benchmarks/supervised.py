@@ -83,10 +83,12 @@ def supervised_play() -> None:
     """The model of the group supervised, as policy: and mcts: (20 minutes)."""
     policy, mcts = (f"{way}:{RUNS / 'supervised'}" for way in ["policy", "mcts"])
     flags = ["--openings", data_file("openings/8moves_v3.epd.zst"), "--seed", SEED]
-    report_match("mcts: at 800 nodes against policy:", 0.85, mcts, policy, "--nodes", 800, "--pairs", 30, *flags)
-    for name, player, rung in [("policy:", policy, 1350), ("mcts:", mcts, 1500)]:
+    bare = "sees_endings=false"
+    match: list[object] = [mcts, policy, "--b-option", bare, "--nodes", 800, "--pairs", 30, *flags]
+    report_match("mcts: at 800 nodes against policy:", 0.85, *match)
+    for name, player, option, rung in [("policy:", policy, bare, 1350), ("mcts:", mcts, "temperature=0", 1500)]:
         puzzles = ["--puzzles", data_file("puzzles/lichess_puzzles_5000.csv.zst"), "--limit", 400]
-        score = chessrl("score", player, *puzzles, "--nodes", 800)
+        score = chessrl("score", player, *puzzles, "--nodes", 800, "--option", option)
         print(f"{name} solves {score['solved']:.1%} ± {score['margin']:.1%} of the puzzles", flush=True)
-        match = [player, f"stockfish:{rung}", "--movetime", 50, "--pairs", 25, *flags]
+        match = [player, f"stockfish:{rung}", "--a-option", option, "--movetime", 50, "--pairs", 25, *flags]
         report_match(f"{name} against rung {rung}", None, *match)

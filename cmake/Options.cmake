@@ -3,6 +3,10 @@ function(chessrl_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   # The same bits everywhere: the compiler may neither fuse nor reorder float arithmetic.
   target_compile_options(${target} PRIVATE -Wall -Wextra -fno-fast-math -ffp-contract=off -fno-math-errno)
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # GCC does not align Windows's stack for 32-byte vectors, so their moves must not count on it.
+    target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move -Wa,-mbig-obj)
+  endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 warns about correct code inside std::string.
     target_compile_options(${target} PRIVATE -Wno-restrict)

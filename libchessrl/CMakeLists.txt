@@ -6,10 +6,17 @@ find_package(xtensor REQUIRED)
 # Everything under src/ belongs to the engine, except what needs threads, compression, OpenSSL, MPI or CUDA.
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/*.cpp)
 list(REMOVE_ITEM engine_sources src/cpu/kernels.cpp src/cuda/queue.cpp)
+list(REMOVE_ITEM engine_sources src/match/model_names.cpp src/core/output_files.cpp src/core/output_files_windows.cpp)
 set(library_sources ${engine_sources})
 set(outside_engine "^src/(cuda/devices|data/|match/|learn/|core/(threads|sha256|cluster))")
 list(FILTER engine_sources EXCLUDE REGEX ${outside_engine})
 list(FILTER library_sources INCLUDE REGEX ${outside_engine})
+list(APPEND engine_sources src/match/model_names.cpp)
+if(WIN32)
+  list(APPEND engine_sources src/core/output_files_windows.cpp)
+else()
+  list(APPEND engine_sources src/core/output_files.cpp)
+endif()
 
 function(chessrl_part target name)
   add_library(${target} ${ARGN})
@@ -20,7 +27,10 @@ function(chessrl_part target name)
 endfunction()
 
 chessrl_part(chessrl_engine engine ${engine_sources})
-target_link_libraries(chessrl_engine PUBLIC fmt::fmt xtensor)
+target_link_libraries(chessrl_engine PUBLIC $<IF:$<PLATFORM_ID:Windows>,fmt::fmt-header-only,fmt::fmt> xtensor)
+if(CHESSRL_TUNE)
+  target_compile_definitions(chessrl_engine PUBLIC CHESSRL_TUNE)
+endif()
 # A program then holds only the games and searches that it uses.
 target_link_options(chessrl_engine INTERFACE LINKER:--gc-sections)
 
@@ -81,6 +91,10 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
 endif()
 
 set(default_model ${PROJECT_SOURCE_DIR}/models/default.safetensors)
+if(CHESSRL_DEFAULT_MODEL)
+  set(default_model ${CHESSRL_DEFAULT_MODEL})
+endif()
+
 set_source_files_properties(src/models/default_model.cpp PROPERTIES
   COMPILE_DEFINITIONS CHESSRL_DEFAULT_MODEL="${default_model}"
   OBJECT_DEPENDS ${default_model})

@@ -2,15 +2,19 @@
 
 namespace chessrl::cli {
 
-PlayerSpec player_from(const PlayerArguments& arguments) {
+PlayerSpec player_from(const PlayerArguments& arguments, bool meets_person) {
     PlayerSpec player(arguments.player);
+    if (meets_person) player.vary_games();
     for (const std::string& option : arguments.options) player.set_option(option);
+    if (arguments.elo) player.limit_strength(*arguments.elo);
     return player;
 }
 
 PlayerSpec player_from(const MatchArguments& arguments, int side) {
     PlayerSpec player(side == 0 ? arguments.first : arguments.second, arguments.engine_timeout);
-    for (const std::string& option : arguments.options.at(side)) player.set_option(option);
+    const SideArguments& own = arguments.sides.at(side);
+    if (own.name) player.rename(*own.name);
+    for (const std::string& option : own.options) player.set_option(option);
     return player;
 }
 
@@ -38,6 +42,34 @@ TrainOptions train_options(const TrainArguments& arguments) {
             .force = arguments.force,
             .checkpoint_seconds = arguments.checkpoint_seconds,
             .snapshot_every = arguments.snapshot_every};
+}
+
+MatchOptions match_options(const CommonArguments& common, const MatchArguments& arguments) {
+    const auto control_of = [](const std::optional<std::string>& text) {
+        return text ? std::optional(TimeControl::parse(*text)) : std::nullopt;
+    };
+    MatchOptions options{.pairs = arguments.pairs,
+                         .limits = limits_from(arguments.limits, {}),
+                         .time_control = control_of(arguments.time_control),
+                         .openings = arguments.openings.value_or(""),
+                         .random_starts = arguments.random_starts,
+                         .chess960 = common.chess960,
+                         .seed = arguments.seed,
+                         .threads = arguments.threads,
+                         .adjudication = arguments.adjudication,
+                         .time_margin = arguments.time_margin.value_or(0),
+                         .annotate = true};
+    if (!arguments.sprt.empty())
+        options.sprt = Sprt{.elo0 = arguments.sprt[0], .elo1 = arguments.sprt[1], .scale = arguments.sprt_scale};
+    for (const int side : {0, 1}) {
+        const Allowance own{limits_from(arguments.sides[side].limits, {}),
+                            control_of(arguments.sides[side].time_control)};
+        if (!own.is_unlimited()) options.own_allowances[side] = own;
+    }
+    const auto allowances = detail::match_terms(options).allowances;
+    if (arguments.time_margin && !allowances[0].time_control && !allowances[1].time_control)
+        fail("--time-margin needs a clock, such as --tc");
+    return options;
 }
 
 Limits limits_from(const LimitArguments& arguments, const Limits& otherwise) {

@@ -8,7 +8,7 @@
 
 namespace chessrl::cli {
 
-PlayerSpec player_from(const PlayerArguments& arguments);
+PlayerSpec player_from(const PlayerArguments& arguments, bool meets_person = false);
 /// The first player for 0, and the second for 1.
 PlayerSpec player_from(const MatchArguments& arguments, int side);
 
@@ -21,6 +21,7 @@ AnyGame game_from(const GameEntry& rules, const CommonArguments& common, const P
 
 /// A run's folder, budget and threads.
 TrainOptions train_options(const TrainArguments& arguments);
+MatchOptions match_options(const CommonArguments& common, const MatchArguments& arguments);
 
 /// `otherwise` if no limit was given.
 Limits limits_from(const LimitArguments& arguments, const Limits& otherwise);

@@ -8,6 +8,7 @@
 
 #include "data_flags.hpp"
 #include "flags.hpp"
+#include "match_flags.hpp"
 #include "signals.hpp"
 
 namespace chessrl::cli {
@@ -113,67 +114,6 @@ void add_train(const Flags& flags, CommonArguments& common, TrainArguments& argu
     flags->callback([&] { run_train(common, arguments); });
 }
 
-void add_two_players(const Flags& flags, MatchArguments& arguments) {
-    flags.text("first", arguments.first, "PLAYER", "The player whose result is given")->required();
-    flags.text("second", arguments.second, "PLAYER", "The one that it is measured by")->required();
-    flags.options("--a-option", arguments.options[0], "the first player");
-    flags.options("--b-option", arguments.options[1], "the second player");
-}
-
-/// What `match`, `tournament` and `compare` share. Returns the flags of the limits.
-std::array<CLI::Option*, 3> add_contest(const Flags& flags, CommonArguments& common, MatchArguments& arguments) {
-    flags.number("--pairs", arguments.pairs, 1, 1e7,
-                 fmt::format("Starts, each played with both colours (default {})", arguments.pairs).c_str());
-    flags.number("--engine-timeout", arguments.engine_timeout, 0.01, 1e6,
-                 "Seconds that an outside engine may be late (default 10)");
-    flags.seed(arguments.seed);
-    flags.threads(arguments.threads);
-    flags.game(common);
-    flags->footer("With no limit, a move gets 5000 nodes. Players that do not search ignore limits.");
-    return flags.limits(arguments.limits);
-}
-
-/// What `match` and `tournament` share.
-void add_match_rules(const Flags& flags, CommonArguments& common, MatchArguments& arguments) {
-    const auto limits = add_contest(flags, common, arguments);
-    flags.text("--tc", arguments.time_control, "S+S", "Seconds a game plus seconds a move")
-        ->excludes(limits[0])
-        ->excludes(limits[1]);
-    flags.text("--openings", arguments.openings, "FILE",
-               "Start positions: EPD, FEN, PGN or PDN (default: random, balanced ones)");
-    flags->add_flag("--random-starts", arguments.random_starts,
-                    "Start after 8, 16, ... 56 random plies, as compare does");
-    flags.text("--pgn,--pdn", arguments.records, "FILE", "Append the games to this file");
-}
-
-void add_match(const Flags& flags, CommonArguments& common, MatchArguments& arguments) {
-    constexpr int most_sprt_pairs = 20000;
-    add_two_players(flags, arguments);
-    add_match_rules(flags, common, arguments);
-    flags.device(common);
-    flags->add_option("--sprt", arguments.sprt, "Stop once a sequential test can tell these two Elo differences apart")
-        ->type_name("ELO")
-        ->expected(2);
-    flags->callback([&, flags] {
-        if (!arguments.sprt.empty() && flags->count("--pairs") == 0) arguments.pairs = most_sprt_pairs;
-        run_match(common, arguments);
-    });
-}
-
-void add_rate(const Flags& flags, CommonArguments& common, MatchArguments& arguments) {
-    arguments.pairs = 100;
-    flags.text("player", arguments.first, "PLAYER", "The player")->required();
-    flags.number("--pairs", arguments.pairs, 1, 1e7, "Starts, each played with both colours (default 100)");
-    flags.number("--movetime", arguments.limits.movetime, 1, 1e9, "Milliseconds a move, for both sides (default 50)");
-    flags.text("--openings", arguments.openings, "FILE", "Start positions, as for match");
-    flags.text("--pgn", arguments.records, "FILE", "Append the games to this file");
-    flags.seed(arguments.seed);
-    flags.threads(arguments.threads);
-    flags.json(common);
-    flags->footer("A rung is Stockfish limited to a UCI_Elo. It is not a rating.");
-    flags->callback([&] { run_rate(common, arguments); });
-}
-
 void add_verify(const Flags& flags, CommonArguments& common, VerifyArguments& arguments) {
     flags.text("model", arguments.model, "MODEL", "A model file, a run folder, default or latest")->required();
     flags.text("--init", arguments.init, "MODEL", "The model that its run started from");
@@ -184,23 +124,11 @@ void add_verify(const Flags& flags, CommonArguments& common, VerifyArguments& ar
     flags->callback([&] { run_verify(common, arguments); });
 }
 
-void add_compare(const Flags& flags, CommonArguments& common, CompareArguments& arguments) {
-    arguments.match.pairs = 128;
-    add_two_players(flags, arguments.match);
-    add_contest(flags, common, arguments.match);
-    flags->add_option("--against", arguments.opponents, "The opponents that both play")
-        ->type_name("PLAYER")
-        ->required();
-    flags.number("--comparisons", arguments.comparisons, 1, 1000,
-                 "How many the adjusted intervals allow for (default: the opponents)");
-    flags.text("--log", arguments.match.records, "FILE", "Where the games go (default: a new file under runs/)");
-    flags->callback([&] { run_compare(common, arguments); });
-}
-
 void add_score(const Flags& flags, CommonArguments& common, ScoreArguments& arguments) {
     flags.text("scored", arguments.player, "PLAYER", "The player")->required();
     CLI::Option* games = flags.files("--games", arguments.games, "Games whose moves it should match");
     flags.text("--puzzles", arguments.puzzles, "FILE", "Lichess puzzle CSV, or EPD with bm, am or dm")->excludes(games);
+    flags.options("--option", arguments.options, "the player");
     flags.move_filter(arguments.filter);
     flags.device(common);
     flags.number("--limit", arguments.count, 1, 1e15, "Stop after this many games or puzzles");
@@ -230,8 +158,9 @@ int run(int argc, char** argv, const Dashboard* dashboard) {
     app.set_version_flag("--version", CHESSRL_VERSION);
     app.require_subcommand(0, 1);
     app.footer(
-        "A PLAYER is random, greedy, material, heuristic, depth:N, uci:COMMAND, stockfish:ELO, default, latest,\n"
-        "or a model file or run folder, which may follow a way to play it, as in alphabeta:FILE.\n"
+        "A PLAYER is random, greedy, material, heuristic, depth:N, level:ELO, uci:COMMAND, engine:NAME, "
+        "stockfish:ELO,\n"
+        "default, latest, or a model file or run folder, which may follow a way to play it, as in alphabeta:FILE.\n"
         "Where a run has a built-in player's name, ./NAME is the run and builtin:NAME is the player.");
     CommonArguments common;
 
@@ -240,26 +169,16 @@ int run(int argc, char** argv, const Dashboard* dashboard) {
     ServerArguments server;
     if (dashboard != nullptr)
         add_dashboard({app, "dashboard", "Start, watch, compare and play runs in a browser"}, server, *dashboard);
-    MatchArguments match;
-    add_match({app, "match", "Play two players against each other"}, common, match);
+    add_match({app, "match", "Play two players against each other"}, common);
 
     SweepArguments sweep;
     add_sweep({app, "sweep", "Train combinations of settings with several seeds, and measure them"}, common, sweep);
-    std::vector<std::string> entrants;
-    MatchArguments pairing;
-    const Flags tournament(app, "tournament", "Have each player meet each other, and give their Elo");
-    tournament->add_option("players", entrants, "The players; Elo is counted from the first")
-        ->type_name("PLAYER")
-        ->required();
-    add_match_rules(tournament, common, pairing);
-    tournament->callback([&] { run_tournament(common, entrants, pairing); });
-
-    MatchArguments rating;
-    add_rate({app, "rate", "Find the rung of Stockfish where a player scores 50%"}, common, rating);
+    add_tournament({app, "tournament", "Have each player meet each other, and give their Elo"}, common);
+    add_rate({app, "rate", "Measure a player against rungs of Stockfish, or against engines"}, common);
+    add_tune({app, "tune", "Tune a chess engine's numeric options by SPSA"}, common);
     VerifyArguments verification;
     add_verify({app, "verify", "Train again from a model's recipe, and compare the bytes"}, common, verification);
-    CompareArguments comparison;
-    add_compare({app, "compare", "Measure two players against the same opponents"}, common, comparison);
+    add_compare({app, "compare", "Measure two players against the same opponents"}, common);
 
     ScoreArguments score;
     add_score({app, "score", "Measure a player on recorded games or puzzles"}, common, score);
@@ -285,10 +204,12 @@ int run(int argc, char** argv, const Dashboard* dashboard) {
     games->callback([&] { run_games(common, files, summary); });
 
     PlayerArguments player;
-    const Flags eval(app, "eval", "Give a player's value and move for a position");
+    const Flags eval(app, "eval", "Give a player's value and best moves for a position");
     eval.player(common, player);
     eval.device(common);
-    eval->callback([&] { run_eval(common, player); });
+    int lines = 1;
+    eval.number("--lines", lines, 1, 256, "Rank this many moves (default 1)");
+    eval->callback([&] { run_eval(common, player, lines); });
 
     std::string color = "white";
     const Flags play(app, "play", "Play against a player in the terminal");

@@ -3,6 +3,7 @@
 #include <chessrl/command_line.hpp>
 #include <chessrl/data/move_filter.hpp>
 #include <chessrl/learn/train.hpp>
+#include <chessrl/learn/tune/tune.hpp>
 #include <chessrl/match/model_names.hpp>
 
 #include <cstdint>
@@ -28,6 +29,15 @@ struct LimitArguments {
     std::optional<std::uint64_t> nodes;
     std::optional<std::int64_t> movetime;
     std::optional<int> depth;
+};
+
+/// What one side of a match has to itself.
+struct SideArguments {
+    std::optional<std::string> name;
+    /// Each is NAME=VALUE.
+    std::vector<std::string> options;
+    LimitArguments limits;
+    std::optional<std::string> time_control;
 };
 
 struct PositionArguments {
@@ -76,8 +86,7 @@ struct SweepArguments {
 struct MatchArguments {
     std::string first;
     std::string second;
-    /// NAME=VALUE, for each of the two.
-    std::array<std::vector<std::string>, 2> options;
+    std::array<SideArguments, 2> sides;
     int pairs = 50;
     LimitArguments limits;
     std::optional<std::string> time_control;
@@ -89,6 +98,24 @@ struct MatchArguments {
     double engine_timeout = 10;
     /// The two Elo bounds of a sequential test, or none.
     std::vector<double> sprt;
+    Sprt::Scale sprt_scale = Sprt::Scale::logistic;
+    Adjudication adjudication;
+    std::optional<int> time_margin;
+};
+
+struct RateArguments {
+    MatchArguments match;
+    std::string ladder = "rungs";
+    std::optional<int> pairs;
+};
+
+struct TuneArguments {
+    /// The engine is the first player, and `pairs` are those of a step.
+    MatchArguments games;
+    std::vector<std::string> options;
+    double rate = TuneSettings{}.rate;
+    /// Only the budget and the folder are read.
+    TrainArguments run;
 };
 
 struct VerifyArguments {
@@ -109,6 +136,7 @@ struct ScoreArguments {
     Paths games;
     std::optional<std::string> puzzles;
     MoveFilter filter;
+    std::vector<std::string> options;
     LimitArguments limits;
     std::uint64_t count = UINT64_MAX;
     std::uint64_t seed = 1;
@@ -121,20 +149,22 @@ struct PlayerArguments {
     std::vector<std::string> options;
     PositionArguments position;
     LimitArguments limits;
-    std::uint64_t seed = 1;
+    std::optional<int> elo;
+    std::optional<std::uint64_t> seed;
 };
 
 void run_train(const CommonArguments& common, const TrainArguments& arguments);
 void run_match(const CommonArguments& common, const MatchArguments& arguments);
 void run_sweep(const CommonArguments& common, const SweepArguments& arguments);
 void run_tournament(CommonArguments common, const std::vector<std::string>& names, const MatchArguments& arguments);
-void run_rate(const CommonArguments& common, const MatchArguments& arguments);
+void run_rate(const CommonArguments& common, const RateArguments& arguments);
+void run_tune(const CommonArguments& common, const TuneArguments& arguments);
 void run_verify(const CommonArguments& common, const VerifyArguments& arguments);
 void run_compare(const CommonArguments& common, const CompareArguments& arguments);
 void run_replay(const CommonArguments& common, const std::string& log);
 void run_games(const CommonArguments& common, const Paths& paths, bool summary);
 void run_score(const CommonArguments& common, const ScoreArguments& arguments);
-void run_eval(const CommonArguments& common, const PlayerArguments& arguments);
+void run_eval(const CommonArguments& common, const PlayerArguments& arguments, int lines);
 void run_play(const CommonArguments& common, const PlayerArguments& arguments, const std::string& color);
 void run_perft(const CommonArguments& common, const PositionArguments& arguments, int depth);
 void run_position(const CommonArguments& common, const PositionArguments& arguments);

@@ -24,9 +24,25 @@ std::string written_line(AnyGame game, const std::vector<std::string>& line) {
     return join(written, " ");
 }
 
+std::string score_in_words(int score) {
+    if (!is_mate(score)) return fmt::format("score {:+}", score);
+    return fmt::format("{} in {}", score > 0 ? "wins" : "loses", std::abs(moves_to_mate(score)));
+}
+
+/// Adds the ranked moves to the result, and returns them as text if there are several.
+std::string add_ranking(std::span<const AnyDecision> ranked, const AnyGame& game, Json& json) {
+    std::string text;
+    for (std::size_t place = 1; const AnyDecision& one : ranked) {
+        json["moves"].push_back(
+            {{"move", one.line[0]}, {"value", score_to_value(one.score)}, {"score", one.score}, {"line", one.line}});
+        text += fmt::format("\n{:2}. {:<12} {}", place++, score_in_words(one.score), written_line(game, one.line));
+    }
+    return ranked.size() > 1 ? text : "";
+}
+
 }  // namespace
 
-void run_eval(const CommonArguments& common, const PlayerArguments& arguments) {
+void run_eval(const CommonArguments& common, const PlayerArguments& arguments, int lines) {
     PlayerSpec player = player_from(arguments);
     use_device(common.device, {&player});
     const GameEntry& rules = chosen_game(common, {&player, 1});
@@ -41,24 +57,23 @@ void run_eval(const CommonArguments& common, const PlayerArguments& arguments) {
 
     const bool with_policy = player.model() && has_policy(*player.model());
     AnyAgent agent = rules.agent(player);
-    agent.new_game(arguments.seed);
-    AnyDecision decision = agent.choose(game, limits_from(arguments.limits, {.nodes = with_policy ? 5000U : 500'000U}));
+    agent.new_game(arguments.seed.value_or(1));
+    const std::vector<AnyDecision> ranked =
+        agent.rank(game, limits_from(arguments.limits, {.nodes = with_policy ? 5000U : 500'000U}), lines);
+    AnyDecision decision = ranked[0];
     if (outcome.over()) decision.score = 0;
 
     const float value = score_to_value(decision.score);
     Json json{{"outcome", outcome.reason}, {"value", value},        {"best", decision.line[0]},
               {"score", decision.score},   {"line", decision.line}, {"depth", decision.depth},
               {"nodes", decision.nodes}};
-    std::string verdict = outcome.over() ? std::string(outcome.reason) : fmt::format("score {:+}", decision.score);
-    if (is_decisive(decision.score)) {
-        json["mate"] = moves_to_mate(decision.score);
-        verdict =
-            fmt::format("{} in {}", decision.score > 0 ? "wins" : "loses", std::abs(moves_to_mate(decision.score)));
-    }
+    const std::string verdict = outcome.over() ? std::string(outcome.reason) : score_in_words(decision.score);
+    if (is_mate(decision.score)) json["mate"] = moves_to_mate(decision.score);
+    const std::string ranking = add_ranking(ranked, game, json);
     const std::string policy = with_policy ? add_policy(rules, *player.model(), game, json) : "";
     print_result(common.json, json,
-                 fmt::format("Value {:+.3f} for the side to move ({})\nBest move {}\nLine {}{}", value, verdict,
-                             decision.line[0], written_line(game, decision.line), policy));
+                 fmt::format("Value {:+.3f} for the side to move ({})\nBest move {}\nLine {}{}{}", value, verdict,
+                             decision.line[0], written_line(game, decision.line), ranking, policy));
 }
 
 }  // namespace chessrl::cli

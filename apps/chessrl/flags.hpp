@@ -4,6 +4,7 @@
 
 #include <chessrl/core/error.hpp>
 #include <chessrl/core/text.hpp>
+#include <chessrl/search/levels.hpp>
 
 #include "commands.hpp"
 
@@ -31,7 +32,7 @@ public:
     }
 
     template <class Field>
-    CLI::Option* text(const std::string& name, Field& field, const char* type, const char* help) const {
+    CLI::Option* text(const std::string& name, Field& field, const char* type, const std::string& help) const {
         return value(name, type, help, [name, &field](const std::string& text) {
             if (text.empty()) fail("{} is empty", name);
             field = text;
@@ -39,17 +40,21 @@ public:
     }
 
     template <class Field>
-    CLI::Option* number(const char* name, Field& field, double low, double high, const char* help) const {
+    CLI::Option* number(const std::string& name, Field& field, double low, double high, const std::string& help) const {
         return value(name, "N", help, [=, &field](const std::string& text) {
-            using Number = typename Plain<Field>::Type;
-            const auto number = parse_real(text);
-            const bool whole = std::is_integral_v<Number>;
-            if (!number || *number < low || *number > high || (whole && *number != std::floor(*number))) {
-                fail("{} must be a {}number from {} to {}, not {}", name, whole ? "whole " : "", low, high,
-                     quote(text));
-            }
-            field = static_cast<Number>(*number);
+            field = number_in<typename Plain<Field>::Type>(name, text, low, high);
         });
+    }
+
+    /// A flag that is followed by one whole number for each field.
+    void numbers(const std::string& name, const std::vector<int*>& fields, const char* types, const char* help) const {
+        const auto store = [=](const std::vector<std::string>& texts) {
+            for (std::size_t i = 0; i < fields.size(); ++i) *fields[i] = number_in<int>(name, texts.at(i), 0, 30000);
+        };
+        command_->add_option_function<std::vector<std::string>>(name, store, help)
+            ->type_name(types)
+            ->expected(static_cast<int>(fields.size()))
+            ->allow_extra_args(false);
     }
 
     CLI::Option* files(const char* name, Paths& paths, const char* help) const {
@@ -62,9 +67,10 @@ public:
             ->type_name("FILE");
     }
 
-    void options(const char* name, std::vector<std::string>& options, const char* whose) const {
+    void options(const std::string& name, std::vector<std::string>& options, const char* whose) const {
         command_
-            ->add_option(name, options, fmt::format("An option of {}: an outside engine, or an mcts: player", whose))
+            ->add_option(name, options,
+                         fmt::format("An option of {}: an outside engine, or an mcts: or policy: player", whose))
             ->type_name("NAME=VALUE")
             ->allow_extra_args(false);
     }
@@ -126,11 +132,23 @@ public:
         options("--option", arguments.options, "the player");
         position(arguments.position);
         limits(arguments.limits);
-        seed(arguments.seed);
+        number("--elo", arguments.elo, Level::lowest_elo, Level::highest_elo,
+               fmt::format("Hold a model to a level, from {} to {}", Level::lowest_elo, Level::highest_elo));
+        value("--seed", "N", "The source of all randomness (default 1, and for play a new one)",
+              [&arguments](const std::string& text) { Setting("--seed", arguments.seed.emplace(), "").assign(text); });
         game(common);
     }
 
 private:
+    template <class Number>
+    static Number number_in(const std::string& flag, const std::string& text, double low, double high) {
+        const auto number = parse_real(text);
+        const bool whole = std::is_integral_v<Number>;
+        if (!number || *number < low || *number > high || (whole && *number != std::floor(*number)))
+            fail("{} must be a {}number from {} to {}, not {}", flag, whole ? "whole " : "", low, high, quote(text));
+        return static_cast<Number>(*number);
+    }
+
     CLI::App* command_;
 };
 

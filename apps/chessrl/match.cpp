@@ -9,11 +9,6 @@ namespace chessrl::cli {
 
 namespace {
 
-std::optional<Sprt> sprt_of(const MatchArguments& arguments) {
-    if (arguments.sprt.empty()) return std::nullopt;
-    return Sprt{arguments.sprt[0], arguments.sprt[1]};
-}
-
 std::string sprt_text(const Sprt& test, const MatchResult& result) {
     return fmt::format("LLR {:+.2f} of ±{:.2f}", test.llr(result), test.bound());
 }
@@ -22,17 +17,9 @@ std::string sprt_text(const Sprt& test, const MatchResult& result) {
 
 MatchResult play_match(const CommonArguments& common, const PlayerSpec& first, const PlayerSpec& second,
                        const MatchArguments& arguments, const std::atomic<bool>* stop, Cluster* cluster) {
-    MatchOptions options{.pairs = arguments.pairs,
-                         .limits = limits_from(arguments.limits, {}),
-                         .openings = arguments.openings.value_or(""),
-                         .random_starts = arguments.random_starts,
-                         .chess960 = common.chess960,
-                         .seed = arguments.seed,
-                         .threads = arguments.threads,
-                         .sprt = sprt_of(arguments),
-                         .cluster = cluster,
-                         .stop = stop};
-    if (arguments.time_control) options.time_control = TimeControl::parse(*arguments.time_control);
+    MatchOptions options = match_options(common, arguments);
+    options.cluster = cluster;
+    options.stop = stop;
 
     std::array players{first, second};
     number_namesakes(players);
@@ -81,14 +68,16 @@ void run_match(const CommonArguments& common, const MatchArguments& arguments) {
     json["interrupted"] = interrupted;
     std::string text = fmt::format("{}{} against {}: {}", interrupted ? "Interrupted. So far, " : "",
                                    one_line(first.name()), one_line(second.name()), result);
-    if (const auto test = sprt_of(arguments)) {
+    if (const auto test = match_options(common, arguments).sprt) {
         const auto verdict = static_cast<std::size_t>(test->verdict(result));
         const std::array meanings{std::string("no verdict yet"),
-                                  fmt::format("{:+} Elo rather than {:+}", test->elo0, test->elo1),
-                                  fmt::format("{:+} Elo rather than {:+}", test->elo1, test->elo0)};
+                                  fmt::format("{:+} rather than {:+}", test->elo0, test->elo1),
+                                  fmt::format("{:+} rather than {:+}", test->elo1, test->elo0)};
+        json["sprt_scale"] = test->scale_name();
         json["llr"] = test->llr(result);
         json["verdict"] = Sprt::name_of(test->verdict(result));
-        text += fmt::format("\nSequential test: {}, {}", meanings[verdict], sprt_text(*test, result));
+        text += fmt::format("\nSequential test in {} Elo: {}, {}", test->scale_name(), meanings[verdict],
+                            sprt_text(*test, result));
     }
     print_result(common.json, json, text);
 }

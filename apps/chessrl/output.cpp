@@ -30,6 +30,7 @@ Json match_json(const MatchResult& result) {
             {"elo_low", result.elo_low()},
             {"elo_high", result.elo_high()},
             {"elo_bounded", result.elo_is_bounded()},
+            {"normalised_elo", result.normalised_elo()},
             {"score_margin", result.score_margin()},
             {"pairs", result.pairs},
             {"forfeits", result.forfeits[0] + result.forfeits[1]},

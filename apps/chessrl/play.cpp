@@ -1,5 +1,6 @@
 
 #include <iostream>
+#include <random>
 
 #include "arguments.hpp"
 #include "output.hpp"
@@ -46,16 +47,16 @@ void run_play(const CommonArguments& common, const PlayerArguments& arguments, c
     if (side != "white" && side != "w" && side != "black" && side != "b")
         fail("--color must be white or black, not {}", quote(color));
     const Color human = side[0] == 'w' ? white : black;
-    PlayerSpec player = player_from(arguments);
+    PlayerSpec player = player_from(arguments, /*meets_person=*/true);
+    const std::uint64_t seed = arguments.seed ? *arguments.seed : std::random_device()();
     use_device(common.device, {&player});
     const GameEntry& rules = chosen_game(common, {&player, 1});
 
     AnyGame game = game_from(rules, common, arguments.position);
-    if (common.chess960 && !arguments.position.fen && game->plies() == 0)
-        game = rules.shuffled_start(Random(arguments.seed));
+    if (common.chess960 && !arguments.position.fen && game->plies() == 0) game = rules.shuffled_start(Random(seed));
     const int first_ply = game->plies();
     AnyAgent agent = rules.agent(player);
-    agent.new_game(arguments.seed);
+    agent.new_game(seed);
 
     std::ostream& out = common.json ? std::cerr : std::cout;
     out << help << '\n';

@@ -27,6 +27,7 @@ void print_score(const CommonArguments& common, const Score& score, const char* 
 
 Score measure(CommonArguments common, const ScoreArguments& arguments) {
     PlayerSpec spec(arguments.player);
+    for (const std::string& option : arguments.options) spec.set_option(option);
     use_device(common.device, {&spec});
     ProgressLine progress;
     ScoreOptions options{.count = arguments.count, .seed = arguments.seed, .threads = arguments.threads};

@@ -1,83 +1,125 @@
 #include "conversation.hpp"
 
-#include <chessrl/core/settings.hpp>
 #include <chessrl/core/threads.hpp>
-#include <chessrl/learn/online_td/learning_player.hpp>
-#include <chessrl/match/player_spec.hpp>
+#include <chessrl/search/tunable.hpp>
 
-#include <cstdio>
+#include <random>
+
+#ifdef CHESSRL_UCI_LEARNS
+#include <chessrl/learn/online_td/learning_player.hpp>
+#endif
 
 #include "bench.hpp"
+#include "describe.hpp"
+#include "genfens.hpp"
+#include "output.hpp"
 
 namespace chessrl::uci {
-namespace {
 
-using Order = Engine<Chess>::Order;
-
-constexpr int max_hash_megabytes = 16384;
-constexpr int max_overhead = 5000;
-constexpr int max_threads = 256;
-constexpr int max_lines = 256;
-
-PlayerSpec load_model(const std::string& model) {
-    PlayerSpec spec(model);
-    if (!spec.model()) fail("{} is not a model", quote(model));
-    return spec;
-}
-
-std::vector<std::string> line_of(const Order& order, const Decision<Chess>& decision) {
-    return format_line<Chess>(order.game.position(), decision.line);
-}
-
-void say_info(const Order& order, const Decision<Chess>& decision) {
-    for (std::size_t place = 0; place <= decision.others.size(); ++place) {
-        const Decision<Chess>& line = place == 0 ? decision : decision.others[place - 1];
-        const bool mate = is_decisive(line.score);
-        say(fmt::format("info depth {}{} score {} {}{} nodes {} nps {:.0f} time {:.0f} pv {}", std::max(line.depth, 1),
-                        order.lines > 1 ? fmt::format(" multipv {}", place + 1) : "", mate ? "mate" : "cp",
-                        mate ? moves_to_mate(line.score) : line.score, line.is_lower_bound ? " lowerbound" : "",
-                        decision.nodes, static_cast<double>(decision.nodes) / std::max(decision.seconds, 1e-6),
-                        decision.seconds * 1000, join(line_of(order, line), " ")));
-    }
-}
-
-void say_decision(const Order& order, const Decision<Chess>* decision) {
-    if (decision == nullptr) {
-        say(order.game.position().checkers() != 0 ? "info depth 0 score mate 0" : "info depth 0 score cp 0");
-        say("bestmove 0000");
-        return;
-    }
-    say_info(order, *decision);
-    const std::vector<std::string> moves = line_of(order, *decision);
-    say(moves.size() > 1 ? fmt::format("bestmove {} ponder {}", moves[0], moves[1]) : "bestmove " + moves[0]);
-}
-
-void say_problem(const std::string& message) { say("info string " + one_line(message)); }
-
-int whole_number(std::string_view name, std::string_view text, int low, int high) {
-    int value = 0;
-    Setting(name, value, low, high, "").assign(text);
-    return value;
-}
-
-}  // namespace
-
-void say(std::string_view line) {
-    static std::mutex mutex;
-    const std::scoped_lock lock(mutex);
-    std::fwrite(line.data(), 1, line.size(), stdout);
-    std::fputc('\n', stdout);
-    std::fflush(stdout);
-}
-
-Conversation::Conversation(const std::string& model) : Conversation(model, load_model(model)) {}
-
-Conversation::Conversation(const std::string& model, const PlayerSpec& spec)
+Conversation::Conversation(const std::string& model)
     : first_model_(model),
       choice_{model},
-      player_(spec.player<Chess>()),
-      alpha_beta_(spec.way() == "alphabeta"),
-      engine_(player_, agent_options_, {say_info, say_decision, say_problem}) {}
+      playing_(find_playing_model(model)),
+      player_(plain_player()),
+      engine_(
+          player_, agent_options_,
+          {[this](const auto& order, const auto& so_far) { say_info(order, so_far, shows_wdl_); },
+           [this](const auto& order, const auto* decision) { say_decision(order, decision, shows_wdl_); }, say_note}) {
+    add_search_options();
+    add_player_options();
+}
+
+void Conversation::add_search_options() {
+    options_.add_spin("Hash", static_cast<int>(agent_options_.hash_bytes >> 20), 1, 16384,
+                      [this](std::size_t megabytes) {
+                          install_player({.hash_bytes = megabytes << 20, .threads = agent_options_.threads});
+                      });
+    options_.add_button("Clear Hash", [this] { engine_.new_game(game_seed()); });
+    options_.add_spin("Threads", 1, 1, 256, [this](int threads) {
+        install_player({.hash_bytes = agent_options_.hash_bytes, .threads = std::make_shared<ThreadExecutor>(threads)});
+    });
+    options_.add_spin("MultiPV", 1, 1, 256, [this](int lines) { lines_ = lines; });
+    options_.add_spin("Move Overhead", static_cast<int>(overhead_), 0, 5000,
+                      [this](int overhead) { overhead_ = overhead; });
+    // This one only tells the GUI that it may send `go ponder`.
+    options_.add_check("Ponder", [](bool /*may_ponder*/) {});
+    options_.add_check("UCI_Chess960", [this](bool on) { chess960_ = on; });
+    options_.add_check("UCI_ShowWDL", [this](bool on) { shows_wdl_ = on; });
+    options_.add_string("SyzygyPath", "", [this](const std::string& path) {
+        has_table_path_ = !path.empty();
+        engine_.run([this, path](const SearchSignals&) {
+            if (const std::string found = tables_.open(path); !found.empty()) say_note(found);
+        });
+    });
+    for (const Tunable& tunable : tunables()) {
+        options_.add_spin(std::string(tunable.name), *tunable.value, tunable.low, tunable.high,
+                          [this, tunable](int value) {
+                              engine_.run([tunable, value](const SearchSignals&) { *tunable.value = value; });
+                          });
+    }
+}
+
+void Conversation::change_choice(auto Choice::* field, const auto& value) {
+    Choice changed = choice_;
+    changed.*field = value;
+    if (changed != choice_) choose_player(changed);
+}
+
+void Conversation::add_player_options() {
+    const bool is_bundled = first_model_ == bundled_model_name;
+    options_.add_string("Model", is_bundled ? "default" : first_model_, [this, is_bundled](const std::string& name) {
+        Choice changed = choice_;
+        // A GUI sends back the default that it was told, and that still means the bundled model.
+        changed.model = name.empty() || (name == "default" && is_bundled) ? first_model_ : name;
+        // The same file is read again, since it may have been trained further, unless that would drop what was learned.
+        if (changed != choice_ || !choice_.learn) choose_player(changed);
+    });
+    options_.add_check("UCI_LimitStrength", [this](bool on) {
+        if (std::exchange(limits_strength_, on) != on) install_player(agent_options_);
+    });
+    options_.add_spin("UCI_Elo", elo_, Level::lowest_elo, Level::highest_elo, [this](int elo) {
+        if (std::exchange(elo_, elo) != elo && limits_strength_) install_player(agent_options_);
+    });
+    options_.add_spin("Temperature", 0, 0, 1000,
+                      [this](int hundredths) { change_choice(&Choice::temperature, hundredths); });
+    options_.add_spin("Seed", 0, 0, INT32_MAX, [this](int seed) {
+        if (std::exchange(seed_, seed) != seed) engine_.new_game(game_seed());
+    });
+#ifdef CHESSRL_UCI_LEARNS
+    options_.add_check("Learn", [this](bool on) { change_choice(&Choice::learn, on); });
+    options_.add_string("Learn File", "",
+                        [this](const std::string& file) { change_choice(&Choice::learn_file, file); });
+#endif
+}
+
+Player<Chess> Conversation::plain_player() const {
+    return {"model", model_agents<Chess>(playing_.model, playing_.style)};
+}
+
+std::uint64_t Conversation::game_seed() const { return seed_ != 0 ? seed_ : std::random_device()(); }
+
+void Conversation::choose_player(const Choice& choice) {
+    PlayingModel playing = find_playing_model(choice.model);
+    const SettingList settings = playing.style.describe();
+    if (choice.temperature > 0 && !settings.empty())
+        find_setting(settings, "temperature").assign(fmt::format("{}", choice.temperature / 100.0));
+    Player<Chess> player{"model", model_agents<Chess>(playing.model, playing.style)};
+#ifdef CHESSRL_UCI_LEARNS
+    const auto announce = [](const std::filesystem::path& file) { say_note("learning into " + file.string()); };
+    if (choice.learn) player = learning_player<Chess>({playing.model, choice.learn_file, announce});
+#endif
+    choice_ = choice;
+    playing_ = std::move(playing);
+    player_ = std::move(player);
+    install_player(agent_options_);
+}
+
+void Conversation::install_player(const AgentOptions& options) {
+    const Player<Chess> player =
+        limits_strength_ ? Player<Chess>{player_.name, at_level(player_.make_agent, Level(elo_))} : player_;
+    engine_.set_player(player, options, game_seed());
+    agent_options_ = options;
+}
 
 bool Conversation::handle(std::string_view line) {
     const std::vector<std::string_view> words = split_words(line);
@@ -87,23 +129,26 @@ bool Conversation::handle(std::string_view line) {
             if (*word == "quit") return false;
             if (run(*word, {word + 1, words.end()})) return true;
         }
-        if (!words.empty()) say_problem("unknown command " + quote(words[0]));
+        if (!words.empty()) say_note("unknown command " + quote(words[0]));
     } catch (const std::exception& error) {
-        say_problem(fmt::format("ignored: {}", error.what()));
+        say_note(fmt::format("ignored: {}", error.what()));
     }
     return true;
 }
 
 bool Conversation::run(std::string_view command, Words arguments) {
+    const chess::Position& position = game_.position();
     if (command == "uci") {
-        identify();
+        say("id name libchessrl " CHESSRL_VERSION "\nid author the libchessrl developers");
+        options_.declare();
+        say("uciok");
     } else if (command == "isready") {
         engine_.when_ready([] { say("readyok"); });
     } else if (command == "setoption") {
         const auto [name, value] = parse_option(arguments);
-        set_option(name, value);
+        options_.set(name, value);
     } else if (command == "ucinewgame") {
-        engine_.new_game();
+        engine_.new_game(game_seed());
     } else if (command == "position") {
         game_ = parse_position_command(arguments, chess960_);
     } else if (command == "go") {
@@ -112,8 +157,17 @@ bool Conversation::run(std::string_view command, Words arguments) {
         engine_.stop();
     } else if (command == "ponderhit") {
         engine_.ponder_hit();
+    } else if (command == "d") {
+        engine_.run([this, position](const SearchSignals&) { say(describe_position(position, tables_)); });
+    } else if (command == "eval") {
+        engine_.run([text = describe_evaluation(position, playing_.model)](const SearchSignals&) { say(text); });
     } else if (command == "bench") {
-        bench(arguments);
+        const int depth = arguments.empty() ? default_bench_depth : whole_number("depth", arguments[0], 1, 64);
+        engine_.run(
+            [player = plain_player(), depth](const SearchSignals& signals) { say(bench(player, depth, signals)); });
+    } else if (command == "genfens") {
+        engine_.run([generator = OpeningGenerator(arguments, chess960_),
+                     player = plain_player()](const SearchSignals& signals) { generator.run(player, signals); });
     } else {
         return command == "debug" || command == "register";  // there is nothing to switch on, or to register
     }
@@ -128,84 +182,16 @@ void Conversation::go(Words arguments) {
         });
         return;
     }
-    Order order = parse_go(arguments, game_, overhead_, say_problem);
+    Engine<Chess>::Order order = parse_go(arguments, game_, overhead_, say_note);
     order.lines = lines_;
-    if (!alpha_beta_ && (lines_ > 1 || (agent_options_.threads && agent_options_.threads->workers() > 1)))
-        say_problem("this model does not play by alpha-beta, so it has one thread and one line");
+    if (has_table_path_ && !limits_strength_) order.tablebase = &tables_;
+
+    const bool has_threads = agent_options_.threads && agent_options_.threads->workers() > 1;
+    if ((choice_.learn || playing_.style.way != "alphabeta") && (lines_ > 1 || has_threads))
+        say_note("this model does not play by alpha-beta, so it has one thread and one line");
+    if (choice_.temperature > 0 && playing_.style.describe().empty())
+        say_note("this model does not play by a policy, so Temperature has no effect");
     engine_.go(std::move(order));
-}
-
-void Conversation::identify() const {
-    say("id name libchessrl " CHESSRL_VERSION);
-    say("id author the libchessrl developers");
-    say(fmt::format("option name Hash type spin default {} min 1 max {}", AgentOptions{}.hash_bytes >> 20,
-                    max_hash_megabytes));
-    say("option name Clear Hash type button");
-    say(fmt::format("option name Threads type spin default 1 min 1 max {}", max_threads));
-    say(fmt::format("option name MultiPV type spin default 1 min 1 max {}", max_lines));
-    say(fmt::format("option name Move Overhead type spin default {} min 0 max {}", GameClock{}.overhead, max_overhead));
-    say("option name Model type string default " +
-        (first_model_ == bundled_model_name ? "default" : one_line(first_model_)));
-    say("option name Learn type check default false");
-    say("option name Learn File type string default <empty>");
-    say("option name Ponder type check default false");
-    say("option name UCI_Chess960 type check default false");
-    say("uciok");
-}
-
-void Conversation::choose_player(const Choice& choice) {
-    if (choice.learn && choice == choice_) return;  // a GUI may repeat its options, and what was learned stays
-    const PlayerSpec spec = load_model(choice.model);
-    if (const auto& model = spec.model(); model && choice.learn) {
-        const auto announce = [](const std::filesystem::path& file) {
-            say("info string learning into " + one_line(file.string()));
-        };
-        player_ = learning_player<Chess>({*model, choice.learn_file, announce});
-    } else {
-        player_ = spec.player<Chess>();
-    }
-    engine_.set_player(player_, agent_options_);
-    choice_ = choice;
-    alpha_beta_ = !choice.learn && spec.way() == "alphabeta";
-}
-
-void Conversation::set_option(const std::string& name, const std::string& value) {
-    const std::string text = value == "<empty>" ? "" : value;
-    if (name == "hash" || name == "threads") {
-        AgentOptions options = agent_options_;
-        if (name == "hash")
-            options.hash_bytes = static_cast<std::size_t>(whole_number("Hash", value, 1, max_hash_megabytes)) << 20;
-        if (name == "threads")
-            options.threads = std::make_shared<ThreadExecutor>(whole_number("Threads", value, 1, max_threads));
-        engine_.set_player(player_, options);
-        agent_options_ = options;
-    } else if (name == "multipv") {
-        lines_ = whole_number("MultiPV", value, 1, max_lines);
-    } else if (name == "clear hash") {
-        engine_.new_game();
-    } else if (name == "move overhead") {
-        overhead_ = whole_number("Move Overhead", value, 0, max_overhead);
-    } else if (name == "model") {
-        // A GUI sends back the default that it was told, and that still means the bundled model.
-        const bool is_first = text.empty() || (text == "default" && first_model_ == bundled_model_name);
-        choose_player({is_first ? first_model_ : text, choice_.learn, choice_.learn_file});
-    } else if (name == "learn" || name == "learn file") {
-        Choice choice = choice_;
-        if (name == "learn") Setting("Learn", choice.learn, "").assign(value);
-        if (name == "learn file") choice.learn_file = text;
-        choose_player(choice);
-    } else if (name == "uci_chess960") {
-        Setting("UCI_Chess960", chess960_, "").assign(value);
-    } else if (name != "ponder") {  // that option only tells the GUI that it may send `go ponder`
-        fail("unknown option {}", quote(name));
-    }
-}
-
-void Conversation::bench(Words arguments) {
-    // A bench should teach a learning player nothing.
-    const Player<Chess> player = choice_.learn ? load_model(choice_.model).player<Chess>() : player_;
-    const int depth = arguments.empty() ? default_bench_depth : whole_number("depth", arguments[0], 1, 64);
-    engine_.run([player, depth](const SearchSignals& signals) { say(uci::bench(player, depth, signals)); });
 }
 
 void Conversation::finish() {

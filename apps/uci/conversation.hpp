@@ -1,8 +1,11 @@
 #pragma once
 
-#include <chessrl/match/player_spec.hpp>
+#include <chessrl/match/model_names.hpp>
+#include <chessrl/search/levels.hpp>
 
 #include "commands.hpp"
+#include "options.hpp"
+#include "syzygy.hpp"
 
 namespace chessrl::uci {
 
@@ -13,8 +16,8 @@ public:
 
     /// Acts on one line. False after `quit`.
     bool handle(std::string_view line);
-    /// It runs on the engine's thread.
-    void bench(Words arguments);
+    /// False if the word is no command. Throws if its arguments are bad.
+    bool run(std::string_view command, Words arguments);
     /// The input has closed: a search with a limit gets a moment to finish, so that piped commands work.
     void finish();
 
@@ -22,6 +25,8 @@ private:
     /// The options that say who plays.
     struct Choice {
         std::string model;
+        /// In hundredths.
+        int temperature = 0;
         bool learn = false;
         /// Empty for a name that is not in use.
         std::string learn_file{};
@@ -29,30 +34,38 @@ private:
         bool operator==(const Choice&) const = default;
     };
 
-    Conversation(const std::string& model, const PlayerSpec& spec);
-
-    /// False if the word is no command.
-    bool run(std::string_view command, Words arguments);
-    void go(Words arguments);
-    void identify() const;
-    void set_option(const std::string& name, const std::string& value);
+    void add_search_options();
+    void add_player_options();
     /// Changes nothing if it throws.
     void choose_player(const Choice& choice);
+    /// Sets one field of the choice. A GUI may repeat its options, so an unchanged one does nothing.
+    void change_choice(auto Choice::* field, const auto& value);
+    /// Gives the engine the player, held to its level, with these options.
+    void install_player(const AgentOptions& options);
+    /// The model alone, at its full strength, and not learning.
+    [[nodiscard]] Player<Chess> plain_player() const;
+    [[nodiscard]] std::uint64_t game_seed() const;
+    void go(Words arguments);
 
     std::string first_model_;
     Choice choice_;
+    PlayingModel playing_;
     Player<Chess> player_;
-    /// Whether the player can use more threads, and follow more lines.
-    bool alpha_beta_;
+    bool limits_strength_ = false;
+    int elo_ = 1400;
+    /// Zero for a new one in each game.
+    int seed_ = 0;
     int lines_ = 1;
     AgentOptions agent_options_;
     std::int64_t overhead_ = GameClock{}.overhead;
     bool chess960_ = false;
+    std::atomic<bool> shows_wdl_ = false;
+    /// Only the engine's thread uses them.
+    Syzygy tables_;
+    bool has_table_path_ = false;
+    Options options_;
     GameState<Chess> game_;
     Engine<Chess> engine_;
 };
-
-/// Writes a whole line and flushes it, from any thread.
-void say(std::string_view line);
 
 }  // namespace chessrl::uci

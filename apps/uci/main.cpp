@@ -1,10 +1,11 @@
 #include <iostream>
 
 #include "conversation.hpp"
+#include "output.hpp"
 
 namespace {
 
-constexpr const char* usage = "usage: chessrl-uci [--model FILE] [bench [DEPTH]]";
+constexpr const char* usage = "usage: chessrl-uci [--model FILE] [bench [DEPTH] | \"genfens N seed S book FILE\" quit]";
 
 int run(chessrl::uci::Words arguments) {
     using namespace chessrl;
@@ -20,13 +21,17 @@ int run(chessrl::uci::Words arguments) {
         uci::say(usage);
         return 0;
     }
-    if (!arguments.empty() && (arguments[0] != "bench" || arguments.size() > 2))
+    // OpenBench passes a whole command as one argument, and `quit` as the next.
+    if (!arguments.empty() && arguments.back() == "quit") arguments = arguments.first(arguments.size() - 1);
+    const std::string command = join(std::vector<std::string>(arguments.begin(), arguments.end()), " ");
+    const std::vector<std::string_view> words = split_words(command);
+    if (!words.empty() && words[0] != "genfens" && (words[0] != "bench" || words.size() > 2))
         fail("unexpected argument {}; {}", quote(arguments.back()), usage);
 
     active_simd();  // refuses a bad CHESSRL_SIMD now, and not in the first search
     uci::Conversation conversation(model);
-    if (!arguments.empty()) {
-        conversation.bench(arguments.subspan(1));
+    if (!words.empty()) {
+        conversation.run(words[0], uci::Words(words).subspan(1));
         conversation.finish();
         return 0;
     }

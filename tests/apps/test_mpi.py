@@ -1,6 +1,7 @@
 """Runs and matches under mpirun. test_reproducibility.py has the table of models on 1 to 3 ranks."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -19,6 +20,10 @@ if not has_mpi(BIN / "chessrl"):
 
 def ranks(count):
     return [*MPIRUN, "-n", str(count)]
+
+
+def without_times(path):
+    return re.sub(r"[\d.]+s}|\[Date .*", "", path.read_text())
 
 
 def children(process):
@@ -113,7 +118,12 @@ class Mpi(AppTest):
         for more in [["--pairs", 30], ["--sprt", 0, 60]]:
             flags = ["match", "material", "depth:1", "--nodes", 100, *more, "--threads", 1, "--pgn"]
             self.assertEqual(self.result(*flags, "three.pgn", prefix=ranks(3)), self.result(*flags, "one.pgn"))
-        self.assertEqual((self.folder / "three.pgn").read_text(), (self.folder / "one.pgn").read_text())
+        self.assertEqual(*(without_times(self.folder / name) for name in ["three.pgn", "one.pgn"]))
+
+    def test_tune_gives_the_same_values_on_any_ranks(self):
+        engine = [f"uci:{BIN / 'chessrl-uci'}", "--option", "Hash=1", "--vary", "MultiPV=3,1,6,2", "--nodes", 100]
+        flags = ["tune", *engine, "--pairs", 3, "--steps", 2, "--threads", 1]
+        self.assertEqual(self.result(*flags, prefix=ranks(2))["values"], self.result(*flags)["values"])
 
 
 if __name__ == "__main__":

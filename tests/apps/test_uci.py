@@ -7,16 +7,19 @@ import subprocess
 import threading
 import unittest
 
-from support import BIN, CASES, SMALL_TD, AppTest
+from support import BIN, CASES, SMALL_A2C, SMALL_TD, AppTest
 
 MATE_IN_ONE = "position fen 6k1/5ppp/8/8/8/8/8/3R2K1 w - - 0 1"
 PATIENCE = 20
+# `./run windows` puts the Windows build through these tests.
+WINDOWS_ENGINE = os.environ.get("CHESSRL_WINDOWS_ENGINE")
+ENGINE = ["wine", WINDOWS_ENGINE] if WINDOWS_ENGINE else [BIN / "chessrl-uci"]
 
 
 class Uci(AppTest):
     def setUp(self):
         super().setUp()
-        self.engine = subprocess.Popen([BIN / "chessrl-uci"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        self.engine = subprocess.Popen(ENGINE, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
         self.lines = queue.Queue()
         reader = threading.Thread(target=lambda: [self.lines.put(line.strip()) for line in self.engine.stdout])
         reader.start()
@@ -35,7 +38,7 @@ class Uci(AppTest):
     def best(self, text):
         *_, info, answer = self.ask(text, "bestmove")
         move = answer.split()[1]
-        self.assertRegex(info, rf"^info depth \d+ score (cp|mate) -?\d+ (lowerbound )?nodes .* pv {move}")
+        self.assertRegex(info, rf"^info depth \d+ seldepth \d+ score (cp|mate) -?\d+ (lowerbound )?nodes .* pv {move}")
         return move, info
 
     def assert_no_answer_yet(self):
@@ -44,8 +47,8 @@ class Uci(AppTest):
 
     def test_several_lines(self):
         def lines(text, depth):
-            found = [line.split() for line in self.ask(text, "bestmove") if f"info depth {depth} multipv" in line]
-            return {int(words[4]): (words[words.index("pv") + 1], " ".join(words[6:8])) for words in found}
+            found = [line.split() for line in self.ask(text, "bestmove") if line.startswith(f"info depth {depth} ")]
+            return {int(words[6]): (words[words.index("pv") + 1], " ".join(words[8:10])) for words in found}
 
         shown = lines(f"setoption name MultiPV value 3\n{MATE_IN_ONE}\ngo depth 5", 5)
         self.assertEqual((list(shown), shown[1]), ([1, 2, 3], ("d1d8", "mate 1")))
@@ -166,7 +169,7 @@ class Uci(AppTest):
         mates = [line.split() for line in lines if " score mate " in line and "lowerbound" not in line]
         self.assertTrue(mates and any("lowerbound" in line for line in lines))
         for words in mates:
-            self.assertEqual(len(words) - words.index("pv") - 1, 2 * int(words[5]) - 1, words)
+            self.assertEqual(len(words) - words.index("pv") - 1, 2 * int(words[7]) - 1, words)
 
     def test_finished_games(self):
         self.assertEqual(self.ask(MATE_IN_ONE + " moves d1d8\ngo depth 3", "bestmove")[-1], "bestmove 0000")
@@ -195,6 +198,70 @@ class Uci(AppTest):
         self.assertEqual(self.ask("bench 4\nisready", "readyok")[0].split()[0], nodes)
         option = f"setoption name Model value {self.folder}/two  spaces/model.safetensors"
         self.assertRegex(self.ask(f"{option}\nbench 4\nisready", "readyok")[0], rf"^(?!{nodes} )\d+ nodes \d+ nps")
+
+    def test_bench_as_an_argument_gives_the_same_count_on_every_platform(self):
+        commands = [ENGINE, [BIN / "chessrl-uci"]]
+        own, native = (subprocess.check_output([*command, "bench", "11"], text=True) for command in commands)
+        self.assertRegex(own, rf"^{native.split()[0]} nodes \d+ nps$")
+
+    def test_seldepth_and_hashfull(self):
+        def field(name, nodes):
+            words = self.best(f"ucinewgame\ngo nodes {nodes}")[1].split()
+            return int(words[words.index(name) + 1]), int(words[2])
+
+        self.ask("setoption name Hash value 1\nisready", "readyok")
+        self.assertGreater(*field("seldepth", 20000))
+        self.assertTrue(field("hashfull", 100)[0] < 10 < field("hashfull", 50000)[0] <= 1000)
+
+    def test_wdl_follows_the_score(self):
+        def wdl(position):
+            words = self.ask(f"{position}\ngo depth 4", "bestmove")[-2].split()
+            return [int(word) for word in words[words.index("wdl") + 1 :][:3]]
+
+        self.assertNotIn("wdl", self.best("go depth 1")[1])
+        even = wdl("setoption name UCI_ShowWDL value true\nposition startpos")
+        self.assertTrue(sum(even) == 1000 and min(even) > 50, even)
+        self.assertEqual(wdl(MATE_IN_ONE), [1000, 0, 0])
+        self.assertGreater(wdl("position fen 4k3/pppp4/8/8/8/8/PPPP4/3QK3 b - - 0 1")[2], 950)
+
+    def test_d_and_eval(self):
+        shown = self.ask(f"{MATE_IN_ONE} moves d1d8\nd", "Checkers")
+        self.assertEqual((shown[-3], shown[-1]), ("Fen: 3R2k1/5ppp/8/8/8/8/8/6K1 b - - 1 1", "Checkers: d8"))
+        words = self.ask("position fen 4k3/pppp4/8/8/8/8/PPPP4/3QK3 b - - 0 1\neval", "Static")[0].split()
+        self.assertTrue(-int(words[2]) == int(words[8]) > 400, words)
+
+    def first_moves(self, options):
+        text = "".join(f"setoption name {name} value {value}\n" for name, value in options.items())
+        return {self.best(f"{text}ucinewgame\ngo depth 3")[0] for _ in range(30)}
+
+    def test_a_limited_strength_varies_its_games_unless_it_has_a_seed(self):
+        self.assertEqual(len(self.first_moves({"UCI_Elo": 400})), 1)
+        self.assertGreater(len(self.first_moves({"UCI_LimitStrength": "true"})), 1)
+        self.assertEqual(len(self.first_moves({"Seed": 5})), 1)
+
+    def test_a_policy_has_a_temperature_and_sees_endings(self):
+        self.result("train", *SMALL_A2C, "--steps", 1, "--out", "run", "--no-rating")
+        self.assertEqual(len(self.first_moves({"Model": self.folder / "run"})), 1)
+        self.assertGreater(len(self.first_moves({"Temperature": 100})), 5)
+        for _ in range(10):
+            self.assertEqual(self.best(f"{MATE_IN_ONE}\ngo depth 1")[0], "d1d8")
+            stalemate_or_not = "position fen 7k/8/8/6Q1/8/8/8/K7 w - - 0 1\ngo depth 1 searchmoves g5g6 g5g4"
+            self.assertEqual(self.best(stalemate_or_not)[0], "g5g4")
+
+    def test_genfens_as_openbench_calls_it(self):
+        def starts(text):
+            lines = subprocess.check_output([*ENGINE, text, "quit"], text=True, cwd=self.folder).splitlines()
+            return [line.removeprefix("info string genfens ") for line in lines]
+
+        fens = starts(f"genfens 20 seed {2**64 - 1} book None ")
+        self.assertEqual((len(set(fens)), fens), (20, starts(f"genfens 20 seed {2**64 - 1} book None")))
+        self.assertFalse(set(fens) & set(starts("genfens 20 seed 2 book None")))
+        self.assertEqual(self.result("position", "--fen", fens[0])["fen"], fens[0])
+        (self.folder / "my book.epd").write_text("4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3 w - -\n")
+        self.assertNotIn("Q", "".join(starts("genfens 5 seed 1 book my book.epd")))
+        done = subprocess.run([*ENGINE, "genfens 5 seed 1 book missing.epd", "quit"], capture_output=True, text=True)
+        self.assertEqual((done.returncode, done.stdout), (2, ""))
+        self.assertIn("missing.epd", done.stderr)
 
 
 if __name__ == "__main__":

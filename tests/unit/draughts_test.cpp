@@ -97,7 +97,7 @@ TEST(DraughtsDraws, TheCutOffIsRecordedApart) {
         int handed_over = 0;
     } staller;
     auto game = game_at<Draughts>("W:WKe3,Kd2,a1,c1,e1,g1:BKd6,Ke7,b8,d8,f8,h8");
-    const Verdict verdict = referee<Draughts>(game, {&staller, &staller}, {}, {}, Random(1));
+    const Verdict verdict = referee<Draughts>(game, {&staller, &staller}, {}, Random(1));
     EXPECT_EQ(verdict.outcome.reason, "cutoff");
     EXPECT_EQ(game.plies(), 300);
     EXPECT_EQ(staller.handed_over, 300);

@@ -20,8 +20,8 @@ TEST(Statistics, TheIntervalComesFromPairs) {
     MatchResult result{.wins = 110, .draws = 40, .losses = 50, .pairs = {5, 10, 35, 20, 30}};
     EXPECT_DOUBLE_EQ(result.score(), 0.65);
     EXPECT_NEAR(result.elo(), 107.54, 0.01);
-    // 6 (.65)^2 + 10 (.4)^2 + 35 (.15)^2 + 20 (.1)^2 + 31 (.35)^2 = 8.92
-    EXPECT_NEAR(result.score_margin(), 1.96 * std::sqrt(8.92 / 101 / 100), 1e-5);
+    // 5 (.65)^2 + 10 (.4)^2 + 35 (.15)^2 + 20 (.1)^2 + 30 (.35)^2 = 8.375
+    EXPECT_NEAR(result.score_margin(), 1.96 * std::sqrt(8.375 / 100 / 100), 1e-5);
 
     MatchResult sweep;
     for (int pair = 0; pair < 10; ++pair) sweep.add_pair(1, 1);

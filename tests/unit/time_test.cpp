@@ -29,6 +29,28 @@ std::pair<double, double> simulate(const GameClock& control, int moves, double l
 
 }  // namespace
 
+TEST(TimeControl, ItReadsTheFormsThatOtherRunnersTake) {
+    for (const auto& [given, written] : {std::pair("60", "60"),
+                                         {"10+0.1", "10+0.1"},
+                                         {"40/10", "40/10"},
+                                         {"0:02+0.01", "2+0.01"},
+                                         {"40/1:30.5+0:01", "40/90.5+1"}})
+        EXPECT_EQ(TimeControl::parse(given).text(), written);
+    for (const char* bad : {"", "+1", "0", "1+", "1+-1", "0/5", "4/", "1/2/3", "1:2:3", "-1:5", "1+1+1", "nan", "1e9"})
+        EXPECT_THROW(TimeControl::parse(bad), Error) << bad;
+}
+
+TEST(TimeControl, AClockGainsItsIncrementAndItsNextPeriod) {
+    PlayerClock clock(TimeControl::parse("2/1+0.1"));
+    ASSERT_TRUE(clock.spend(400));
+    EXPECT_EQ(clock.reading(clock).remaining, 700);
+    EXPECT_EQ(clock.reading(clock).moves_to_go, 1);
+    EXPECT_FALSE(PlayerClock(clock).spend(701));
+    ASSERT_TRUE(clock.spend(750, 50));
+    EXPECT_EQ(clock.reading(clock).remaining, 1100);
+    EXPECT_EQ(clock.reading(clock).moves_to_go, 2);
+}
+
 TEST(TimeManager, SuddenDeathWithLagLastsSixtyMoves) {
     EXPECT_GT(simulate({.remaining = 4000, .overhead = 50}, 60, 40, &MoveTime::most).first, 200);
 }

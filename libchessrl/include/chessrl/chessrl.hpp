@@ -25,11 +25,13 @@
 #include <chessrl/learn/sweep.hpp>
 #include <chessrl/learn/td/td_learner.hpp>
 #include <chessrl/learn/train.hpp>
+#include <chessrl/learn/tune/tune.hpp>
 #include <chessrl/learn/verify.hpp>
 #include <chessrl/match/compare.hpp>
 #include <chessrl/match/ladder.hpp>
 #include <chessrl/match/match.hpp>
 #include <chessrl/match/player_spec.hpp>
+#include <chessrl/match/reference_engines.hpp>
 #include <chessrl/match/round_robin.hpp>
 #include <chessrl/match/score.hpp>
 #include <chessrl/match/uci_player.hpp>

@@ -222,6 +222,18 @@ fs::path unused_path(const fs::path& folder, std::string_view stem, std::string_
     }
 }
 
+fs::path writable_folder(fs::path path, std::string_view stem) {
+    const bool must_be_new = path.empty();
+    for (bool made = false; !made;) {
+        if (must_be_new) path = unused_path("runs", stem);
+        std::error_code error;
+        made = fs::create_directories(path, error) || !must_be_new;
+        if (error) fail_to("create the folder", path, error.value());
+    }
+    if (::access(path.c_str(), W_OK | X_OK) != 0) fail_to("write to the folder", path);
+    return path;
+}
+
 AppendFile::AppendFile(fs::path path, Descriptor descriptor)
     : path_(std::move(path)), descriptor_(std::move(descriptor)) {}
 

@@ -27,7 +27,7 @@ std::string detail::format_record(const RecordHeader& header, std::string_view m
                                   std::vector<std::string> tokens, std::string_view terminator) {
     constexpr std::size_t line_width = 79;
     const std::string_view result = result_token(header.outcome.result);
-    std::string text = format_tag("Event", header.event) + format_tag("Site", "?") + format_tag("Date", "????.??.??") +
+    std::string text = format_tag("Event", header.event) + format_tag("Site", "?") + format_tag("Date", header.date) +
                        format_tag("Round", header.round) + format_tag("White", header.white) +
                        format_tag("Black", header.black) + format_tag("Result", result);
     for (const auto& [name, value] : header.more) text += format_tag(name, value);

@@ -1,7 +1,5 @@
 #include "learn/run_folder.hpp"
 
-#include <unistd.h>
-
 #include <chessrl/core/csv.hpp>
 #include <chessrl/core/files.hpp>
 #include <chessrl/games/record_reader.hpp>
@@ -9,34 +7,12 @@
 #include <chessrl/learn/run_config.hpp>
 
 #include <algorithm>
-#include <cstring>
 
 namespace chessrl {
 namespace fs = std::filesystem;
 namespace {
 
 constexpr std::string_view sample_site = "chessrl train";
-
-/// False if it was there already.
-bool make_folder(const fs::path& path) {
-    std::error_code error;
-    const bool made = fs::create_directories(path, error);
-    if (error) fail("cannot create the folder {}: {}", quote(path.string()), error.message());
-    return made;
-}
-
-fs::path writable_folder(fs::path path, std::string_view learner) {
-    if (path.empty()) {
-        do {
-            path = unused_path("runs", learner);
-        } while (!make_folder(path));
-    } else {
-        make_folder(path);
-    }
-    if (::access(path.c_str(), W_OK | X_OK) != 0)
-        fail("cannot write to the folder {}: {}", quote(path.string()), std::strerror(errno));
-    return path;
-}
 
 bool has_columns(std::string_view start, std::initializer_list<std::string_view> names) {
     CsvRecord header;
@@ -55,7 +31,8 @@ bool is_sample(const RawRecord& record) {
 
 }  // namespace
 
-RunFolder::RunFolder(const fs::path& path, std::string_view learner) : Folder(writable_folder(path, learner)) {
+RunFolder::RunFolder(const fs::path& path, std::string_view learner)
+    : Folder(writable_folder(path, learner)), stem_(learner) {
     if (!try_lock()) fail("another run is using the folder {}", quote(this->path().string()));
     for (const char* file : all_run_files) remove_leftovers(file);
 }
@@ -82,6 +59,8 @@ bool RunFolder::holds_foreign(std::string_view file) const try {
     const std::string start = read_start(*this / file, 4096);
     if (start.empty()) return false;
     if (file == run_files::model || file == run_files::checkpoint) return !TensorFile::is_library_file(*this / file);
+    const bool is_of_tuning = has(run_files::tuning_state) && stem_ != "tune";
+    if (is_of_tuning && (file == run_files::metrics || file == run_files::curves)) return true;
     if (file == run_files::metrics) return !has_columns(start, {"step", "seconds", "games", "positions"});
     if (file == run_files::strength) return !has_columns(start, {"step", "seconds", "elo_low", "elo_high"});
     if (file == run_files::curves) return !is_curves_svg(start);

@@ -23,6 +23,9 @@ public:
 
 private:
     [[nodiscard]] bool games_are_samples(std::string_view file) const;
+
+    /// The learner's name, or "tune".
+    std::string stem_;
 };
 
 /// The sample games with a tag by which a later run knows that it may replace them.

@@ -56,14 +56,6 @@ std::vector<SweepResult::Row> sweep_rows(const SweepOptions& options) {
     return rows;
 }
 
-std::filesystem::path made_sweep_folder(const std::filesystem::path& given) {
-    const std::filesystem::path path = given.empty() ? unused_path("runs", "sweep") : given;
-    std::error_code error;
-    std::filesystem::create_directories(path, error);
-    if (error) fail("cannot create the folder {}: {}", quote(path.string()), error.message());
-    return path;
-}
-
 void refuse_foreign_results(const SweepResult& result) {
     const auto check = [](const std::filesystem::path& file, auto is_ours) {
         const std::string start = read_start(file, 1 << 16);
@@ -148,7 +140,7 @@ SweepResult sweep(const SweepOptions& options) {
         if (options.opponent) find_game(run.learner->info().game).check_player(*options.opponent);
     }
 
-    const Folder folder(made_sweep_folder(options.training.out));
+    const Folder folder(writable_folder(options.training.out, "sweep"));
     if (!folder.try_lock()) fail("something else is using the folder {}", quote(folder.path().string()));
     result.table = folder / "sweep.csv";
     result.plot = folder / "sweep.svg";

@@ -94,12 +94,12 @@ MatchGame read_game(ByteReader& in) {
 }
 
 std::string describe(const MatchOptions& options) {
-    const Limits& limits = options.limits;
-    const TimeControl clock = options.time_control.value_or(TimeControl{});
+    const auto& [allowances, rules, margin] = match_terms(options);
     const Sprt test = options.sprt.value_or(Sprt{0, 0, 0});
-    return fmt::format("{} {} {} {} {} {} {} {} {} {} {} {} {} {}", options.pairs, options.seed, options.random_starts,
-                       options.chess960, limits.depth, limits.nodes, limits.soft_nodes, limits.movetime, limits.mate,
-                       clock.base, clock.increment, test.elo0, test.elo1, test.error);
+    return fmt::format("{} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {}", options.pairs, options.seed,
+                       options.random_starts, options.chess960, allowances[0].text(), allowances[1].text(),
+                       rules.win_score, rules.win_moves, rules.draw_score, rules.draw_moves, rules.draw_from_move,
+                       margin, test.elo0, test.elo1, test.error, test.scale_name());
 }
 
 /// In rounds of a few pairs for each thread, so that little time goes into waiting for the slowest.
@@ -132,17 +132,30 @@ void play_on_ranks(const MatchOptions& options, Executor& executor, const PairPl
 
 }  // namespace
 
-Limits match_limits(const MatchOptions& options) {
+std::vector<std::string> move_comments(int opening_plies, std::span<const MoveNote> notes) {
+    std::vector<std::string> comments{""};
+    comments.insert(comments.end(), opening_plies, "book");
+    for (const MoveNote& note : notes) comments.push_back(note.comment());
+    return comments;
+}
+
+GameTerms match_terms(const MatchOptions& options) {
     if (options.pairs < 1 || options.pairs > MatchOptions::max_pairs) {
         fail("pairs must be from 1 to {}, not {}", MatchOptions::max_pairs, options.pairs);
     }
     if (options.random_starts && !options.openings.empty()) fail("give openings or random starts, not both");
     if (options.sprt) options.sprt->check();
-    Limits limits = options.limits;
-    if (options.stop != nullptr) limits.stop = options.stop;
-    const bool limited = limits.depth > 0 || limits.nodes > 0 || limits.soft_nodes > 0 || limits.movetime > 0;
-    if (!limited && !options.time_control) limits.nodes = MatchOptions::default_nodes;
-    return limits;
+    if (options.adjudication.win_moves > 0 && options.adjudication.win_score < 1)
+        fail("a win is adjudicated at a score above 0, not {}", options.adjudication.win_score);
+
+    GameTerms terms{.adjudication = options.adjudication, .time_margin = options.time_margin};
+    for (const int side : {0, 1}) {
+        Allowance& allowance = terms.allowances[side];
+        allowance = options.own_allowances[side].value_or(Allowance{options.limits, options.time_control});
+        if (options.stop != nullptr) allowance.limits.stop = options.stop;
+        if (allowance.is_unlimited()) allowance.limits.nodes = MatchOptions::default_nodes;
+    }
+    return terms;
 }
 
 MatchResult run_pairs(const MatchOptions& options, std::size_t book_size, Executor& executor, const PairPlayer& play) {

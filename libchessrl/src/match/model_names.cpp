@@ -37,6 +37,17 @@ Model find_model(std::string_view name) {
     return load_model(*run);
 }
 
+bool names_way_to_play(std::string_view text) {
+    return std::ranges::any_of(ways_to_play,
+                               [&](const char* way) { return text.starts_with(fmt::format("{}:", way)); });
+}
+
+PlayingModel find_playing_model(std::string_view text) {
+    const std::string_view way = names_way_to_play(text) ? text.substr(0, text.find(':')) : "";
+    const Model model = find_model(text.substr(way.empty() ? 0 : way.size() + 1));
+    return {model, PlayStyle(model, way)};
+}
+
 std::optional<fs::path> newest_run(const fs::path& file, const fs::path& runs) {
     std::optional<std::pair<fs::file_time_type, fs::path>> newest;
     std::set<fs::path> visited;

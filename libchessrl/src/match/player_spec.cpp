@@ -1,6 +1,6 @@
 #include <chessrl/backend/devices.hpp>
 #include <chessrl/match/player_spec.hpp>
-#include <chessrl/match/uci_player.hpp>
+#include <chessrl/match/reference_engines.hpp>
 
 #include <algorithm>
 
@@ -8,7 +8,7 @@ namespace chessrl {
 namespace {
 
 constexpr std::array plain_kinds{"random", "greedy", "material", "heuristic"};
-constexpr std::array kinds_with_argument{"depth", "uci", "stockfish"};
+constexpr std::array kinds_with_argument{"depth", "level", "uci", "engine", "stockfish"};
 
 bool is_one_of(std::string_view word, const auto& words) { return std::ranges::find(words, word) != words.end(); }
 
@@ -35,31 +35,43 @@ PlayerSpec::PlayerSpec(std::string_view text, double patience_seconds) : patienc
     if (prefixed ? is_one_of(kind_, kinds_with_argument) : is_one_of(kind_, plain_kinds)) {
         refuse_ambiguous_name(text);
         name_ = kind_ == "uci" ? program_name(argument_) : std::string(plain);
-    } else if (prefixed && is_one_of(kind_, ways_to_play)) {
-        model_ = find_model(argument_);
-        name_ = fmt::format("{}:{}", kind_, short_name(*model_));
-    } else if (names_model(text)) {
-        model_ = find_model(text);
-        kind_ = model_->plays;
-        name_ = short_name(*model_);
+        if (kind_ == "level") {
+            const int elo = number_argument();
+            take_model(find_playing_model(bundled_model_name));
+            limit_strength(elo);
+        }
+    } else if (names_way_to_play(text) || names_model(text)) {
+        const PlayingModel playing = find_playing_model(text);
+        name_ = (names_way_to_play(text) ? playing.style.way + ":" : "") + short_name(playing.model);
+        take_model(playing);
     } else {
         fail(
-            "unknown player {}; give random, greedy, material, heuristic, depth:N, uci:COMMAND, stockfish:ELO, "
-            "default, latest or a model file",
+            "unknown player {}; give random, greedy, material, heuristic, depth:N, level:ELO, uci:COMMAND, "
+            "engine:NAME, "
+            "stockfish:ELO, default, latest or a model file",
             quote(text));
     }
-    if (model_) mcts_options_ = MctsOptions::of(*model_);
 }
 
-PlayerSpec::PlayerSpec(Model model, std::string name, std::string_view way)
-    : name_(std::move(name)),
-      kind_(way.empty() ? model.plays : way),
-      model_(std::move(model)),
-      mcts_options_(MctsOptions::of(*model_)) {}
+PlayerSpec::PlayerSpec(Model model, std::string name, std::string_view way) : name_(std::move(name)) {
+    PlayStyle style(model, way);
+    take_model({std::move(model), std::move(style)});
+}
+
+void PlayerSpec::take_model(PlayingModel playing) {
+    kind_ = playing.style.way;
+    model_ = std::move(playing.model);
+    style_ = std::move(playing.style);
+}
+
+void PlayerSpec::limit_strength(int elo) {
+    if (!model_) fail("{} has no levels: only a model does", quote(name_));
+    level_.emplace(elo);
+}
 
 std::optional<std::string> PlayerSpec::game() const {
     if (model_) return model_->game;
-    if (kind_ == "uci" || kind_ == "stockfish") return std::string(Chess::name);
+    if (is_outside_engine()) return std::string(Chess::name);
     return std::nullopt;
 }
 
@@ -69,12 +81,12 @@ void PlayerSpec::set_option(std::string_view text) {
         fail("an option is NAME=VALUE on one line, not {}", quote(text));
     const std::string_view name = trim(text.substr(0, equals));
     const std::string_view value = trim(text.substr(equals + 1));
-    if (has_batches()) {
-        find_setting(mcts_options_.describe(), name).assign(value);
-    } else if (!model_ && (kind_ == "uci" || kind_ == "stockfish")) {
+    if (style_ && !style_->describe().empty()) {
+        find_setting(style_->describe(), name).assign(value);
+    } else if (is_outside_engine()) {
         engine_options_.emplace_back(name, value);
     } else {
-        fail("{} has no options: only outside engines and mcts: players do", quote(name_));
+        fail("{} has no options: only outside engines and mcts: and policy: players do", quote(name_));
     }
 }
 
@@ -84,8 +96,11 @@ int PlayerSpec::number_argument() const {
     return static_cast<int>(*value);
 }
 
-Player<Chess> PlayerSpec::outside_engine() const {
-    UciPlayer engine = kind_ == "uci" ? UciPlayer{split_command(argument_)} : UciPlayer::stockfish(number_argument());
+UciPlayer PlayerSpec::outside_engine() const {
+    if (!is_outside_engine()) fail("{} is not an outside engine; write uci:COMMAND", quote(name_));
+    UciPlayer engine = kind_ == "uci"      ? UciPlayer{split_command(argument_)}
+                       : kind_ == "engine" ? find_reference_engine(argument_).player()
+                                           : UciPlayer::stockfish(number_argument());
     engine.patience_seconds = patience_seconds_;
     engine.options.insert(engine.options.end(), engine_options_.begin(), engine_options_.end());
     return engine;

@@ -1,18 +1,62 @@
+#include <fmt/chrono.h>
+
 #include <chessrl/match/referee.hpp>
 
-#include <cmath>
+#include <ctime>
 
 namespace chessrl {
+namespace {
 
-TimeControl TimeControl::parse(std::string_view text) {
-    constexpr double longest = 1e6;
-    const auto parts = split(text, '+');
-    const auto base = parse_real(parts[0]);
-    const auto increment = parts.size() > 1 ? parse_real(parts[1]) : 0.0;
-    if (parts.size() > 2 || !base || !increment || *base < 0.001 || *increment < 0 || *base + *increment > longest) {
-        fail("the time control {} is not seconds plus an increment, such as 10+0.1", quote(text));
+std::string time_control_tag(const Allowance& allowance) {
+    if (allowance.time_control) return allowance.time_control->text();
+    const auto milliseconds = static_cast<double>(allowance.limits.movetime);
+    return milliseconds > 0 ? fmt::format("{}/move", milliseconds / 1000) : "-";
+}
+
+/// In the words of the PGN standard.
+const char* termination_tag(const Verdict& verdict) {
+    const std::string_view reason = verdict.outcome.reason;
+    if (reason == "adjudication" || reason == "cutoff") return "adjudication";
+    if (reason == "time_forfeit") return "time forfeit";
+    if (reason != "forfeit") return "normal";
+    return verdict.complaint.starts_with("played ") ? "rules infraction" : "abandoned";
+}
+
+}  // namespace
+
+std::string MoveNote::comment() const {
+    if (!score) return fmt::format("{:.3f}s", seconds);
+    const std::string value = is_mate(*score)
+                                  ? fmt::format("{}M{}", *score > 0 ? '+' : '-', win_score - std::abs(*score))
+                                  : fmt::format("{:+.2f}", *score / 100.0);
+    return fmt::format("{}/{} {:.3f}s", value, depth, seconds);
+}
+
+void add_game_tags(RecordHeader& header, const GameTerms& terms, const Verdict& verdict) {
+    const std::time_t now = std::time(nullptr);
+    std::tm today{};
+    ::localtime_r(&now, &today);
+    header.date = fmt::format("{:%Y.%m.%d}", today);
+
+    const std::array controls{time_control_tag(terms.allowances[white]), time_control_tag(terms.allowances[black])};
+    header.more.emplace_back("TimeControl", controls[white] == controls[black] ? controls[white] : "?");
+    if (controls[white] != controls[black]) {
+        header.more.emplace_back("WhiteTimeControl", controls[white]);
+        header.more.emplace_back("BlackTimeControl", controls[black]);
     }
-    return {std::llround(*base * 1000), std::llround(*increment * 1000)};
+    header.more.emplace_back("Termination", termination_tag(verdict));
+}
+
+Result detail::ScoreWatch::add(Color mover, std::optional<int> score, bool is_quiet, int move_number) {
+    for (const Color color : {white, black}) {
+        const bool is_ahead = score && (color == mover ? *score : -*score) >= rules_.win_score;
+        ahead_[color] = is_ahead ? ahead_[color] + 1 : 0;
+        if (rules_.win_moves > 0 && ahead_[color] >= 2 * rules_.win_moves) return win_for(color);
+    }
+    level_ = score && std::abs(*score) <= rules_.draw_score && is_quiet ? level_ + 1 : 0;
+    const bool is_drawn =
+        rules_.draw_moves > 0 && level_ >= 2 * rules_.draw_moves && move_number >= rules_.draw_from_move;
+    return is_drawn ? Result::draw : Result::unfinished;
 }
 
 }  // namespace chessrl

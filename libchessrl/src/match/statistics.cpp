@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 namespace chessrl {
@@ -54,12 +55,18 @@ void MatchResult::add_pair(int first, int second) {
 double MatchResult::score() const { return games() == 0 ? 0.5 : (wins + 0.5 * draws) / games(); }
 
 double MatchResult::pair_variance() const {
+    constexpr int enough_variety = 10;
+    const int extra = games() / 2 - std::ranges::max(pairs) < enough_variety ? 1 : 0;
     KahanSum squares;
     for (int halves = 0; halves <= 4; ++halves) {
         const double deviation = halves / 4.0 - score();
-        squares.add((pairs[halves] + (halves % 4 == 0 ? 1 : 0)) * deviation * deviation);
+        squares.add((pairs[halves] + (halves % 4 == 0 ? extra : 0)) * deviation * deviation);
     }
-    return squares.value() / (games() / 2.0 + 1);
+    return squares.value() / (games() / 2.0 + extra);
+}
+
+double MatchResult::normalised_elo() const {
+    return (score() - 0.5) / std::sqrt(2 * pair_variance()) * 800 / std::numbers::ln10;
 }
 
 double MatchResult::score_margin() const {

@@ -28,9 +28,13 @@ std::string go_command(const Request<Chess>& request) {
     if (limits.movetime > 0) command += fmt::format(" movetime {}", limits.movetime);
     if (const auto& clock = limits.clock) {
         const bool white_moves = request.game.side_to_move() == white;
-        command += fmt::format(" wtime {0} btime {1} winc {2} binc {2}",
-                               white_moves ? clock->remaining : clock->opponent_remaining,
-                               white_moves ? clock->opponent_remaining : clock->remaining, clock->increment);
+        std::array times{clock->remaining, clock->opponent_remaining};
+        std::array increments{clock->increment, clock->opponent_increment};
+        if (!white_moves) {
+            std::ranges::reverse(times);
+            std::ranges::reverse(increments);
+        }
+        command += fmt::format(" wtime {} btime {} winc {} binc {}", times[0], times[1], increments[0], increments[1]);
         if (clock->moves_to_go > 0) command += fmt::format(" movestogo {}", clock->moves_to_go);
     }
     if (!request.only.empty()) command += " searchmoves";
@@ -46,6 +50,7 @@ void read_info(const Words& words, Decision<Chess>& decision) {
         const auto within = [&](int limit) {
             return static_cast<int>(std::clamp<std::int64_t>(*number, -limit, limit));
         };
+        if (words[i] == "multipv" && *number > 1) return;  // the score is of another move than the best
         if (words[i] == "depth") decision.depth = within(1000);
         if (words[i] == "nodes") decision.nodes = std::max<std::int64_t>(*number, 0);
         if (words[i] == "cp") decision.score = within(max_evaluation);
@@ -69,6 +74,8 @@ public:
             throw;
         }
     }
+
+    [[nodiscard]] const UciIdentity& identity() const { return identity_; }
 
     Decision<Chess> choose(const Request<Chess>& request) override {
         const chess::Position& position = request.game.position();
@@ -171,9 +178,10 @@ private:
         chess960_ = false;
         allow(0);
         send("uci");
-        offers_.clear();
-        for (Words words; (words = receive())[0] != "uciok";) {
-            if (words[0] == "option" && offers_.size() < 1000) offers_.push_back(line_);
+        identity_ = {.name = std::filesystem::path(player_.command[0]).filename().string()};
+        while (receive()[0] != "uciok") identity_.read(line_);
+        for (const auto& [name, value] : player_.options_if_offered) {
+            if (identity_.find(name) != nullptr) send(fmt::format("setoption name {} value {}", name, value));
         }
         for (const auto& [name, value] : player_.options) {
             check_option(name, value);
@@ -183,17 +191,12 @@ private:
 
     /// Engines ignore an unknown option or a number out of range, and would then play at another strength.
     void check_option(const std::string& name, const std::string& value) const {
-        const std::string wanted = lower_case(fmt::format("name {} type", name));
-        const auto offer = std::ranges::find_if(
-            offers_, [&](const auto& line) { return lower_case(line).find(wanted) != std::string::npos; });
-        if (offer == offers_.end()) fail("the engine {} has no option {}", this->name(), quote(name));
-        const Words words = split_words(*offer);
-        const std::size_t n = words.size();
-        if (n < 4 || words[n - 4] != "min" || words[n - 2] != "max") return;
-        if (parse_integer(value) < parse_integer(words[n - 3]) || parse_integer(value) > parse_integer(words[n - 1])) {
-            fail("the engine {} takes a {} from {} to {}, not {}", this->name(), name, words[n - 3], words[n - 1],
+        const UciIdentity::Option* option = identity_.find(name);
+        if (option == nullptr) fail("the engine {} has no option {}", this->name(), quote(name));
+        if (!option->low || !option->high) return;
+        if (const auto number = parse_real(value); !number || number < option->low || number > option->high)
+            fail("the engine {} takes a {} from {} to {}, not {}", this->name(), name, *option->low, *option->high,
                  value);
-        }
     }
 
     void set_chess960(bool on) {
@@ -254,8 +257,7 @@ private:
     std::optional<Process> process_;
     Process::Deadline deadline_;
     std::string line_;
-    /// Its `option` lines.
-    std::vector<std::string> offers_;
+    UciIdentity identity_;
     bool chess960_ = false;
     bool node_limit_probed_ = false;
     /// Since it was last on time in all: how far it is over its move times, and in how many moves it was late.
@@ -263,18 +265,28 @@ private:
     int late_moves_ = 0;
 };
 
+UciPlayer with_full_path(UciPlayer player) {
+    if (player.command.empty()) fail("uci: needs a command");
+    const auto program = find_program(player.command[0]);
+    if (!program) fail("cannot find the program {}; install it, or give its path", quote(player.command[0]));
+    player.command[0] = *program;
+    return player;
+}
+
 }  // namespace
 
 UciPlayer UciPlayer::stockfish(int elo) {
     return {{"stockfish"}, {{"Threads", "1"}, {"UCI_LimitStrength", "true"}, {"UCI_Elo", std::to_string(elo)}}};
 }
 
+UciIdentity UciPlayer::identify() const {
+    UciAgent agent(with_full_path(*this), nullptr);
+    agent.new_game(0);
+    return agent.identity();
+}
+
 UciPlayer::operator Player<Chess>() const {
-    if (command.empty()) fail("uci: needs a command");
-    const auto program = find_program(command[0]);
-    if (!program) fail("cannot find the program {}; install it, or give its path", quote(command[0]));
-    UciPlayer found = *this;
-    found.command[0] = *program;
+    const UciPlayer found = with_full_path(*this);
     return {std::filesystem::path(command[0]).filename().string(),
             [found](const AgentOptions& options) { return std::make_unique<UciAgent>(found, options.stop); }};
 }

@@ -1,6 +1,6 @@
 #include <chessrl/search/hash_table.hpp>
 
-#include <cstdlib>
+#include <new>
 
 #include "core/huge_pages.hpp"
 
@@ -8,12 +8,21 @@ namespace chessrl {
 
 HashTable::HashTable(std::size_t bytes) : mask_(std::bit_floor(std::max<std::size_t>(bytes / sizeof(Entry), 8)) - 1) {
     const std::size_t size = (mask_ + 1) * sizeof(Entry);
-    entries_.reset(
-        static_cast<std::uint64_t*>(std::aligned_alloc(size >= huge_page_bytes ? huge_page_bytes : 64, size)),
-        std::free);
-    if (!entries_) throw std::bad_alloc();
+    const std::align_val_t alignment{size >= huge_page_bytes ? huge_page_bytes : 64};
+    entries_.reset(static_cast<std::uint64_t*>(::operator new(size, alignment)),
+                   [alignment](std::uint64_t* entries) { ::operator delete(entries, alignment); });
     prefer_huge_pages(entries_.get(), size);
     clear();
+}
+
+int HashTable::fill() const {
+    const std::size_t sample = std::min<std::size_t>(mask_ + 1, 1000);
+    std::size_t used = 0;
+    for (std::size_t index = 0; index < sample; ++index) {
+        const std::uint8_t age_and_bound = entry_at(index).age_and_bound;
+        used += (age_and_bound & 3) != none && (age_and_bound & ~3) == age_ ? 1 : 0;
+    }
+    return static_cast<int>(1000 * used / sample);
 }
 
 void HashTable::clear() {

@@ -2,6 +2,7 @@
 #include <chessrl/models/network.hpp>
 #include <chessrl/search/agent.hpp>
 #include <chessrl/search/mcts_tree.hpp>
+#include <chessrl/search/temperature.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -15,20 +16,6 @@ namespace {
 void normalise_weights(std::span<float> weights) {
     const float total = std::accumulate(weights.begin(), weights.end(), 0.0F);
     for (float& weight : weights) weight = total > 0 ? weight / total : 1 / static_cast<float>(weights.size());
-}
-
-std::size_t draw_at_temperature(std::span<const float> policy, double temperature, Random& random) {
-    const float largest = std::ranges::max(policy);
-    std::vector<float> weights;
-    for (const float chance : policy)
-        weights.push_back(chance > 1e-20F ? math::pow(chance / largest, static_cast<float>(1 / temperature)) : 0);
-    normalise_weights(weights);
-    float rest = random.uniform();
-    for (std::size_t move = 0; move < weights.size(); ++move) {
-        if (rest < weights[move]) return move;
-        rest -= weights[move];
-    }
-    return std::ranges::max_element(weights) - weights.begin();  // rounding has left a little over
 }
 
 }  // namespace

@@ -4,7 +4,7 @@ namespace chessrl {
 
 #define CHESSRL_DEFINE(G)                                      \
     template AgentFactory<G> plain_searchers<G>(const Model&); \
-    template AgentFactory<G> model_agents<G>(const Model&, std::string_view);
+    template AgentFactory<G> model_agents<G>(const Model&, const PlayStyle&);
 CHESSRL_FOR_EACH_GAME(CHESSRL_DEFINE)
 #undef CHESSRL_DEFINE
 

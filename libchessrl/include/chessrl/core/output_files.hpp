@@ -92,6 +92,10 @@ void refuse_input_as_output(const std::filesystem::path& output, std::span<const
 std::filesystem::path unused_path(const std::filesystem::path& folder, std::string_view stem,
                                   std::string_view extension = "");
 
+/// Creates a folder with its parents, unless it is there. An empty path picks `runs/STEM-N` with an unused N. Throws
+/// if the folder cannot be written to.
+std::filesystem::path writable_folder(std::filesystem::path path, std::string_view stem);
+
 /// A file that grows by whole pieces. Several programs may append to one at once.
 class AppendFile {
 public:

@@ -15,5 +15,7 @@ inline constexpr const char* pgn_games = "games.pgn";
 inline constexpr const char* pdn_games = "games.pdn";
 /// Written by whoever rates a run while it trains, as the dashboard does.
 inline constexpr const char* strength = "strength.csv";
+/// What `tune` keeps in place of a checkpoint and a model.
+inline constexpr const char* tuning_state = "tune.safetensors";
 
 }  // namespace chessrl::run_files

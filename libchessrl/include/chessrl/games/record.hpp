@@ -22,6 +22,8 @@ struct RecordHeader {
     /// The result, whose reason becomes a closing comment.
     Outcome outcome{};
     Tags more{};
+    /// Unknown by default, so that a record repeats byte for byte.
+    std::string date = "????.??.??";
 };
 
 namespace detail {
@@ -31,8 +33,9 @@ std::string format_record(const RecordHeader& header, std::string_view more_tags
                           std::string_view terminator);
 }  // namespace detail
 
-/// One game as PGN or PDN, ending in a blank line. It holds no date, so that it repeats byte for byte.
-/// `comments` are about the game's first positions: one before the first move, and then one after each move.
+/// One game as PGN or PDN, ending in a blank line.
+/// `comments` are about the game's first positions: one before the first move, and then one after each move. Empty ones
+/// are left out.
 template <Game G>
 std::string format_record(const GameState<G>& game, const RecordHeader& header,
                           std::span<const std::string> comments = {}) {
@@ -44,12 +47,12 @@ std::string format_record(const GameState<G>& game, const RecordHeader& header,
 
     std::vector<std::string> tokens;
     int number = G::move_number(position);
-    if (!comments.empty()) tokens.push_back("{" + comments[0] + "}");
+    if (!comments.empty() && !comments[0].empty()) tokens.push_back("{" + comments[0] + "}");
     for (std::size_t plies = 0; const auto move : game.moves()) {
         const bool white_moves = G::side_to_move(position) == white;
         std::string token = white_moves || plies == 0 ? std::to_string(number) + (white_moves ? ". " : "... ") : "";
         tokens.push_back(token + G::record_move(position, move));
-        if (++plies < comments.size()) tokens.push_back("{" + comments[plies] + "}");
+        if (++plies < comments.size() && !comments[plies].empty()) tokens.push_back("{" + comments[plies] + "}");
         number += white_moves ? 0 : 1;
         position = G::play(position, move);
     }

@@ -71,7 +71,7 @@ Comparison compare(const Player<G>& a, const Player<G>& b, const std::vector<Pla
                                .seed = options.seed,
                                .threads = options.threads,
                                .on_warning = options.on_warning};
-    const Limits limits = detail::match_limits(match_options);
+    const Limits limits = detail::match_terms(match_options).allowances[0].limits;
 
     for (int opponent = 0; opponent < std::ssize(opponents); ++opponent) {
         for (const int subject : {0, 1}) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chessrl/match/players.hpp>
+#include <chessrl/search/tablebase.hpp>
 
 #include <condition_variable>
 #include <deque>
@@ -25,6 +26,7 @@ public:
         bool ponder = false;
         /// As in `Request`.
         int lines = 1;
+        const Tablebase<G>* tablebase = nullptr;
     };
 
     /// Called on the engine's thread. A line ends where the game does.
@@ -56,13 +58,13 @@ public:
         change([&] { jobs_.push_back(std::move(job)); });
     }
     /// Later orders go to this player.
-    void set_player(const Player<G>& player, const AgentOptions& options) {
+    void set_player(const Player<G>& player, const AgentOptions& options, std::uint64_t seed = 0) {
         run([this, agent = std::shared_ptr(player.make_agent(options))](const SearchSignals&) { agent_ = agent; });
-        new_game();
+        new_game(seed);
     }
     /// The player forgets its earlier games now, and not on the clock of the next order.
-    void new_game() {
-        run([this](const SearchSignals&) { agent_->new_game(0); });
+    void new_game(std::uint64_t seed = 0) {
+        run([this, seed](const SearchSignals&) { agent_->new_game(seed); });
     }
     /// Calls back once the tasks so far are done. A search could take for ever, so during one it calls back at once.
     void when_ready(const std::function<void()>& callback) {
@@ -163,10 +165,10 @@ private:
         const auto report = [&](const Decision<G>& so_far) {
             callbacks_.on_progress(order, within_game(so_far, order.game));
         };
-        const Request<G> request{order.game, order.limits, order.only, report, order.lines};
+        const Request<G> request{order.game, order.limits, order.only, report, order.lines, order.tablebase};
         try {
             if (request.candidates().empty()) return std::nullopt;
-            const Decision<G> decision = agent_->choose(request);
+            const Decision<G> decision = choose_with_tablebase(*agent_, request);
             if (job.waits()) report(decision);
             return within_game(decision, order.game);
         } catch (const std::exception& error) {

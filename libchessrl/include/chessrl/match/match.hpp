@@ -49,6 +49,15 @@ struct MatchOptions {
     Cluster* cluster = nullptr;
     /// Within a second of this flag being set, `match` throws `Interrupted`. `on_game` has then had the result so far.
     const std::atomic<bool>* stop = nullptr;
+
+    /// For the first player and the second: what takes the place of `limits` and `time_control`, if anything.
+    std::array<std::optional<Allowance>, 2> own_allowances{};
+    Adjudication adjudication{};
+    /// The milliseconds by which a move may overrun its clock.
+    int time_margin = 0;
+    /// Records get each move's score, depth and time, and the tags of `add_game_tags`. Their bytes then no longer
+    /// repeat.
+    bool annotate = false;
 };
 
 template <Game G>
@@ -70,8 +79,11 @@ using GamePair = std::array<MatchGame, 2>;
 MatchResult run_pairs(const MatchOptions& options, std::size_t book_size, Executor& executor,
                       const std::function<GamePair(int pair, int worker)>& play);
 
-/// The limits for a move, after a check of the options.
-Limits match_limits(const MatchOptions& options);
+/// The terms of the games in which the first player is White, after a check of the options.
+GameTerms match_terms(const MatchOptions& options);
+
+/// The comments of a record: "book" for the opening's moves, and then the notes.
+std::vector<std::string> move_comments(int opening_plies, std::span<const MoveNote> notes);
 
 }  // namespace detail
 
@@ -83,7 +95,8 @@ MatchResult match(const Player<G>& first, const Player<G>& second, const MatchOp
                   const GameAnalysis<G>& analyse = {}) {
     enum Stream : std::uint8_t { book_order, opening, agent_seeds };
     check_shuffled_starts<G>(options.chess960);
-    const Limits limits = detail::match_limits(options);
+    std::array terms{detail::match_terms(options), detail::match_terms(options)};
+    std::ranges::reverse(terms[1].allowances);
     std::vector<typename G::Position> book;
     if (!options.openings.empty()) book = read_openings<G>(options.openings, options.chess960);
     std::unordered_set<std::uint64_t> in_book;
@@ -124,14 +137,19 @@ MatchResult match(const Player<G>& first, const Player<G>& second, const MatchOp
             GameState<G> game = start;
             MatchGame& played = games[leg];
             played.index = 2 * pair + leg;
-            played.verdict = referee<G>(game, {own[leg].get(), own[1 - leg].get()}, limits, options.time_control,
-                                        Random(options.seed, {agent_seeds, 2 * key + leg}));
+            std::vector<MoveNote> notes;
+            played.verdict =
+                referee<G>(game, {own[leg].get(), own[1 - leg].get()}, terms[leg],
+                           Random(options.seed, {agent_seeds, 2 * key + leg}), options.annotate ? &notes : nullptr);
             played.fingerprint = G::hash(game.position());
             for (const std::uint64_t hash : game.earlier()) played.fingerprint = mix64(played.fingerprint) + hash;
             RecordHeader header{"chessrl match", std::to_string(played.index + 1), players[leg]->name,
                                 players[1 - leg]->name, played.verdict.outcome};
             if (analyse) analyse({played.index, game, start.plies()}, header);
-            if (options.on_game || options.cluster != nullptr) played.record = format_record(game, header);
+            if (options.annotate) add_game_tags(header, terms[leg], played.verdict);
+            if (options.on_game || options.cluster != nullptr)
+                played.record =
+                    format_record(game, header, detail::move_comments(options.annotate ? start.plies() : 0, notes));
             if (!played.verdict.complaint.empty()) {
                 const bool loses = header.outcome.result != Result::draw;
                 played.warning =

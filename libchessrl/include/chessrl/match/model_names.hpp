@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chessrl/models/model.hpp>
+#include <chessrl/search/model_agents.hpp>
 
 #include <optional>
 
@@ -23,6 +24,18 @@ Model load_model(const std::filesystem::path& path);
 
 /// Loads `default`, `latest`, a model file or a run folder.
 Model find_model(std::string_view name);
+
+/// A model, and how it is to play.
+struct PlayingModel {
+    Model model;
+    PlayStyle style;
+};
+
+/// The same, where the name may follow one of the `ways_to_play` and a colon.
+PlayingModel find_playing_model(std::string_view text);
+
+/// Whether the text starts with such a prefix.
+bool names_way_to_play(std::string_view text);
 
 /// The folder anywhere under `runs` in which a file of this name was written last.
 std::optional<std::filesystem::path> newest_run(const std::filesystem::path& file,

@@ -2,6 +2,8 @@
 
 #include <chessrl/match/model_names.hpp>
 #include <chessrl/match/players.hpp>
+#include <chessrl/match/uci_player.hpp>
+#include <chessrl/search/levels.hpp>
 #include <chessrl/search/model_agents.hpp>
 
 #include <any>
@@ -11,8 +13,9 @@ namespace chessrl {
 /// A player as the command line names it, with its model loaded, before the game is known.
 class PlayerSpec {
 public:
-    /// Reads `random`, `greedy`, `material`, `heuristic`, `depth:N`, `uci:COMMAND`, `stockfish:ELO`, or a model with or
-    /// without a prefix such as `alphabeta:`. `patience_seconds` is for outside engines; see `UciPlayer`.
+    /// Reads `random`, `greedy`, `material`, `heuristic`, `depth:N`, `level:ELO`, `uci:COMMAND`, `engine:NAME`,
+    /// `stockfish:ELO`, or a model with or without a prefix such as `alphabeta:`. `patience_seconds` is for outside
+    /// engines; see `UciPlayer`.
     explicit PlayerSpec(std::string_view text, double patience_seconds = 10);
     /// A model that plays in one of the `ways_to_play`, or else the way it was trained to.
     PlayerSpec(Model model, std::string name, std::string_view way = "");
@@ -32,14 +35,28 @@ public:
     /// With a model, one of the `ways_to_play`.
     [[nodiscard]] const std::string& way() const { return kind_; }
 
-    /// Takes NAME=VALUE: an option of an outside engine, or one of the `MctsOptions` of an `mcts:` player. Throws for
-    /// any other player.
+    /// Takes NAME=VALUE: an option of an outside engine, or one that the model's `PlayStyle` describes. Throws for any
+    /// other player.
     void set_option(std::string_view text);
+    /// For games against a person: a policy gets the `sociable_temperature`.
+    void vary_games() {
+        if (style_) style_->policy.temperature = PlayStyle::sociable_temperature;
+    }
+    /// Holds a model to a `Level`. Throws for any other player.
+    void limit_strength(int elo);
 
     /// Whether it is `mcts:`, the one way to play that has batches for a device.
     [[nodiscard]] bool has_batches() const { return model_ && kind_ == "mcts"; }
     /// Has its batches evaluated there, if it has any.
-    void use(Backend& backend) { backend_ = &backend; }
+    void use(Backend& backend) {
+        if (style_) style_->backend = &backend;
+    }
+
+    [[nodiscard]] bool is_outside_engine() const {
+        return !model_ && (kind_ == "uci" || kind_ == "engine" || kind_ == "stockfish");
+    }
+    /// Throws unless it is one.
+    [[nodiscard]] UciPlayer outside_engine() const;
 
     template <Game G>
     [[nodiscard]] Player<G> player() const;
@@ -47,7 +64,7 @@ public:
 private:
     template <Game G>
     [[nodiscard]] Player<G> unnamed_player() const;
-    [[nodiscard]] Player<Chess> outside_engine() const;
+    void take_model(PlayingModel playing);
     [[nodiscard]] int number_argument() const;
 
     std::string name_;
@@ -57,8 +74,9 @@ private:
     OwnAgents own_agents_;
     double patience_seconds_ = 0;
     SettingValues engine_options_;
-    MctsOptions mcts_options_;
-    Backend* backend_ = &cpu_backend();
+    /// Only with a model.
+    std::optional<PlayStyle> style_;
+    std::optional<Level> level_;
 };
 
 /// Gives the device of this name to the players. Throws if it is a GPU and none of them can use it.
@@ -71,14 +89,16 @@ template <Game G>
 Player<G> PlayerSpec::unnamed_player() const {
     if (const auto bound = game(); bound && *bound != G::name) fail("it plays {}, not {}", one_line(*bound), G::name);
     if (own_agents_) return {kind_, std::any_cast<AgentFactory<G>>(own_agents_(G::name))};
-    if (has_batches()) return {kind_, mcts_agents<G>(policy_predictors<G>(*model_, *backend_), mcts_options_)};
-    if (model_) return {kind_, model_agents<G>(*model_, kind_)};
+    if (model_ && style_) {
+        const AgentFactory<G> agents = model_agents<G>(*model_, *style_);
+        return {kind_, level_ ? at_level(agents, *level_) : agents};
+    }
     if (kind_ == "random") return RandomPlayer{};
     if (kind_ == "greedy") return GreedyPlayer{};
     if (kind_ == "heuristic") return HeuristicPlayer{};
     if (kind_ == "depth") return DepthPlayer{number_argument()};
     if constexpr (std::is_same_v<G, Chess>) {
-        if (kind_ != "material") return outside_engine();
+        if (is_outside_engine()) return outside_engine();
     }
     return MaterialPlayer{};
 }

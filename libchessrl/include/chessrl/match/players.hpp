@@ -98,14 +98,16 @@ struct SelectivePlayer {
     }
 };
 
-/// The likeliest move of a model's policy.
+/// A model's policy, by default its likeliest move.
 struct PolicyPlayer {
-    explicit PolicyPlayer(Model model) : model(std::move(model)) {}
+    explicit PolicyPlayer(Model model, PolicyOptions options = {}) : model(std::move(model)), options(options) {}
+
     Model model;
+    PolicyOptions options;
 
     template <Game G>
     operator Player<G>() const {
-        return {"policy", policy_agents<G>(model)};
+        return {"policy", policy_agents<G>(model, options)};
     }
 };
 

@@ -1,62 +1,114 @@
 #pragma once
 
+#include <chessrl/games/record.hpp>
 #include <chessrl/match/players.hpp>
+#include <chessrl/match/time_control.hpp>
 
 namespace chessrl {
 
-/// Milliseconds for each side.
-struct TimeControl {
-    std::int64_t base = 0;
-    std::int64_t increment = 0;
+/// Ends games early by the players' own scores. A rule is off while its `moves` is zero.
+struct Adjudication {
+    /// A side wins once both players have scored it at least `win_score` ahead for `win_moves` moves each.
+    int win_score = 0;
+    int win_moves = 0;
+    /// From move `draw_from_move` on, a game is drawn once both have scored it within `draw_score` for `draw_moves`
+    /// moves each, with no capture or promotion.
+    int draw_score = 0;
+    int draw_moves = 0;
+    int draw_from_move = 0;
+};
 
-    /// Reads seconds, as in "10+0.1" or "60".
-    static TimeControl parse(std::string_view text);
+/// The terms of one game.
+struct GameTerms {
+    /// White's and Black's.
+    std::array<Allowance, 2> allowances{};
+    Adjudication adjudication{};
+    /// The milliseconds by which a move may overrun its clock.
+    int time_margin = 0;
+};
+
+/// What a player said of a move, and how long it took.
+struct MoveNote {
+    /// For the mover.
+    std::optional<int> score;
+    int depth;
+    double seconds;
+
+    /// As cutechess and fastchess write it in PGN: "+0.31/12 0.105s", or "+M5/12 0.105s" for a mate in five plies.
+    [[nodiscard]] std::string comment() const;
 };
 
 struct Verdict {
-    /// Beyond the game's own reasons: "forfeit", "time_forfeit", and "cutoff" for a draw at the game's ply limit.
+    /// Beyond the game's own reasons: "forfeit", "time_forfeit", "adjudication", and "cutoff" for a draw at the game's
+    /// ply limit.
     Outcome outcome;
     /// If a player ended the game by a fault or ran out of time: what it did, and its colour.
     std::string complaint{};
     Color culprit = white;
 };
 
-/// Plays `game` to its end between White's and Black's agents. With a time control, the referee keeps the clocks.
-/// Throws `Interrupted` if the limits are `stopped`.
+/// Adds the tags `Date`, `TimeControl` and `Termination` of a game that has just ended.
+void add_game_tags(RecordHeader& header, const GameTerms& terms, const Verdict& verdict);
+
+namespace detail {
+
+/// Follows a game's scores under an `Adjudication`.
+class ScoreWatch {
+public:
+    explicit ScoreWatch(const Adjudication& rules) : rules_(rules) {}
+
+    /// Takes each move in turn, and gives the result once it is settled.
+    Result add(Color mover, std::optional<int> score, bool is_quiet, int move_number);
+
+private:
+    Adjudication rules_;
+    /// Plies in a row.
+    std::array<int, 2> ahead_{};
+    int level_ = 0;
+};
+
+}  // namespace detail
+
+/// Plays `game` to its end between White's and Black's agents, and adds to the `notes` for each move. Throws
+/// `Interrupted` if the limits are `stopped`.
 template <Game G>
-Verdict referee(GameState<G>& game, std::array<Agent<G>*, 2> agents, Limits limits,
-                std::optional<TimeControl> time_control, Random random) {
-    const auto base = static_cast<double>(time_control ? time_control->base : 0);
-    std::array<double, 2> clocks{base, base};
+Verdict referee(GameState<G>& game, std::array<Agent<G>*, 2> agents, const GameTerms& terms, Random random,
+                std::vector<MoveNote>* notes = nullptr) {
+    std::array<std::optional<PlayerClock>, 2> clocks;
+    detail::ScoreWatch scores(terms.adjudication);
     Color mover = white;
     try {
         for (const Color color : {white, black}) {
             mover = color;  // so that a failure to start is charged to this player
             agents[color]->new_game(random.next());
+            if (const auto& control = terms.allowances[color].time_control) clocks[color].emplace(*control);
         }
         const int first_ply = game.plies();
-        while (true) {
+        for (Result settled = Result::unfinished;;) {
             if (const Outcome outcome = game.outcome(); outcome.over()) return {outcome};
+            if (settled != Result::unfinished) return {{settled, "adjudication"}};
             if (game.plies() - first_ply >= G::ply_limit) return {{Result::draw, "cutoff"}};
+
             mover = game.side_to_move();
-            if (time_control) {
-                limits.clock = GameClock{.remaining = static_cast<std::int64_t>(clocks[mover]),
-                                         .increment = time_control->increment,
-                                         .opponent_remaining = static_cast<std::int64_t>(clocks[!mover])};
-            }
+            Limits limits = terms.allowances[mover].limits;
+            std::optional<PlayerClock>& clock = clocks[mover];
+            if (clock) limits.clock = clock->reading(clocks[!mover].value_or(*clock));
             const Stopwatch watch;
-            const auto move = agents[mover]->choose({game, limits}).best();
+            const Decision<G> decision = agents[mover]->choose({game, limits});
+            const MoveNote note{decision.has_score() ? std::optional(decision.score) : std::nullopt, decision.depth,
+                                watch.seconds()};
             if (limits.stopped()) throw Interrupted{};
-            if (time_control) {
-                clocks[mover] -= watch.seconds() * 1000;
-                if (clocks[mover] < 0) {
-                    const Result result = G::can_win(game.position(), !mover) ? win_for(!mover) : Result::draw;
-                    return {{result, "time_forfeit"}, "ran out of time", mover};
-                }
-                clocks[mover] += static_cast<double>(time_control->increment);
+            if (clock && !clock->spend(1000 * note.seconds, terms.time_margin)) {
+                const Result result = G::can_win(game.position(), !mover) ? win_for(!mover) : Result::draw;
+                return {{result, "time_forfeit"}, "ran out of time", mover};
             }
-            if (std::ranges::count(game.legal_moves(), move) == 0) throw Forfeit("played an illegal move");
-            game.play(move);
+            if (std::ranges::count(game.legal_moves(), decision.best()) == 0) throw Forfeit("played an illegal move");
+
+            const bool is_quiet = !G::is_noisy(game.position(), decision.best());
+            const int move_number = std::max(G::move_number(game.position()), game.plies() / 2 + 1);
+            settled = scores.add(mover, note.score, is_quiet, move_number);
+            game.play(decision.best());
+            if (notes != nullptr) notes->push_back(note);
             agents[mover]->after_move();
         }
     } catch (const Forfeit& forfeit) {

@@ -43,8 +43,8 @@ struct MatchResult {
 
     [[nodiscard]] int games() const { return wins + draws + losses; }
     [[nodiscard]] double score() const;
-    /// Of a pair's score. It counts one more lost and one more won pair, which keeps a short or one-sided match from
-    /// claiming certainty.
+    /// Of a pair's score. Until ten pairs differ from the commonest result, it counts one more lost and one more won
+    /// pair, which keeps a short or one-sided match from claiming certainty.
     [[nodiscard]] double pair_variance() const;
     /// Half the width of the score's 95% interval. The two games of a pair share an opening, so pairs are the samples.
     [[nodiscard]] double score_margin() const;
@@ -52,6 +52,8 @@ struct MatchResult {
     [[nodiscard]] double elo_low() const { return elo_from_score(score() - score_margin()); }
     [[nodiscard]] double elo_high() const { return elo_from_score(score() + score_margin()); }
 
+    /// The score's lead over the spread of the results, on Van den Bergh's scale.
+    [[nodiscard]] double normalised_elo() const;
     /// Whether the games bound the Elo on both sides. If not, an end of the interval is `max_elo`, and is no
     /// measurement.
     [[nodiscard]] bool elo_is_bounded() const { return elo_low() > -max_elo && elo_high() < max_elo; }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chessrl/match/players.hpp>
+#include <chessrl/match/uci_identity.hpp>
 
 namespace chessrl {
 
@@ -13,9 +14,14 @@ struct UciPlayer {
     std::vector<std::pair<std::string, std::string>> options{};
     /// How long it may stay silent beyond its time for a move, or in all when it has no time limit.
     double patience_seconds = 10;
+    /// These are set first, and only where the engine has them.
+    std::vector<std::pair<std::string, std::string>> options_if_offered{};
 
     /// Stockfish, on one thread, limited to a strength.
     static UciPlayer stockfish(int elo);
+
+    /// Starts it once, to learn its name and its options. Throws as a game with it would.
+    [[nodiscard]] UciIdentity identify() const;
 
     /// Throws if the program is not there.
     operator Player<Chess>() const;

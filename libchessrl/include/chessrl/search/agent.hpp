@@ -13,7 +13,12 @@ namespace chessrl {
 /// The score of a game that is won now. One that is won in n plies scores n less.
 inline constexpr int win_score = 32000;
 
+/// The score of a position that a `Tablebase` knows to be won. One that is n plies away scores n less.
+inline constexpr int tablebase_score = max_evaluation + 2 * max_ply;
+
 constexpr bool is_decisive(int score) { return score > max_evaluation || score < -max_evaluation; }
+/// Whether it also says when the game ends, which a tablebase's score does not.
+constexpr bool is_mate(int score) { return score > tablebase_score + max_ply || score < -tablebase_score - max_ply; }
 
 /// The moves (not plies) to the end of a decided game: negative when the mover loses.
 constexpr int moves_to_mate(int score) { return score > 0 ? (win_score - score + 1) / 2 : -(win_score + score) / 2; }
@@ -35,6 +40,11 @@ struct Decision {
     std::vector<Decision> others{};
     /// Whether the search was cut off when it knew only that the move is worth at least `score`.
     bool is_lower_bound = false;
+    /// The plies of the longest line that an alpha-beta search followed.
+    int selective_depth = 0;
+    /// The thousandths of the hash table that this search has filled. It is counted only if progress is reported.
+    int hash_fill = 0;
+    std::uint64_t tablebase_hits = 0;
 
     static Decision of(typename G::Move move, int score = 0) {
         Decision decision;
@@ -44,7 +54,12 @@ struct Decision {
     }
 
     [[nodiscard]] typename G::Move best() const { return line[0]; }
+    /// False for a player that gives none, and for an engine that answers a forced move at once.
+    [[nodiscard]] bool has_score() const { return depth > 0 || score != 0; }
 };
+
+template <Game G>
+class Tablebase;
 
 /// A position to choose a move in. It must have a legal move, but may be one where a draw could be claimed.
 template <Game G>
@@ -57,6 +72,8 @@ struct Request {
     std::function<void(const Decision<G>&)> on_progress{};
     /// How many of the best moves an alpha-beta search follows.
     int lines = 1;
+    /// Solved endings for an alpha-beta search to look up, or null.
+    const Tablebase<G>* tablebase = nullptr;
 
     /// The legal moves, or those among them that `only` lists.
     [[nodiscard]] typename G::MoveList candidates() const {

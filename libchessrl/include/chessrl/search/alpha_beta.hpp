@@ -63,7 +63,7 @@ private:
             const auto count = [&](const Decision<G>& so_far) {
                 helpers_nodes += so_far.nodes - std::exchange(counted, so_far.nodes);
             };
-            count(search(tree, {request.game, {.signals = &over}, request.only, count}));
+            count(search(tree, {request.game, {.signals = &over}, request.only, count, 1, request.tablebase}));
         };
         Decision<G> decision;
         threads_->for_each(trees_.size(), [&](std::size_t index, int /*worker*/) {
@@ -101,7 +101,8 @@ private:
     /// Searches in a narrow window around the last score, and widens it until the score falls inside.
     template <class Target>
     static void aspiration_search(Tree& tree, const typename G::Position& root, int depth, Decision<G>& decision) {
-        int margin = depth >= 5 && !is_decisive(decision.score) ? 24 : 2 * Tree::infinity;
+        int margin =
+            depth >= 5 && !is_decisive(decision.score) ? detail::selectivity::aspiration_margin : 2 * Tree::infinity;
         int alpha = std::max(decision.score - margin, -Tree::infinity);
         int beta = std::min(decision.score + margin, Tree::infinity);
         while (true) {
@@ -144,7 +145,7 @@ private:
 
     /// Whether the mate that was asked for is found, or one is known so well that deeper search only wastes time.
     static bool mate_is_settled(const Decision<G>& decision, const Limits& limits) {
-        if (!is_decisive(decision.score)) return false;
+        if (!is_mate(decision.score)) return false;
         if (decision.score > 0 && moves_to_mate(decision.score) <= limits.mate) return true;
         return limits.depth == 0 && decision.depth >= 2 * (win_score - std::abs(decision.score)) + 4;
     }
@@ -153,6 +154,9 @@ private:
         if (decision.line.empty()) decision.line.push_back(request.candidates()[0]);
         decision.nodes = tree.nodes();
         decision.seconds = tree.budget().seconds();
+        decision.selective_depth = tree.deepest_ply();
+        decision.tablebase_hits = tree.tablebase_hits();
+        if (request.on_progress) decision.hash_fill = tree.table().fill();
         return decision;
     }
 

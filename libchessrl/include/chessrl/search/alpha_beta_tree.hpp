@@ -4,6 +4,7 @@
 #include <chessrl/search/hash_table.hpp>
 #include <chessrl/search/move_picker.hpp>
 #include <chessrl/search/selectivity.hpp>
+#include <chessrl/search/tablebase.hpp>
 
 namespace chessrl::detail {
 
@@ -36,7 +37,9 @@ public:
         std::ranges::copy(earlier.last(root_index_), hashes_.begin());
         only_ = request.only;
         budget_ = SearchBudget(request.limits);
-        nodes_ = 0;
+        tablebase_ = request.tablebase;
+        nodes_ = tablebase_hits_ = 0;
+        deepest_ply_ = 0;
         stopped_ = false;
         root_move_key_ = 0;
         plies_[0].killer_key = 0;
@@ -60,6 +63,9 @@ public:
     [[nodiscard]] const Line& line() const { return plies_[0].line; }
     [[nodiscard]] int line_score() const { return root_score_; }
     [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
+    [[nodiscard]] std::uint64_t tablebase_hits() const { return tablebase_hits_; }
+    [[nodiscard]] int deepest_ply() const { return deepest_ply_; }
+    [[nodiscard]] const HashTable& table() const { return table_; }
     [[nodiscard]] bool stopped() const { return stopped_; }
     SearchBudget& budget() { return budget_; }
 
@@ -136,6 +142,10 @@ private:
         if (!node.pv_node && node.hit.depth >= task.depth && node.hit.settles(task.alpha, task.beta))
             return node.hit.score;
 
+        if (tablebase_ != nullptr && ply > 0 && G::reversible_plies(position) == 0) [[unlikely]] {
+            if (const auto known = probe_tablebase(position, ply)) return *known;
+        }
+
         plies_[ply].static_score = node.must_respond ? -infinity : static_score(position, ply);
         plies_[ply + 1].killer_key = 0;
         if (!node.must_respond) {
@@ -150,6 +160,14 @@ private:
         return search_moves<Target>(position, task, node);
     }
 
+    [[gnu::noinline]] std::optional<int> probe_tablebase(const Position& position, int ply) {
+        if (!has_moves(position)) return score_without_moves(position, ply);
+        const std::optional<int> result = tablebase_->probe(position);
+        if (!result) return std::nullopt;
+        ++tablebase_hits_;
+        return *result * (tablebase_score - ply);
+    }
+
     /// Credits the move that led here with its change of the static score, and returns the plies by which its
     /// reduction now looks too large.
     CHESSRL_INLINE int hindsight_adjustment(Task task) {
@@ -158,7 +176,7 @@ private:
         const int gain = -plies_[task.ply].static_score - last.static_score;
         reward_move_under_way(last, std::clamp(4 * gain, -400, 400));
         if (last.reduction >= 3 && gain > 0) return 1;
-        return last.reduction >= 1 && task.depth >= 2 && gain < -60 ? -1 : 0;
+        return last.reduction >= 1 && task.depth >= 2 && gain < -selectivity::hindsight_margin ? -1 : 0;
     }
 
     /// Reverse futility and null-move pruning: a score, if the mover is so far ahead that its moves need no search.
@@ -270,8 +288,10 @@ private:
         const int history = G::is_noisy(position, move)
                                 ? history_.noisy_score(position, move)
                                 : history_.quiet_score(position, move, plies_[task.ply].context);
-        int sixteenths = 12 + selectivity::late_move_reduction_base(task.depth, tried) - history / 512;
-        sixteenths += (task.cut_node ? 16 : 0) + (node.improving ? 0 : 8) - (node.pv_node ? 16 : 0);
+        using namespace selectivity;
+        const int sixteenths =
+            late_move_sixteenths(task.depth, tried, history) + (task.cut_node ? reduction_at_cut_node : 0) +
+            (node.improving ? 0 : reduction_if_not_improving) - (node.pv_node ? reduction_spared_at_pv_node : 0);
         return std::clamp(sixteenths / 16, 0, task.depth - 2);
     }
 
@@ -302,7 +322,7 @@ private:
         if (best >= beta) return best;
         alpha = std::max(alpha, best);
 
-        const bool far_behind = !must_respond && best + 100 <= alpha;
+        const bool far_behind = !must_respond && best + selectivity::quiescence_margin <= alpha;
         MovePicker<G> picker(position, history_, plies_[ply].context, 0, 0, !must_respond);
         for (Move move; picker.next(move);) {
             if (far_behind && !G::is_promotion(position, move) && !G::exchange_at_least(position, move, 1)) continue;
@@ -325,6 +345,7 @@ private:
         plies_[ply].line.clear();
         hashes_[root_index_ + ply] = G::hash(position);
         if (ply == 0) return std::nullopt;
+        deepest_ply_ = std::max(deepest_ply_, ply);
         stopped_ = stopped_ || budget_.exhausted(nodes_);
         if (stopped_) return 0;
         if (G::rule_draw(position) != nullptr) [[unlikely]] {
@@ -415,7 +436,10 @@ private:
     std::vector<std::uint64_t> hashes_;
     std::size_t root_index_ = 0;
     std::span<const Move> only_;
+    const Tablebase<G>* tablebase_ = nullptr;
     std::uint64_t nodes_ = 0;
+    std::uint64_t tablebase_hits_ = 0;
+    int deepest_ply_ = 0;
     std::uint16_t root_move_key_ = 0;
     int root_score_ = 0;
     bool stopped_ = false;

@@ -27,16 +27,29 @@ std::vector<LikelyMove<G>> likeliest_moves(const Model& model, const GameState<G
     return ranked;
 }
 
-/// An agent's choice, then its choice without that move, and so on, up to `count` times.
+/// Up to `count` moves with their lines, the highest score first. An alpha-beta search follows them all at one depth.
+/// Any other agent chooses again without the moves so far, each time under the same limits.
 template <Game G>
 std::vector<Decision<G>> best_decisions(Agent<G>& agent, const GameState<G>& game, const Limits& limits,
                                         std::size_t count) {
-    std::vector<Decision<G>> decisions;
-    for (auto left = game.legal_moves(); !left.empty() && decisions.size() < count;) {
-        // The first search is not restricted at all, so it is the one that the agent would play by.
-        decisions.push_back(decisions.empty() ? agent.choose({game, limits}) : agent.choose({game, limits, left}));
-        left.set_end(std::remove(left.begin(), left.end(), decisions.back().best()));
+    std::vector<Decision<G>> decisions{
+        agent.choose({.game = game, .limits = limits, .lines = static_cast<int>(count)})};
+    for (Decision<G>& other : std::exchange(decisions[0].others, {})) decisions.push_back(std::move(other));
+
+    auto left = game.legal_moves();
+    const auto take = [&](const Decision<G>& decision) {
+        auto* const end = std::remove(left.begin(), left.end(), decision.best());
+        const bool was_left = end != left.end();
+        left.set_end(end);
+        return was_left;
+    };
+    std::ranges::for_each(decisions, take);
+    while (!left.empty() && decisions.size() < count) {
+        Decision<G> next = agent.choose({game, limits, left});
+        if (!take(next)) break;  // the agent cannot be kept from a move
+        decisions.push_back(std::move(next));
     }
+    std::ranges::stable_sort(decisions, std::greater(), &Decision<G>::score);
     return decisions;
 }
 

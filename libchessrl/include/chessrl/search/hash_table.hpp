@@ -36,6 +36,9 @@ public:
     void new_search() { age_ += 4; }
     /// For a copy, which then takes part in the original's search.
     void join_search(const HashTable& original) { age_ = original.age_; }
+    /// The thousandths of the entries that are of this search, from a sample.
+    [[nodiscard]] int fill() const;
+
     void prefetch(std::uint64_t hash) const { __builtin_prefetch(&entries_[hash & mask_]); }
 
     /// Its bound is `none` if nothing is known. `ply` is the distance from the root.

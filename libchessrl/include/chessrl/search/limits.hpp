@@ -25,6 +25,7 @@ struct GameClock {
     std::int64_t opponent_remaining = 0;
     /// Kept back from each move for delays outside the search.
     std::int64_t overhead = 10;
+    std::int64_t opponent_increment = 0;
 };
 
 /// The milliseconds that a move should take, and those that it may.

@@ -44,6 +44,8 @@ protected:
         return floor;
     }
 
+    Random& random() { return random_; }
+
 private:
     Random random_;
 };

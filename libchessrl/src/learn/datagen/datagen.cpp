@@ -97,7 +97,7 @@ void check_datagen_options(const PlayerSpec& player, const DatagenOptions& optio
     if (std::min({settings.random_plies.value_or(0), settings.max_opening_score, settings.depth, settings.movetime}) <
         0)
         fail("the random plies, the opening's score, the depth and the time cannot be negative");
-    if (settings.movetime > 0 && !is_outside_engine(player))
+    if (settings.movetime > 0 && !player.is_outside_engine())
         fail("a time for each move is only for outside engines, since the games would not repeat; give --nodes");
     if (player.way() == "random" || player.way() == "greedy" || player.way() == "function")
         fail("{} gives no scores; use a model, material or uci:COMMAND", player.way());

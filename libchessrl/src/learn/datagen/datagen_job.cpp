@@ -65,7 +65,7 @@ DatagenJob::DatagenJob(const PlayerSpec& player, const DatagenOptions& options, 
                        Book book)
     : Job(datagen_info(player, options, seed, book)),
       player_(player.player<Chess>()),
-      is_outside_engine_(is_outside_engine(player)),
+      is_outside_engine_(player.is_outside_engine()),
       limits_(move_limits(player, options.settings)),
       settings_(options.settings),
       format_(&output_format(options.out, options.format)),
@@ -115,9 +115,7 @@ bool DatagenJob::play_out(Agent<Chess>& agent, GameState<Chess> game, const Limi
         if (limits.stopped()) throw Interrupted{};
         const int most = settings_.max_opening_score;
         if (game.plies() == first_ply && most > 0 && std::abs(decision.score) > most) return false;
-        // Some engines answer a forced move at once, with no score.
-        const bool has_score = !is_outside_engine_ || decision.depth > 0 || decision.score != 0;
-        if (has_score)
+        if (!is_outside_engine_ || decision.has_score())
             played.positions.push_back({game.position(), decision.best(), static_cast<std::int16_t>(decision.score)});
         game.play(decision.best());
         agent.after_move();

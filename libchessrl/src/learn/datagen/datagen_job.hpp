@@ -6,8 +6,6 @@
 
 namespace chessrl {
 
-inline bool is_outside_engine(const PlayerSpec& player) { return player.way() == "uci" || player.way() == "stockfish"; }
-
 /// Each step plays the next games by their numbers, and encodes them. A game depends only on its number, so the size of
 /// a step may follow the threads without changing the file.
 class DatagenJob final : public Job {

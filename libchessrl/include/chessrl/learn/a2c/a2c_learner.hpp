@@ -17,6 +17,8 @@ public:
     }
 
 private:
+    /// The evaluations show what the policy itself has learned, mates included.
+    static AgentFactory<G> bare_policy(const Model& model) { return policy_agents<G>(model, {.sees_endings = false}); }
     struct Table {
         /// The side that `greedy` or `random` plays, if any.
         std::optional<Color> scripted;
@@ -90,7 +92,7 @@ private:
 
     MatchResult play_evaluation(const Evaluation& evaluation, Opponent opponent, std::string* record) const override {
         const std::array<Player<G>, 3> opponents{RandomPlayer{}, GreedyPlayer{},
-                                                 Player<G>{"snapshot", policy_agents<G>(evaluation.snapshot)}};
+                                                 Player<G>{"snapshot", bare_policy(evaluation.snapshot)}};
         MatchOptions options{.pairs = settings().eval_pairs,
                              .chess960 = settings().chess960,
                              .seed = Random(settings().seed, {evaluation.steps}).next(),
@@ -101,7 +103,7 @@ private:
                 if (game.index == 0) *record = game.record;
             };
         }
-        const Player<G> player{fmt::format("a2c after {} steps", evaluation.steps), policy_agents<G>(evaluation.model)};
+        const Player<G> player{fmt::format("a2c after {} steps", evaluation.steps), bare_policy(evaluation.model)};
         return match<G>(player, opponents[static_cast<std::size_t>(opponent)], options);
     }
 };

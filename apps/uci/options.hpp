@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace chessrl::uci {
+
+/// The options of the protocol. Each is added once, with what it declares and what setting it does.
+class Options {
+public:
+    void add_spin(const std::string& name, int usual, int low, int high, const std::function<void(int)>& set);
+    /// It starts as false.
+    void add_check(const std::string& name, const std::function<void(bool)>& set);
+    void add_string(const std::string& name, const std::string& usual,
+                    const std::function<void(const std::string&)>& set);
+    void add_button(const std::string& name, const std::function<void()>& press);
+
+    /// Says the `option` lines.
+    void declare() const;
+    /// `name` is in lower case. Throws if there is no such option, or the value does not fit it.
+    void set(const std::string& name, const std::string& value) const;
+
+private:
+    struct Option {
+        std::string name;
+        std::string declaration;
+        std::function<void(const std::string&)> set;
+    };
+
+    std::vector<Option> options_;
+};
+
+/// Throws an error that names the number and its range.
+int whole_number(std::string_view name, std::string_view text, int low, int high);
+
+}  // namespace chessrl::uci

@@ -1,0 +1,30 @@
+#include <chessrl/core/math.hpp>
+#include <chessrl/search/levels.hpp>
+
+#include <algorithm>
+#include <array>
+
+namespace chessrl {
+namespace {
+
+/// The effort of each level from the lowest. From zero up, it counts doublings of the smallest search. Below zero, it
+/// is the tenths of the moves that are overlooked. `./run bench levels` measures them, and prints a corrected list.
+constexpr std::array level_efforts{-7.0F, -5.5F, -4.0F, -2.5F, -1.2F, -0.3F, 1.0F, 2.5F, 3.7F, 4.8F, 5.9F, 7.0F, 8.2F};
+static_assert(level_efforts.size() == (Level::highest_elo - Level::lowest_elo) / Level::elo_step + 1);
+
+float effort_at(int elo) {
+    if (elo < Level::lowest_elo || elo > Level::highest_elo)
+        fail("a level's Elo is from {} to {}, not {}", Level::lowest_elo, Level::highest_elo, elo);
+    const auto [below, beyond] = std::div(elo - Level::lowest_elo, Level::elo_step);
+    if (beyond == 0) return level_efforts[below];
+    return level_efforts[below] +
+           (level_efforts[below + 1] - level_efforts[below]) * static_cast<float>(beyond) / Level::elo_step;
+}
+
+}  // namespace
+
+Level::Level(int elo)
+    : nodes(static_cast<std::uint64_t>(16 * math::pow(2, std::max(effort_at(elo), 0.0F)))),
+      oversight(std::max(-effort_at(elo), 0.0F) / 10) {}
+
+}  // namespace chessrl
