@@ -9,6 +9,7 @@ import beside_python as python
 import beside_stockfish as stockfish
 import data
 import embedding
+import endings
 import engine
 import ladder
 import nnue
@@ -52,6 +53,7 @@ QUICK: list[Callable[[], None]] = [
 LONG: list[Callable[[], None]] = [
     stockfish.td_short,
     ladder.ladder,
+    endings.endings,
     engine.levels,
     engine.win_rate,
     nnue.nnue_loss,

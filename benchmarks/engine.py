@@ -24,9 +24,8 @@ def levels() -> None:
         variances.append(((result["elo_high"] - result["elo_low"]) / 2) ** 2)
         print(f"level:{high} is {result['elo']:.0f} ± {math.sqrt(variances[-1]):.0f} above level:{low}", flush=True)
     result = chessrl("match", f"level:{ANCHOR}", f"stockfish:{ANCHOR}", "--pairs", 100, "--movetime", 10, *flags)
-    print(
-        f"level:{ANCHOR} against rung {ANCHOR}: {result['elo']:+.0f} ({result['elo_low']:+.0f} to {result['elo_high']:+.0f})"
-    )
+    interval = f"{result['elo_low']:+.0f} to {result['elo_high']:+.0f}"
+    print(f"level:{ANCHOR} against rung {ANCHOR}: {result['elo']:+.0f} ({interval})")
 
     source = (ROOT / "libchessrl/src/search/levels.cpp").read_text()
     efforts = [float(text) for text in re.findall(r"(-?[\d.]+)F", source.split("level_efforts{")[1].split("}")[0])]

@@ -1,3 +1,8 @@
+# The host's packages name /usr/include, which MinGW.cmake replaces. CMake never passes on a folder in this list.
+if(MINGW AND CMAKE_CROSSCOMPILING)
+  list(APPEND CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES /usr/include)
+endif()
+
 # The flags of the project's own targets. None of them reaches a consumer.
 function(chessrl_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)

@@ -48,7 +48,7 @@ class MatchTerms(AppTest):
 
     def test_a_player_without_scores_writes_none(self):
         self.games("random", "random", "--pairs", 1)
-        self.assertEqual(self.result("data", "games.pgn")["positions"], 0)
+        self.assert_refused("no position has a score", "data", "games.pgn")
 
     def test_an_engine_is_told_both_clocks_and_the_moves_to_go(self):
         (self.folder / "listener.py").write_text(LISTENER)

@@ -18,6 +18,20 @@ static MatchResult simulated_pairs(double elo, int pairs, Random& random) {
     return result;
 }
 
+// The figures are those that fastchess printed for two matches.
+TEST(Sprt, TheEloItsIntervalAndBothRatiosAreThoseOfFastchess) {
+    const MatchResult even{.wins = 235, .draws = 503, .losses = 262, .pairs = {32, 132, 188, 127, 21}};
+    EXPECT_NEAR(even.elo(), -9.38, 0.005);
+    EXPECT_NEAR((even.elo_high() - even.elo_low()) / 2, 14.78, 0.005);
+    EXPECT_NEAR(even.normalised_elo(), -13.69, 0.005);
+    EXPECT_NEAR((Sprt{.elo0 = -1, .elo1 = 4, .scale = Sprt::Scale::normalised}.llr(even)), -0.63, 0.005);
+
+    const MatchResult worse{.wins = 198, .draws = 316, .losses = 286, .pairs = {47, 107, 152, 75, 19}};
+    EXPECT_NEAR(worse.elo(), -38.37, 0.005);
+    EXPECT_NEAR((worse.elo_high() - worse.elo_low()) / 2, 17.81, 0.005);
+    EXPECT_NEAR((Sprt{-1, 4}.llr(worse)), -2.37, 0.005);
+}
+
 TEST(Sprt, ItErrsAboutAsOftenAsItPromises) {
     const Sprt test{0, 20};
     Random random(1);
