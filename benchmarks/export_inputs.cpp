@@ -43,9 +43,8 @@ Model export_resnet(const ResnetExample& example) {
     Buffer moments = network.statistics().zeros();
     GradGraph graph;
     graph.reset(network.parameters(), &gradients);
-    Tally tally;
-    const auto [policy, value] = supervised_losses(graph, network, examples, &moments, tally);
-    const Var loss = (1 / static_cast<float>(batch.size())) * combine(1, *policy, 0.5F, value);
+    const SupervisedLosses losses = supervised_losses(graph, network, examples, &moments);
+    const Var loss = (1 / static_cast<float>(batch.size())) * combine(1, *losses.policy, 0.5F, losses.value);
     graph.backward(loss);
     add_value(model, "loss", reshape(loss, {1}));
     add_like(model, "gradient.", network.parameters(), gradients);

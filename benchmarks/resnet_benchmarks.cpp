@@ -30,10 +30,9 @@ void resnet_gradients(benchmark::State& state, bool as_graph) {
     Buffer gradients = example.network->parameters().zeros();
     Buffer moments = example.network->statistics().zeros();
     GradGraph graph;
-    Tally tally;
     while (state.KeepRunningBatch(16)) {
         graph.reset(example.network->parameters(), &gradients);
-        const SupervisedLosses losses = supervised_losses(graph, *example.network, example.examples, &moments, tally);
+        const SupervisedLosses losses = supervised_losses(graph, *example.network, example.examples, &moments);
         graph.backward(losses.policy ? *losses.policy + losses.value : losses.value);
     }
     state.SetItemsProcessed(state.iterations());

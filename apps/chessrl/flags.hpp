@@ -76,7 +76,7 @@ public:
     }
 
     void device(CommonArguments& common) const {
-        text("--device", common.device, "NAME", "Where the networks run: cpu (default), cuda or cuda:float32");
+        text("--device", common.device, "NAME", "Where the networks run: cpu (default), cuda, or cuda:N for card N");
     }
 
     void json(CommonArguments& common) const { command_->add_flag("--json", common.json, "Print the result as JSON"); }

@@ -130,6 +130,7 @@ void run_train(const CommonArguments& common, const TrainArguments& arguments) {
     if (arguments.init) request.init = find_model(*arguments.init);
     const PreparedRun run = prepare_run(request, options);
 
+    if (!device.on_host() && leads(options.cluster)) print_note(fmt::format("Training on {}.", device.description()));
     if (arguments.profile) start_profile();
     const StopOnSignal signals;
     const TrainResult result = train_with_progress(*run.learner, options, arguments);

@@ -8,6 +8,20 @@ namespace chessrl {
 Backend::Backend() = default;
 Backend::~Backend() = default;
 
+const char* Backend::description() const { return on_host() ? "the CPU" : "a device"; }
+void Backend::lock() {}
+void Backend::unlock() noexcept {}
+void* Backend::start_download(const Extent* /*extents*/, std::size_t /*count*/) { return nullptr; }
+void Backend::finish_download(void* /*ticket*/, void* /*host*/) {}
+
+void Backend::rank_in_segments(const Segments& segments, const float* x, const std::uint32_t* chosen, float* places) {
+    if (!on_host()) fail("the backend has no kernel rank_in_segments");
+    for (std::size_t i = 0; i < segments.count; ++i) {
+        places[i] = static_cast<float>(std::count_if(x + segments.offsets[i], x + segments.offsets[i + 1],
+                                                     [&](float value) { return value >= x[chosen[i]]; }));
+    }
+}
+
 bool Backend::perspective_layers(const PerspectiveLayers& /*layers*/, float* /*y*/) { return false; }
 
 void Backend::perspective_layers_backward(const PerspectiveLayers& /*layers*/, const float* /*dy*/, float* /*dw*/,
@@ -66,6 +80,28 @@ void Buffer::zero() { backend().fill(data(), 0, size_); }
 void Buffer::blend(float keep, const Buffer& other, float share) {
     if (other.size_ != size_) fail("cannot blend buffers of {} and {} values", size_, other.size_);
     backend().combine(keep, data(), share, other.data(), data(), size_);
+}
+
+void Readback::start(Backend& backend, std::initializer_list<Extent> extents) {
+    ticket_.reset();
+    std::size_t bytes = 0;
+    for (const Extent& extent : extents) {
+        if (extent.bytes % sizeof(float) != 0) fail("{} bytes are not a whole number of floats", extent.bytes);
+        bytes += extent.bytes;
+    }
+    values_.resize(bytes / sizeof(float));
+    if (bytes == 0) return;
+    ticket_ = {backend.start_download(extents.begin(), extents.size()), GiveBack{&backend}};
+    if (ticket_) return;
+    for (float* next = values_.data(); const Extent& extent : extents) {
+        if (extent.bytes > 0) backend.download(next, extent.memory, extent.bytes);
+        next += extent.bytes / sizeof(float);
+    }
+}
+
+std::span<const float> Readback::finish() {
+    if (ticket_) ticket_.get_deleter().backend->finish_download(ticket_.release(), values_.data());
+    return values_;
 }
 
 float* Arena::take(std::size_t count) {

@@ -332,6 +332,16 @@ public:
         });
     }
 
+    void rank_in_segments(const Segments& runs, const float* x, const std::uint32_t* chosen, float* places) override {
+        const Lock lock(mutex_);
+        for_indices(queue_, runs.count, [=] __device__(std::size_t run) {
+            float place = 0;
+            for (std::size_t i = runs.offsets[run]; i < runs.offsets[run + 1]; ++i)
+                place += x[i] >= x[chosen[run]] ? 1 : 0;
+            places[run] = place;
+        });
+    }
+
     void clip_norm(float* x, float limit, std::size_t n) override {
         const Lock lock(mutex_);
         const Pair* sums = plain_sums(queue_, x, n, 1);

@@ -33,8 +33,14 @@ void append_earlier_values(const SettingValues& newer, SettingValues& values) {
 SettingValues resumed_settings(SettingValues values, const SettingValues& given) {
     const SettingValues newer = newer_settings(values);
     // The stored settings would hide a preset. Without them, the checkpoint refuses one that differs from its own.
-    if (last_value(given, "preset"))
-        std::erase_if(values, [](const auto& value) { return value.first != "learner" && value.first != "game"; });
+    // The sizes that the first device chose stay, so that the same command goes on with the run on another.
+    if (const auto learner = last_value(values, "learner"); learner && last_value(given, "preset")) {
+        std::vector<std::string> kept{"learner", "game"};
+        for (const SettingSummary& setting : find_learner(*learner).settings) {
+            if (setting.depends_on_device) kept.push_back(setting.name);
+        }
+        std::erase_if(values, [&](const auto& value) { return std::ranges::count(kept, value.first) == 0; });
+    }
     append_earlier_values(newer, values);
     values.insert(values.end(), given.begin(), given.end());
     return values;

@@ -28,12 +28,19 @@ void StepContext::check_stop() const {
     if (stop_ != nullptr && *stop_) throw Interrupted{};
 }
 
+void StepContext::append_to_result(std::size_t index, Backend& backend, std::initializer_list<Extent> extents) {
+    Slot& slot = slots_.at(index);
+    if (std::exchange(slot.has_appendix, true)) fail("chunk {} appends to its result twice", index);
+    slot.appendix.start(backend, extents);
+}
+
 void StepContext::run_here(std::span<const std::size_t> indices, const SummedChunk& chunk) {
     executor_->for_each(indices.size(), [&](std::size_t place, int worker) {
         check_stop();
         const Stopwatch watch;
         const std::size_t index = indices[place];
         Slot& slot = slots_[index];
+        slot.has_appendix = false;
         results_[index].clear();
         ByteWriter writer(results_[index]);
         const Buffer* part = chunk(index, worker, writer);
@@ -46,6 +53,12 @@ void StepContext::run_here(std::span<const std::size_t> indices, const SummedChu
         }
         slot.seconds = watch.seconds();
     });
+    // A device works in order, so after the wait for the last chunk the others' values are there too.
+    for (auto index = indices.rbegin(); index != indices.rend(); ++index) {
+        if (!slots_[*index].has_appendix) continue;
+        const auto bytes = std::as_bytes(slots_[*index].appendix.finish());
+        results_[*index].insert(results_[*index].end(), bytes.begin(), bytes.end());
+    }
 }
 
 void StepContext::run_on_ranks(std::size_t count, const SummedChunk& chunk) {

@@ -20,7 +20,7 @@ double total_of_shards(std::span<const Bytes> results) {
 StepContext::Chunk ValueUpdate::shard_chunk(StepContext& context, const Network& network, const Parameters& weights,
                                             const Batch& batch, bool trains) {
     while (std::ssize(workers_) < context.workers()) workers_.push_back(std::make_unique<Worker>(network.backend()));
-    return [&, trains](std::size_t shard, int worker, ByteWriter& result) {
+    return [&, trains](std::size_t shard, int worker, ByteWriter& /*result*/) {
         auto& [graph, samples] = *workers_[worker];
         const std::size_t first = batch.size * shard / shard_count(batch);
         const std::size_t last = batch.size * (shard + 1) / shard_count(batch);
@@ -28,6 +28,7 @@ StepContext::Chunk ValueUpdate::shard_chunk(StepContext& context, const Network&
         samples.targets.clear();
         batch.source(first, last, samples);
 
+        const std::scoped_lock turn(graph.backend());
         graph.stop_on(context.stop_flag());
         graph.reset(weights, trains ? &gradients_[shard] : nullptr);
         const Var logits = batch.logit_factor * network.forward(graph, samples.inputs, {}).value;
@@ -36,8 +37,8 @@ StepContext::Chunk ValueUpdate::shard_chunk(StepContext& context, const Network&
                                   ? squared_error(activate(logits, Activation::sigmoid), targets)
                                   : logistic_loss(logits, targets);
         const Var share = (static_cast<float>(last - first) / static_cast<float>(batch.size)) * mean_loss;
+        context.append_to_result(shard, graph.backend(), {extent_of(share)});
         if (trains) graph.backward(share);
-        result.write(graph.item(share));
     };
 }
 

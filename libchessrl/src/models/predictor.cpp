@@ -26,22 +26,34 @@ std::size_t Predictions::sample(std::size_t position, Random& random) const {
 const Predictions& Inference::predict(const Network& network, const Parameters& weights, const InputBatch& batch,
                                       float temperature) {
     const bool has_moves = !batch.from.empty();
-    graph_.reset(weights);
-    const Heads heads =
-        network.forward(graph_, batch, {.policy = has_moves, .value = ValueForm::reward, .temperature = temperature});
+    {
+        const std::scoped_lock turn(graph_.backend());
+        graph_.reset(weights);
+        const Heads heads = network.forward(
+            graph_, batch, {.policy = has_moves, .value = ValueForm::reward, .temperature = temperature});
+        readback_.start(graph_.backend(),
+                        {extent_of(heads.value), has_moves ? extent_of(exp(heads.policy)) : Extent{}});
+    }
+    const std::span<const float> answers = readback_.finish();
+    if (answers.size() != batch.size() + batch.from.size())
+        fail("the network gave {} answers for {} positions with {} moves", answers.size(), batch.size(),
+             batch.from.size());
+    const auto probabilities = answers.begin() + static_cast<std::ptrdiff_t>(batch.size());
     predictions_.offsets_ = batch.offsets;
-    predictions_.probabilities_.resize(batch.from.size());
-    predictions_.values_.resize(batch.size());
-    if (has_moves) graph_.read(exp(heads.policy), predictions_.probabilities_);
-    graph_.read(heads.value, predictions_.values_);
+    predictions_.values_.assign(answers.begin(), probabilities);
+    predictions_.probabilities_.assign(probabilities, answers.end());
     return predictions_;
 }
 
 std::span<const float> Inference::logits(const Network& network, const Parameters& weights, const InputBatch& batch) {
-    graph_.reset(weights);
-    logits_.resize(batch.size());
-    graph_.read(network.forward(graph_, batch, {}).value, logits_);
-    return logits_;
+    {
+        const std::scoped_lock turn(graph_.backend());
+        graph_.reset(weights);
+        readback_.start(graph_.backend(), {extent_of(network.forward(graph_, batch, {}).value)});
+    }
+    const std::span<const float> logits = readback_.finish();
+    if (logits.size() != batch.size()) fail("the network gave {} values for {} positions", logits.size(), batch.size());
+    return logits;
 }
 
 void expect_policy(const Model& model) {

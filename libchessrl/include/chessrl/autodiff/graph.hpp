@@ -4,6 +4,7 @@
 #include <chessrl/core/error.hpp>
 
 #include <atomic>
+#include <mutex>
 #include <new>
 #include <type_traits>
 
@@ -130,6 +131,12 @@ inline GradGraph* graph_of(const char* op, const Var& x) {
     if (x.graph == nullptr) fail("{}: a Var is empty", op);
     x.graph->check(op, x);
     return x.graph;
+}
+
+/// Where a value lies, for a `Readback`.
+inline Extent extent_of(const Var& x) {
+    graph_of("extent_of", x);
+    return {x.value, x.size() * sizeof(float)};
 }
 
 }  // namespace chessrl

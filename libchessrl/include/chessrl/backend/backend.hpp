@@ -162,6 +162,12 @@ struct SgdUpdate {
     float momentum;
 };
 
+/// A stretch of a device's memory.
+struct Extent {
+    const void* memory = nullptr;
+    std::size_t bytes = 0;
+};
+
 /// What a device must offer: memory and kernels. Every pointer is device memory unless it is called `host`, and only
 /// `download` has to wait for earlier work. Several threads may use one backend at once, on separate outputs.
 class Backend {
@@ -172,11 +178,24 @@ public:
 
     /// Whether its memory is the host's.
     [[nodiscard]] virtual bool on_host() const { return true; }
+    /// What it runs on, in words.
+    [[nodiscard]] virtual const char* description() const;
+
+    /// Between these two calls a thread has the device to itself, and after the second the device starts on its work.
+    /// A GPU then sees the same sequence of kernels in each turn, and can replay it. Use `std::scoped_lock`, around
+    /// ops only, since other threads wait. Results never depend on it, and on the CPU it does nothing.
+    virtual void lock();
+    virtual void unlock() noexcept;
+
     /// Aligned to 64 bytes.
     virtual void* allocate(std::size_t bytes) = 0;
     virtual void release(void* memory) = 0;
     virtual void upload(void* to, const void* host, std::size_t bytes) = 0;
     virtual void download(void* host, const void* from, std::size_t bytes) = 0;
+    /// A download in two halves, for `Readback`. The first returns a ticket, or null if the backend has no such thing.
+    /// The second waits, and writes the extents one after the other. With a null `host` it only gives the ticket back.
+    virtual void* start_download(const Extent* extents, std::size_t count);
+    virtual void finish_download(void* ticket, void* host);
     virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
     virtual void fill(float* x, float value, std::size_t n) = 0;
 
@@ -260,6 +279,10 @@ public:
     virtual void log_softmax(const Segments& segments, const float* x, float* y, float* scratch) = 0;
     virtual void log_softmax_backward(const Segments& segments, const float* y, const float* dy, float* dx,
                                       float* scratch) = 0;
+
+    /// places[i] = how many elements of segment i are at least as large as x[chosen[i]]. Only a backend that is not
+    /// `on_host` must override it.
+    virtual void rank_in_segments(const Segments& segments, const float* x, const std::uint32_t* chosen, float* places);
 
     /// Scales x down to a Euclidean norm of at most `limit`.
     virtual void clip_norm(float* x, float limit, std::size_t n) = 0;

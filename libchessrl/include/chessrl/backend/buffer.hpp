@@ -23,6 +23,7 @@ public:
     /// Device memory.
     float* data() { return memory_.get(); }
     [[nodiscard]] const float* data() const { return memory_.get(); }
+    [[nodiscard]] Extent extent() const { return {data(), size_ * sizeof(float)}; }
 
     void upload(std::span<const float> host, std::size_t offset = 0);
     void download(std::span<float> host, std::size_t offset = 0) const;
@@ -45,6 +46,25 @@ private:
     std::unique_ptr<float, Release> memory_;
     std::size_t size_;
     std::size_t capacity_ = size_;
+};
+
+/// Brings several arrays of floats to the host with one wait. The device goes on with any work that it is given between
+/// `start` and `finish`. It keeps its memory from use to use.
+class Readback {
+public:
+    /// Takes the values as the work so far leaves them. It replaces any that were not finished.
+    void start(Backend& backend, std::initializer_list<Extent> extents);
+    /// The values, one array after the other. They are valid until the next `start`.
+    std::span<const float> finish();
+
+private:
+    struct GiveBack {
+        Backend* backend;
+        void operator()(void* ticket) const { backend->finish_download(ticket, nullptr); }
+    };
+
+    std::unique_ptr<void, GiveBack> ticket_;
+    std::vector<float> values_;
 };
 
 /// Hands out device memory by moving a pointer, and takes it all back at once.

@@ -58,6 +58,8 @@ struct SettingSummary {
     /// As in `Setting`.
     bool budget = false;
     std::string earlier{};
+    /// Whether a new run on a GPU gets another value in some preset.
+    bool depends_on_device = false;
 
     static SettingSummary of(const Setting& setting);
 };
@@ -121,6 +123,11 @@ Settings preset_of(std::string_view name) {
     }
 }
 
+template <class Settings>
+void size_for_gpu(Settings& settings, std::string_view preset) {
+    if constexpr (requires { settings.size_for_gpu(preset); }) settings.size_for_gpu(preset);
+}
+
 /// Calls the learner's constructor with as many of the init model and the backend as it takes.
 template <class L>
 std::unique_ptr<Learner> construct_learner(const LearnerRequest& request, auto&... first) {
@@ -149,6 +156,11 @@ LearnerEntry learner_entry(LearnerEntry entry, std::string_view game) {
         auto preset = preset_of<Settings>(name);
         for (std::size_t i = 0; const Setting& setting : preset.describe())
             entry.settings[i++].preset_values.push_back(setting.value());
+        size_for_gpu(preset, name);
+        for (std::size_t i = 0; const Setting& setting : preset.describe()) {
+            SettingSummary& summary = entry.settings[i++];
+            if (setting.value() != summary.preset_values.back()) summary.depends_on_device = true;
+        }
     }
 
     constexpr bool reads_games = std::is_constructible_v<L, RecordFiles&, Settings&>;
@@ -157,6 +169,7 @@ LearnerEntry learner_entry(LearnerEntry entry, std::string_view game) {
     if (reads_files) entry.data = LearnerEntry::Data::own;
     entry.makers[std::string(game)] = [](const LearnerRequest& request) {
         auto settings = preset_of<Settings>(request.preset);
+        if (!request.backend.on_host()) size_for_gpu(settings, request.preset);
         if constexpr (requires { settings.adopt(*request.init); }) {
             if (request.init != nullptr) settings.adopt(*request.init);
         }
@@ -176,9 +189,9 @@ LearnerEntry learner_entry(LearnerEntry entry, std::string_view game) {
 
 /// Lets `chessrl train` and the dashboard name the learner `L` of a game. Call it once for each game, before they run.
 ///
-/// `Settings` has `describe()`, and may have `presets`, `preset(name)` and `adopt(init)`. The constructor of `L` takes
-/// the settings, and then perhaps the init model's address and a backend. One that learns from files takes a
-/// `RecordFiles&` or a `TrainingData&` first.
+/// `Settings` has `describe()`, and may have `presets`, `preset(name)`, `size_for_gpu(preset)` and `adopt(init)`. The
+/// constructor of `L` takes the settings, and then perhaps the init model's address and a backend. One that learns from
+/// files takes a `RecordFiles&` or a `TrainingData&` first.
 template <class L, class Settings>
 void register_learner(LearnerEntry entry, std::string_view game) {
     add_to_catalog(detail::learner_entry<L, Settings>(std::move(entry), game));

@@ -88,6 +88,10 @@ public:
     /// zero, as an optimizer does. Nothing is interrupted after the first such call.
     std::span<const Bytes> sum_shards(std::span<Buffer> shards, const Chunk& chunk,
                                       const std::function<void(std::size_t first, std::size_t count)>& use);
+    /// From inside chunk `index`, once at most: these floats of a device will follow what the chunk writes to its
+    /// result. They stay on the device until all chunks have run, so no chunk waits for its losses. Call it before the
+    /// backward pass, and a GPU has that to do while the host goes on.
+    void append_to_result(std::size_t index, Backend& backend, std::initializer_list<Extent> extents);
     [[nodiscard]] int workers() const { return executor_->workers(); }
     [[nodiscard]] const ChunkCosts& costs() const { return costs_; }
 
@@ -112,6 +116,8 @@ private:
         /// Its buffer, if it ran here: on the host, or on a card where no other rank needs it.
         std::vector<float> part;
         std::optional<Buffer> part_on_card;
+        bool has_appendix = false;
+        Readback appendix;
     };
 
     void run(std::size_t count, const SummedChunk& chunk);

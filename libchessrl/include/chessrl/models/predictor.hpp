@@ -45,8 +45,8 @@ public:
 
 private:
     GradGraph graph_;
+    Readback readback_;
     Predictions predictions_;
-    std::vector<float> logits_;
 };
 
 /// Answers questions about batches of a game's positions. It is how every search but alpha-beta calls a network, and a

@@ -31,6 +31,12 @@ A2cSettings A2cSettings::preset(std::string_view name) {
             .eval_every = 5000};
 }
 
+void A2cSettings::size_for_gpu(std::string_view preset) {
+    if (preset == "cjc") return;  // one game a step is part of the recipe that it repeats
+    games_per_step = 1024;
+    games_per_chunk = 256;
+}
+
 void A2cSettings::adopt(const Model& init) {
     const NetworkDesign design = design_of(init);
     network = design.network;

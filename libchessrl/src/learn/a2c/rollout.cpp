@@ -5,8 +5,8 @@
 namespace chessrl {
 namespace {
 
-/// Positions in one pass of the network: few enough to stay in the cache, and for a stop to be seen soon.
-constexpr std::size_t slice_size = 128;
+/// On the CPU, few enough positions to stay in the cache, and for a stop to be seen soon. On a GPU, enough to fill it.
+std::size_t slice_size_on(const Backend& backend) { return backend.on_host() ? 128 : 4096; }
 
 }  // namespace
 
@@ -14,6 +14,7 @@ Rollout::Rollout(const Network& network, const Parameters& weights, const A2cSet
     : network_(&network),
       weights_(&weights),
       settings_(&settings),
+      slice_size_(slice_size_on(weights.values().backend())),
       inference_(weights.values().backend()),
       graph_(weights.values().backend()),
       gradients_(weights.zeros()) {}
@@ -46,8 +47,8 @@ const Predictions& Rollout::infer(const InputBatch& observations, std::span<cons
 
 void Rollout::choose(const InputBatch& observations, std::span<const Question> questions,
                      std::span<std::uint32_t> choices) {
-    for (std::size_t first = 0; first < questions.size(); first += slice_size)
-        choose_slice(observations, questions.subspan(first, std::min(slice_size, questions.size() - first)), choices);
+    for (std::size_t first = 0; first < questions.size(); first += slice_size_)
+        choose_slice(observations, questions.subspan(first, std::min(slice_size_, questions.size() - first)), choices);
 }
 
 void Rollout::choose_slice(const InputBatch& observations, std::span<const Question> questions,
@@ -69,7 +70,7 @@ void Rollout::choose_slice(const InputBatch& observations, std::span<const Quest
         game.trajectory.turns.push_back(turn);
         game.rows.push_back(static_cast<std::uint32_t>(totals_.turns));
 
-        if (totals_.turns++ % slice_size == 0) {
+        if (totals_.turns++ % slice_size_ == 0) {
             if (slices_used_ == slices_.size()) slices_.emplace_back();
             slices_[slices_used_].positions.clear();
             slices_[slices_used_++].chosen.clear();
@@ -109,19 +110,24 @@ const Buffer& Rollout::learn() {
     whiten(advantages, settings_->whitening_floor);
 
     gradients_.zero();
-    std::array<KahanSum, 3> sums;
+    if (losses_.size() < slices_used_) losses_.resize(slices_used_);
     std::size_t first = 0;
-    for (A2cBatch& slice : std::span(slices_).first(slices_used_)) {
+    for (std::size_t index = 0; index < slices_used_; ++index) {
+        A2cBatch& slice = slices_[index];
         const std::size_t last = first + slice.chosen.size();
         slice.advantages.assign(advantages.begin() + first, advantages.begin() + last);
         slice.value_targets.assign(targets.begin() + first, targets.begin() + last);
         first = last;
+        const std::scoped_lock turn(graph_.backend());
         graph_.reset(*weights_, &gradients_);
         const A2cLoss loss = a2c_loss(graph_, *network_, slice, temperature_, *settings_);
+        losses_[index].start(graph_.backend(),
+                             {extent_of(loss.policy), extent_of(loss.value), extent_of(loss.entropy)});
         graph_.backward(loss.total);
-        sums[0].add(graph_.item(loss.policy));
-        sums[1].add(graph_.item(loss.value));
-        sums[2].add(graph_.item(loss.entropy));
+    }
+    std::array<KahanSum, 3> sums;
+    for (Readback& losses : std::span(losses_).first(slices_used_)) {
+        for (std::size_t i = 0; const float loss : losses.finish()) sums[i++].add(loss);
     }
     totals_.policy_loss = sums[0].value();
     totals_.value_loss = sums[1].value();

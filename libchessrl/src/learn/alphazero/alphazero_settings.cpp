@@ -32,6 +32,16 @@ MctsOptions AlphaZeroSettings::search_for_play() const {
     return {.exploration = search.exploration, .first_play_reduction = search.first_play_reduction};
 }
 
+/// Eight threads search while the card evaluates their leaves. Each game makes few moves in a step, so that
+/// the games still follow the weights closely.
+void AlphaZeroSettings::size_for_gpu(std::string_view /*preset*/) {
+    parallel_games = 2048;
+    games_per_chunk = 256;
+    moves_per_step = 8;
+    batch = 1024;
+    chunk = 512;
+}
+
 void AlphaZeroSettings::adopt(const Model& init) {
     const NetworkDesign design = design_of(init);
     network = design.network;

@@ -109,6 +109,7 @@ void AlphaZeroTrainer::update(StepContext& context, State& state, Losses& losses
         const ProfileZone zone("alphazero: gradient");
         Worker& worker = draw_chunk(trainable.adam.steps, chunk, worker_index, context.stop_flag());
         GradGraph& graph = worker.graph;
+        const std::scoped_lock turn(graph.backend());
         worker.gradients.zero();
         graph.reset(trainable.weights, &worker.gradients);
         const bool has_policies = !worker.policy_targets.empty();
@@ -118,12 +119,14 @@ void AlphaZeroTrainer::update(StepContext& context, State& state, Losses& losses
         const Var errors = heads.value - graph.constant(worker.value_targets, heads.value.shape);
         const Var value_loss = sum(errors * errors);
         Var loss = static_cast<float>(settings_.value_weight) * value_loss;
-        Losses own{.value = graph.item(value_loss), .samples = worker.inputs.size()};
+        Extent policy_part;
         if (has_policies) {
             const Var log_likelihood = sum(heads.policy * graph.constant(worker.policy_targets, heads.policy.shape));
             loss = loss - log_likelihood;
-            own.policy = -graph.item(log_likelihood);
+            policy_part = extent_of(log_likelihood);
         }
+        context.append_to_result(chunk, graph.backend(), {extent_of(value_loss), policy_part});
+        Losses own{.samples = worker.inputs.size()};
         for (std::size_t i = 0; i < own.samples; ++i)
             own.policies += worker.inputs.offsets[i + 1] > worker.inputs.offsets[i] ? 1 : 0;
         graph.backward(loss);
@@ -132,7 +135,10 @@ void AlphaZeroTrainer::update(StepContext& context, State& state, Losses& losses
     };
     const float share = 1 / static_cast<float>(settings_.batch);
     for (const Bytes& result : context.sum_chunks(batch_chunks(), gradient_chunk, share, gradients_)) {
-        const auto part = ByteReader(result).read<Losses>();
+        ByteReader in(result);
+        auto part = in.read<Losses>();
+        part.value = in.read<float>();
+        if (part.policies > 0) part.policy = -in.read<float>();
         losses = {losses.policy + part.policy, losses.value + part.value, losses.policies + part.policies,
                   losses.samples + part.samples};
     }
@@ -149,6 +155,7 @@ void AlphaZeroTrainer::measure_statistics(StepContext& context, State& state) {
     if (state.statistics.count() == 0) return;
     const auto measure = [&](std::size_t chunk, int worker_index, ByteWriter& /*result*/) {
         Worker& worker = draw_chunk(UINT64_MAX - 1, chunk, worker_index, context.stop_flag());
+        const std::scoped_lock turn(worker.graph.backend());
         worker.graph.reset(playing_weights(state));
         network_->forward(worker.graph, worker.inputs,
                           {.policy = !worker.policy_targets.empty(), .moments = &worker.moments});

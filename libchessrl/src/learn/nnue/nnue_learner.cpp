@@ -125,6 +125,8 @@ double NnueLearner::update(StepContext& context, Trainable& state) {
     const double loss = update_.apply(context, *network_, state, batch_of(records_, wdl(steps)),
                                       {rate(steps), static_cast<float>(settings_.clip), share});
 
+    // A GPU would have to stop for the answer, so there the weights are checked when they become a model.
+    if (!network_->backend().on_host()) return loss;
     // Weights that are clipped this tightly cannot outgrow their integers, and can stop being finite only with the
     // loss. The checks run on one thread, so such a run does them seldom.
     const bool is_bounded = settings_.clip > 0 && settings_.clip <= 2 && std::isfinite(loss);
@@ -135,6 +137,12 @@ double NnueLearner::update(StepContext& context, Trainable& state) {
         });
     }
     return loss;
+}
+
+Model NnueLearner::current_model() const {
+    if (!network_->backend().on_host())
+        check_divergence(progress().steps, [&] { network_->check_playable(played_weights(state_)); });
+    return network_->model(played_weights(state_));
 }
 
 bool NnueLearner::validation_follows(std::uint64_t steps) const {

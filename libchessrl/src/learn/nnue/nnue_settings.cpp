@@ -25,6 +25,9 @@ NnueSettings NnueSettings::preset(std::string_view name) {
     return settings;
 }
 
+/// Each shard costs the card a launch of every kernel, and a few threads are enough to encode the positions.
+void NnueSettings::size_for_gpu(std::string_view /*preset*/) { shards = 4; }
+
 void NnueSettings::adopt(const Model& init) {
     lr = 1e-4;
     warmup = 100;

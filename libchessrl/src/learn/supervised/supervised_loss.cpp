@@ -6,34 +6,19 @@
 namespace chessrl {
 namespace {
 
-std::vector<float> on_host(const Var& x) {
-    std::vector<float> values(x.size());
-    x.graph->read(x, values);
-    return values;
-}
+struct TallyCounts {
+    std::uint64_t examples;
+    std::uint64_t moves;
+    std::uint64_t results;
+};
 
-void count_values(const Var& values, const Var& loss, const Examples& examples, Tally& tally) {
-    KahanSum errors;
-    for (std::size_t i = 0; const float value : on_host(values)) {
-        errors.add(examples.known[i] * std::abs(value - examples.rewards[i]));
-        tally.results += examples.known[i++] != 0 ? 1 : 0;
-    }
-    tally.value_error += errors.value();
-    tally.value_loss += loss.graph->item(loss);
-}
-
-/// A tie counts against the move that was played.
-void count_moves(const Var& log_probabilities, const Var& loss, const Examples& examples, Tally& tally) {
-    const std::vector<float> scores = on_host(log_probabilities);
-    const std::vector<std::uint32_t>& offsets = examples.inputs.offsets;
-    for (std::size_t i = 0; i < examples.played.size(); ++i) {
-        const auto place = std::count_if(scores.begin() + offsets[i], scores.begin() + offsets[i + 1],
-                                         [&](float score) { return score >= scores[examples.played[i]]; });
-        tally.top1 += place <= 1 ? 1 : 0;
-        tally.top3 += place <= 3 ? 1 : 0;
-    }
-    tally.moves += examples.played.size();
-    tally.policy_loss += loss.graph->item(loss);
+Var places_of_played(GradGraph& graph, const Var& log_probabilities, const Examples& examples) {
+    const std::size_t count = examples.played.size();
+    const Segments moves{count, graph.upload<std::uint32_t>(examples.inputs.offsets)};
+    const std::uint32_t* played = graph.upload<std::uint32_t>(examples.played);
+    float* places = graph.scratch(count);
+    graph.backend().rank_in_segments(moves, log_probabilities.value, played, places);
+    return graph.record({count}, places, false, [](const float* /*dy*/) {});
 }
 
 }  // namespace
@@ -55,15 +40,16 @@ void Tally::add(const Tally& other) {
              value_error + other.value_error};
 }
 
-SupervisedLosses supervised_losses(GradGraph& graph, const Network& network, const Examples& examples, Buffer* moments,
-                                   Tally& tally) {
+SupervisedLosses supervised_losses(GradGraph& graph, const Network& network, const Examples& examples,
+                                   Buffer* moments) {
     if (!network.has_policy()) {
         const Var logits = network.forward(graph, examples.inputs, {.moments = moments}).value;
         const Var rewards = graph.constant(examples.rewards, logits.shape);
-        const Var chances = combine(0.5F, rewards, 0.5F, graph.constant(examples.known, logits.shape));
+        const Var known = graph.constant(examples.known, logits.shape);
+        const Var chances = combine(0.5F, rewards, 0.5F, known);
         const Var value = static_cast<float>(logits.size()) * logistic_loss(logits, chances);
-        count_values(activate(0.5F * logits, Activation::tanh), value, examples, tally);
-        return {std::nullopt, value};
+        const Var misses = activate(0.5F * logits, Activation::tanh) - rewards;
+        return {std::nullopt, value, misses * known, std::nullopt};
     }
     const auto [log_probabilities, values] =
         network.forward(graph, examples.inputs, {.policy = true, .value = ValueForm::reward, .moments = moments});
@@ -71,9 +57,32 @@ SupervisedLosses supervised_losses(GradGraph& graph, const Network& network, con
     const Var misses = values - graph.constant(examples.rewards, values.shape);
     const Var errors = misses * graph.constant(examples.known, values.shape);
     const Var value = sum(errors * errors);
-    count_moves(log_probabilities, policy, examples, tally);
-    count_values(values, value, examples, tally);
-    return {policy, value};
+    return {policy, value, errors, places_of_played(graph, log_probabilities, examples)};
+}
+
+void write_tally(StepContext& context, std::size_t chunk, const Examples& examples, const SupervisedLosses& losses,
+                 const Buffer* moments, ByteWriter& result) {
+    const auto results = std::ranges::count_if(examples.known, [](float known) { return known != 0; });
+    result.write(TallyCounts{examples.rewards.size(), examples.played.size(), static_cast<std::uint64_t>(results)});
+    const auto if_any = [](const std::optional<Var>& x) { return x ? extent_of(*x) : Extent{}; };
+    context.append_to_result(chunk, losses.value.graph->backend(),
+                             {extent_of(losses.value), extent_of(losses.errors), if_any(losses.policy),
+                              if_any(losses.places), moments != nullptr ? moments->extent() : Extent{}});
+}
+
+Tally read_tally(ByteReader& result) {
+    const auto counts = result.read<TallyCounts>();
+    Tally tally{.moves = counts.moves, .results = counts.results, .value_loss = result.read<float>()};
+    KahanSum errors;
+    for (std::uint64_t i = 0; i < counts.examples; ++i) errors.add(std::abs(result.read<float>()));
+    tally.value_error = errors.value();
+    if (counts.moves > 0) tally.policy_loss = result.read<float>();
+    for (std::uint64_t i = 0; i < counts.moves; ++i) {
+        const auto place = result.read<float>();
+        tally.top1 += place <= 1 ? 1 : 0;
+        tally.top3 += place <= 3 ? 1 : 0;
+    }
+    return tally;
 }
 
 }  // namespace chessrl

@@ -40,6 +40,16 @@ SupervisedSettings SupervisedSettings::preset(std::string_view name) {
     return {};
 }
 
+void SupervisedSettings::size_for_gpu(std::string_view preset) {
+    if (preset == "v1" || preset == "v2") {
+        chunk = batch;  // the batch is part of the recipe that these repeat
+        return;
+    }
+    // Four threads each encode a chunk, and one chunk of boards has two blocks for each multiprocessor of a large card.
+    chunk = preset == "td" ? 4096 : 512;
+    batch = 4 * chunk;
+}
+
 void SupervisedSettings::adopt(const Model& init) {
     const NetworkDesign design = design_of(init);
     network = design.network;

@@ -77,7 +77,7 @@ void read_mean(std::span<ByteReader> readers, Buffer& mean) {
 std::vector<ByteReader> read_tallies(std::span<const Bytes> results, Tally& total) {
     std::vector<ByteReader> readers;
     for (const Bytes& result : results) {
-        if (!result.empty()) total.add(readers.emplace_back(result).read<Tally>());
+        if (!result.empty()) total.add(read_tally(readers.emplace_back(result)));
     }
     return readers;
 }
@@ -115,14 +115,12 @@ std::optional<std::uint64_t> SupervisedTrainer::last_step() const {
     return (settings_.epochs * data_.counts(DataSet::training).positions + settings_.batch - 1) / settings_.batch;
 }
 
-std::span<const Bytes> SupervisedTrainer::run_over(StepContext& context, const Range& range,
-                                                   const std::function<void(Worker&, ByteWriter&)>& chunk,
-                                                   Buffer* mean_gradient) {
+std::span<const Bytes> SupervisedTrainer::run_over(StepContext& context, const Range& range, const Pass& pass) {
     if (std::ssize(workers_) < context.workers()) workers_.resize(context.workers());
     const std::uint64_t positions = data_.counts(range.part).positions;
     const std::uint64_t size = range.last - range.first;
     const std::size_t chunks = (size + settings_.chunk - 1) / settings_.chunk;
-    const auto run_piece = [&](std::size_t index, int thread, ByteWriter& result) -> const Buffer* {
+    const auto chunk = [&](std::size_t index, int thread, ByteWriter& result) -> const Buffer* {
         if (!workers_[thread]) workers_[thread] = std::make_unique<Worker>(*network_);
         Worker& worker = *workers_[thread];
         worker.graph.stop_on(context.stop_flag());
@@ -134,24 +132,27 @@ std::span<const Bytes> SupervisedTrainer::run_over(StepContext& context, const R
             add_example(range.part, order(place % positions), worker.examples, worker.scratch);
         }
         if (worker.examples.rewards.empty()) return nullptr;
-        chunk(worker, result);
+        run_piece(context, pass, index, worker, result);
         return &worker.gradients;
     };
-    if (mean_gradient == nullptr) return context.run_chunks(chunks, run_piece);
-    return context.sum_chunks(chunks, run_piece, 1 / static_cast<float>(size), *mean_gradient);
+    if (pass.mean_gradient == nullptr) return context.run_chunks(chunks, chunk);
+    return context.sum_chunks(chunks, chunk, 1 / static_cast<float>(size), *pass.mean_gradient);
 }
 
-void SupervisedTrainer::train_chunk(Worker& worker, ByteWriter& result) const {
-    const ProfileZone zone("supervised: gradient");
-    worker.gradients.zero();
-    worker.graph.reset(state_.trainable.weights, &worker.gradients);
-    Tally tally;
-    const auto [policy, value] = supervised_losses(worker.graph, *network_, worker.examples, &worker.moments, tally);
-    result.write(tally);
-    write_buffer(result, worker.moments);
-    // Nothing is read after this, so on a GPU the host goes on to the next batch.
+void SupervisedTrainer::run_piece(StepContext& context, const Pass& pass, std::size_t index, Worker& worker,
+                                  ByteWriter& result) const {
+    const bool trains = pass.mean_gradient != nullptr;
+    const ProfileZone zone(trains ? "supervised: gradient" : "supervised: validation");
+    const std::scoped_lock turn(worker.graph.backend());
+    if (trains) worker.gradients.zero();
+    worker.graph.reset(pass.weights, trains ? &worker.gradients : nullptr);
+    Buffer* moments = pass.measures_moments ? &worker.moments : nullptr;
+    const SupervisedLosses losses = supervised_losses(worker.graph, pass.network, worker.examples, moments);
+    write_tally(context, index, worker.examples, losses, moments, result);
+    if (!trains) return;
     const auto value_weight = static_cast<float>(settings_.value_weight);
-    worker.graph.backward(policy ? combine(1, *policy, value_weight, value) : value_weight * value);
+    worker.graph.backward(losses.policy ? combine(1, *losses.policy, value_weight, losses.value)
+                                        : value_weight * losses.value);
 }
 
 void SupervisedTrainer::update(State& state, std::span<ByteReader> chunks) {
@@ -167,6 +168,8 @@ void SupervisedTrainer::update(State& state, std::span<ByteReader> chunks) {
     const float share = std::max(statistics_momentum, 1 / static_cast<float>(trainable.adam.steps));
     state.statistics.values().blend(1 - share, moments, share);
 
+    // A GPU would have to stop for the answer, so there the weights are checked when they become a model.
+    if (!network_->backend().on_host()) return;
     check_divergence(progress().steps + 1, [&] {
         trainable.check_finite();
         network_->check_playable(saved_weights(state));
@@ -174,6 +177,7 @@ void SupervisedTrainer::update(State& state, std::span<ByteReader> chunks) {
 }
 
 Model SupervisedTrainer::model_of(const Parameters& weights, const Parameters& statistics) const {
+    if (!network_->backend().on_host()) check_divergence(progress().steps, [&] { network_->check_playable(weights); });
     Model model = network_->model(weights, statistics);
     model.file.metadata[unseen_key] = std::to_string(unseen_below_);
     return model;
@@ -183,13 +187,7 @@ Model SupervisedTrainer::candidate(StepContext& context, const State& state) {
     Parameters statistics = state.statistics;
     if (settings_.averaging > 0 && statistics.count() > 0) {
         // An average of weights has moments of its own, which the running ones only approach.
-        const auto measure = [&](Worker& worker, ByteWriter& result) {
-            Tally tally;
-            worker.graph.reset(state.trainable.average);
-            supervised_losses(worker.graph, *network_, worker.examples, &worker.moments, tally);
-            result.write(tally);
-            write_buffer(result, worker.moments);
-        };
+        const Pass measure{*network_, state.trainable.average, /*measures_moments=*/true};
         Tally unused;
         const std::uint64_t positions = std::min(calibration_positions, data_.counts(DataSet::training).positions);
         auto readers = read_tallies(run_over(context, {DataSet::training, 0, positions}, measure), unused);
@@ -200,13 +198,7 @@ Model SupervisedTrainer::candidate(StepContext& context, const State& state) {
 
 Tally SupervisedTrainer::validate(StepContext& context, const Model& model) {
     const auto player = load_network_for_play(game_, model, gradients_.backend());
-    const auto measure = [&](Worker& worker, ByteWriter& result) {
-        const ProfileZone zone("supervised: validation");
-        Tally tally;
-        worker.graph.reset(player->parameters());
-        supervised_losses(worker.graph, *player, worker.examples, nullptr, tally);
-        result.write(tally);
-    };
+    const Pass measure{*player, player->parameters()};
     const auto positions =
         std::min<std::uint64_t>(settings_.validation_positions, data_.counts(DataSet::validation).positions);
     Tally total;
@@ -262,9 +254,9 @@ std::vector<std::optional<double>> SupervisedTrainer::evaluate(StepContext& cont
 
 StepReport SupervisedTrainer::step(StepContext& context) {
     const Range range{DataSet::training, progress().positions, progress().positions + settings_.batch};
-    const auto train = [this](Worker& worker, ByteWriter& result) { train_chunk(worker, result); };
+    const Pass train{*network_, state_.trainable.weights, /*measures_moments=*/true, &gradients_};
     Tally trained;
-    std::vector<ByteReader> chunks = read_tallies(run_over(context, range, train, &gradients_), trained);
+    std::vector<ByteReader> chunks = read_tallies(run_over(context, range, train), trained);
 
     Tally valid;
     if (validation_follows(progress().steps + 1)) {

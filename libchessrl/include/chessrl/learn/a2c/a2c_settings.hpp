@@ -44,6 +44,8 @@ struct A2cSettings {
     static constexpr std::array presets{"default", "cjc"};
     static A2cSettings preset(std::string_view name);
 
+    /// Takes the sizes that a new run of this preset gets on a GPU.
+    void size_for_gpu(std::string_view preset);
     /// Takes the network of a model that the run starts from.
     void adopt(const Model& init);
     SettingList describe();

@@ -66,6 +66,8 @@ private:
     const Network* network_;
     const Parameters* weights_;
     const A2cSettings* settings_;
+    /// Positions in one pass of the network.
+    std::size_t slice_size_;
     float temperature_ = 1;
     Random random_;
     Totals totals_;
@@ -76,6 +78,8 @@ private:
     std::vector<A2cBatch> slices_;
     std::size_t slices_used_ = 0;
     GradGraph graph_;
+    /// For each slice, its losses.
+    std::vector<Readback> losses_;
     Buffer gradients_;
 };
 

@@ -47,6 +47,8 @@ struct AlphaZeroSettings {
     [[nodiscard]] NetworkDesign design() const { return {network, widths, blocks, view_of_setting(view), relations}; }
     /// How the trained model searches when it plays.
     [[nodiscard]] MctsOptions search_for_play() const;
+    /// Takes the sizes that a new run of this preset gets on a GPU.
+    void size_for_gpu(std::string_view preset);
     /// Takes the network of a model that the run starts from.
     void adopt(const Model& init);
     SettingList describe();

@@ -32,7 +32,7 @@ private:
     NnueLearner(Parts parts, const Model* init);
 
     StepReport step(StepContext& context) override;
-    [[nodiscard]] Model current_model() const override { return network_->model(played_weights(state_)); }
+    [[nodiscard]] Model current_model() const override;
     void save(TensorFile& state) const override { state_.save(state); }
     void load(const Model& checkpoint) override;
     SettingList current_settings() override { return settings_.describe(); }

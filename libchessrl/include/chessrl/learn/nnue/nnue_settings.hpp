@@ -44,6 +44,8 @@ struct NnueSettings {
     static constexpr std::array presets{"default", "plain", "buckets", "layers"};
     static NnueSettings preset(std::string_view name);
 
+    /// Takes the sizes that a new run of this preset gets on a GPU.
+    void size_for_gpu(std::string_view preset);
     /// Takes the network of a model that the run starts from, and a rate that is gentle enough for it.
     void adopt(const Model& init);
     SettingList describe();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chessrl/learn/step_context.hpp>
 #include <chessrl/learn/supervised/data_set.hpp>
 #include <chessrl/models/network.hpp>
 
@@ -55,11 +56,20 @@ struct Tally {
 struct SupervisedLosses {
     std::optional<Var> policy;
     Var value;
+    /// For each example, the value less the reward, or 0 if the game has no result.
+    Var errors;
+    /// With a policy, the played move's place among the legal ones, from 1. A tie counts against it.
+    std::optional<Var> places;
 };
 
-/// Runs on the parameters that `graph` was reset to, and adds to the tally. There must be some examples. `moments` is
-/// as in `HeadRequest`.
-SupervisedLosses supervised_losses(GradGraph& graph, const Network& network, const Examples& examples, Buffer* moments,
-                                   Tally& tally);
+/// Runs on the parameters that `graph` was reset to, and reads nothing from the device. There must be some examples.
+/// `moments` is as in `HeadRequest`.
+SupervisedLosses supervised_losses(GradGraph& graph, const Network& network, const Examples& examples, Buffer* moments);
+
+/// Makes what a tally needs the result of a chunk, followed by the `moments` if there are any.
+void write_tally(StepContext& context, std::size_t chunk, const Examples& examples, const SupervisedLosses& losses,
+                 const Buffer* moments, ByteWriter& result);
+/// Reads such a result up to its moments.
+Tally read_tally(ByteReader& result);
 
 }  // namespace chessrl

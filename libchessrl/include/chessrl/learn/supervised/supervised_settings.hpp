@@ -37,6 +37,8 @@ struct SupervisedSettings {
     static constexpr std::array presets{"default", "v1", "v2", "td"};
     static SupervisedSettings preset(std::string_view name);
 
+    /// Takes the sizes that a new run of this preset gets on a GPU.
+    void size_for_gpu(std::string_view preset);
     /// Takes the network of a model that the run starts from.
     void adopt(const Model& init);
     SettingList describe();

@@ -61,12 +61,18 @@ private:
     void load(const Model& checkpoint) final;
     SettingList current_settings() final { return settings_.describe(); }
 
-    /// Runs `chunk` on the examples of each piece of the range that has some. Results start with a `Tally`.
-    /// If `mean_gradient` is given, it is set from the workers' gradients.
-    std::span<const Bytes> run_over(StepContext& context, const Range& range,
-                                    const std::function<void(Worker&, ByteWriter&)>& chunk,
-                                    Buffer* mean_gradient = nullptr);
-    void train_chunk(Worker& worker, ByteWriter& result) const;
+    /// What runs on each piece of a range.
+    struct Pass {
+        const Network& network;
+        const Parameters& weights;
+        bool measures_moments = false;
+        /// If given, it is set from the pieces' gradients.
+        Buffer* mean_gradient = nullptr;
+    };
+
+    /// The result of each piece that has examples is as `write_tally` makes it, and that of any other is empty.
+    std::span<const Bytes> run_over(StepContext& context, const Range& range, const Pass& pass);
+    void run_piece(StepContext& context, const Pass& pass, std::size_t index, Worker& worker, ByteWriter& result) const;
     /// Applies `gradients_`, and the moments that each of the chunks' readers holds next.
     void update(State& state, std::span<ByteReader> chunks);
     /// The model of a state's weights, with statistics that fit them.
