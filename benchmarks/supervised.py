@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from beside_python import best_rate, rate
-from measure import RUNS, chessrl, compare, data_file, find_program, micro, report_match, train
+from measure import RUNS, chessrl, compare, data_file, exported, find_program, micro, report_match, train
 
 SEED = 2
 
@@ -57,7 +57,7 @@ def resnet() -> None:
         shutil.rmtree(run.parent)
         return 128 * (len(rows) - 1) / (float(rows[-1]["seconds"]) - float(rows[0]["seconds"]))
 
-    peer = TorchResnet("resnet")
+    peer = TorchResnet(exported("resnet"))
     torch.set_num_threads(2)
     compare("Training samples, batch 128, 2 threads", training, partial(rate, peer.step, 128, 2), 2)
 

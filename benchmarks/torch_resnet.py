@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
-from measure import exported
 from torch import Tensor
 from torch.nn import functional
 
@@ -29,8 +28,9 @@ def eager_and_traced(run: Callable[[Tensor], Any], inputs: Tensor) -> list[Calla
 class TorchResnet:
     """Our benchmark's weights and batch, channels last, with the legal moves padded to one length."""
 
-    def __init__(self, what: str) -> None:
-        ours = {k: torch.tensor(v if v.dtype.kind == "f" else v.astype("int64")) for k, v in exported(what).items()}
+    def __init__(self, inputs: dict[str, Any], device: str = "cpu") -> None:
+        arrays = {name: array if array.dtype.kind == "f" else array.astype("int64") for name, array in inputs.items()}
+        ours = {name: torch.tensor(array, device=device) for name, array in arrays.items()}
         self.ours = ours
         names = [key.removeprefix("gradient.") for key in ours if key.startswith("gradient.")]
         self.weights = {name: as_torch(name, ours[name]).requires_grad_() for name in names}

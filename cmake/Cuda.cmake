@@ -32,3 +32,21 @@ set(CMAKE_CUDA_HOST_COMPILER ${CMAKE_CXX_COMPILER})
 set(CMAKE_CUDA_RUNTIME_LIBRARY None) # the library names it
 enable_language(CUDA)
 set(chessrl_has_cuda ON)
+
+# cuDNN and cuBLASLt are loaded at run time, if they are there, so the build needs only their headers.
+get_filename_component(toolkit_include ${CUDAToolkit_BIN_DIR}/../include ABSOLUTE)
+find_path(CHESSRL_CUBLASLT_INCLUDE_DIR cublasLt.h HINTS ${toolkit_include} ${CUDAToolkit_INCLUDE_DIRS})
+# Version 9 is the first with this header.
+find_path(CHESSRL_CUDNN_INCLUDE_DIR cudnn_graph.h HINTS ${toolkit_include} ${CUDAToolkit_INCLUDE_DIRS})
+set(chessrl_cuda_libraries)
+set(chessrl_cuda_includes ${toolkit_include})
+foreach(library CUBLASLT CUDNN)
+  if(CHESSRL_${library}_INCLUDE_DIR)
+    list(APPEND chessrl_cuda_libraries CHESSRL_HAS_${library})
+    list(APPEND chessrl_cuda_includes ${CHESSRL_${library}_INCLUDE_DIR})
+  endif()
+endforeach()
+# Naming a folder that the compiler searches anyway would break its own headers' order.
+list(REMOVE_ITEM chessrl_cuda_includes ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
+list(REMOVE_DUPLICATES chessrl_cuda_includes)
+list(TRANSFORM chessrl_cuda_includes PREPEND -isystem)

@@ -5,7 +5,9 @@ find_package(xtensor REQUIRED)
 
 # Everything under src/ belongs to the engine, except what needs threads, compression, OpenSSL, MPI or CUDA.
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/*.cpp)
-list(REMOVE_ITEM engine_sources src/cpu/kernels.cpp src/cuda/queue.cpp)
+set(cuda_sources src/cuda/cards.cpp src/cuda/cublaslt.cpp src/cuda/cudnn.cpp src/cuda/queue.cpp
+  src/cuda/shared_object.cpp)
+list(REMOVE_ITEM engine_sources src/cpu/kernels.cpp ${cuda_sources})
 list(REMOVE_ITEM engine_sources src/match/model_names.cpp src/core/output_files.cpp src/core/output_files_windows.cpp)
 set(library_sources ${engine_sources})
 set(outside_engine "^src/(cuda/devices|data/|match/|learn/|core/(threads|sha256|cluster))")
@@ -63,10 +65,10 @@ if(NOT CHESSRL_ENGINE_ONLY)
     set_target_properties(chessrl_cuda PROPERTIES POSITION_INDEPENDENT_CODE ON CUDA_STANDARD 17)
     target_include_directories(chessrl_cuda PRIVATE include src)
     target_compile_options(chessrl_cuda PRIVATE --extended-lambda -Xcompiler=-Wall,-Wextra,-O1)
-    target_sources(chessrl PRIVATE src/cuda/queue.cpp $<TARGET_OBJECTS:chessrl_cuda>)
+    target_sources(chessrl PRIVATE ${cuda_sources} $<TARGET_OBJECTS:chessrl_cuda>)
     set_property(SOURCE src/cuda/devices.cpp PROPERTY COMPILE_DEFINITIONS CHESSRL_HAS_CUDA)
-    set_property(SOURCE src/cuda/queue.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
-    set_property(SOURCE src/cuda/queue.cpp PROPERTY COMPILE_OPTIONS -isystem ${CUDAToolkit_BIN_DIR}/../include)
+    set_source_files_properties(${cuda_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+      COMPILE_DEFINITIONS "${chessrl_cuda_libraries}" COMPILE_OPTIONS "${chessrl_cuda_includes}")
     # A static library passes the runtime on as a file of its own, so that its users need no toolkit.
     get_target_property(chessrl_cuda_runtime CUDA::cudart_static IMPORTED_LOCATION)
     set(chessrl_cuda_runtime ${chessrl_cuda_runtime} PARENT_SCOPE)

@@ -19,11 +19,19 @@ endforeach()
 
 # The GPU's tests again, with its kernels on the CPU. The sanitizers cannot follow the emulator's changes of stack.
 if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize AND NOT BUILD_SHARED_LIBS)
-  chessrl_executable(emulated_tests $<TARGET_OBJECTS:unit_objects> emulator/backend.cpp emulator/emulator.cpp)
-  target_include_directories(emulated_tests PRIVATE emulator ${PROJECT_SOURCE_DIR}/libchessrl/src)
-  target_compile_options(emulated_tests PRIVATE -Wno-unknown-pragmas -fno-strict-aliasing)
+  add_library(emulator OBJECT
+    emulator/backend.cpp emulator/blocks.cpp emulator/cublaslt.cpp emulator/cudnn.cpp emulator/runtime.cpp)
+  chessrl_program_options(emulator)
+  chessrl_group(emulator 0)
+  target_include_directories(emulator PRIVATE emulator ${PROJECT_SOURCE_DIR}/libchessrl/src)
+  target_compile_options(emulator PRIVATE -Wno-unknown-pragmas -fno-strict-aliasing)
+  chessrl_executable(emulated_gpu_rates $<TARGET_OBJECTS:gpu_rates_objects> $<TARGET_OBJECTS:emulator>)
+
+  chessrl_executable(emulated_tests $<TARGET_OBJECTS:unit_objects> $<TARGET_OBJECTS:emulator> emulator/emulator_test.cpp)
+  target_include_directories(emulated_tests PRIVATE unit)
+  target_compile_options(emulated_tests PRIVATE $<$<CONFIG:Release>:-O0>)
   target_link_libraries(emulated_tests PRIVATE chessrl::c GTest::gmock GTest::gtest_main)
-  gtest_discover_tests(emulated_tests TEST_PREFIX Emulated TEST_FILTER Gpu.* DISCOVERY_MODE PRE_TEST
+  gtest_discover_tests(emulated_tests TEST_PREFIX Emulated TEST_FILTER Gpu* DISCOVERY_MODE PRE_TEST
     PROPERTIES ENVIRONMENT ${chessrl_test_environment})
 endif()
 

@@ -31,7 +31,7 @@ class Resnet(unittest.TestCase):
     """Convolutions of both sizes, normalisation, the residual add, pooling and the masked cross-entropy."""
 
     def setUp(self):
-        self.peer = torch_resnet.TorchResnet("small-resnet")
+        self.peer = torch_resnet.TorchResnet(measure.exported("small-resnet"))
 
     def assert_close(self, ours, theirs):
         torch.testing.assert_close(ours, theirs.detach(), rtol=0, atol=1e-4 * theirs.abs().max().item() + 1e-8)

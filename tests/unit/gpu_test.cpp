@@ -1,8 +1,6 @@
-#include <chessrl/learn/catalog.hpp>
+#include <chessrl/learn/run_request.hpp>
 
-#include <fstream>
-
-#include "op_support.hpp"
+#include "gpu_support.hpp"
 
 // These run on a card if there is one, and also in a program of their own on the emulator in tests/emulator/.
 
@@ -22,6 +20,32 @@ protected:
     static bool is_emulated() { return std::filesystem::read_symlink("/proc/self/exe").filename() == "emulated_tests"; }
     static Backend& exact() { return find_device("cuda:float32"); }
     static Backend& fast() { return find_device("cuda"); }
+    static Backend& own() { return find_device("cuda:own"); }
+
+    /// Two steps on each device, and one more after each has taken the other's checkpoint.
+    static void expect_to_follow_the_cpu(const SettingValues& given) {
+        SCOPED_TRACE(testing::PrintToString(given));
+        const SmallLearners learners;
+        ThreadExecutor threads(2);
+        const auto loss = [&](Learner& learner) {
+            StepContext context(threads);
+            return learner.advance(context).metrics[0].value_or(0);
+        };
+        const auto on_gpu = learners.make(given, exact());
+        const SettingValues settings = parse_setting_values(on_gpu->config());
+        const auto on_cpu = learners.make(settings, cpu_backend());
+        for (int step = 0; step < 2; ++step) {
+            const double expected = loss(*on_cpu);
+            EXPECT_NEAR(loss(*on_gpu), expected, 5e-3 * std::abs(expected) + 1e-5);
+        }
+        for (const auto& [from, to] : {std::pair(on_gpu.get(), &cpu_backend()), std::pair(on_cpu.get(), &exact())}) {
+            const auto moved = learners.make(settings, *to);
+            moved->restore(from->checkpoint());
+            const double expected = loss(*from);
+            EXPECT_NE(expected, 0);
+            EXPECT_NEAR(loss(*moved), expected, 5e-3 * std::abs(expected) + 1e-5);
+        }
+    }
 };
 
 /// Sizes that take several blocks, slices and parts, and that fill no tile.
@@ -36,17 +60,6 @@ static std::vector<OpCase> large_cases() {
     return cases;
 }
 
-/// The root of the squared differences over the squared values.
-static double relative_error(std::span<const float> values, std::span<const float> expected) {
-    double errors = 0;
-    double squares = 1e-30;
-    for (std::size_t i = 0; i < expected.size(); ++i) {
-        errors += (values[i] - expected[i]) * (values[i] - expected[i]);
-        squares += expected[i] * expected[i];
-    }
-    return std::sqrt(errors / squares);
-}
-
 TEST_F(Gpu, EveryOpAgreesWithTheCpuAndRepeats) {
     const std::vector<OpCase> on_cpu = op_cases();
     for (std::size_t i = 0; const OpCase& op : op_cases(exact())) {
@@ -58,14 +71,33 @@ TEST_F(Gpu, EveryOpAgreesWithTheCpuAndRepeats) {
 }
 
 TEST_F(Gpu, LargeOpsAgreeInBothPrecisions) {
-    for (const OpCase& op : large_cases()) {
-        const auto expected = run_op(cpu_backend(), op, values_for(op));
-        for (const auto& [backend, tolerance] : {std::pair(&exact(), 1e-4), std::pair(&fast(), 2e-2)}) {
-            const auto results = run_op(*backend, op, values_for(op));
-            for (std::size_t i = 1; i < expected.size(); ++i)
-                EXPECT_LT(relative_error(results[i], expected[i]), tolerance) << op.name << ", input " << i;
-        }
-    }
+    expect_like_the_cpu(exact(), large_cases(), 1e-4);
+    expect_like_the_cpu(own(), large_cases(), 2e-2);
+}
+
+/// The first run starts each kernel, the second captures them as a graph, and the third replays it.
+TEST_F(Gpu, TheLibrariesAgreeWithTheCpuAndRepeat) {
+    expect_like_the_cpu(fast(), library_cases(), 2e-2, 3);
+    if (is_emulated()) return;
+    // At the sizes of real training, the libraries pick other algorithms.
+    std::vector<OpCase> large = library_cases();
+    large[0].shapes = {{512, 8, 8, 128}, {3, 3, 128, 128}, {128}, {512, 8, 8, 128}};
+    large[1].shapes = {{32768, 128}, {128, 32}, {32}};
+    for (Backend* backend : {&fast(), &own()}) expect_like_the_cpu(*backend, large, 2e-2, 3);
+}
+
+TEST_F(Gpu, AReadbackHasTheValuesOfItsStart) {
+    Buffer first(exact(), 2);
+    Buffer second(exact(), 1);
+    first.upload(std::array{1.0F, 2.0F});
+    second.upload(std::array{3.0F});
+    Readback readback;
+    readback.start(exact(), {second.extent()});  // given up by the next start
+    readback.start(exact(), {first.extent(), Extent{}, second.extent()});
+    first.zero();
+    EXPECT_THAT(first.to_host(), testing::ElementsAre(0, 0));
+    const std::span<const float> values = readback.finish();
+    EXPECT_THAT(std::vector(values.begin(), values.end()), testing::ElementsAre(1, 2, 3));
 }
 
 TEST_F(Gpu, OptimizersAndLargeCopiesAgreeWithTheCpu) {
@@ -93,55 +125,85 @@ TEST_F(Gpu, OptimizersAndLargeCopiesAgreeWithTheCpu) {
 }
 
 TEST_F(Gpu, LearnersFollowTheCpuAndTheirCheckpointsMove) {
-    const std::vector<SettingValues> runs{
-        {{"learner", "td"}, {"hidden", "8"}, {"games_per_step", "2"}, {"reuse", "1"}, {"batch", "32"}},
-        {{"learner", "a2c"},
-         {"hidden1", "8"},
-         {"hidden2", "8"},
-         {"games_per_step", "2"},
-         {"games_per_chunk", "2"},
-         {"ply_cap", "6"},
-         {"eval_every", "0"}},
-        {{"learner", "online-td"}, {"hidden", "8"}, {"depth", "2"}, {"top_n", "2"}},
-        {{"learner", "alphazero"},
-         {"widths", "8,8"},
-         {"simulations", "2"},
-         {"parallel_games", "2"},
-         {"moves_per_step", "2"},
-         {"ply_cap", "2"},
-         {"games_per_chunk", "2"},
-         {"chunk", "8"},
-         {"batch", "8"}},
-        {{"learner", "supervised"},
-         {"blocks", "1"},
-         {"channels", "4"},
-         {"batch", "4"},
-         {"chunk", "2"},
-         {"validation", "0"}},
-    };
-    const Scratch folder;
-    const std::filesystem::path games = folder / "games.pgn";
-    std::ofstream(games) << "1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0\n\n1. f3 e5 2. g4 Qh4# 0-1\n";
-    ThreadExecutor threads(2);
-    for (const SettingValues& settings : runs) {
-        SCOPED_TRACE(settings[0].second);
-        const auto make = [&](Backend& backend) {
-            TrainingData data({games});
-            return make_learner(settings, nullptr, settings[0].second == "supervised" ? &data : nullptr, backend);
-        };
-        const auto loss = [&](Learner& learner) {
-            StepContext context(threads);
-            return learner.advance(context).metrics[0].value_or(0);
-        };
-        const auto on_cpu = make(cpu_backend());
-        const auto on_gpu = make(exact());
-        for (int step = 0; step < 2; ++step) EXPECT_NEAR(loss(*on_gpu), loss(*on_cpu), 1e-2);
-        for (const auto& [from, to] : {std::pair(on_gpu.get(), &cpu_backend()), std::pair(on_cpu.get(), &exact())}) {
-            const auto moved = make(*to);
-            moved->restore(from->checkpoint());
-            EXPECT_NEAR(loss(*moved), loss(*from), 1e-2);
-        }
+    for (const char* run :
+         {"td hidden=8 games_per_step=2 reuse=1 batch=32",
+          "a2c hidden1=8 hidden2=8 games_per_step=2 ply_cap=6 eval_every=0", "online-td hidden=8 depth=2 top_n=2",
+          "supervised blocks=1 channels=4 batch=4 chunk=2 validation=0",
+          "supervised preset=td channels=4 batch=8 chunk=4 validation=0"})
+        expect_to_follow_the_cpu(SmallLearners::settings_of(run));
+}
+
+TEST_F(Gpu, EveryPresetOfNnueFollowsTheCpu) {
+    for (const std::string preset : NnueSettings::presets) {
+        expect_to_follow_the_cpu(SmallLearners::settings_of(
+            "nnue hidden=8 batch=16 shards=2 validate_every=2 shuffle_buffer=1024 preset=" + preset));
     }
+}
+
+TEST_F(Gpu, AlphaZeroFollowsTheCpuWithEveryKindOfLayer) {
+    const std::string small = "alphazero simulations=2 parallel_games=2 moves_per_step=2 ply_cap=2 reuse=1 batch=4 ";
+    expect_to_follow_the_cpu(SmallLearners::settings_of(small + "widths=8,8"));
+    SettingValues layers = SmallLearners::settings_of(small + "game=connect-four");
+    layers.emplace_back("network", R"({"encoding": "planes", "layers": [
+        {"name": "stem", "type": "conv", "outputs": 4, "norm": "batch", "activation": "relu"},
+        {"name": "gated", "type": "squeeze_excite", "outputs": 2},
+        {"type": "add", "inputs": ["stem", "gated"]},
+        {"type": "layer_norm", "activation": "relu"},
+        {"type": "cell_policy"},
+        {"type": "pool"},
+        {"type": "dense", "outputs": 1},
+        {"type": "value"}]})");
+    expect_to_follow_the_cpu(layers);
+}
+
+TEST_F(Gpu, AnyNumberOfThreadsGivesTheSameBytes) {
+    const SmallLearners learners;
+    for (const char* run : {"supervised blocks=0 channels=16 batch=24 chunk=8 validation=0",
+                            "nnue hidden=8 batch=32 shuffle_buffer=1024"}) {
+        const auto trained = [&](int workers) {
+            const auto learner = learners.make(SmallLearners::settings_of(run), fast());
+            ThreadExecutor threads(workers);
+            StepContext context(threads);
+            for (int step = 0; step < 2; ++step) learner->advance(context);
+            return bytes_of(learner->checkpoint());
+        };
+        EXPECT_TRUE(trained(1) == trained(3)) << run;
+    }
+}
+
+TEST_F(Gpu, ANewRunGetsLargerSizesAndKeepsThemOnTheCpu) {
+    const SmallLearners learners;
+    const auto setting = [](const Learner& learner, const char* name) {
+        return last_value(parse_setting_values(learner.config()), name).value();
+    };
+    const auto made = [&](const char* run, Backend& backend) {
+        return learners.make(SmallLearners::settings_of(run), backend);
+    };
+    EXPECT_EQ(setting(*made("supervised", cpu_backend()), "chunk"), "16");
+    EXPECT_EQ(setting(*made("supervised", fast()), "chunk"), "512");
+    EXPECT_EQ(setting(*made("supervised chunk=7", fast()), "chunk"), "7");
+    EXPECT_EQ(setting(*made("supervised preset=v1", fast()), "batch"), "128");
+
+    // With a preset among its settings, the same command still goes on with the run.
+    RunRequest request{.settings = SmallLearners::settings_of("alphazero preset=classic"), .backend = &fast()};
+    TrainOptions options{.out = learners.folder / "run", .steps = 0};
+    train(*prepare_run(request, options).learner, options);
+    request.backend = &cpu_backend();
+    options.resume = true;
+    const PreparedRun resumed = prepare_run(request, options);
+    EXPECT_EQ(setting(*resumed.learner, "games_per_chunk"), "256");
+    EXPECT_NO_THROW(train(*resumed.learner, options));
+}
+
+TEST_F(Gpu, WeightsThatCannotPlayNeverBecomeACheckpoint) {
+    const SmallLearners learners;
+    const auto learner = learners.make(SmallLearners::settings_of("nnue hidden=8 shuffle_buffer=1024"), exact());
+    Model checkpoint = learner->checkpoint();
+    const Shape shape = checkpoint.file.at("state.average").shape;
+    checkpoint.file.tensors.erase("state.average");
+    checkpoint.file.add<float>("state.average", shape, std::vector(shape.size(), 1e6F));
+    learner->restore(checkpoint);
+    EXPECT_REFUSED(learner->checkpoint(), "training diverged");
 }
 
 TEST_F(Gpu, AShardedUpdateOfAPlainNetworkFollowsTheCpu) {

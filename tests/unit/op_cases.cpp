@@ -99,6 +99,16 @@ std::vector<OpCase> convolution_cases() {
             convolution_case(26, 5, 21), convolution_case(3, 16, 70)};
 }
 
+double relative_error(std::span<const float> values, std::span<const float> expected) {
+    double errors = 0;
+    double squares = 1e-30;
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+        errors += (values[i] - expected[i]) * (values[i] - expected[i]);
+        squares += expected[i] * expected[i];
+    }
+    return std::sqrt(errors / squares);
+}
+
 void expect_all_near(const std::vector<std::vector<float>>& results, const std::vector<std::vector<float>>& expected,
                      float tolerance) {
     for (std::size_t i = 0; i < expected.size(); ++i) {

@@ -24,6 +24,9 @@ std::vector<OpCase> convolution_cases();
 void expect_all_near(const std::vector<std::vector<float>>& results, const std::vector<std::vector<float>>& expected,
                      float tolerance);
 
+/// The root of the squared differences over the squared values.
+double relative_error(std::span<const float> values, std::span<const float> expected);
+
 /// A seeded weighted sum of the op's output, then the gradient of each input.
 inline std::vector<std::vector<float>> run_op(Backend& backend, const OpCase& op,
                                               const std::vector<std::vector<float>>& values) {

@@ -56,7 +56,14 @@ struct Filters {
     std::size_t outputs;
 };
 
-/// With `backward`, the filters of the convolution that takes an output's gradient to the input's.
+/// Zero beyond the weights' edges. With `backward`, it is a weight of the convolution that takes an output's gradient
+/// to the input's.
+__device__ inline float weight_of(const Convolution& sizes, const float* w, bool backward, std::size_t tap,
+                                  std::size_t input, std::size_t output) {
+    if (input >= sizes.inputs || output >= sizes.outputs) return 0;
+    return backward ? w[((taps - 1 - tap) * sizes.outputs + output) * sizes.inputs + input]
+                    : w[(tap * sizes.inputs + input) * sizes.outputs + output];
+}
 template <class T>
 Filters<T> pack_filters(Queue& queue, const Convolution sizes, const float* w, bool backward) {
     Filters<T> packed{nullptr, pieces(sizes.inputs, tile) * tile, pieces(sizes.outputs, warp_outputs) * warp_outputs};
@@ -66,9 +73,7 @@ Filters<T> pack_filters(Queue& queue, const Convolution sizes, const float* w, b
         const std::size_t output = i % packed.outputs;
         const std::size_t input = i / packed.outputs % packed.inputs;
         const std::size_t tap = i / packed.outputs / packed.inputs;
-        const std::size_t at = backward ? ((taps - 1 - tap) * sizes.outputs + output) * sizes.inputs + input
-                                        : (tap * sizes.inputs + input) * sizes.outputs + output;
-        packed.values[i] = T(input < sizes.inputs && output < sizes.outputs ? w[at] : 0.0F);
+        packed.values[i] = T(weight_of(sizes, w, backward, tap, input, output));
     });
     return packed;
 }
@@ -180,7 +185,6 @@ __device__ void weight_gradient_share(const Convolution& sizes, const float* x, 
 template <class T>
 void add_weight_gradient(Queue& queue, const Convolution sizes, const float* x, const float* dy, float* dw) {
     using Block = GradientBlock<T>;
-    constexpr std::size_t blocks_to_fill_a_card = 512;
     const std::size_t blocks = pieces(sizes.inputs, Block::inputs) * pieces(sizes.outputs, Block::outputs);
     const std::size_t shares = least(pieces(sizes.boards, 4), pieces(blocks_to_fill_a_card, blocks));
     const std::size_t size = taps * sizes.inputs * sizes.outputs;

@@ -2,10 +2,10 @@
 
 #include <mutex>
 
-#include "cuda/convolution.cuh"
+#include "cuda/cards.hpp"
 #include "cuda/kernels.hpp"
+#include "cuda/library_ops.cuh"
 #include "cuda/normalisation.cuh"
-#include "cuda/product.cuh"
 
 namespace chessrl::cuda {
 
@@ -49,13 +49,37 @@ void copy_bytes(Queue& queue, void* to, const void* from, std::size_t bytes) {
     (whole ? copy_words<std::uint32_t> : copy_words<std::uint8_t>)(queue, to, from, bytes);
 }
 
+/// Whether a card can load this one shows whether the build has code for it.
+__global__ void do_nothing(const void* /*task*/) {}
+
 class Kernels final : public Backend {
-    using Lock = std::scoped_lock<std::mutex>;
+    using Lock = std::scoped_lock<std::recursive_mutex>;
 
 public:
-    explicit Kernels(bool tensor_cores) : tensor_cores_(tensor_cores) {}
+    Kernels(int card, Arithmetic arithmetic)
+        : description_(open_card(card, do_nothing)), queue_(card), tensor_cores_(arithmetic != Arithmetic::float32) {
+        if (arithmetic == Arithmetic::libraries) {
+            cudnn_ = load_cudnn(queue_);
+            cublas_ = load_cublaslt(queue_);
+            description_ += " in bfloat16, with " + cudnn_.description + " and " + cublas_.description;
+        } else {
+            description_ += tensor_cores_ ? " in bfloat16, with our own kernels only" : " in float32";
+        }
+    }
 
     [[nodiscard]] bool on_host() const override { return false; }
+    [[nodiscard]] const char* description() const override { return description_.c_str(); }
+
+    /// What came before a turn is sent on its own, so that the turn's launches are the same each time.
+    void lock() override {
+        mutex_.lock();
+        if (turns_++ == 0) queue_.try_submit();
+    }
+
+    void unlock() noexcept override {
+        if (--turns_ == 0) queue_.try_submit();
+        mutex_.unlock();
+    }
 
     void* allocate(std::size_t bytes) override {
         const Lock lock(mutex_);
@@ -77,9 +101,19 @@ public:
     }
 
     void download(void* host, const void* from, std::size_t bytes) override {
-        const Lock lock(mutex_);
-        queue_.download(host, from, bytes);
+        for (std::size_t done = 0; done < bytes; done += Queue::most_staged) {
+            const Extent part{static_cast<const char*>(from) + done, least(bytes - done, Queue::most_staged)};
+            finish_download(start_download(&part, 1), static_cast<char*>(host) + done);
+        }
     }
+
+    void* start_download(const Extent* extents, std::size_t count) override {
+        const Lock lock(mutex_);
+        return queue_.start_download(extents, count);
+    }
+
+    /// Without the lock, so that other threads can give the card more work while this one waits.
+    void finish_download(void* ticket, void* host) override { queue_.finish_download(ticket, host); }
 
     void copy(void* to, const void* from, std::size_t bytes) override {
         const Lock lock(mutex_);
@@ -93,9 +127,8 @@ public:
 
     void product(const MatrixProduct& p) override {
         const Lock lock(mutex_);
-        // A thin product gains nothing from tensor cores, so it keeps its digits.
-        const bool thin = least(p.m, least(p.n, p.k)) < tile;
-        (tensor_cores_ && !thin ? multiply_matrices<__nv_bfloat16> : multiply_matrices<float>)(queue_, p);
+        if (multiply_by_library(queue_, cublas_.library.get(), p)) return;
+        (tensor_cores_ && !is_thin(p) ? multiply_matrices<__nv_bfloat16> : multiply_matrices<float>)(queue_, p);
     }
 
     void sparse_product(const SparseRows& x, const float* w, const float* bias, Activation activation, float* y,
@@ -152,16 +185,16 @@ public:
     void convolve(const Convolution& sizes, const float* x, const float* w, const Epilogue& epilogue,
                   float* y) override {
         const Lock lock(mutex_);
-        convolver()(queue_, sizes, x, w, false, epilogue, y);
+        convolve_either_way(sizes, x, w, false, epilogue, y);
     }
 
     void convolve_backward(const Convolution& sizes, const float* x, const float* w, const float* dy, float* dx,
                            float* dw) override {
         const Lock lock(mutex_);
-        if (dw != nullptr)
+        if (dw != nullptr && !add_weight_gradient_by_library(queue_, cudnn_.library.get(), sizes, x, dy, dw))
             (tensor_cores_ ? add_weight_gradient<__nv_bfloat16> : add_weight_gradient<float>)(queue_, sizes, x, dy, dw);
         if (dx != nullptr)
-            convolver()(queue_, {sizes.boards, sizes.outputs, sizes.inputs}, dy, w, true, {nullptr, dx}, dx);
+            convolve_either_way({sizes.boards, sizes.outputs, sizes.inputs}, dy, w, true, {nullptr, dx}, dx);
     }
 
     void normalise(const Normalisation& normalisation, const Epilogue& epilogue, float* y) override {
@@ -376,15 +409,23 @@ public:
     }
 
 private:
-    [[nodiscard]] decltype(&convolve_boards<float>) convolver() const {
-        return tensor_cores_ ? convolve_boards<__nv_bfloat16> : convolve_boards<float>;
+    void convolve_either_way(const Convolution& sizes, const float* x, const float* w, bool backward,
+                             const Epilogue& epilogue, float* y) {
+        if (convolve_by_library(queue_, cudnn_.library.get(), sizes, x, w, backward, epilogue, y)) return;
+        const auto own = tensor_cores_ ? convolve_boards<__nv_bfloat16> : convolve_boards<float>;
+        own(queue_, sizes, x, w, backward, epilogue, y);
     }
 
-    std::mutex mutex_;
+    std::string description_;
+    std::recursive_mutex mutex_;
+    /// How many turns the thread that holds the mutex has begun, one inside the other.
+    int turns_ = 0;
     Queue queue_;
     bool tensor_cores_;
+    LoadedLibrary cudnn_;
+    LoadedLibrary cublas_;
 };
 
-Backend* new_backend(bool tensor_cores) { return new Kernels(tensor_cores); }
+Backend* new_backend(int card, Arithmetic arithmetic) { return new Kernels(card, arithmetic); }
 
 }  // namespace chessrl::cuda

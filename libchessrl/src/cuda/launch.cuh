@@ -12,6 +12,7 @@ namespace chessrl::cuda {
 
 inline constexpr unsigned block_threads = 256;
 inline constexpr unsigned warp_threads = 32;
+inline constexpr std::size_t blocks_to_fill_a_card = 512;
 
 __host__ __device__ constexpr std::size_t pieces(std::size_t count, std::size_t size) {
     return (count + size - 1) / size;

@@ -9,8 +9,16 @@ namespace chessrl::cuda {
 /// A block makes a square of a product, a step along the inner dimension at a time. A warp has two of its tiles.
 inline constexpr int square = 64;
 inline constexpr int inner_step = 32;
-/// A long inner dimension, as in a weight's gradient, is cut into parts of this length for separate blocks.
-inline constexpr std::size_t inner_part = 2048;
+/// A thin product gains nothing from tensor cores, so it keeps its digits.
+inline bool is_thin(const MatrixProduct& p) { return least(p.m, least(p.n, p.k)) < tile; }
+
+/// A small product with a long inner dimension, as a weight's gradient is, has too few squares to fill a card. So that
+/// dimension is cut into parts of this length for separate blocks.
+inline std::size_t inner_part_of(std::size_t squares, std::size_t inner) {
+    constexpr std::size_t shortest = 256;
+    const std::size_t length = pieces(pieces(inner, pieces(blocks_to_fill_a_card, squares)), inner_step) * inner_step;
+    return length > shortest ? length : shortest;
+}
 
 /// Copies in a piece of a matrix, with zeros beyond its edges. Neighbouring threads read neighbouring floats.
 template <int Rows, int Columns, class T>
@@ -33,7 +41,7 @@ __device__ inline void finish_product(const MatrixProduct& p, std::size_t at, fl
 
 /// Writes the square to its part's matrix in `parts`, or finishes it if that is null.
 template <class T>
-__device__ void multiply_square(const MatrixProduct& p, float* parts, std::size_t block) {
+__device__ void multiply_square(const MatrixProduct& p, float* parts, std::size_t inner_part, std::size_t block) {
     constexpr int a_stride = inner_step + 8;
     constexpr int b_stride = square + 8;
     __shared__ __align__(32) T a[square * a_stride];
@@ -72,11 +80,14 @@ __device__ void multiply_square(const MatrixProduct& p, float* parts, std::size_
 
 template <class T>
 void multiply_matrices(Queue& queue, const MatrixProduct p) {
+    const std::size_t squares = pieces(p.m, square) * pieces(p.n, square);
+    if (squares == 0) return;
+    const std::size_t inner_part = inner_part_of(squares, p.k);
     const std::size_t count = p.k > inner_part ? pieces(p.k, inner_part) : 1;
     const std::size_t size = p.m * p.n;
     float* parts = count > 1 ? static_cast<float*>(queue.workspace(count * size * sizeof(float))) : nullptr;
-    for_blocks(queue, count * pieces(p.m, square) * pieces(p.n, square),
-               [=] __device__(std::size_t block) { multiply_square<T>(p, parts, block); });
+    for_blocks(queue, count * squares,
+               [=] __device__(std::size_t block) { multiply_square<T>(p, parts, inner_part, block); });
     if (count == 1) return;
     for_indices(queue, size, [=] __device__(std::size_t at) {
         float sum = 0;

@@ -1,161 +1,202 @@
 #include "cuda/queue.hpp"
 
-#include <cuda_runtime_api.h>
-
-#include <chessrl/backend/devices.hpp>
-
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
+#include <list>
 #include <map>
+#include <mutex>
+#include <utility>
 #include <vector>
+
+#include "cuda/status.hpp"
 
 namespace chessrl::cuda {
 namespace {
 
 constexpr std::size_t most_launches = 2048;
 constexpr std::size_t most_blocks = 8192;
-constexpr std::size_t most_graphs = 512;
+constexpr std::size_t most_graphs = 1024;
 /// A graph of fewer launches saves nothing.
 constexpr std::size_t least_graph = 4;
-/// A parcel is the tasks, then the staged bytes.
+/// A parcel is what one `submit` sends: tasks and staged bytes.
 constexpr std::size_t tasks_size = most_launches * Queue::task_bytes;
 constexpr std::size_t parcel_size = tasks_size + Queue::most_staged;
-
-void check(cudaError_t status, const char* call) {
-    if (status == cudaSuccess) return;
-    static_cast<void>(cudaGetLastError());  // which forgets it, unless it is fatal
-    if (status == cudaErrorMemoryAllocation) throw OutOfDeviceMemory("the GPU is out of memory");
-    fail("{} failed: {}", call, cudaGetErrorString(status));
-}
+constexpr std::size_t page_size = 2 * parcel_size;
 
 }  // namespace
 
-#define CHESSRL_CUDA(call, ...) check(call(__VA_ARGS__), #call)
-
-/// A handle that is given back at the end, when nothing can be done about an error.
-template <auto Destroy>
-struct Destroyer {
-    void operator()(auto* handle) const { static_cast<void>(Destroy(handle)); }
-};
-template <class Handle, auto Destroy>
-using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<Destroy>>;
-
-template <auto Destroy, class Handle, class... More>
-static Owned<Handle, Destroy> create(cudaError_t (*make)(Handle*, More...), std::type_identity_t<More>... more) {
-    Handle handle = nullptr;
-    check(make(&handle, more...), "setting up the GPU");
-    return Owned<Handle, Destroy>(handle);
-}
-
+/// A kernel, or else a routine with its operands. The pointers are numbers so that they have an order.
 struct Launch {
-    std::uintptr_t kernel;
-    unsigned blocks;
-    unsigned threads;
+    std::uintptr_t kernel = 0;
+    unsigned blocks = 0;
+    unsigned threads = 0;
+    std::uintptr_t routine = 0;
+    std::array<std::uintptr_t, 4> operands{};
 
     auto operator<=>(const Launch&) const = default;
 };
 
-struct Queue::State {
-    using Graph = Owned<cudaGraphExec_t, cudaGraphExecDestroy>;
+/// Host memory that the card can copy to and from while the host goes on, and the mark of the last such copy.
+struct PinnedMemory {
+    explicit PinnedMemory(std::size_t size)
+        : size(size), memory(create<cudaFreeHost>("cudaMallocHost", cudaMallocHost, size)) {}
 
-    struct Parcel {
-        Owned<void*, cudaFreeHost> memory = create<cudaFreeHost>(cudaMallocHost, parcel_size);
-        Owned<cudaEvent_t, cudaEventDestroy> sent =
-            create<cudaEventDestroy>(cudaEventCreateWithFlags, cudaEventDisableTiming);
+    [[nodiscard]] std::byte* bytes() const { return static_cast<std::byte*>(memory.get()); }
+
+    std::size_t size;
+    Owned<void*, cudaFreeHost> memory;
+    Owned<cudaEvent_t, cudaEventDestroy> copied =
+        create<cudaEventDestroy>("cudaEventCreateWithFlags", cudaEventCreateWithFlags, cudaEventDisableTiming);
+};
+
+/// Where a download arrives. Pinning memory is slow, so these are used again and again.
+struct Landing {
+    PinnedMemory pinned;
+    bool in_use = false;
+    std::size_t bytes = 0;
+};
+
+struct Queue::State {
+    struct Graph {
+        Owned<cudaGraphExec_t, cudaGraphExecDestroy> replay;
+        bool was_tried = false;
     };
 
-    [[nodiscard]] std::byte* on_host() const { return static_cast<std::byte*>(parcels[0].memory.get()); }
-    [[nodiscard]] std::byte* on_card() const { return static_cast<std::byte*>(received.get()); }
+    [[nodiscard]] std::byte* parcel_on_host() const { return pages[page].bytes() + page_used; }
+    [[nodiscard]] std::byte* parcel_on_card() const { return static_cast<std::byte*>(received.get()); }
 
-    void send(std::size_t offset, std::size_t bytes) const {
-        if (bytes == 0) return;
-        CHESSRL_CUDA(cudaMemcpyAsync, on_card() + offset, on_host() + offset, bytes, cudaMemcpyHostToDevice,
-                     stream.get());
+    void copy_to_card(std::byte* to, const std::byte* from, std::size_t bytes) const {
+        if (bytes > 0) CHESSRL_CUDA(cudaMemcpyAsync, to, from, bytes, cudaMemcpyHostToDevice, stream.get());
     }
 
-    void start(const std::vector<Launch>& list) const {
-        const std::byte* task = on_card();
-        for (const Launch& launch : list) {
+    /// Parcels fill one page after the other. So the host waits only when it is two pages ahead of the card.
+    void send_parcel() {
+        const std::size_t task_count = launches.size() * task_bytes;
+        std::memcpy(parcel_on_host() + staged, tasks.data(), task_count);
+        copy_to_card(parcel_on_card(), parcel_on_host() + staged, task_count);
+        copy_to_card(parcel_on_card() + tasks_size, parcel_on_host(), staged);
+        page_used += std::exchange(staged, 0) + task_count;
+        if (page_used + parcel_size <= page_size) return;
+        CHESSRL_CUDA(cudaEventRecord, pages[page].copied.get(), stream.get());
+        page = (page + 1) % pages.size();
+        page_used = 0;
+        CHESSRL_CUDA(cudaEventSynchronize, pages[page].copied.get());
+    }
+
+    void start_launches() const {
+        const std::byte* task = parcel_on_card();
+        for (const Launch& launch : launches) {
             void* parameter = static_cast<void*>(&task);
-            CHESSRL_CUDA(cudaLaunchKernel, std::bit_cast<const void*>(launch.kernel), dim3(launch.blocks),
-                         dim3(launch.threads), &parameter, 0, stream.get());
+            if (launch.routine != 0) {
+                std::bit_cast<const Routine*>(launch.routine)->start(std::bit_cast<Operands>(launch.operands));
+            } else {
+                CHESSRL_CUDA(cudaLaunchKernel, std::bit_cast<const void*>(launch.kernel), dim3(launch.blocks),
+                             dim3(launch.threads), &parameter, 0, stream.get());
+            }
             task += task_bytes;
         }
     }
 
-    [[nodiscard]] Graph capture(const std::vector<Launch>& list) const {
-        CHESSRL_CUDA(cudaStreamBeginCapture, stream.get(), cudaStreamCaptureModeThreadLocal);
-        std::exception_ptr failure;
+    /// Null if the launches cannot be captured, as some of a library's may not be. They then run as they are, which
+    /// also brings out any real error.
+    [[nodiscard]] decltype(Graph::replay) capture() const {
+        CHESSRL_CUDA(cudaStreamBeginCapture, stream.get(), cudaStreamCaptureModeRelaxed);
+        bool is_whole = true;
         try {
-            start(list);
-        } catch (const Error&) {
-            failure = std::current_exception();  // the capture must end all the same
+            start_launches();
+        } catch (const std::exception&) {
+            is_whole = false;  // the capture must end all the same
         }
         cudaGraph_t captured = nullptr;
-        const cudaError_t ended = cudaStreamEndCapture(stream.get(), &captured);
+        is_whole = cudaStreamEndCapture(stream.get(), &captured) == cudaSuccess && is_whole;
         const Owned<cudaGraph_t, cudaGraphDestroy> graph(captured);
-        if (failure) std::rethrow_exception(failure);
-        check(ended, "cudaStreamEndCapture");
-        return create<cudaGraphExecDestroy>(cudaGraphInstantiateWithFlags, captured, 0);
+        cudaGraphExec_t replay = nullptr;
+        if (is_whole && cudaGraphInstantiateWithFlags(&replay, captured, 0) == cudaSuccess)
+            return decltype(Graph::replay)(replay);
+        static_cast<void>(cudaGetLastError());
+        return nullptr;
     }
 
     /// A list is started as it is the first time, and as a graph from the second on.
-    void run(const std::vector<Launch>& list) {
-        if (list.size() < least_graph) return start(list);
+    void run_launches() {
+        if (launches.size() < least_graph) return start_launches();
         if (graphs.size() == most_graphs) graphs.clear();
-        const auto [place, is_new] = graphs.try_emplace(list);
-        if (is_new) return start(list);
-        if (!place->second) place->second = capture(list);
-        CHESSRL_CUDA(cudaGraphLaunch, place->second.get(), stream.get());
+        const auto [place, is_new] = graphs.try_emplace(launches);
+        Graph& graph = place->second;
+        if (!is_new && !std::exchange(graph.was_tried, true)) graph.replay = capture();
+        if (!graph.replay) return start_launches();
+        CHESSRL_CUDA(cudaGraphLaunch, graph.replay.get(), stream.get());
     }
 
+    Landing& take_landing(std::size_t bytes) {
+        const std::size_t size = std::bit_ceil(std::max<std::size_t>(bytes, 4096));
+        const std::scoped_lock lock(landings_mutex);
+        const auto idle = std::ranges::find_if(
+            landings, [&](const Landing& landing) { return !landing.in_use && landing.pinned.size == size; });
+        Landing& landing = idle != landings.end() ? *idle : landings.emplace_back(Landing{PinnedMemory(size)});
+        landing.in_use = true;
+        landing.bytes = bytes;
+        return landing;
+    }
+
+    int card = 0;
     Owned<cudaStream_t, cudaStreamDestroy> stream =
-        create<cudaStreamDestroy>(cudaStreamCreateWithFlags, cudaStreamNonBlocking);
-    /// The first is being filled while the second may be on its way.
-    std::array<Parcel, 2> parcels;
-    Owned<void*, cudaFree> received = create<cudaFree>(cudaMalloc, parcel_size);
+        create<cudaStreamDestroy>("cudaStreamCreateWithFlags", cudaStreamCreateWithFlags, cudaStreamNonBlocking);
+    std::array<PinnedMemory, 3> pages{PinnedMemory(page_size), PinnedMemory(page_size), PinnedMemory(page_size)};
+    std::size_t page = 0;
+    std::size_t page_used = 0;
+    Owned<void*, cudaFree> received = create<cudaFree>("cudaMalloc", cudaMalloc, parcel_size);
+
+    // What has been collected since the last submit.
     std::vector<Launch> launches;
+    std::vector<std::byte> tasks = std::vector<std::byte>(tasks_size);
     std::size_t staged = 0;
+    std::vector<void*> released;
+
     std::map<std::vector<Launch>, Graph> graphs;
     void* workspace = nullptr;
     std::size_t workspace_size = 0;
+    std::exception_ptr failure;
+    std::mutex landings_mutex;
+    std::list<Landing> landings;
 };
 
-Queue::Queue() {
-    int cards = 0;
-    if (const cudaError_t status = cudaGetDeviceCount(&cards); status != cudaSuccess || cards == 0) {
-        fail("there is no GPU to use: {}", status == cudaErrorInsufficientDriver
-                                               ? "NVIDIA's driver is missing, or older than this build's CUDA"
-                                               : cudaGetErrorString(cudaErrorNoDevice));
-    }
-    int generation = 0;
-    CHESSRL_CUDA(cudaDeviceGetAttribute, &generation, cudaDevAttrComputeCapabilityMajor, 0);
-    if (generation < 8) fail("the GPU has compute capability {}, and 8 (Ampere) or more is needed", generation);
+Queue::Queue(int card) {
+    CHESSRL_CUDA(cudaSetDevice, card);
+    // By default the pool gives its free memory back to the system at every wait, and the next step pays for it again.
+    cudaMemPool_t pool = nullptr;
+    std::uint64_t kept_bytes = UINT64_MAX;
+    CHESSRL_CUDA(cudaDeviceGetDefaultMemPool, &pool, card);
+    CHESSRL_CUDA(cudaMemPoolSetAttribute, pool, cudaMemPoolAttrReleaseThreshold, &kept_bytes);
     state_ = std::make_unique<State>();
+    state_->card = card;
 }
 
 Queue::~Queue() {
     release(state_->workspace);
+    try_submit();
     static_cast<void>(cudaStreamSynchronize(state_->stream.get()));
 }
 
+/// CUDA keeps the current card for each thread, and a new thread starts with card 0.
+void Queue::select_card() const { CHESSRL_CUDA(cudaSetDevice, state_->card); }
+
+void* Queue::stream() const { return state_->stream.get(); }
+
 void* Queue::allocate(std::size_t bytes) {
+    if (!state_->released.empty() && bytes > most_staged) submit();  // so that a large block can take their place
+    select_card();
     void* memory = nullptr;
     CHESSRL_CUDA(cudaMallocAsync, &memory, std::max<std::size_t>(bytes, 1), state_->stream.get());
     return memory;
 }
 
-/// Destructors call this, so it cannot throw. An error that matters is fatal, and the next call meets it again.
-void Queue::release(void* memory) {
-    if (memory == nullptr) return;
-    try {
-        submit();
-        CHESSRL_CUDA(cudaFreeAsync, memory, state_->stream.get());
-    } catch (const Error&) {
-        return;
-    }
+/// The launches that are still on the host may use the memory, so it is freed after them.
+void Queue::release(void* memory) noexcept {
+    if (memory != nullptr) state_->released.push_back(memory);
+    if (state_->launches.empty()) try_submit();
 }
 
 void* Queue::workspace(std::size_t bytes) {
@@ -168,38 +209,72 @@ void* Queue::workspace(std::size_t bytes) {
 
 void Queue::launch(Kernel kernel, const void* task, std::size_t size, std::size_t blocks, unsigned threads) {
     if (blocks == 0) return;
-    std::memcpy(state_->on_host() + state_->launches.size() * task_bytes, task, size);
+    std::memcpy(&state_->tasks[state_->launches.size() * task_bytes], task, size);
     const auto grid = static_cast<unsigned>(std::clamp<std::size_t>(std::bit_ceil(blocks), 1, most_blocks));
     state_->launches.push_back({std::bit_cast<std::uintptr_t>(kernel), grid, threads});
     if (state_->launches.size() == most_launches) submit();
 }
 
+void Queue::call(const Routine& routine, const Operands& operands) {
+    state_->launches.push_back({.routine = std::bit_cast<std::uintptr_t>(&routine),
+                                .operands = std::bit_cast<decltype(Launch::operands)>(operands)});
+    if (state_->launches.size() == most_launches) submit();
+}
+
 const void* Queue::stage(const void* host, std::size_t bytes) {
-    if (state_->staged + bytes > most_staged) submit();
-    const std::size_t offset = tasks_size + state_->staged;
-    std::memcpy(state_->on_host() + offset, host, bytes);
-    state_->staged += (bytes + 15) / 16 * 16;
-    return state_->on_card() + offset;
+    if (state_->staged + bytes > most_staged || state_->failure) submit();
+    const std::size_t offset = std::exchange(state_->staged, state_->staged + (bytes + 15) / 16 * 16);
+    std::memcpy(state_->parcel_on_host() + offset, host, bytes);
+    return state_->parcel_on_card() + tasks_size + offset;
+}
+
+void Queue::try_submit() noexcept {
+    State& state = *state_;
+    try {
+        if (!state.failure && !(state.launches.empty() && state.released.empty())) {
+            select_card();
+            state.send_parcel();
+            state.run_launches();
+            for (void* memory : state.released) CHESSRL_CUDA(cudaFreeAsync, memory, state.stream.get());
+        }
+    } catch (...) {
+        state.failure = std::current_exception();
+    }
+    state.launches.clear();
+    state.released.clear();
 }
 
 void Queue::submit() {
-    State& state = *state_;
-    const std::vector<Launch> list = std::exchange(state.launches, {});
-    const std::size_t staged = std::exchange(state.staged, 0);
-    if (list.empty()) return;
-    state.send(0, list.size() * task_bytes);
-    state.send(tasks_size, staged);
-    CHESSRL_CUDA(cudaEventRecord, state.parcels[0].sent.get(), state.stream.get());
-    std::swap(state.parcels[0], state.parcels[1]);
-    state.run(list);
-    CHESSRL_CUDA(cudaEventSynchronize, state.parcels[0].sent.get());
+    try_submit();
+    if (state_->failure) std::rethrow_exception(state_->failure);
 }
 
-void Queue::download(void* host, const void* from, std::size_t bytes) {
-    if (bytes == 0) return;
+void* Queue::start_download(const Extent* extents, std::size_t count) {
     submit();
-    CHESSRL_CUDA(cudaMemcpyAsync, host, from, bytes, cudaMemcpyDeviceToHost, state_->stream.get());
-    CHESSRL_CUDA(cudaStreamSynchronize, state_->stream.get());
+    select_card();
+    std::size_t bytes = 0;
+    for (std::size_t i = 0; i < count; ++i) bytes += extents[i].bytes;
+    Landing& landing = state_->take_landing(bytes);
+    std::byte* next = landing.pinned.bytes();
+    for (std::size_t i = 0; i < count; next += extents[i++].bytes) {
+        if (extents[i].bytes == 0) continue;
+        CHESSRL_CUDA(cudaMemcpyAsync, next, extents[i].memory, extents[i].bytes, cudaMemcpyDeviceToHost,
+                     state_->stream.get());
+    }
+    CHESSRL_CUDA(cudaEventRecord, landing.pinned.copied.get(), state_->stream.get());
+    return &landing;
+}
+
+/// A landing that is given up needs no wait: the next copy into it comes later on the same stream.
+void Queue::finish_download(void* ticket, void* host) {
+    Landing& landing = *static_cast<Landing*>(ticket);
+    if (host != nullptr) {
+        select_card();
+        CHESSRL_CUDA(cudaEventSynchronize, landing.pinned.copied.get());
+        std::memcpy(host, landing.pinned.bytes(), landing.bytes);
+    }
+    const std::scoped_lock lock(state_->landings_mutex);
+    landing.in_use = false;
 }
 
 }  // namespace chessrl::cuda

@@ -5,7 +5,8 @@
 
 namespace chessrl {
 
-/// The backend `cpu`, `cuda` (bfloat16 operands on tensor cores) or `cuda:float32`, which lasts as long as the process.
+/// The backend `cpu` or `cuda[:N][:own|:float32]` (see docs/gpu.md), which lasts as long as the process. Without the
+/// number of a card, the ranks on a machine take its cards in turn.
 /// Throws, naming the cause, if this build or machine lacks it. It is not part of `chessrl::engine`.
 Backend& find_device(std::string_view name);
 

@@ -1,0 +1,53 @@
+#include "gpu_support.hpp"
+
+#include <fstream>
+
+namespace chessrl::test {
+
+std::vector<OpCase> library_cases() {
+    return {{"convolution for a library",
+             {{9, 8, 8, 19}, {3, 3, 19, 27}, {27}, {9, 8, 8, 27}},
+             [](const Inputs& x) {
+                 const Var y = convolve(x[0], 0.2F * x[1], {x[2], x[3]});
+                 return y * y;  // so that the gradients depend on the forward pass too
+             }},
+            {"product for a library", {{301, 107}, {107, 133}, {133}}, [](const Inputs& x) {
+                 return dense(x[0], 0.2F * x[1], x[2], Activation::tanh);
+             }}};
+}
+
+void expect_like_the_cpu(Backend& backend, const std::vector<OpCase>& ops, double tolerance, int runs) {
+    for (const OpCase& op : ops) {
+        SCOPED_TRACE(op.name + " on " + backend.description());
+        const auto expected = run_op(cpu_backend(), op, values_for(op));
+        const auto results = run_op(backend, op, values_for(op));
+        for (std::size_t i = 1; i < expected.size(); ++i)
+            EXPECT_LT(relative_error(results[i], expected[i]), tolerance) << "input " << i;
+        for (int run = 1; run < runs; ++run) EXPECT_TRUE(run_op(backend, op, values_for(op)) == results);
+    }
+}
+
+SmallLearners::SmallLearners() {
+    std::ofstream(folder / "games.pgn") << "1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0\n\n1. f3 e5 2. g4 Qh4# 0-1\n";
+    std::ofstream positions(folder / "positions.txt");
+    for_random_positions<Chess>(2, 1, [&, count = 0](const GameState<Chess>& game) mutable {
+        if (++count % 4 == 0) positions << Chess::format_position(game.position()) << " | " << count - 99 << " | 0.5\n";
+    });
+}
+
+SettingValues SmallLearners::settings_of(std::string_view text) {
+    SettingValues settings;
+    for (const std::string_view word : split_words(text)) {
+        const std::size_t equals = word.find('=');
+        settings.emplace_back(settings.empty() ? "learner" : word.substr(0, equals), word.substr(equals + 1));
+    }
+    return settings;
+}
+
+std::unique_ptr<Learner> SmallLearners::make(const SettingValues& settings, Backend& backend) const {
+    const LearnerEntry::Data kind = find_learner(last_value(settings, "learner").value()).data;
+    TrainingData data({folder / (kind == LearnerEntry::Data::games ? "games.pgn" : "positions.txt")});
+    return make_learner(settings, nullptr, kind != LearnerEntry::Data::none ? &data : nullptr, backend);
+}
+
+}  // namespace chessrl::test
