@@ -11,7 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -170,7 +170,7 @@ class Check:
     def repeats(self) -> None:
         """The same bytes from two processes, on four threads and on seven"""
         self.make_data()
-        learners = self.sizes.learners()
+        learners = replace(self.sizes, alphazero=f"simulations=8 {self.sizes.alphazero}").learners()
         runs = [self.measure([f"model 4 {threads} {job}" for job in learners.values()], 0) for threads in (4, 7)]
         for name, first, second in zip(learners, *runs, strict=True):
             print(f"  {name}: {'the same' if first == second else 'DIFFERENT'}, {first['sha256'][:16]}")

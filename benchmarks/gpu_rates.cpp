@@ -30,15 +30,15 @@ public:
     std::string run(std::string_view job) {
         const std::vector<std::string_view> words = split_words(job);
         const std::string_view name = words.empty() ? "" : words[0];
-        const auto size = [&](std::size_t index) {
+        const auto size = [&](std::size_t index, std::uint64_t least = 1) {
             const auto value = index < words.size() ? parse_unsigned(words[index]) : std::nullopt;
-            if (value.value_or(0) == 0) fail("the job {} needs a number above 0 as word {}", quote(job), index + 1);
+            if (!value || *value < least) fail("word {} of {} must be {} or more", index + 1, quote(job), least);
             return *value;
         };
         if (name == "describe") return fmt::format(R"("description": "{}")", backend_->description());
         if (name == "convolution") return per_second(convolutions({size(1), size(2), size(2)}));
         if (name == "product") return per_second(products(size(1), size(2), size(3)));
-        if (name == "resnet") return per_second(resnet_samples(size(1), size(2), size(3)));
+        if (name == "resnet") return per_second(resnet_samples(size(1, 0), size(2), size(3)));
         if (name == "learner" && words.size() > 1) return learner_steps(Words(words).subspan(1));
         if (name == "model" && words.size() > 3) return model_hash(size(1), size(2), Words(words).subspan(3));
         fail("unknown job {}", quote(job));

@@ -158,8 +158,10 @@ TEST_F(Gpu, AlphaZeroFollowsTheCpuWithEveryKindOfLayer) {
 
 TEST_F(Gpu, AnyNumberOfThreadsGivesTheSameBytes) {
     const SmallLearners learners;
-    for (const char* run : {"supervised blocks=0 channels=16 batch=24 chunk=8 validation=0",
-                            "nnue hidden=8 batch=32 shuffle_buffer=1024"}) {
+    for (const char* run :
+         {"supervised blocks=0 channels=16 batch=24 chunk=8 validation=0", "nnue hidden=8 batch=32 shuffle_buffer=1024",
+          "alphazero widths=8,8 simulations=2 parallel_games=3 games_per_chunk=1 moves_per_step=1 "
+          "ply_cap=1 reuse=1 batch=3 chunk=1"}) {
         const auto trained = [&](int workers) {
             const auto learner = learners.make(SmallLearners::settings_of(run), fast());
             ThreadExecutor threads(workers);

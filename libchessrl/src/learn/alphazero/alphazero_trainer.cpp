@@ -81,11 +81,16 @@ Model AlphaZeroTrainer::model_of(const State& state) const {
 
 std::size_t AlphaZeroTrainer::batch_chunks() const { return (settings_.batch + settings_.chunk - 1) / settings_.chunk; }
 
-AlphaZeroTrainer::Worker& AlphaZeroTrainer::draw_chunk(std::uint64_t key, std::size_t chunk, int worker_index,
-                                                       const std::atomic<bool>* stop) {
+/// On a GPU the threads take turns, so they can share one graph, which takes most of the card's memory.
+GradGraph& AlphaZeroTrainer::graph_for(Worker& worker, const StepContext& context) {
+    GradGraph& graph = (network_->backend().on_host() ? worker : *workers_[0]).graph;
+    graph.stop_on(context.stop_flag());
+    return graph;
+}
+
+AlphaZeroTrainer::Worker& AlphaZeroTrainer::draw_chunk(std::uint64_t key, std::size_t chunk, int worker_index) {
     if (!workers_[worker_index]) workers_[worker_index] = std::make_unique<Worker>(*network_);
     Worker& worker = *workers_[worker_index];
-    worker.graph.stop_on(stop);
     worker.inputs.clear();
     worker.policy_targets.clear();
     worker.value_targets.clear();
@@ -107,9 +112,9 @@ void AlphaZeroTrainer::update(StepContext& context, State& state, Losses& losses
     Trainable& trainable = state.trainable;
     const auto gradient_chunk = [&](std::size_t chunk, int worker_index, ByteWriter& result) {
         const ProfileZone zone("alphazero: gradient");
-        Worker& worker = draw_chunk(trainable.adam.steps, chunk, worker_index, context.stop_flag());
-        GradGraph& graph = worker.graph;
-        const std::scoped_lock turn(graph.backend());
+        Worker& worker = draw_chunk(trainable.adam.steps, chunk, worker_index);
+        const std::scoped_lock turn(network_->backend());
+        GradGraph& graph = graph_for(worker, context);
         worker.gradients.zero();
         graph.reset(trainable.weights, &worker.gradients);
         const bool has_policies = !worker.policy_targets.empty();
@@ -154,11 +159,11 @@ void AlphaZeroTrainer::update(StepContext& context, State& state, Losses& losses
 void AlphaZeroTrainer::measure_statistics(StepContext& context, State& state) {
     if (state.statistics.count() == 0) return;
     const auto measure = [&](std::size_t chunk, int worker_index, ByteWriter& /*result*/) {
-        Worker& worker = draw_chunk(UINT64_MAX - 1, chunk, worker_index, context.stop_flag());
-        const std::scoped_lock turn(worker.graph.backend());
-        worker.graph.reset(playing_weights(state));
-        network_->forward(worker.graph, worker.inputs,
-                          {.policy = !worker.policy_targets.empty(), .moments = &worker.moments});
+        Worker& worker = draw_chunk(UINT64_MAX - 1, chunk, worker_index);
+        const std::scoped_lock turn(network_->backend());
+        GradGraph& graph = graph_for(worker, context);
+        graph.reset(playing_weights(state));
+        network_->forward(graph, worker.inputs, {.policy = !worker.policy_targets.empty(), .moments = &worker.moments});
         return &worker.moments;
     };
     Buffer moments = state.statistics.zeros();
@@ -193,6 +198,7 @@ void AlphaZeroTrainer::play_chunk(std::size_t chunk, const std::shared_ptr<const
 
 StepReport AlphaZeroTrainer::step(StepContext& context) {
     if (std::ssize(workers_) < context.workers()) workers_.resize(context.workers());
+    if (!workers_[0]) workers_[0] = std::make_unique<Worker>(*network_);
 
     // Any chunk can be interrupted, so the updates work on a copy until the last one is done.
     State state = state_;

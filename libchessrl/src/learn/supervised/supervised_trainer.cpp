@@ -117,13 +117,13 @@ std::optional<std::uint64_t> SupervisedTrainer::last_step() const {
 
 std::span<const Bytes> SupervisedTrainer::run_over(StepContext& context, const Range& range, const Pass& pass) {
     if (std::ssize(workers_) < context.workers()) workers_.resize(context.workers());
+    if (!workers_[0]) workers_[0] = std::make_unique<Worker>(*network_);
     const std::uint64_t positions = data_.counts(range.part).positions;
     const std::uint64_t size = range.last - range.first;
     const std::size_t chunks = (size + settings_.chunk - 1) / settings_.chunk;
     const auto chunk = [&](std::size_t index, int thread, ByteWriter& result) -> const Buffer* {
         if (!workers_[thread]) workers_[thread] = std::make_unique<Worker>(*network_);
         Worker& worker = *workers_[thread];
-        worker.graph.stop_on(context.stop_flag());
         worker.examples.clear();
         for (std::uint64_t place = range.first + size * index / chunks;
              place < range.first + size * (index + 1) / chunks; ++place) {
@@ -143,16 +143,19 @@ void SupervisedTrainer::run_piece(StepContext& context, const Pass& pass, std::s
                                   ByteWriter& result) const {
     const bool trains = pass.mean_gradient != nullptr;
     const ProfileZone zone(trains ? "supervised: gradient" : "supervised: validation");
-    const std::scoped_lock turn(worker.graph.backend());
+    // On a GPU the threads take turns, so they can share one graph, which takes most of the card's memory.
+    GradGraph& graph = (network_->backend().on_host() ? worker : *workers_[0]).graph;
+    const std::scoped_lock turn(graph.backend());
     if (trains) worker.gradients.zero();
-    worker.graph.reset(pass.weights, trains ? &worker.gradients : nullptr);
+    graph.stop_on(context.stop_flag());
+    graph.reset(pass.weights, trains ? &worker.gradients : nullptr);
     Buffer* moments = pass.measures_moments ? &worker.moments : nullptr;
-    const SupervisedLosses losses = supervised_losses(worker.graph, pass.network, worker.examples, moments);
+    const SupervisedLosses losses = supervised_losses(graph, pass.network, worker.examples, moments);
     write_tally(context, index, worker.examples, losses, moments, result);
     if (!trains) return;
     const auto value_weight = static_cast<float>(settings_.value_weight);
-    worker.graph.backward(losses.policy ? combine(1, *losses.policy, value_weight, losses.value)
-                                        : value_weight * losses.value);
+    graph.backward(losses.policy ? combine(1, *losses.policy, value_weight, losses.value)
+                                 : value_weight * losses.value);
 }
 
 void SupervisedTrainer::update(State& state, std::span<ByteReader> chunks) {

@@ -74,7 +74,9 @@ private:
     [[nodiscard]] Model model_of(const State& state) const;
     [[nodiscard]] std::size_t batch_chunks() const;
     /// Fills a worker with one chunk of a batch. The key tells the batches of a step apart.
-    Worker& draw_chunk(std::uint64_t key, std::size_t chunk, int worker, const std::atomic<bool>* stop);
+    Worker& draw_chunk(std::uint64_t key, std::size_t chunk, int worker);
+    /// The graph for a worker's chunk. Call it during the worker's turn on the device.
+    GradGraph& graph_for(Worker& worker, const StepContext& context);
     void update(StepContext& context, State& state, Losses& losses);
     void measure_statistics(StepContext& context, State& state);
     void play_chunk(std::size_t chunk, const std::shared_ptr<const Network>& network, const std::atomic<bool>* stop,
