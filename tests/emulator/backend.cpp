@@ -15,11 +15,12 @@
 namespace chessrl::cuda {
 
 SharedObject::SharedObject(std::string file) : file_(std::move(file)) {
+    static std::map<std::string, emulator::Functions> installed{{"libcudnn.so.9", emulator::cudnn_functions()},
+                                                                {"libcublasLt.so.13", emulator::cublaslt_functions()}};
+    handle_ = &installed.at(file_);
     if (!emulator::machine.has_libraries) failure_ = file_ + ": cannot open shared object file";
 }
 
-void* SharedObject::symbol(const char* name) const {
-    return (file_ == "libcudnn.so.9" ? emulator::cudnn_functions() : emulator::cublaslt_functions()).at(name);
-}
+void* SharedObject::symbol(const char* name) const { return static_cast<emulator::Functions*>(handle_)->at(name); }
 
 }  // namespace chessrl::cuda

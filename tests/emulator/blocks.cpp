@@ -35,7 +35,7 @@ void pause_as(Fiber::State state) {
 }
 
 void prepare(unsigned thread) {
-    static std::byte* const stacks = static_cast<std::byte*>(
+    static auto* const stacks = static_cast<std::byte*>(
         mmap(nullptr, fibers.size() * stack_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
     fibers[thread].state = Fiber::ready;
     ucontext_t& context = fibers[thread].context;

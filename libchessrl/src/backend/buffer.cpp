@@ -93,9 +93,9 @@ void Readback::start(Backend& backend, std::initializer_list<Extent> extents) {
     if (bytes == 0) return;
     ticket_ = {backend.start_download(extents.begin(), extents.size()), GiveBack{&backend}};
     if (ticket_) return;
-    for (float* next = values_.data(); const Extent& extent : extents) {
+    for (auto* next = reinterpret_cast<std::byte*>(values_.data()); const Extent& extent : extents) {
         if (extent.bytes > 0) backend.download(next, extent.memory, extent.bytes);
-        next += extent.bytes / sizeof(float);
+        next += extent.bytes;
     }
 }
 

@@ -2,7 +2,6 @@
 
 #include <chessrl/core/text.hpp>
 
-#include <bit>
 #include <cstdlib>
 
 #include "cuda/status.hpp"
@@ -48,7 +47,7 @@ int count_cards() {
 std::string open_card(int card, Kernel any_kernel) {
     cudaDeviceProp properties{};
     CHESSRL_CUDA(cudaGetDeviceProperties, &properties, card);
-    std::string name = fmt::format("card {} ({})", card, static_cast<const char*>(properties.name));
+    std::string name = fmt::format("card {} ({})", card, properties.name);
     if (properties.major < 8) {
         fail("{} has compute capability {}.{}, and 8.0 (Ampere) or more is needed", name, properties.major,
              properties.minor);
@@ -57,7 +56,7 @@ std::string open_card(int card, Kernel any_kernel) {
     in_context(name, [&] { CHESSRL_CUDA(cudaSetDevice, card); });
 
     cudaFuncAttributes attributes{};
-    const cudaError_t status = cudaFuncGetAttributes(&attributes, std::bit_cast<const void*>(any_kernel));
+    const cudaError_t status = cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(any_kernel));
     if (status != cudaSuccess) static_cast<void>(cudaGetLastError());
     if (status == cudaErrorUnsupportedPtxVersion) refuse_old_driver();
     if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction) {

@@ -54,10 +54,11 @@ void StepContext::run_here(std::span<const std::size_t> indices, const SummedChu
         slot.seconds = watch.seconds();
     });
     // A device works in order, so after the wait for the last chunk the others' values are there too.
-    for (auto index = indices.rbegin(); index != indices.rend(); ++index) {
-        if (!slots_[*index].has_appendix) continue;
-        const auto bytes = std::as_bytes(slots_[*index].appendix.finish());
-        results_[*index].insert(results_[*index].end(), bytes.begin(), bytes.end());
+    for (std::size_t place = indices.size(); place-- > 0;) {
+        const std::size_t index = indices[place];
+        if (!slots_[index].has_appendix) continue;
+        const auto bytes = std::as_bytes(slots_[index].appendix.finish());
+        results_[index].insert(results_[index].end(), bytes.begin(), bytes.end());
     }
 }
 

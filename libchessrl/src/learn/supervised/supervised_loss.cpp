@@ -15,7 +15,7 @@ struct TallyCounts {
 Var places_of_played(GradGraph& graph, const Var& log_probabilities, const Examples& examples) {
     const std::size_t count = examples.played.size();
     const Segments moves{count, graph.upload<std::uint32_t>(examples.inputs.offsets)};
-    const std::uint32_t* played = graph.upload<std::uint32_t>(examples.played);
+    const auto* played = graph.upload<std::uint32_t>(examples.played);
     float* places = graph.scratch(count);
     graph.backend().rank_in_segments(moves, log_probabilities.value, played, places);
     return graph.record({count}, places, false, [](const float* /*dy*/) {});
