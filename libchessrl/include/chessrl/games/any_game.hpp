@@ -56,6 +56,8 @@ public:
     [[nodiscard]] virtual std::string record_move(std::string_view move) const = 0;
 
     [[nodiscard]] virtual Color side_to_move() const = 0;
+    /// Whether the mover is in check, must capture, or faces some other threat that the game knows of.
+    [[nodiscard]] virtual bool must_respond() const = 0;
     [[nodiscard]] virtual Outcome outcome() const = 0;
     [[nodiscard]] virtual std::uint64_t hash() const = 0;
     [[nodiscard]] virtual std::vector<Placed> pieces() const = 0;
@@ -138,6 +140,7 @@ public:
     }
 
     [[nodiscard]] Color side_to_move() const override { return game_.side_to_move(); }
+    [[nodiscard]] bool must_respond() const override { return G::must_respond(game_.position()); }
     [[nodiscard]] Outcome outcome() const override { return game_.outcome(); }
     [[nodiscard]] std::uint64_t hash() const override { return G::hash(game_.position()); }
     [[nodiscard]] std::vector<Placed> pieces() const override {

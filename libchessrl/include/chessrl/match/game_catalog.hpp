@@ -10,6 +10,9 @@
 
 namespace chessrl {
 
+/// Moves and their probabilities, the likeliest first.
+using MoveChances = std::vector<std::pair<std::string, float>>;
+
 /// All that the command line and the dashboard do with a game, without their knowing its type. A call is virtual for a
 /// whole match or a whole search, and never for a node.
 class GameEntry {
@@ -37,10 +40,13 @@ public:
                             const std::function<bool(const AnyGame&, const RawRecord&)>& on_game) const = 0;
 
     [[nodiscard]] virtual AnyAgent agent(const PlayerSpec& player, const AgentOptions& options = {}) const = 0;
-    /// Up to `count` legal moves and their probabilities by a model's policy, the likeliest first.
-    [[nodiscard]] virtual std::vector<std::pair<std::string, float>> likeliest_moves(const Model& model,
-                                                                                     const AnyGame& game,
-                                                                                     std::size_t count) const = 0;
+    /// Up to `count` legal moves by a model's policy.
+    [[nodiscard]] virtual MoveChances likeliest_moves(const Model& model, const AnyGame& game,
+                                                      std::size_t count) const = 0;
+    /// What a model's Monte Carlo tree search chooses, and up to `count` moves by the policy that the search makes.
+    [[nodiscard]] virtual std::pair<AnyDecision, MoveChances> search_policy(const Model& model, const AnyGame& game,
+                                                                            const Limits& limits,
+                                                                            std::size_t count) const = 0;
 
     [[nodiscard]] virtual MatchResult match(const PlayerSpec& first, const PlayerSpec& second,
                                             const MatchOptions& options) const = 0;
@@ -89,12 +95,29 @@ public:
     [[nodiscard]] AnyAgent agent(const PlayerSpec& player, const AgentOptions& options) const override {
         return AnyAgent(player.player<G>().make_agent(options));
     }
-    [[nodiscard]] std::vector<std::pair<std::string, float>> likeliest_moves(const Model& model, const AnyGame& game,
-                                                                             std::size_t count) const override {
-        std::vector<std::pair<std::string, float>> ranked;
+    [[nodiscard]] MoveChances likeliest_moves(const Model& model, const AnyGame& game,
+                                              std::size_t count) const override {
+        MoveChances ranked;
         for (const auto& [move, probability] : chessrl::likeliest_moves(model, game.as<G>(), count))
             ranked.emplace_back(G::format_move(game.as<G>().position(), move), probability);
         return ranked;
+    }
+    [[nodiscard]] std::pair<AnyDecision, MoveChances> search_policy(const Model& model, const AnyGame& game,
+                                                                    const Limits& limits,
+                                                                    std::size_t count) const override {
+        const GameState<G>& state = game.as<G>();
+        Mcts<G> search(policy_predictors<G>(model)(), MctsOptions::of(model));
+        const Decision<G> decision = search.choose({state, limits});
+        MoveChances ranked;
+        for (const auto move : state.legal_moves())
+            ranked.emplace_back(G::format_move(state.position(), move), search.result().policy[ranked.size()]);
+        // Of moves that are equally likely, the chosen one comes first.
+        std::swap(ranked[0], ranked[search.result().choice]);
+        std::ranges::stable_sort(ranked, std::greater(), &MoveChances::value_type::second);
+        ranked.resize(std::min(count, ranked.size()));
+        return {{format_line<G>(state.position(), decision.line), decision.score, decision.depth, decision.nodes,
+                 decision.seconds},
+                ranked};
     }
 
     [[nodiscard]] MatchResult match(const PlayerSpec& first, const PlayerSpec& second,
