@@ -61,5 +61,6 @@ endforeach()
 
 if(CHESSRL_BUILD_DASHBOARD)
   chessrl_script_test(dashboard.page node ${PROJECT_SOURCE_DIR}/apps/dashboard/web/test/page.test.mjs)
-  set_tests_properties(dashboard.page PROPERTIES LABELS slow COST 40)
+  chessrl_script_test(dashboard.firefox node ${PROJECT_SOURCE_DIR}/apps/dashboard/web/test/firefox.test.mjs)
+  set_tests_properties(dashboard.page dashboard.firefox PROPERTIES LABELS slow COST 60)
 endif()

@@ -1,16 +1,20 @@
 #include "archive.hpp"
 
+#include <chessrl/core/csv.hpp>
 #include <chessrl/core/output_files.hpp>
 #include <chessrl/core/text.hpp>
 #include <chessrl/data/input.hpp>
+#include <chessrl/data/position_files.hpp>
 #include <chessrl/learn/run_config.hpp>
 #include <chessrl/learn/train.hpp>
+
+#include <fstream>
 
 namespace chessrl::dashboard {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::array files_of_a_run{run_files::model,  run_files::metrics,   run_files::strength,
+constexpr std::array files_of_a_run{run_files::model,  run_files::metrics,   run_files::ratings,
                                     run_files::config, run_files::pgn_games, run_files::pdn_games};
 
 /// Whether the path is there, and under the folder once links are followed.
@@ -32,6 +36,13 @@ void check_run_name(const std::string& run) {
         fail("{} is no name for a run: it needs up to 200 bytes, with no slash and no dot at the start", quote(run));
 }
 
+/// Changes whenever the file does, and is empty if it is missing.
+std::string stamp_of(const fs::path& file) {
+    std::error_code error;
+    const auto time = fs::last_write_time(file, error);
+    return error ? "" : fmt::format("{}/{}", time.time_since_epoch().count(), fs::file_size(file, error));
+}
+
 Json points_json(const Curve& curve) {
     Json points = Json::array();
     for (const auto& [x, y] : curve.points()) points.push_back({x, y});
@@ -40,12 +51,34 @@ Json points_json(const Curve& curve) {
 
 }  // namespace
 
+double seconds_at(const fs::path& folder, std::uint64_t step) {
+    if (step == 0 || !holds(folder, run_files::metrics)) return 0;
+    std::ifstream in(folder / run_files::metrics, std::ios::binary);
+    CsvReader reader(in);
+    CsvRecord row;
+    reader.next(row);
+    const auto column = [&](const char* name) -> std::size_t {
+        return std::ranges::find(row.fields, name) - row.fields.begin();
+    };
+    const std::size_t steps = column("step");
+    const std::size_t seconds = column("seconds");
+    while (reader.next(row)) {
+        if (std::max(steps, seconds) >= row.fields.size() || parse_unsigned(row.fields[steps]) != step) continue;
+        std::ranges::replace(row.fields[seconds], ',', '.');  // a spreadsheet may have saved it with a decimal comma
+        return parse_real(row.fields[seconds]).value_or(0);
+    }
+    return 0;
+}
+
 Json Archive::list_runs() const {
     std::multimap<fs::file_time_type, Json, std::greater<>> found;
     std::error_code ignored;
     for (const fs::path& folder : fs::directory_iterator(runs_, ignored)) {
         if (!lies_in(folder, runs_) || !holds(folder, run_files::config)) continue;
         Json run{{"name", folder.filename().string()}, {"learner", "?"}, {"game", "?"}, {"files", Json::array()}};
+        run["resumable"] = holds(folder, run_files::checkpoint);
+        run["modelStamp"] = stamp_of(folder / run_files::model);
+        run["historyStamp"] = stamp_of(folder / run_files::metrics) + " " + stamp_of(folder / run_files::ratings);
         for (const char* name : files_of_a_run) {
             if (holds(folder, name)) run["files"].push_back(name);
         }
@@ -69,6 +102,21 @@ fs::path Archive::folder(const std::string& run) const {
     return runs_ / run;
 }
 
+fs::path Archive::resumable_folder(const std::string& run) const {
+    const fs::path path = folder(run);
+    if (!holds(path, run_files::checkpoint)) fail("the run {} has no checkpoint to go on from", quote(run));
+    for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
+        if (entry.is_symlink() && !lies_in(entry, path))
+            fail("the run {} holds a link that leads out of it, so continue it in a terminal", quote(run));
+    }
+    return path;
+}
+
+bool Archive::has_run_at(const fs::path& folder) const {
+    std::error_code ignored;
+    return lies_in(folder, runs_) && fs::equivalent(folder, runs_ / folder.filename(), ignored);
+}
+
 fs::path Archive::new_folder(const std::string& run, const std::string& learner) const {
     if (run.empty()) return unused_path(runs_, learner);
     check_run_name(run);
@@ -83,21 +131,32 @@ fs::path Archive::file(const fs::path& folder, const std::string& name) {
     return folder / name;
 }
 
-std::vector<std::string> Archive::list_data() const {
+std::vector<std::string> Archive::list_data(LearnerEntry::Data kind) const {
     std::vector<std::string> names;
+    const auto add = [&](const fs::path& path) {
+        if (lies_in(path, data_)) names.push_back(path.lexically_relative(data_));
+    };
     try {
-        for (const fs::path& path : record_files(std::array{data_})) {
-            if (lies_in(path, data_)) names.push_back(path.lexically_relative(data_));
+        if (kind == LearnerEntry::Data::own) {
+            for (const PositionFile& file : list_position_files(std::array{data_})) add(file.path);
+        } else {
+            std::ranges::for_each(record_files(std::array{data_}), add);
         }
     } catch (const Error&) {
-        names.clear();  // the folder is missing or has no games, and the page says where to put some
+        names.clear();  // the folder is missing or has no such files, and the page says where to put some
     }
     return names;
 }
 
-fs::path Archive::data_file(const std::string& name) const {
-    if (std::ranges::count(list_data(), name) == 0) fail("the data folder has no games {}", quote(name));
-    return data_ / name;
+std::vector<fs::path> Archive::data_files(LearnerEntry::Data kind, const std::vector<std::string>& names) const {
+    const std::vector<std::string> known = list_data(kind);
+    std::vector<fs::path> paths;
+    for (const std::string& name : names) {
+        if (std::ranges::count(known, name) == 0)
+            fail("the data folder has no {} {}", kind == LearnerEntry::Data::own ? "positions" : "games", quote(name));
+        paths.push_back(data_ / name);
+    }
+    return paths;
 }
 
 History& Archive::follow(const fs::path& file) {
@@ -114,8 +173,8 @@ History& Archive::follow(const fs::path& file) {
 
 Json Archive::history(const fs::path& folder, bool by_seconds) {
     const std::scoped_lock lock(mutex_);
-    Json result{{"complete", true}, {"metrics", Json::object()}, {"strength", Json::object()}};
-    for (const auto& [key, name] : {std::pair{"metrics", run_files::metrics}, {"strength", run_files::strength}}) {
+    Json result{{"complete", true}, {"metrics", Json::object()}, {"ratings", Json::object()}};
+    for (const auto& [key, name] : {std::pair{"metrics", run_files::metrics}, {"ratings", run_files::ratings}}) {
         if (!holds(folder, name)) continue;
         History& history = follow(folder / name);
         if (!history.update(0.15)) result["complete"] = false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chessrl/learn/catalog.hpp>
 #include <chessrl/learn/history.hpp>
 
 #include <list>
@@ -8,6 +9,10 @@
 #include "json.hpp"
 
 namespace chessrl::dashboard {
+
+/// A run's clock at one of its steps, which counts the time before it was resumed too. Zero if its metrics lack the
+/// step.
+double seconds_at(const std::filesystem::path& folder, std::uint64_t step);
 
 /// The files that requests may reach: runs directly under one folder, and games under another. Links that lead out of
 /// them are refused. Any thread may use it.
@@ -18,19 +23,25 @@ public:
     [[nodiscard]] const std::filesystem::path& runs_folder() const { return runs_; }
     [[nodiscard]] const std::filesystem::path& data_folder() const { return data_; }
 
-    /// Each run's name, learner, game and files, the newest first.
+    /// Each run's name, learner, game and files, the newest first, with stamps that change when the files do.
     [[nodiscard]] Json list_runs() const;
     /// The folder of a stored run.
     [[nodiscard]] std::filesystem::path folder(const std::string& run) const;
+    /// The same, for a run that is to go on. Throws if it has no checkpoint, or holds a link that leads out of it.
+    [[nodiscard]] std::filesystem::path resumable_folder(const std::string& run) const;
+    /// Whether a folder is the one that its name stands for here.
+    [[nodiscard]] bool has_run_at(const std::filesystem::path& folder) const;
     /// A folder that is not there yet. With an empty name, the next free one for the learner.
     [[nodiscard]] std::filesystem::path new_folder(const std::string& run, const std::string& learner) const;
     /// One of the files that a run writes.
     static std::filesystem::path file(const std::filesystem::path& folder, const std::string& name);
 
-    [[nodiscard]] std::vector<std::string> list_data() const;
-    [[nodiscard]] std::filesystem::path data_file(const std::string& name) const;
+    /// The names of the files of games, or for `Data::own` of scored positions.
+    [[nodiscard]] std::vector<std::string> list_data(LearnerEntry::Data kind) const;
+    [[nodiscard]] std::vector<std::filesystem::path> data_files(LearnerEntry::Data kind,
+                                                                const std::vector<std::string>& names) const;
 
-    /// A run's metrics and strength, thinned. A long file takes several calls, and `complete` says when it is all read.
+    /// A run's metrics and ratings, thinned. A long file takes several calls, and `complete` says when it is all read.
     Json history(const std::filesystem::path& folder, bool by_seconds);
 
 private:

@@ -5,13 +5,7 @@
 namespace chessrl::dashboard {
 namespace {
 
-AnyGame played_line(const Line& line) {
-    if (line.moves.size() > Line::max_moves) fail("a game may have {} moves at most", Line::max_moves);
-    AnyGame game =
-        find_game(line.game).start(line.start.empty() ? std::nullopt : std::optional<std::string_view>(line.start));
-    for (const std::string& move : line.moves) game->play(move);
-    return game;
-}
+constexpr std::size_t small_hash_bytes = 1 << 20;
 
 /// The two cells of each legal move, by its text.
 Json cells_of_moves(const AnyGame& game) {
@@ -23,8 +17,15 @@ Json cells_of_moves(const AnyGame& game) {
 
 }  // namespace
 
+AnyGame Line::played() const {
+    if (moves.size() > max_moves) fail("a game may have {} moves at most", max_moves);
+    AnyGame played = find_game(game).start(start.empty() ? std::nullopt : std::optional<std::string_view>(start));
+    for (const std::string& move : moves) played->play(move);
+    return played;
+}
+
 Json board_json(const Line& line) {
-    const AnyGame game = played_line(line);
+    const AnyGame game = line.played();
     const GameEntry::About& about = find_game(line.game).about();
     Json pieces = Json::array();
     for (const Placed piece : game->pieces())
@@ -42,6 +43,7 @@ Json board_json(const Line& line) {
             {"ranks", about.ranks},
             {"fen", game->position()},
             {"whiteMoves", game->side_to_move() == white},
+            {"mustRespond", game->must_respond()},
             {"pieces", pieces},
             {"legal", legal},
             {"legalCells", cells_of_moves(game)},
@@ -53,40 +55,70 @@ Json board_json(const Line& line) {
             {"reason", outcome.reason}};
 }
 
-Thought think(const Model& model, const Line& line, const Limits& limits, std::size_t candidates) {
+Thought think(const Model& model, const Line& line, Limits limits, std::size_t candidates) {
     const GameEntry& rules = find_game(line.game);
-    const AnyGame game = played_line(line);
-    Thought thought{.best = {line.game, game->position()}, .by_policy = has_policy(model)};
+    const PlayerSpec player(model, "model");
+    AnyAgent agent = rules.agent(player, {.hash_bytes = small_hash_bytes});
+    const AnyGame game = line.played();
+    Thought thought{.position = line};
     if (const Outcome outcome = game->outcome(); outcome.over()) {
         thought.value = reward(outcome.result, white);
         return thought;
     }
-    const auto for_white = [&](int score) { return score_to_value(game->side_to_move() == white ? score : -score); };
-    AnyAgent agent = rules.agent(PlayerSpec(model, "model"), {.hash_bytes = 1 << 20});
+
+    const auto take = [&](const AnyDecision& decision) {
+        thought.best = decision.line;
+        thought.value = score_to_value(game->side_to_move() == white ? decision.score : -decision.score);
+    };
+    const auto list = [&](Thought::Figures figures, const MoveChances& chances) {
+        thought.figures = figures;
+        for (const auto& [move, probability] : chances) thought.candidates.push_back({move, probability});
+    };
     agent.new_game(game->hash());
-    const std::vector<AnyDecision> decisions = agent.rank(game, limits, thought.by_policy ? 1 : candidates);
-    thought.best.moves = decisions[0].line;
-    thought.value = for_white(decisions[0].score);
-    if (thought.by_policy) {
-        for (const auto& [move, probability] : rules.likeliest_moves(model, game, candidates))
-            thought.candidates.push_back({move, probability});
+    if (player.way() == "mcts") {
+        const auto [decision, chances] = rules.search_policy(model, game, limits, candidates);
+        take(decision);
+        list(Thought::Figures::search_policy, chances);
+    } else if (player.way() == "policy") {
+        take(agent.choose(game, limits));
+        list(Thought::Figures::policy, rules.likeliest_moves(model, game, candidates));
     } else {
+        // Only an alpha-beta search finds all the candidates at once.
+        if (player.way() != "alphabeta") limits.movetime /= static_cast<std::int64_t>(candidates);
+        const std::vector<AnyDecision> decisions = agent.rank(game, limits, candidates);
+        take(decisions[0]);
         for (const AnyDecision& decision : decisions)
-            thought.candidates.push_back({decision.line[0], for_white(decision.score)});
+            thought.candidates.push_back({decision.line[0], score_to_value(decision.score)});
     }
     return thought;
 }
 
 Json thought_json(const Thought& thought) {
+    static constexpr std::array figures{"values", "policy", "searchPolicy"};
+    const AnyGame game = thought.position.played();
+    Json cells = cells_of_moves(game);
     Json candidates = Json::array();
-    for (const auto& [move, figure] : thought.candidates) {
-        const Json after = board_json({thought.best.game, thought.best.start, {move}});
-        candidates.push_back({{"move", move}, {"written", after["written"][0]}, {"figure", figure}});
-    }
-    return {{"board", board_json(thought.best)},
+    for (const auto& [move, figure] : thought.candidates)
+        candidates.push_back({{"written", game->record_move(move)}, {"cells", cells[move]}, {"figure", figure}});
+    Line whole = thought.position;
+    whole.moves.insert(whole.moves.end(), thought.best.begin(), thought.best.end());
+    return {{"end", board_json(whole)},
+            {"plies", game->plies()},
+            {"whiteMoves", game->side_to_move() == white},
             {"value", thought.value},
-            {"candidates", candidates},
-            {"byPolicy", thought.by_policy}};
+            {"figures", figures.at(static_cast<std::size_t>(thought.figures))},
+            {"candidates", candidates}};
+}
+
+std::string reply(const Model& model, const Line& line, const Limits& limits, std::optional<int> level,
+                  std::uint64_t seed) {
+    PlayerSpec player(model, "model");
+    player.vary_games();
+    if (level) player.limit_strength(*level);
+    AnyAgent agent = find_game(line.game).agent(player);
+    // Each move has a new agent, which would draw the same numbers again from the game's seed alone.
+    agent.new_game(Random(seed, {line.moves.size()}).next());
+    return agent.choose(line.played(), limits).line[0];
 }
 
 Json games_json(RecordFiles& files) {

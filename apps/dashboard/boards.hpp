@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chessrl/data/record_files.hpp>
+#include <chessrl/games/any_game.hpp>
 #include <chessrl/models/model.hpp>
 #include <chessrl/search/limits.hpp>
 
@@ -17,30 +18,42 @@ struct Line {
     /// Empty for the usual start.
     std::string start{};
     std::vector<std::string> moves{};
+
+    /// Throws on a bad position or move.
+    [[nodiscard]] AnyGame played() const;
 };
 
-/// The pieces, the moves so far, the outcome and the legal moves. Throws on a bad position or move.
+/// The pieces, the moves so far, the outcome and the legal moves.
 Json board_json(const Line& line);
 
-/// What a search made of a position.
+/// What a model made of a position.
 struct Thought {
+    /// What the candidates' figures are: the mover's expected results from -1 to 1, the probabilities of the network's
+    /// policy, or those of the policy that a Monte Carlo tree search made of it.
+    enum class Figures : std::uint8_t { values, policy, search_policy };
+
     struct Candidate {
         std::string move;
-        /// White's expected result, from -1 to 1, or with `by_policy` the move's probability.
         double figure;
     };
 
-    /// From the position.
-    Line best{};
+    Line position{};
+    /// The moves that it expects from there. Empty if the game is over.
+    std::vector<std::string> best{};
     /// White's expected result.
     double value = 0;
+    Figures figures = Figures::values;
+    /// The highest figure first.
     std::vector<Candidate> candidates{};
-    bool by_policy = false;
 };
 
-/// With up to `candidates` moves. The best line is empty if the game is over.
-Thought think(const Model& model, const Line& line, const Limits& limits, std::size_t candidates);
+/// With up to `candidates` moves. A `movetime` is for all of them together.
+Thought think(const Model& model, const Line& line, Limits limits, std::size_t candidates);
 Json thought_json(const Thought& thought);
+
+/// The model's move against a person, perhaps at a `Level`. The same seed gives the same choices throughout a game.
+std::string reply(const Model& model, const Line& line, const Limits& limits, std::optional<int> level,
+                  std::uint64_t seed);
 
 /// The players, result and moves of each game, up to a limit.
 Json games_json(RecordFiles& files);

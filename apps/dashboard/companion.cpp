@@ -1,12 +1,9 @@
 #include "companion.hpp"
 
-#include <chessrl/core/csv.hpp>
-#include <chessrl/learn/catalog.hpp>
-#include <chessrl/match/game_catalog.hpp>
-
 #include <ctime>
-#include <fstream>
 #include <iostream>
+
+#include "yardsticks.hpp"
 
 namespace chessrl::dashboard {
 namespace {
@@ -14,7 +11,7 @@ namespace {
 /// Of all cores' time, for the ratings and for the game each.
 constexpr double machine_share = 0.006;
 constexpr std::uint64_t companion_nodes = 200;
-constexpr int rating_pairs = 10;
+constexpr int quick_rounds = 2;
 constexpr std::size_t longest_game = 200;
 
 /// The processor time of the calling thread.
@@ -44,24 +41,6 @@ private:
     Stopwatch since_;
 };
 
-/// A run's clock at one of its steps, which counts the time before it was resumed too.
-double seconds_at(const std::filesystem::path& metrics, std::uint64_t step) {
-    std::ifstream in(metrics);
-    CsvReader reader(in);
-    CsvRecord row;
-    reader.next(row);
-    const auto column = [&](const char* name) -> std::size_t {
-        return std::ranges::find(row.fields, name) - row.fields.begin();
-    };
-    const std::size_t steps = column("step");
-    const std::size_t seconds = column("seconds");
-    while (reader.next(row)) {
-        if (std::max(steps, seconds) < row.fields.size() && parse_unsigned(row.fields[steps]) == step)
-            return parse_real(row.fields[seconds]).value_or(0);
-    }
-    return 0;
-}
-
 }  // namespace
 
 Companion::~Companion() {
@@ -75,13 +54,7 @@ void Companion::work() try {
     std::optional<Session::Snapshot> shown;
     for (; !signals_.stop; std::this_thread::sleep_for(std::chrono::milliseconds(50))) {
         if (session_->folder().empty()) continue;
-        if (ratings.due()) {
-            if (const auto snapshot = session_->snapshot(); snapshot && snapshot->step > rated_step_) {
-                ratings.run([&] { rate(*snapshot); });
-            } else {
-                ratings.run([] {});
-            }
-        }
+        if (ratings.due()) ratings.run([&] { rate(); });
         if (!session_->wants_game() || !moves.due()) continue;
         if (!shown || game_.moves.size() % 8 == 0) shown = session_->snapshot();
         if (shown) moves.run([&] { play_move(shown->model); });
@@ -92,23 +65,15 @@ void Companion::work() try {
     std::cerr << fmt::format("warning: the dashboard has stopped rating this run: {}\n", error.what());
 }
 
-void Companion::rate(const Session::Snapshot& snapshot) {
-    const MatchOptions options{.pairs = rating_pairs,
-                               .limits = {.nodes = companion_nodes},
-                               .seed = snapshot.step,
-                               .threads = 1,
-                               .stop = &signals_.stop};
-    const LearnerEntry& learner = find_learner(session_->info().name);
-    const MatchResult result = find_game(snapshot.model.game)
-                                   .match(PlayerSpec(snapshot.model, "model", learner.rated_way),
-                                          PlayerSpec(std::string(built_in_prefix) + learner.opponent), options);
-    if (!earlier_seconds_)
-        earlier_seconds_ = seconds_at(session_->folder() / run_files::metrics, snapshot.step) - snapshot.seconds;
-    const AppendFile& file = strength_ ? *strength_ : strength_.emplace(session_->folder() / run_files::strength);
-    if (file.size() == 0) file.append("step,seconds,score,elo,elo_low,elo_high\n");
-    file.append(fmt::format("{},{:.3f},{},{:.1f},{:.1f},{:.1f}\n", snapshot.step, *earlier_seconds_ + snapshot.seconds,
-                            result.score(), result.elo(), result.elo_low(), result.elo_high()));
-    rated_step_ = snapshot.step;
+void Companion::rate() {
+    const auto snapshot = session_->snapshot();
+    if (!snapshot || snapshot->step <= rated_step_) return;
+    Gauntlet gauntlet(rated_player(snapshot->model), snapshot->step);
+    while (gauntlet.rounds() < quick_rounds) gauntlet.play_next(signals_.stop);
+    const std::filesystem::path folder = session_->folder();
+    if (const auto& rating = gauntlet.rating(); rating && !folder.empty())
+        RatingLog(folder, find_game(snapshot->model.game)).add(snapshot->step, snapshot->seconds, *rating);
+    rated_step_ = snapshot->step;
 }
 
 void Companion::play_move(const Model& model) {
@@ -118,12 +83,12 @@ void Companion::play_move(const Model& model) {
         while (opening->plies() < 2 && !opening->outcome().over()) opening->play(random.pick(opening->legal_moves()));
         game_ = {model.game, "", opening->moves()};
     }
-    const Thought thought = think(model, game_, {.nodes = companion_nodes, .signals = &signals_}, 4);
-    session_->show(game_, thought);
-    if (thought.best.moves.empty() || game_.moves.size() == longest_game) {
+    const Thought thought = think(model, game_, {.nodes = companion_nodes, .signals = &signals_}, 5);
+    session_->show(thought);
+    if (thought.best.empty() || game_.moves.size() == longest_game) {
         game_ = {};
     } else {
-        game_.moves.push_back(thought.best.moves[0]);
+        game_.moves.push_back(thought.best[0]);
     }
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <chessrl/core/output_files.hpp>
-
 #include <thread>
 
 #include "session.hpp"
@@ -19,7 +17,7 @@ public:
 
 private:
     void work();
-    void rate(const Session::Snapshot& snapshot);
+    void rate();
     void play_move(const Model& model);
 
     Session* session_;
@@ -27,9 +25,6 @@ private:
     Line game_;
     std::uint64_t games_ = 0;
     std::uint64_t rated_step_ = 0;
-    /// The seconds of the run before it was resumed.
-    std::optional<double> earlier_seconds_;
-    std::optional<AppendFile> strength_;
     std::thread thread_;
 };
 

@@ -27,7 +27,7 @@ void serve(const cli::ServerArguments& arguments) {
 
 TrainResult train_watched(Learner& learner, const TrainOptions& options, const cli::ServerArguments& arguments,
                           std::atomic<bool>& stop) {
-    const auto session = std::make_shared<Session>(stop);
+    const auto session = std::make_shared<Session>(stop, learner.info().name, learner.info().game);
     Studio studio(arguments.runs, arguments.data, session);
     const Server server(studio, arguments.host, arguments.port);
     std::cerr << fmt::format("Dashboard: {}\n", server.address());

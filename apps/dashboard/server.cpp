@@ -2,6 +2,7 @@
 
 #include <chessrl/core/files.hpp>
 
+#include "exports.hpp"
 #include "guard.hpp"
 #include "page.hpp"
 
@@ -40,19 +41,26 @@ httplib::Server::Handler answering(httplib::Server::Handler handler) {
             refuse(response, 400, error.what());
         } catch (const Json::exception& error) {
             refuse(response, 400, error.what());
+        } catch (const Interrupted&) {
+            refuse(response, 503, "the dashboard is closing");
         } catch (const std::exception& error) {
             refuse(response, 500, error.what());
         }
     };
 }
 
+constexpr const char* download_type = "application/octet-stream";
+
+/// The page names the file, after its run.
+void mark_as_download(Response& response) { response.set_header("Content-Disposition", "attachment"); }
+
 void send_file(const std::filesystem::path& path, Response& response) {
     const auto in = std::make_shared<std::ifstream>(open_for_reading(path));
     const std::size_t size = in->seekg(0, std::ios::end).tellg();
-    response.set_header("Content-Disposition", fmt::format("attachment; filename=\"{}\"", path.filename().string()));
+    mark_as_download(response);
     if (size == 0) return;
     response.set_content_provider(
-        size, "application/octet-stream", [in](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
+        size, download_type, [in](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
             std::string block(std::min<std::size_t>(length, 1 << 16), '\0');
             return in->seekg(static_cast<std::streamoff>(offset)).read(block.data(), std::ssize(block)) &&
                    sink.write(block.data(), block.size());
@@ -61,7 +69,8 @@ void send_file(const std::filesystem::path& path, Response& response) {
 
 }  // namespace
 
-Server::Server(Studio& studio, const std::string& host, int port) : http_(std::make_unique<httplib::Server>()) {
+Server::Server(Studio& studio, const std::string& host, int port)
+    : studio_(&studio), http_(std::make_unique<httplib::Server>()) {
     const Guard guard(host);
     http_->new_task_queue = [] { return new httplib::ThreadPool(server_threads); };
     // One request to a connection: no thread waits on an idle one, and a body that was refused is never taken for a
@@ -99,7 +108,8 @@ Server::Server(Studio& studio, const std::string& host, int port) : http_(std::m
 }
 
 Server::~Server() {
-    if (listeners_ > 0) std::this_thread::sleep_for(std::chrono::milliseconds(600));  // they hear how the run ended
+    studio_->close();
+    if (listeners_ > 0) std::this_thread::sleep_for(std::chrono::milliseconds(600));
     closing_ = true;
     http_->stop();
     thread_.join();
@@ -123,7 +133,8 @@ void Server::add_routes(Studio& studio) {
                                           });
         });
     }
-    http_->Get("/api/catalog", as_json([&](const Request&) { return studio.catalog(); }));
+    http_->Get("/api/catalog", as_json([](const Request&) { return Studio::catalog(); }));
+    http_->Get("/api/folders", as_json([&](const Request&) { return studio.folders(); }));
     http_->Get("/api/runs", as_json([&](const Request&) { return studio.runs(); }));
     http_->Get("/api/status", answering([&](const Request&, Response& response) {
                    response.set_content(*studio.status(), json_type);
@@ -137,9 +148,20 @@ void Server::add_routes(Studio& studio) {
     http_->Get("/api/file", answering([&](const Request& request, Response& response) {
                    send_file(studio.file(request.get_param_value("run"), request.get_param_value("name")), response);
                }));
+    http_->Get("/api/model",
+               as_json([&](const Request& request) { return studio.model(request.get_param_value("run")); }));
+    http_->Get("/api/export", answering([&](const Request& request, Response& response) {
+                   const Model model = studio.saved_model(request.get_param_value("run"));
+                   response.set_content(exported(model, request.get_param_value("format")), download_type);
+                   mark_as_download(response);
+               }));
     post("/api/start", [&](const Json& body) { return studio.start(body), Json::object(); });
     post("/api/steer", [&](const Json& body) { return studio.steer(body), Json::object(); });
+    post("/api/rate", [&](const Json& body) { return studio.rate(body); });
+    post("/api/match", [&](const Json& body) { return studio.match(body); });
     post("/api/position", Studio::position);
+    post("/api/record", Studio::record);
+    post("/api/move", [&](const Json& body) { return studio.move(body); });
     post("/api/analyse", [&](const Json& body) { return studio.analyse(body); });
 }
 

@@ -15,6 +15,7 @@ public:
     Server(Studio& studio, const std::string& host, int port);
     Server(const Server&) = delete;
     Server& operator=(const Server&) = delete;
+    /// Closes the studio first, so that open pages hear how its run ended.
     ~Server();
 
     /// With the token, if it needs one.
@@ -24,6 +25,7 @@ private:
     void add_routes(Studio& studio);
     void add_events(Studio& studio);
 
+    Studio* studio_;
     std::unique_ptr<httplib::Server> http_;
     std::string address_;
     std::atomic<bool> closing_ = false;

@@ -1,7 +1,9 @@
 #include "studio.hpp"
 
-#include <chessrl/learn/catalog.hpp>
-#include <chessrl/match/game_catalog.hpp>
+#include <chessrl/learn/run_config.hpp>
+#include <chessrl/learn/run_request.hpp>
+
+#include "exports.hpp"
 
 namespace chessrl::dashboard {
 namespace {
@@ -23,11 +25,14 @@ Json learner_json(const LearnerEntry& learner) {
                             {"live", setting.live},
                             {"presetValues", setting.preset_values}});
     }
+    Json games = Json::array();
+    for (const auto& [game, maker] : learner.makers) games.push_back(game);
+    const std::array data_kinds{Json(), Json("games"), Json("positions")};
     return {{"name", learner.name},
             {"summary", learner.summary},
+            {"games", games},
+            {"data", data_kinds.at(static_cast<std::size_t>(learner.data))},
             {"presets", learner.presets},
-            {"opponent", learner.opponent},
-            {"needsData", learner.data != LearnerEntry::Data::none},
             {"settings", settings}};
 }
 
@@ -38,17 +43,38 @@ Number number_of(const Json& request, const char* name, Number otherwise, Number
     return otherwise;
 }
 
+Limits limits_of(const Json& request) { return {.movetime = number_of(request, "movetime", 300, 8, 5000)}; }
+
+/// On the command line, some choices may also be the name of any file.
+void refuse_files_as_choices(const LearnerEntry& learner, const SettingValues& settings) {
+    for (const auto& [name, value] : settings) {
+        if (name == "learner" || name == "game" || name == "preset") continue;
+        const auto setting = std::ranges::find(learner.settings, name, &SettingSummary::name);
+        if (setting == learner.settings.end()) fail("{} has no setting {}", learner.name, quote(name));
+        if (setting->kind == "choice" && std::ranges::count(setting->choices, value) == 0)
+            fail("{} must be one of {}, not {}", name, join(setting->choices, ", "), quote(value));
+    }
+}
+
 }  // namespace
 
-Studio::~Studio() {
+void Studio::close() {
+    judge_.stop();
+    const std::scoped_lock lock(trainer_mutex_);
+    closed_ = true;
     stop_ = true;
     if (trainer_.joinable()) trainer_.join();
 }
 
-std::shared_ptr<Session> Studio::session() const {
+std::shared_ptr<Session> Studio::current() const {
     const std::scoped_lock lock(mutex_);
-    if (!session_) fail("no run has been started");
-    return session_;
+    return session_ && !session_->deleted() ? session_ : nullptr;
+}
+
+std::shared_ptr<Session> Studio::session() const {
+    std::shared_ptr<Session> found = current();
+    if (!found) fail("no run has been started");
+    return found;
 }
 
 std::filesystem::path Studio::folder(const std::string& run) const {
@@ -57,26 +83,39 @@ std::filesystem::path Studio::folder(const std::string& run) const {
     return path;
 }
 
-Json Studio::catalog() const {
+Json Studio::catalog() {
     Json learners = Json::array();
     for (const LearnerEntry& learner : learner_catalog()) learners.push_back(learner_json(learner));
     Json games = Json::array();
-    for (const auto& game : game_catalog()) games.push_back(game->about().name);
-    return {{"games", games},
-            {"learners", learners},
-            {"canStart", can_start_},
-            {"runsFolder", archive_.runs_folder().string()},
-            {"dataFolder", archive_.data_folder().string()},
-            {"data", archive_.list_data()}};
+    for (const auto& game : game_catalog())
+        games.push_back({{"name", game->about().name}, {"yardsticks", yardsticks(*game)}});
+    Json levels = Json::array();
+    for (int elo = Level::lowest_elo; elo <= Level::highest_elo; elo += Level::elo_step) levels.push_back(elo);
+    return {{"games", games}, {"learners", learners}, {"levels", levels}, {"ratedNodes", rated_nodes}};
+}
+
+Json Studio::folders() const {
+    Json free_names = Json::object();
+    for (const LearnerEntry& learner : learner_catalog())
+        free_names[learner.name] = archive_.new_folder("", learner.name).filename().string();
+    return {{"canStart", can_start_},
+            {"runs", archive_.runs_folder().string()},
+            {"data", archive_.data_folder().string()},
+            {"dataInFull", std::filesystem::absolute(archive_.data_folder()).string()},
+            {"games", archive_.list_data(LearnerEntry::Data::games)},
+            {"positions", archive_.list_data(LearnerEntry::Data::own)},
+            {"freeNames", free_names}};
 }
 
 std::shared_ptr<const std::string> Studio::status() {
     const std::scoped_lock lock(status_mutex_);
     if (!status_ || status_age_.seconds() > 0.2) {
-        std::unique_lock own(mutex_);
-        const std::shared_ptr<Session> current = session_;
-        own.unlock();
-        status_ = std::make_shared<std::string>(text_of(current ? current->status() : Json()));
+        Json status;
+        if (const std::shared_ptr<Session> shown = current()) {
+            status = shown->status();
+            status["stored"] = archive_.has_run_at(shown->folder());
+        }
+        status_ = std::make_shared<std::string>(text_of(status));
         status_age_ = {};
     }
     return status_;
@@ -87,36 +126,69 @@ Json Studio::games(const std::string& run, const std::string& name) const {
     return games_json(files);
 }
 
-void Studio::start(const Json& request) {
-    const auto given = request.at("settings").get<std::map<std::string, std::string>>();
-    const SettingValues settings(given.begin(), given.end());
-    const LearnerEntry& learner = find_learner(request.at("settings").value("learner", "td"));
-    std::vector<std::filesystem::path> data;
-    for (const std::string& name : request.value("data", std::vector<std::string>()))
-        data.push_back(archive_.data_file(name));
-    // Reading games may take minutes, so only such a learner is made on the run's thread.
-    std::shared_ptr<Learner> made = data.empty() ? make_learner(settings) : nullptr;
+Json Studio::model(const std::string& run) const {
+    const Model saved = saved_model(run);
+    Json exports = Json::array();
+    for (const auto& [format, ending] : export_formats) {
+        Json entry{{"format", format}, {"ending", ending}};
+        try {
+            std::ignore = exported(saved, format);
+        } catch (const Error& error) {
+            entry["refusal"] = error.what();
+        }
+        exports.push_back(entry);
+    }
+    return {{"architecture", saved.architecture},
+            {"parameters", saved.parameter_count()},
+            {"steps", recipe_of(saved).steps},
+            {"way", rated_player(saved).way()},
+            {"exports", exports}};
+}
 
-    const std::scoped_lock lock(mutex_);
+void Studio::start(const Json& request) {
+    const std::scoped_lock starting(trainer_mutex_);
     if (!can_start_) fail("this page shows a run that was started in a terminal");
-    if (session_ && !session_->over()) fail("a run is under way; stop it first");
-    const TrainOptions options{.out = archive_.new_folder(request.value("name", ""), learner.name),
-                               .minutes = number_of(request, "minutes", TrainOptions::default_minutes, 1e-6, 1e7),
-                               .threads = number_of(request, "threads", 0, 1, 1024)};
+    if (closed_) fail("the dashboard is closing");
+    if (const auto other = current(); other && !other->over()) fail("a run is under way; stop it first");
+
+    TrainOptions options{.minutes = number_of(request, "minutes", TrainOptions::default_minutes, 1e-6, 1e7),
+                         .threads = number_of(request, "threads", 0, 1, 1024),
+                         .resume = request.contains("resume")};
+    const auto given = request.value("settings", std::map<std::string, std::string>());
+    RunRequest run{.settings = {given.begin(), given.end()}};
+    if (options.resume && (!given.empty() || request.contains("name") || request.contains("init")))
+        fail("a run goes on with its own name, settings and weights");
+    if (options.resume) options.out = archive_.resumable_folder(request.at("resume"));
+    const SettingValues settings = options.resume ? read_config(options.out / run_files::config) : run.settings;
+    const LearnerEntry& learner = find_learner(last_value(settings, "learner").value_or("td"));
+    refuse_files_as_choices(learner, run.settings);
+    if (!options.resume) options.out = archive_.new_folder(request.value("name", ""), learner.name);
+    if (request.contains("init")) {
+        const Json& init = request.at("init");
+        run.init = init.contains("run") ? saved_model(init.at("run")) : default_model();
+    }
+    const auto data = archive_.data_files(learner.data, request.value("data", std::vector<std::string>()));
+    // Reading games may take minutes, so only such a learner is made on the run's thread.
+    std::shared_ptr<Learner> made = data.empty() ? prepare_run(run, options).learner : nullptr;
+
     if (trainer_.joinable()) trainer_.join();
     stop_ = false;
-    session_ = std::make_shared<Session>(stop_);
-    trainer_ = std::thread([=, this, session = session_]() mutable {
+    const auto started = std::make_shared<Session>(stop_, learner.name, last_value(settings, "game").value_or(""));
+    const std::scoped_lock lock(status_mutex_, mutex_);
+    session_ = started;
+    status_ = nullptr;
+    trainer_ = std::thread([=, this]() mutable {
         try {
+            TrainingData files(data, [started](const std::string& text) { started->note(text); }, &stop_);
             if (!made) {
-                TrainingData files(data, {}, &stop_);
-                made = make_learner(settings, nullptr, &files);
+                run.data = &files;
+                made = prepare_run(run, options).learner;
             }
-            session->train(*made, options);
+            started->train(*made, options);
         } catch (const Interrupted&) {
-            session->report_failure("stopped while the games were being read");
+            started->finish("stopped", "It was stopped while its files were being read, so nothing was written.");
         } catch (const std::exception& error) {
-            session->report_failure(error.what());
+            started->finish("failed", error.what());
         }
     });
 }
@@ -130,21 +202,49 @@ void Studio::steer(const Json& request) {
     }
 }
 
+Json Studio::rate(const Json& request) {
+    return judge_.rate(saved_model(request.at("run")), folder(request.at("run")));
+}
+
+Json Studio::match(const Json& request) {
+    return judge_.match(saved_model(request.at("run")), saved_model(request.at("opponent")));
+}
+
 Json Studio::position(const Json& request) { return board_json(line_of(request)); }
 
+Json Studio::record(const Json& request) {
+    const AnyGame game = line_of(request).played();
+    const RecordHeader header{"chessrl dashboard", "-", request.value("white", "?"), request.value("black", "?"),
+                              game->outcome()};
+    return {{"text", game->record(header)}, {"ending", find_game(game->name()).about().record_extension}};
+}
+
+Model Studio::latest_model(const Json& request) const {
+    if (!request.contains("run")) return default_model();
+    const std::string run = request.at("run");
+    const std::shared_ptr<Session> live = current();
+    std::error_code ignored;
+    if (!live || live->over() || !std::filesystem::equivalent(folder(run), live->folder(), ignored))
+        return saved_model(run);
+    const auto snapshot = live->snapshot();
+    if (!snapshot) fail("the run has no model yet");
+    return snapshot->model;
+}
+
 Json Studio::analyse(const Json& request) {
-    const auto model = [&]() -> Model {
-        if (!request.contains("run")) return default_model();
-        const std::string run = request["run"];
-        if (!run.empty()) return Model::load(file(run, run_files::model));
-        const auto snapshot = session()->snapshot();
-        if (!snapshot) fail("the run has no model yet");
-        return snapshot->model;
-    }();
-    const int candidates = number_of(request, "candidates", 1, 1, 8);
-    const int movetime = number_of(request, "movetime", 300, 8, 5000);
+    const Model thinker = latest_model(request);
     const std::scoped_lock lock(search_mutex_);
-    return thought_json(think(model, line_of(request), {.movetime = movetime / candidates}, candidates));
+    return thought_json(
+        think(thinker, line_of(request), limits_of(request), number_of(request, "candidates", 1, 1, 8)));
+}
+
+Json Studio::move(const Json& request) {
+    const Model player = latest_model(request);
+    std::optional<int> level;
+    if (request.contains("level")) level = number_of(request, "level", 0, Level::lowest_elo, Level::highest_elo);
+    const int seed = number_of(request, "seed", 0, 0, INT32_MAX);
+    const std::scoped_lock lock(search_mutex_);
+    return {{"move", reply(player, line_of(request), limits_of(request), level, seed)}};
 }
 
 }  // namespace chessrl::dashboard

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "archive.hpp"
+#include "judge.hpp"
 #include "session.hpp"
 
 namespace chessrl::dashboard {
@@ -16,11 +17,15 @@ public:
         : archive_(runs, data), can_start_(!session), session_(std::move(session)) {}
     Studio(const Studio&) = delete;
     Studio& operator=(const Studio&) = delete;
-    /// Stops and saves a run that it started.
-    ~Studio();
+    ~Studio() { close(); }
 
-    /// The games, the learners with their settings, and the data files.
-    [[nodiscard]] Json catalog() const;
+    /// Stops and saves a run that it started, ends the games under way, and starts no more.
+    void close();
+
+    /// What never changes: the games, the learners with their settings, and the levels.
+    static Json catalog();
+    /// What a new run may use: the two folders, the data files and the free names.
+    [[nodiscard]] Json folders() const;
     [[nodiscard]] Json runs() const { return archive_.list_runs(); }
     /// The status as text. All clients share one copy, which is made again a few times a second.
     std::shared_ptr<const std::string> status();
@@ -31,21 +36,37 @@ public:
         return Archive::file(folder(run), name);
     }
     [[nodiscard]] Json games(const std::string& run, const std::string& name) const;
+    /// What the saved model is, and in which formats it can be exported.
+    [[nodiscard]] Json model(const std::string& run) const;
+    [[nodiscard]] Model saved_model(const std::string& run) const { return Model::load(file(run, run_files::model)); }
 
     // docs/dashboard.md has the requests' members.
     void start(const Json& request);
     void steer(const Json& request);
+    Json rate(const Json& request);
+    Json match(const Json& request);
     static Json position(const Json& request);
+    static Json record(const Json& request);
     Json analyse(const Json& request);
+    Json move(const Json& request);
 
 private:
+    /// Null if there is none, or if it has been deleted.
+    [[nodiscard]] std::shared_ptr<Session> current() const;
     [[nodiscard]] std::shared_ptr<Session> session() const;
     [[nodiscard]] std::filesystem::path folder(const std::string& run) const;
+    /// The model that a request's `run` names. That of a run under way is its latest weights.
+    [[nodiscard]] Model latest_model(const Json& request) const;
 
     Archive archive_;
+    Judge judge_;
     bool can_start_;
     mutable std::mutex mutex_;
     std::shared_ptr<Session> session_;
+
+    /// Held while a run is started or stopped, which may take a while.
+    std::mutex trainer_mutex_;
+    bool closed_ = false;
     std::atomic<bool> stop_ = false;
     std::thread trainer_;
 

@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import math
 import signal
 import socket
 import subprocess
@@ -91,7 +92,45 @@ class Dashboard(AppTest):
             self.assert_error(400, "run", "start", {"settings": SMALL, "name": name})
         for name in ["../outside/games.pgn", "link.pgn", "-"]:
             self.assert_error(400, "no games", "start", {"settings": {"learner": "supervised"}, "data": [name]})
+        self.assert_error(400, "link that leads out", "start", {"resume": "inside"})
+        self.assert_error(400, "no run", "start", {"resume": "link"})
+        self.assert_error(400, "no run", "start", {"settings": SMALL, "init": {"run": "link"}})
+        self.assert_error(400, "must be one of", "start", {"settings": SMALL | {"network": "outside/config.json"}})
         self.assertEqual(self.ask("file", run="inside", name="config.json")[1]["hidden"], 8)
+
+    def test_a_rating_is_the_score_against_the_yardsticks_and_spares_a_users_file(self):
+        def rating():
+            while not (answer := self.ask("rate", {"run": "run"})[1])["complete"]:
+                pass
+            return answer["rating"]
+
+        self.result("train", *SMALL_TD, "--game", "connect-four", "--steps", 1, "--out", "runs/run")
+        log = self.folder / "runs/run/ratings.csv"
+        log.write_text("player,rating\nme,1500\n")
+        self.serve()
+        first = rating()
+        self.assertEqual(log.read_text(), "player,rating\nme,1500\n")
+        score = sum(first["scores"]) / 5
+        self.assertAlmostEqual(first["elo"], 400 * math.log10(score / (1 - score)))
+        direct = self.result("match", "runs/run", "greedy", "--nodes", 100, "--pairs", 100)
+        self.assertAlmostEqual(first["scores"][1], direct["score"], delta=0.15)
+
+        log.unlink()
+        rating()
+        self.result("train", "--resume", "--out", "runs/run", "--steps", 2, "--no-rating")
+        rating()
+        self.assertEqual([row.split(",")[0] for row in log.read_text().splitlines()], ["step", "1", "2"])
+
+    def test_a_low_level_overlooks_what_full_strength_sees(self):
+        def replies(**terms):
+            line = {"game": "chess", "moves": ["f2f3", "e7e5", "g2g4"], "movetime": "20"}
+            return [self.ask("move", line | terms | {"seed": str(seed)})[1]["move"] for seed in range(8)]
+
+        self.serve()
+        self.assertEqual(set(replies()), {"d8h4"})
+        weak = replies(level="400")
+        self.assertGreater(len(set(weak)), 2)
+        self.assertEqual(weak, replies(level="400"))
 
     def test_bad_requests_name_their_cause(self):
         self.serve()

@@ -16,7 +16,7 @@ class RunFolders(AppTest):
 
     def test_a_users_file_under_the_name_of_a_runs_is_kept(self):
         games = self.some_games().read_text()
-        for name in [*RUN_FILES, "strength.csv"]:
+        for name in [*RUN_FILES, "ratings.csv"]:
             folder = self.folder / name.replace(".", "-")
             folder.mkdir()
             text = '{"hidden": 4}' if name == "config.json" else games

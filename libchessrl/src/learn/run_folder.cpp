@@ -62,7 +62,7 @@ bool RunFolder::holds_foreign(std::string_view file) const try {
     const bool is_of_tuning = has(run_files::tuning_state) && stem_ != "tune";
     if (is_of_tuning && (file == run_files::metrics || file == run_files::curves)) return true;
     if (file == run_files::metrics) return !has_columns(start, {"step", "seconds", "games", "positions"});
-    if (file == run_files::strength) return !has_columns(start, {"step", "seconds", "elo_low", "elo_high"});
+    if (file == run_files::ratings) return !has_columns(start, {"step", "seconds", "elo_low", "elo_high"});
     if (file == run_files::curves) return !is_curves_svg(start);
     if (file != run_files::config) return !games_are_samples(file);
     const bool beside_a_run = has(run_files::checkpoint) || has(run_files::model) || has(run_files::metrics);

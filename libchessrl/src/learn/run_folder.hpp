@@ -9,7 +9,7 @@ namespace chessrl {
 
 inline constexpr std::array all_run_files{run_files::model,     run_files::checkpoint, run_files::config,
                                           run_files::metrics,   run_files::curves,     run_files::pgn_games,
-                                          run_files::pdn_games, run_files::strength};
+                                          run_files::pdn_games, run_files::ratings};
 
 /// A run's folder, locked against other runs for as long as this lives. It tells a run's files from a user's.
 class RunFolder : public Folder {

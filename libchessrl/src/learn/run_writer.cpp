@@ -26,7 +26,7 @@ RunWriter::RunWriter(Learner& learner, const JobOptions& options)
         // A run may be given its own config, as long as that stays the run's or stays as it is.
         if (file == run_files::config && (resumes || config_is_current())) continue;
         if (!read_start(folder_ / file, 1).empty()) refuse_input_as_output(folder_ / file, learner.inputs());
-        const bool is_only_appended_to = resumes && (file.starts_with("games.") || file == run_files::strength);
+        const bool is_only_appended_to = resumes && (file.starts_with("games.") || file == run_files::ratings);
         if (!is_only_appended_to && folder_.holds_foreign(file)) {
             fail("{} holds something that no run wrote; move it away, or pick another folder",
                  quote((folder_ / file).string()));
@@ -108,7 +108,7 @@ void RunWriter::write_files(bool with_model, const std::function<void()>& then) 
 void RunWriter::replace_old_run() {
     write_files(/*with_model=*/true, [&] {
         for (const char* file :
-             {run_files::metrics, run_files::curves, run_files::pgn_games, run_files::pdn_games, run_files::strength})
+             {run_files::metrics, run_files::curves, run_files::pgn_games, run_files::pdn_games, run_files::ratings})
             folder_.remove(file);
         for (const std::filesystem::path& snapshot : snapshots()) std::filesystem::remove(snapshot);
     });

@@ -16,18 +16,29 @@ export interface Learner {
   name: string;
   summary: string;
   presets: string[];
-  opponent: string;
-  needsData: boolean;
+  games: string[];
+  /** The kind of file that it learns from, if any. */
+  data: "games" | "positions" | null;
   settings: Setting[];
 }
 
 export interface Catalog {
-  games: string[];
+  games: { name: string; yardsticks: string[] }[];
   learners: Learner[];
+  levels: number[];
+  ratedNodes: number;
+}
+
+export interface Folders {
   canStart: boolean;
-  runsFolder: string;
-  dataFolder: string;
-  data: string[];
+  /** The two folders, as the server was given them. */
+  runs: string;
+  data: string;
+  dataInFull: string;
+  games: string[];
+  positions: string[];
+  /** The name that each learner's next run gets if it is given none. */
+  freeNames: Record<string, string>;
 }
 
 export interface Line {
@@ -42,6 +53,8 @@ export interface Position {
   ranks: number;
   fen: string;
   whiteMoves: boolean;
+  /** The mover is in check, or must capture. */
+  mustRespond: boolean;
   pieces: { cell: number; white: boolean; kind: number }[];
   legal: string[];
   /** The cells from and to which each legal move goes, and those of the last move. A cell is 8 * rank + file. */
@@ -55,14 +68,23 @@ export interface Position {
 }
 
 export interface Thought {
-  board: Position;
+  /** The game with the best line played on, and the plies that it had before. */
+  end: Position;
+  plies: number;
+  whiteMoves: boolean;
+  /** White's expected result. */
   value: number;
-  candidates: { move: string; written: string; figure: number }[];
-  byPolicy: boolean;
+  /** What the candidates' figures are. Values are for the side to move. */
+  figures: "values" | "policy" | "searchPolicy";
+  candidates: { written: string; cells: number[]; figure: number }[];
 }
 
 export interface Status {
-  phase: "starting" | "running" | "paused" | "stopped" | "finished" | "failed";
+  /** New each time that a run is started or continued. A name may be used again, and this is not. */
+  id: string;
+  phase: "starting" | "running" | "pausing" | "paused" | "stopping" | "stopped" | "finished" | "failed";
+  /** Whether it is among the stored runs. A run from the terminal may lie elsewhere. */
+  stored: boolean;
   message: string;
   name: string;
   learner: string;
@@ -73,7 +95,9 @@ export interface Status {
   games: number;
   positions: number;
   seconds: number;
-  secondsLeft: number;
+  /** Below zero while the last step overruns the budget. */
+  secondsLeft: number | null;
+  saving: boolean;
   savedStep: number | null;
   ownGame: boolean;
   value: number;
@@ -86,7 +110,41 @@ export interface Run {
   learner: string;
   game: string;
   files: string[];
+  resumable: boolean;
+  /** These change when the model's file does, and when those of the history do. Without a model, its stamp is empty. */
+  modelStamp: string;
+  historyStamp: string;
   problem?: string;
+}
+
+export interface ModelSummary {
+  architecture: string;
+  parameters: number;
+  steps: number;
+  /** The way in which it plays when it is rated. */
+  way: string;
+  exports: { format: string; ending: string; refusal?: string }[];
+}
+
+export interface Rating {
+  games: number;
+  elo: number;
+  /** The ends of the 95% interval, where it has them. */
+  low: number | null;
+  high: number | null;
+  /** Against each of the game's yardsticks. */
+  scores: number[];
+}
+
+export interface RatingSoFar {
+  complete: boolean;
+  rating: Rating | null;
+}
+
+export interface MatchSoFar {
+  complete: boolean;
+  games: number;
+  summary: string;
 }
 
 export interface GameRecord extends Line {
@@ -101,31 +159,48 @@ export type Points = [number, number][];
 export interface History {
   complete: boolean;
   metrics: Record<string, Points>;
-  strength: Record<string, Points>;
+  ratings: Record<string, Points>;
 }
 
 export function address(route: string, query: Record<string, string> = {}): string {
   return `/api/${route}?${new URLSearchParams(query)}`;
 }
 
-async function answer<T>(request: Promise<Response>): Promise<T> {
-  const response = await request.catch(() => {
-    throw new Error("The dashboard does not answer.");
-  });
-  const body = await response.json().catch(() => ({ error: response.statusText }));
-  if (!response.ok) throw new Error(body.error);
-  return body;
+/** Once the signal is aborted, this throws, so that no one acts on an answer that has been overtaken. */
+async function answer<T>(url: string, request: RequestInit): Promise<T> {
+  const response = await fetch(url, request).catch(() => null);
+  const body = await response?.json().catch(() => undefined);
+  request.signal?.throwIfAborted();
+  if (response?.ok && body !== undefined) return body;
+  throw new Error(body?.error ?? "The dashboard does not answer.");
 }
 
-export function get<T>(route: string, query?: Record<string, string>): Promise<T> {
-  return answer(fetch(address(route, query)));
+export function get<T>(route: string, query: Record<string, string> = {}, signal?: AbortSignal): Promise<T> {
+  return answer(address(route, query), { signal });
 }
 
-export function post<T>(route: string, body: object): Promise<T> {
+export function post<T>(route: string, body: object, signal?: AbortSignal): Promise<T> {
   const headers = { "Content-Type": "application/json" };
-  return answer(fetch(address(route), { method: "POST", headers, body: JSON.stringify(body) }));
+  return answer(address(route), { method: "POST", headers, body: JSON.stringify(body), signal });
+}
+
+/** Asks again until the answer is complete, and passes on each part. */
+export async function untilComplete<T extends { complete: boolean }>(
+  ask: () => Promise<T>,
+  onPart: (part: T) => void,
+): Promise<void> {
+  for (let complete = false; !complete; ) {
+    const part = await ask();
+    complete = part.complete;
+    onPart(part);
+  }
 }
 
 export function isOver(status: Status): boolean {
   return ["stopped", "finished", "failed"].includes(status.phase);
+}
+
+/** The name of the stored run that is being trained now, if there is one. */
+export function trainingRun(status: Status | null): string | undefined {
+  return status?.stored && !isOver(status) ? status.name : undefined;
 }

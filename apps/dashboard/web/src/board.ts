@@ -10,8 +10,9 @@ import {
   mdiCircle,
   mdiCrownCircle,
 } from "@mdi/js";
-import type { Position } from "./api";
-import { div, h } from "./dom";
+import type { Position, Thought } from "./api";
+import { div, h, svg } from "./dom";
+import { percent } from "./panels";
 
 const KINDS: Record<string, [name: string, shape: string][]> = {
   chess: [
@@ -43,21 +44,21 @@ function pathOf(game: string, move: string, cells: number[] = []): string[] {
   return game in KINDS ? (move.match(/[a-h][1-8]/g) ?? []) : [...new Set(cells)].map(cellName);
 }
 
+/** The squares that a series of jumps passes over. */
+function squaresUnder(path: string[]): string[] {
+  const cells = path.map((name) => 8 * (Number(name[1]) - 1) + "abcdefgh".indexOf(name[0] ?? ""));
+  return cells.slice(1).flatMap((to, leg) => {
+    const from = cells[leg] ?? to;
+    const length = Math.abs((to >> 3) - (from >> 3));
+    return Array.from({ length: length - 1 }, (_, i) => cellName(from + ((i + 1) * (to - from)) / length));
+  });
+}
+
 function drawPiece(game: string, kind: number, white: boolean): SVGElement {
-  const namespace = "http://www.w3.org/2000/svg";
-  const svg = document.createElementNS(namespace, "svg");
-  svg.setAttribute("viewBox", "0 0 24 24");
-  svg.classList.add(white ? "white" : "black", game);
-  const shape = KINDS[game]?.[kind]?.[1] ?? mdiCircle;
-  svg.appendChild(document.createElementNS(namespace, "path")).setAttribute("d", shape);
-  if (!(game in KINDS) && kind > 0) {
-    // A game without pictures has discs, and its further kinds of piece carry their number.
-    const number = svg.appendChild(document.createElementNS(namespace, "text"));
-    number.setAttribute("x", "12");
-    number.setAttribute("y", "16");
-    number.textContent = String(kind);
-  }
-  return svg;
+  const shape = svg("path", { d: KINDS[game]?.[kind]?.[1] ?? mdiCircle });
+  // A game without pictures has discs, and its further kinds of piece carry their number.
+  const number = !(game in KINDS) && kind > 0 ? [svg("text", { x: 12, y: 16 }, String(kind))] : [];
+  return svg("svg", { viewBox: "0 0 24 24", class: `piece ${white ? "white" : "black"}` }, shape, ...number);
 }
 
 export class Board {
@@ -71,6 +72,8 @@ export class Board {
   private movable = false;
   /** The squares of a move that is being entered. */
   private path: string[] = [];
+  private readonly policy = svg("svg", { class: "policy", "aria-hidden": "true" });
+  private likelyMoves: Thought["candidates"] = [];
 
   constructor(
     label: string,
@@ -86,12 +89,12 @@ export class Board {
     [this.files, this.ranks, this.drawnPieces] = [files, ranks, []];
     this.element.style.setProperty("--files", String(files));
     this.element.style.setProperty("--ranks", String(ranks));
-    this.element.style.setProperty("--width", String(Math.min(1, files / ranks)));
+    this.policy.setAttribute("viewBox", `0 0 ${files} ${ranks}`);
     const firstFocus = Math.max(0, ranks - 2) * files + Math.floor(files / 2);
     this.cells = Array.from({ length: files * ranks }, (_, place) =>
       this.onMove ? h("button", { type: "button", tabIndex: place === firstFocus ? 0 : -1 }) : h("div"),
     );
-    this.element.replaceChildren(...this.cells);
+    this.element.replaceChildren(...this.cells, this.policy);
     if (this.onMove) this.listen();
   }
 
@@ -101,8 +104,22 @@ export class Board {
     if (position.files !== this.files || position.ranks !== this.ranks) this.layOut(position.files, position.ranks);
     this.position = position;
     this.movable = movable;
+    this.element.dataset.game = position.game;
     if (same) return;
+    this.likelyMoves = [];
+    this.dropMove();
+  }
+
+  /** Draws a policy's moves on the position that is shown. Other thoughts leave the board bare. */
+  showPolicy(thought: Thought | null): void {
+    this.likelyMoves = thought && thought.figures !== "values" ? thought.candidates : [];
+    this.drawPolicy();
+  }
+
+  /** Forgets the move that is being entered. */
+  dropMove(): void {
     this.path = [];
+    this.closeChooser();
     this.draw();
   }
 
@@ -127,29 +144,70 @@ export class Board {
     return 8 * (this.ranks - 1 - Math.floor(shown / this.files)) + (shown % this.files);
   }
 
+  /** The pieces by their squares, with the one in the hand where it has got to. */
+  private pieces(): Map<string, Position["pieces"][number]> {
+    const pieces = new Map(this.position?.pieces.map((piece) => [cellName(piece.cell), piece]));
+    const moving = pieces.get(this.path[0] ?? "");
+    pieces.delete(this.path[0] ?? "");
+    return moving ? pieces.set(this.path.at(-1) ?? "", moving) : pieces;
+  }
+
   private draw(): void {
-    const game = this.position?.game ?? "";
-    const last = pathOf(game, this.position?.moves.at(-1) ?? "", this.position?.lastCells);
+    const { game = "", mustRespond = false, whiteMoves = true, moves = [], lastCells } = this.position ?? {};
+    const last = pathOf(game, moves.at(-1) ?? "", lastCells);
     const next = this.movesThrough(this.path).map((move) => this.pathOf(move)[this.path.length]);
-    this.element.querySelector(".promotion")?.remove();
+    const jumped = game === "draughts" ? squaresUnder(this.path) : [];
+    const pieces = this.pieces();
     this.cells.forEach((element, place) => {
       const cell = this.cellAt(place);
       const name = cellName(cell);
-      const piece = this.position?.pieces.find((one) => one.cell === cell);
-      element.className = ((cell >> 3) + cell) % 2 === 0 ? "cell dark" : "cell";
-      element.classList.toggle("last", last.includes(name));
-      element.classList.toggle("chosen", this.path.includes(name));
-      element.classList.toggle(this.path.length > 0 ? "target" : "movable", next.includes(name));
-      element.dataset.square = name;
-      element.dataset.rank = place % this.files === 0 ? name[1] : "";
-      element.dataset.file = place >= this.cells.length - this.files ? name[0] : "";
+      const piece = pieces.get(name);
       const kind = piece && (KINDS[game]?.[piece.kind]?.[0] ?? `piece ${piece.kind || ""}`.trim());
+      const movable = this.path.length === 0 && next.includes(name);
+      const marks = {
+        cell: true,
+        dark: ((cell >> 3) + cell) % 2 === 0,
+        last: last.includes(name),
+        chosen: this.path.includes(name),
+        movable,
+        target: this.path.length > 0 && next.includes(name),
+        check: game === "chess" && mustRespond && kind === "king" && piece?.white === whiteMoves,
+        forced: game === "draughts" && mustRespond && movable,
+        taken: piece !== undefined && piece.white !== whiteMoves && jumped.includes(name),
+      };
+      for (const [mark, on] of Object.entries(marks)) element.classList.toggle(mark, on);
+      element.dataset.square = name;
+      const drops = game === "connect-four"; // its moves are the numbers of the columns
+      element.dataset.rank = place % this.files === 0 && !drops ? name[1] : "";
+      element.dataset.file = place < this.cells.length - this.files ? "" : drops ? String((cell % 8) + 1) : name[0];
       const holds = piece ? ` ${piece.white ? "white" : "black"} ${kind}` : "";
       if (this.onMove) element.ariaLabel = name + holds;
       if (this.drawnPieces[place] === holds) return;
       this.drawnPieces[place] = holds;
       element.replaceChildren(...(piece ? [drawPiece(game, piece.kind, piece.white)] : []));
     });
+    this.drawPolicy();
+  }
+
+  /** A move is a line to a disc with its percentage. The likelier it is, the bolder. */
+  private drawPolicy(): void {
+    const centreOf = (cell?: number) => {
+      const place = this.cells.findIndex((_, at) => this.cellAt(at) === cell);
+      return { x: (place % this.files) + 0.5, y: Math.floor(place / this.files) + 0.5 };
+    };
+    const moves = this.likelyMoves
+      .toReversed()
+      .map(({ cells, figure }) => ({ from: centreOf(cells[0]), to: centreOf(cells[1]), figure }));
+    const marks = [
+      ...moves.map(({ from, to, figure }) =>
+        svg("line", { x1: from.x, y1: from.y, x2: to.x, y2: to.y, "stroke-width": 0.05 + 0.25 * figure }),
+      ),
+      ...moves.flatMap(({ to, figure }) => [
+        svg("circle", { cx: to.x, cy: to.y, r: 0.3 }),
+        svg("text", to, percent(figure)),
+      ]),
+    ];
+    if (marks.length + this.policy.childElementCount > 0) this.policy.replaceChildren(...marks);
   }
 
   /** Goes on with the move, or starts another. The end of a series of jumps will do, if only one leads there. */
@@ -166,39 +224,69 @@ export class Board {
     else this.path = this.movesThrough([square]).length > 0 ? [square] : [];
     this.draw();
     const whole = this.movesThrough(this.path).filter((move) => this.pathOf(move).length === this.path.length);
-    if (whole.length > 1) this.askPromotion(whole);
+    if (whole.length > 1) this.openChooser(whole);
     else if (whole[0]) this.onMove?.(whole[0]);
   }
 
-  private askPromotion(moves: string[]): void {
+  /** Asks which of the moves with the same squares is meant, as for a promotion. */
+  private openChooser(moves: string[]): void {
     const choices = moves.map((move) => {
-      if (this.position?.game !== "chess") return h("button", { onclick: () => this.onMove?.(move) }, move);
+      const onclick = () => {
+        this.closeChooser();
+        this.onMove?.(move);
+      };
+      if (this.position?.game !== "chess") return h("button", { onclick }, move);
       const kind = "pnbrq".indexOf(move.at(-1) ?? "");
-      const options = { ariaLabel: `Promote to ${KINDS.chess?.[kind]?.[0]}`, onclick: () => this.onMove?.(move) };
+      const options = { ariaLabel: `Promote to ${KINDS.chess?.[kind]?.[0]}`, onclick };
       return h("button", options, drawPiece("chess", kind, this.position?.whiteMoves ?? true));
     });
-    this.element.append(div("promotion", ...choices));
+    const chooser = h("div", { className: "promotion", role: "dialog", ariaLabel: "Choose a move" }, ...choices);
+    chooser.onpointerdown = (event) => {
+      if (event.target !== chooser) return;
+      event.preventDefault();
+      this.dropMove();
+    };
+    this.focusOn(this.cells.find((cell) => cell.dataset.square === this.path.at(-1)));
+    for (const cell of this.cells) cell.inert = true;
+    this.element.append(chooser);
     choices[0]?.focus();
   }
 
+  /** The focus goes back to the square that the move ends on. */
+  private closeChooser(): void {
+    const chooser = this.element.querySelector(".promotion");
+    if (!chooser) return;
+    chooser.remove();
+    for (const cell of this.cells) cell.inert = false;
+    this.focusOn(this.cells.find((cell) => cell.tabIndex === 0));
+  }
+
+  /** The board is one stop for the Tab key. */
+  private focusOn(cell?: HTMLElement): void {
+    for (const each of this.cells) each.tabIndex = each === cell ? 0 : -1;
+    cell?.focus();
+  }
+
   private listen(): void {
+    this.element.onkeydown = (event) => {
+      if (event.key === "Escape") this.dropMove();
+    };
     for (const [place, cell] of this.cells.entries()) {
       cell.onpointerdown = (event) => {
         event.preventDefault();
         if (cell.dataset.square !== this.path.at(-1)) this.visit(cell.dataset.square ?? "");
-        if (cell.dataset.square === this.path.at(-1)) this.drag(cell, event);
+        const goesOn = this.movesThrough(this.path).some((move) => this.pathOf(move).length > this.path.length);
+        if (cell.dataset.square === this.path.at(-1) && goesOn) this.drag(cell, event);
       };
       cell.onclick = (event) => {
         if (event.detail === 0) this.visit(cell.dataset.square ?? ""); // by the keyboard
       };
       cell.onkeydown = (event) => {
-        if (event.key === "Escape") this.visit("");
         const arrow = ARROWS[event.key];
         const other = arrow && this.cells[place + arrow[0] + arrow[1] * this.files];
         if (!other) return;
         event.preventDefault();
-        for (const each of this.cells) each.tabIndex = each === other ? 0 : -1;
-        other.focus();
+        this.focusOn(other);
       };
     }
   }
@@ -212,14 +300,11 @@ export class Board {
     };
     cell.onpointerup = cell.onpointercancel = (event) => {
       cell.onpointermove = cell.onpointerup = cell.onpointercancel = null;
-      const dragged = piece?.classList.contains("dragged");
       piece?.classList.remove("dragged");
       piece?.style.removeProperty("translate");
       const target = document.elementsFromPoint(event.clientX, event.clientY).find((at) => at.matches(".cell"));
       if (event.type === "pointerup" && target instanceof HTMLElement && target !== cell) {
         this.visit(target.dataset.square ?? "");
-      } else if (dragged) {
-        this.draw();
       }
     };
   }

@@ -1,69 +1,244 @@
-import { address, get, type History, type Run } from "./api";
-import { LineChart, seriesOf } from "./chart";
-import { attempt, button, card, div, empty, field, h, offer, type Page } from "./dom";
-import { Replay } from "./replay";
+// The stored runs of one game, side by side.
 
-export function comparePage(): Page {
-  const nothing = empty("The runs folder holds no run yet. ", h("a", { href: "#start" }, "Start one"), ".");
-  const list = h("ul", { className: "runs" });
-  const metric = h("select", { onchange: () => draw() });
-  const axis = offer(h("select", { onchange: () => attempt(load) }), ["seconds", "step"]);
-  const chart = new LineChart();
-  const replay = new Replay();
-  const chartCard = card("Side by side", div("fields", field("Metric", metric), field("Against", axis)), chart.element);
-  const content = h("div", { className: "stack", hidden: true }, chartCard, card("Runs", list), replay.element);
-  const chosen = new Set<string>();
-  const histories = new Map<string, History>();
-  let loads = 0;
-  chart.element.classList.add("large");
+import { address, get, type History, type ModelSummary, type Run, trainingRun, untilComplete } from "./api";
+import { type Curve, Legend, LineChart } from "./chart";
+import { button, card, div, empty, field, h, link, messageOf, offer, setChildren, wasAborted } from "./dom";
+import { eloText, playMatch, SavedModel } from "./judge";
+import { curvesOf, ELO, meaningOf, yardsticksOf } from "./metrics";
+import { count, percent } from "./panels";
+import { openReplay } from "./replay";
+import { follow, Keyed, Latest, Memory, type Visit } from "./state";
 
-  function draw(): void {
-    const runs = [...histories].map(([label, history]) => ({ label, series: seriesOf(history) }));
-    const names = runs.flatMap(({ series }) => [...series].filter(([, { points }]) => points.length > 0));
-    offer(metric, [...new Set(names.map(([name]) => name))]);
-    const series = runs.map(({ label, series }) => ({ label, points: [], ...series.get(metric.value) }));
-    chart.show(series, axis.value, metric.value, true);
+/** A run's curves, which arrive in parts if its history is long. */
+class RunCurves {
+  curves?: Map<string, Curve>;
+  problem = "";
+
+  constructor(run: string, x: string, signal: AbortSignal, onNews: () => void) {
+    untilComplete(
+      () => get<History>("history", { run, x }, signal),
+      (history) => {
+        this.curves = curvesOf(history);
+        onNews();
+      },
+    ).catch((error) => {
+      if (wasAborted(error)) return;
+      this.problem = messageOf(error);
+      onNews();
+    });
+  }
+}
+
+/** A run's line in the list: its tick, its files, and what can be done with it. */
+class RunRow {
+  readonly box = h("input", { type: "checkbox" });
+  private readonly exports = div("row");
+  private exportsOf?: ModelSummary;
+  readonly element: HTMLElement;
+
+  constructor(
+    private readonly run: Run,
+    training: boolean,
+    signal: AbortSignal,
+  ) {
+    const { name } = run;
+    const files = run.files.map((file) =>
+      h("a", { href: address("file", { run: name, name: file }), download: `${name}-${file}` }, file),
+    );
+    const games = run.files.filter((file) => file.startsWith("games."));
+    const actions = [
+      ...games.map((file) => button("Replay", () => openReplay(name, file, signal))),
+      ...(run.modelStamp ? [link("Play", "play", { run: name })] : []),
+      ...(run.resumable && !training ? [link("Continue", "start", { resume: name })] : []),
+    ];
+    const about = h("small", {}, run.problem ?? `${run.learner}${training ? ", training now" : ""}`);
+    const title = h("label", {}, this.box, h("b", {}, name), about);
+    this.element = h(
+      "li",
+      {},
+      div("row spread", title, div("row actions", ...actions)),
+      div("row", ...files),
+      this.exports,
+    );
   }
 
-  /** A long history comes in parts, and is drawn as they arrive. */
-  async function load(): Promise<void> {
-    const mine = ++loads;
-    histories.clear();
-    for (const run of chosen) {
-      while (!histories.get(run)?.complete) {
-        const history = await get<History>("history", { run, x: axis.value });
-        if (mine !== loads) return;
-        histories.set(run, history);
-        if (!history.complete) draw();
+  showExports(summary?: ModelSummary): void {
+    if (summary === this.exportsOf) return;
+    this.exportsOf = summary;
+    const run = this.run.name;
+    const possible = (summary?.exports ?? []).filter(({ refusal }) => !refusal);
+    const links = possible.map(({ format, ending }) =>
+      h("a", { href: address("export", { run, format }), download: `${run}.${ending}` }, `Export as ${format}`),
+    );
+    const refused = (summary?.exports ?? []).find(({ refusal }) => refusal);
+    const why = refused && `No export${links.length > 0 ? ` as ${refused.format}` : ""}: ${refused.refusal}.`;
+    this.exports.replaceChildren(...links, h("small", {}, why ?? ""));
+  }
+}
+
+/** The strongest first. */
+function standings(models: SavedModel[], yardsticks: string[]): HTMLElement[] {
+  const head = ["Run", "Elo", ...yardsticks, "Games", "Step", "Plays by"].map((title) => h("th", {}, title));
+  const strength = ({ rating }: SavedModel) => rating?.elo ?? -1e6;
+  const rows = models
+    .toSorted((a, b) => strength(b) - strength(a))
+    .map(({ run, summary, rating, complete, problem }) => {
+      const name = h("th", { scope: "row" }, run);
+      if (!rating || !summary) return h("tr", {}, name, h("td", { colSpan: head.length - 1 }, problem || "Rating it…"));
+      const games = `${rating.games}${complete ? "" : " so far"}`;
+      const cells = [eloText(rating), ...rating.scores.map(percent), games, count(summary.steps), summary.way];
+      return h("tr", {}, name, ...cells.map((text) => h("td", {}, text)));
+    });
+  return [h("tr", {}, ...head), ...rows];
+}
+
+/** Offers matches in which each of the runs meets each other one. */
+function matches(runs: string[], signal: AbortSignal): HTMLElement {
+  const results = h("ul", { className: "matches", ariaLabel: "Matches" });
+  const rounds = new Latest(signal);
+  const play = button("Play a match between them", async () => {
+    const mine = rounds.next();
+    results.replaceChildren();
+    for (const [i, run] of runs.entries()) {
+      for (const opponent of runs.slice(i + 1)) {
+        const line = results.appendChild(h("li", {}, `${run} against ${opponent}: playing…`));
+        await playMatch(run, opponent, mine, ({ summary, complete }) => {
+          line.textContent = `${run} against ${opponent}${complete ? "" : ", so far"}: ${summary}`;
+        });
       }
     }
-    draw();
+  });
+  play.disabled = runs.length < 2;
+  return div("stack", div("row", play, h("small", {}, play.disabled ? "Tick two runs or more." : "")), results);
+}
+
+export function comparePage({ catalog, feed, query, signal }: Visit): HTMLElement {
+  const memory = new Memory("compare", { game: "", metric: ELO, axis: "seconds", ticks: [] as string[] });
+  const game = h("select", { onchange: () => choose({ game: game.value }) });
+  const metric = h("select", { onchange: () => choose({ metric: metric.value }) });
+  const axis = offer(
+    h("select", { onchange: () => choose({ axis: axis.value }) }),
+    ["seconds", "step"],
+    memory.value.axis,
+  );
+  const [chart, legend] = [new LineChart(signal), new Legend(() => show())];
+  const [meaning, notes] = [h("small", { className: "meaning" }), h("p", { className: "notice", role: "status" })];
+  const [table, scale, match] = [h("table"), h("small"), h("div")];
+  const list = h("ul", { className: "runs" });
+  const rows = new Keyed<RunRow>(signal);
+  const histories = new Keyed<RunCurves>(signal);
+  const models = new Keyed<SavedModel>(signal);
+  const offers = new Keyed<HTMLElement>(signal);
+  let runs: Run[] = [];
+  let training = trainingRun(feed.status);
+
+  function choose(changes: Partial<typeof memory.value>): void {
+    memory.set(changes);
+    show();
   }
 
-  function row(run: Run): HTMLElement {
-    const box = h("input", { type: "checkbox", checked: chosen.has(run.name) });
-    box.onchange = () => {
-      if (box.checked) chosen.add(run.name);
-      else chosen.delete(run.name);
-      attempt(load);
+  /** A link may ask for a run. Otherwise the newest one is ticked if none is. */
+  function tickFirst(): void {
+    const ticks = memory.value.ticks.filter((name) => runs.some((run) => run.name === name));
+    const wanted = runs.find(({ name }) => name === query.get("run")) ?? (ticks.length === 0 ? runs[0] : undefined);
+    memory.set(wanted ? { game: wanted.game, ticks: [...new Set([...ticks, wanted.name])] } : { ticks });
+  }
+
+  function showChart(ticked: Run[], listed: Run[]): void {
+    const loaded = histories.keep(
+      ticked,
+      ({ name, historyStamp }) => [name, historyStamp, axis.value],
+      ({ name }, life) => new RunCurves(name, axis.value, life, show),
+    );
+    if (loaded.some(({ curves, problem }) => !curves && !problem)) return;
+    const names = new Set([ELO, memory.value.metric, ...loaded.flatMap(({ curves }) => [...(curves?.keys() ?? [])])]);
+    offer(metric, [ELO, ...[...names].slice(1).sort()], memory.value.metric);
+    meaning.textContent = meaningOf(metric.value, catalog, game.value);
+
+    const alphabet = listed.map(({ name }) => name).sort(); // so a run's colour does not depend on the ticks
+    const lacks: string[] = [];
+    const series = ticked.flatMap(({ name, learner }, i) => {
+      const curve = loaded[i]?.curves?.get(metric.value);
+      const lack = metric.value === ELO ? "has no rating yet" : `(${learner}) has no ${metric.value}`;
+      if (!curve) lacks.push(loaded[i]?.problem ? `${name}: ${loaded[i].problem}.` : `${name} ${lack}.`);
+      return curve ? [{ label: name, style: alphabet.indexOf(name), ...curve }] : [];
+    });
+    notes.textContent = ticked.length === 0 ? "Tick a run below." : lacks.join(" ");
+    chart.show(legend.filter(series), axis.value, metric.value);
+  }
+
+  /** The model of a run that is training is about to be replaced, so it is left out. */
+  function showModels(ticked: Run[]): SavedModel[] {
+    const saved = ticked.filter(({ name, modelStamp }) => modelStamp && name !== training);
+    const identity = ({ name, modelStamp }: Run) => [name, modelStamp];
+    const onNews = ({ complete }: SavedModel) => {
+      show();
+      if (complete) refresh(); // the rating is in the run's history now
     };
-    const files = run.files.map((name) => h("a", { href: address("file", { run: run.name, name }) }, name));
-    const games = run.files.filter((name) => name.startsWith("games."));
-    const replays = games.map((name) => button("Replay", () => replay.open(run, name)));
-    const about = h("small", {}, run.problem ?? `${run.learner} on ${run.game}`);
-    return h("li", {}, h("label", {}, box, h("b", {}, run.name), about), div("row", ...files, ...replays));
+    const rated = models.keep(saved, identity, ({ name }, life) => new SavedModel(name, life, onNews));
+    table.replaceChildren(...standings(rated, yardsticksOf(catalog, game.value)));
+    const later = ticked.some(({ name }) => name === training) ? ` ${training} is rated here when it has ended.` : "";
+    scale.textContent = `Elo against the yardsticks. ${meaningOf(ELO, catalog, game.value)}${later}`;
+    const names = saved.map(({ name }) => name);
+    setChildren(
+      match,
+      offers.keep(
+        [saved],
+        (all) => all.map(identity),
+        (_, life) => matches(names, life),
+      ),
+    );
+    return rated;
   }
 
-  async function open(): Promise<void> {
-    const runs = await get<Run[]>("runs");
-    nothing.hidden = runs.length > 0;
-    content.hidden = !nothing.hidden;
-    for (const name of chosen) if (!runs.some((run) => run.name === name)) chosen.delete(name);
-    if (chosen.size === 0 && runs[0]) chosen.add(runs[0].name);
-    list.replaceChildren(...runs.map(row));
-    await load();
+  function show(): void {
+    setChildren(element, [runs.length > 0 ? content : nothing]);
+    offer(game, [...new Set(runs.map((run) => run.game))].sort(), memory.value.game);
+    const listed = runs.filter((run) => run.game === game.value);
+    const ticked = listed.filter(({ name }) => memory.value.ticks.includes(name));
+    showChart(ticked, listed);
+    const rated = showModels(ticked);
+
+    const shown = rows.keep(
+      listed,
+      (run) => [run.name, run.learner, run.problem, run.files, run.resumable, run.name === training],
+      (run, life) => new RunRow(run, run.name === training, life),
+    );
+    listed.forEach(({ name }, i) => {
+      const row = shown[i];
+      if (!row) return;
+      const others = memory.value.ticks.filter((tick) => tick !== name);
+      row.box.checked = others.length < memory.value.ticks.length;
+      row.box.onchange = () => choose({ ticks: row.box.checked ? [...others, name] : others });
+      row.showExports(rated.find(({ run }) => run === name)?.summary);
+    });
+    setChildren(
+      list,
+      shown.map((row) => row.element),
+    );
   }
 
-  nothing.hidden = true;
-  return { element: h("div", {}, nothing, content), open };
+  chart.element.classList.add("large");
+  const choices = div("fields", field("Game", game), field("Metric", metric), field("Against", axis));
+  const content = div(
+    "stack",
+    card("Side by side", choices, meaning, notes, legend.element, chart.element),
+    card("The saved models", div("scroll", table), scale, match),
+    card("Runs", list),
+  );
+  const nothing = empty("The runs folder holds no run yet. ", link("Start one", "start"), ".");
+  const element = h("div");
+
+  const refresh = follow<Run[]>("runs", signal, (latest) => {
+    const isFirst = runs.length === 0;
+    runs = latest;
+    if (isFirst) tickFirst();
+    show();
+  });
+  feed.listen(() => {
+    if (training === trainingRun(feed.status)) return;
+    training = trainingRun(feed.status);
+    show();
+  }, signal);
+  return element;
 }

@@ -1,16 +1,6 @@
 // Elements are built from text nodes and never from markup, so names and tags stay text.
 
-import type { Status } from "./api";
-
 type Child = Node | string;
-
-export interface Page {
-  element: HTMLElement;
-  /** Called when the page is opened. */
-  open?(): Promise<void>;
-  /** Called with each status while the page is open. */
-  update?(status: Status | null): void;
-}
 
 export function h<K extends keyof HTMLElementTagNameMap>(
   tag: K,
@@ -18,6 +8,13 @@ export function h<K extends keyof HTMLElementTagNameMap>(
   ...children: Child[]
 ): HTMLElementTagNameMap[K] {
   const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+export function svg(tag: string, attributes: Record<string, string | number>, ...children: Child[]): SVGElement {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
   element.append(...children);
   return element;
 }
@@ -42,12 +39,41 @@ export function field(label: string, input: HTMLElement, help: Child = ""): HTML
   return div("field", h("label", { htmlFor: input.id }, label), input, h("small", { id: `help-${fields}` }, help));
 }
 
-/** Replaces the options, which are values or pairs of value and label, and keeps the choice if it can. */
-export function offer(select: HTMLSelectElement, options: (string | [string, string])[]): HTMLSelectElement {
-  const chosen = select.selectedIndex < 0 ? null : select.value;
+export function link(label: string, page: string, query: Record<string, string> = {}): HTMLAnchorElement {
+  return h("a", { href: `#${page}?${new URLSearchParams(query)}`.replace(/\?$/, "") }, label);
+}
+
+/** Leaves the element alone if it has this text, so that a screen reader does not say it again. */
+export function setText(element: HTMLElement, text: string): void {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** Makes these the element's children, and leaves in place those that are there, with their focus. */
+export function setChildren(element: HTMLElement, children: HTMLElement[]): void {
+  for (const child of [...element.children]) if (!children.includes(child as HTMLElement)) child.remove();
+  children.forEach((child, i) => {
+    if (element.children[i] !== child) element.insertBefore(child, element.children[i] ?? null);
+  });
+}
+
+/** Sets the options, which are values or pairs of value and label. It keeps the choice, or makes `wanted`, if it can. */
+export function offer(select: HTMLSelectElement, options: (string | string[])[], wanted?: string): HTMLSelectElement {
   const pairs = options.map((option) => (typeof option === "string" ? [option, option] : option));
-  select.replaceChildren(...pairs.map(([value, label]) => new Option(label, value, false, value === chosen)));
+  const chosen = wanted === undefined ? [...select.selectedOptions].map(({ value }) => value) : [wanted];
+  const offered = [...select.options].map(({ value, textContent }) => [value, textContent]);
+  if (JSON.stringify(offered) !== JSON.stringify(pairs)) {
+    select.replaceChildren(...pairs.map(([value, label]) => new Option(label, value)));
+  }
+  for (const option of select.options) if (chosen.includes(option.value)) option.selected = true;
   return select;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function wasAborted(error: unknown): boolean {
+  return error instanceof DOMException && error.name === "AbortError";
 }
 
 export function showProblem(message: string): void {
@@ -57,13 +83,18 @@ export function showProblem(message: string): void {
   banner.replaceChildren(h("span", {}, message), h("button", { onclick: () => showProblem("") }, "Dismiss"));
 }
 
-/** Runs what the user asked for, and shows why if it fails. */
-export async function attempt(work: () => unknown): Promise<void> {
+/** Runs what the user asked for, after which an earlier problem no longer matters. */
+export function attempt(work: () => unknown): Promise<void> {
   showProblem("");
+  return reporting(work);
+}
+
+/** Runs the work, and shows why if it fails. */
+export async function reporting(work: () => unknown): Promise<void> {
   try {
     await work();
   } catch (error) {
-    showProblem(error instanceof Error ? error.message : String(error));
+    if (!wasAborted(error)) showProblem(messageOf(error));
   }
 }
 

@@ -1,9 +1,17 @@
-import { address, type Catalog, get, type Status } from "./api";
+import { type Catalog, get, type Status } from "./api";
 import { comparePage } from "./compare";
-import { attempt, type Page } from "./dom";
+import { attempt, showProblem } from "./dom";
 import { playPage } from "./play";
 import { startPage } from "./start";
+import { Feed, Latest, type Page } from "./state";
 import { watchPage } from "./watch";
+
+const PAGES = new Map<string, Page>([
+  ["#start", startPage],
+  ["#watch", watchPage],
+  ["#compare", comparePage],
+  ["#play", playPage],
+]);
 
 function setUpTheme(): void {
   const root = document.documentElement;
@@ -15,57 +23,27 @@ function setUpTheme(): void {
   });
 }
 
-/** A browser allows few connections to one server, so a page that is out of sight gives up its own. */
-function listen(onStatus: (status: Status | null) => void): void {
-  const offline = document.getElementById("offline");
-  let events: EventSource | undefined;
-  function connect(): void {
-    events?.close();
-    if (document.hidden) return;
-    events = new EventSource(address("events"));
-    events.onmessage = (event) => {
-      offline?.toggleAttribute("hidden", true);
-      onStatus(JSON.parse(event.data));
-    };
-    events.onerror = () => {
-      offline?.toggleAttribute("hidden", false);
-      events?.close();
-      setTimeout(connect, 1000);
-    };
-  }
-  document.addEventListener("visibilitychange", connect);
-  connect();
-}
-
 async function main(): Promise<void> {
-  const [catalog, first] = await Promise.all([get<Catalog>("catalog"), get<Status | null>("status")]);
-  const pages = new Map<string, Page>([
-    ["#start", startPage(catalog)],
-    ["#watch", watchPage(catalog)],
-    ["#compare", comparePage()],
-    ["#play", playPage()],
-  ]);
-  let status = first;
-  let page: Page | undefined;
+  const [catalog, status] = await Promise.all([get<Catalog>("catalog"), get<Status | null>("status")]);
+  const feed = new Feed(status);
+  const visits = new Latest(new AbortController().signal);
 
   function route(): void {
-    const hash = pages.has(location.hash) ? location.hash : status ? "#watch" : "#start";
+    const [asked = "", query] = location.hash.split("?");
+    const hash = PAGES.has(asked) ? asked : feed.status ? "#watch" : "#start";
     history.replaceState(null, "", `/${hash}`); // a token is in its cookie by now, and leaves the address
     for (const link of document.querySelectorAll("nav a")) {
       link.ariaCurrent = link.getAttribute("href") === hash ? "page" : null;
     }
-    page = pages.get(hash);
-    if (page) document.querySelector("main")?.replaceChildren(page.element);
-    page?.update?.(status);
-    attempt(() => page?.open?.());
+    showProblem("");
+    const page = PAGES.get(hash)?.({ catalog, feed, query: new URLSearchParams(query), signal: visits.next() });
+    document.querySelector("main")?.replaceChildren(page ?? "");
+    scrollTo(0, 0);
   }
 
+  feed.listen(() => document.getElementById("offline")?.toggleAttribute("hidden", feed.online));
   addEventListener("hashchange", route);
   route();
-  listen((latest) => {
-    status = latest;
-    page?.update?.(status);
-  });
 }
 
 setUpTheme();

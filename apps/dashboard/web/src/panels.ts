@@ -4,12 +4,21 @@ import type { Position, Thought } from "./api";
 import { div, h } from "./dom";
 
 export function signed(value: number): string {
-  return `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
+  return `${value <= -0.005 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
 }
 
-export function movesText(position: Position): string {
-  const words = position.written.map((move, i) => {
-    const ply = position.firstPly + i;
+export function count(n: number): string {
+  return n.toLocaleString("en");
+}
+
+export function percent(share: number): string {
+  return `${Math.round(100 * share)}%`;
+}
+
+/** The moves from one of the game's plies on, with their numbers. */
+function movesText(position: Position, first = 0): string {
+  const words = position.written.slice(first).map((move, i) => {
+    const ply = position.firstPly + first + i;
     if (ply % 2 === 0) return `${ply / 2 + 1}.\u00a0${move}`;
     return i === 0 ? `${(ply + 1) / 2}…\u00a0${move}` : move;
   });
@@ -46,11 +55,17 @@ export class EvaluationBar {
 }
 
 export function thoughtDetails(thought: Thought): HTMLElement[] {
+  const meaning = {
+    values: `What each move is worth to ${thought.whiteMoves ? "White" : "Black"}, from −1 for a loss to +1 for a win`,
+    policy: "The network's policy",
+    searchPolicy: "The search's policy",
+  }[thought.figures];
   const candidates = thought.candidates.map(({ written, figure }) =>
-    h("li", {}, h("b", {}, written), ` ${thought.byPolicy ? `${(100 * figure).toFixed(0)}%` : signed(figure)}`),
+    h("li", {}, h("b", {}, written), ` ${thought.figures === "values" ? signed(figure) : percent(figure)}`),
   );
   return [
-    h("p", {}, h("b", {}, `${signed(thought.value)} for White`), ` ${movesText(thought.board)}`),
+    h("p", {}, h("b", {}, `${signed(thought.value)} for White`), ` ${movesText(thought.end, thought.plies)}`),
     h("ul", { className: "candidates", ariaLabel: "Candidate moves" }, ...candidates),
+    h("small", {}, candidates.length > 0 ? meaning : ""),
   ];
 }

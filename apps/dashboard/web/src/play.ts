@@ -1,108 +1,226 @@
-import { get, type Line, type Position, post, type Run, type Status, type Thought } from "./api";
+// A game against a model. The user has one game going for each kind of game, which outlasts a reload.
+
+import { isOver, type Position, post, type Run, type Status, type Thought, trainingRun } from "./api";
 import { Board } from "./board";
-import { attempt, button, card, div, field, form, h, offer, type Page } from "./dom";
+import { button, card, div, field, form, h, messageOf, offer, setText, wasAborted } from "./dom";
 import { EvaluationBar, MoveList, thoughtDetails } from "./panels";
+import { follow, Latest, Memory, type Visit } from "./state";
 
 interface Opponent {
-  label: string;
+  key: string;
+  name: string;
   game: string;
-  /** Empty for the current run, and missing for the bundled model. */
+  training?: boolean;
+  /** Missing for the bundled model, and empty for a current run that lies outside the runs folder. */
   run?: string;
 }
 
-export function playPage(): Page {
-  const model = h("select", { onchange: () => attempt(changeModel) });
-  const side = offer(h("select", { onchange: () => attempt(changeSide) }), ["White", "Black", "Both sides"]);
-  const time = offer(h("select"), [
-    ["100", "0.1 s"],
-    ["500", "0.5 s"],
-    ["2000", "2 s"],
-  ]);
-  const fen = h("input", { required: true, spellcheck: false, placeholder: "Paste a position" });
+interface OwnGame {
+  start: string;
+  moves: string[];
+  side: string;
+  /** Makes the model's choices differ from game to game. */
+  seed: string;
+}
+
+const BUNDLED: Opponent = { key: "default", name: "The bundled model", game: "chess" };
+const SIDES = ["White", "Black", "Both sides"];
+const TIMES = [
+  ["100", "0.1 s"],
+  ["500", "0.5 s"],
+  ["2000", "2 s"],
+];
+
+function opponentsOf(runs: Run[], status: Status | null): Opponent[] {
+  const training = trainingRun(status);
+  const stored = runs
+    .filter(({ name, modelStamp }) => modelStamp || name === training)
+    .map(({ name, game }) => ({ key: `/${name}`, name, game, run: name, training: name === training }));
+  if (!status?.name || status.stored) return [BUNDLED, ...stored];
+  return [BUNDLED, { key: "/", name: status.name, game: status.game, run: "", training: !isOver(status) }, ...stored];
+}
+
+function freshGame(side: string, start = ""): OwnGame {
+  return { start, moves: [], side, seed: String(Math.floor(Math.random() * 2 ** 31)) };
+}
+
+function turnText({ game, whiteMoves, mustRespond, result, reason }: Position): string {
+  if (result !== "*") return `${result}: ${reason.replaceAll("_", " ")}`;
+  const duty = mustRespond && { chess: ", in check", draughts: ", and must capture" }[game];
+  return `${whiteMoves ? "White" : "Black"} to move${duty || ""}`;
+}
+
+function download(name: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export function playPage({ catalog, feed, query, signal }: Visit): HTMLElement {
+  const memory = new Memory("play", { opponent: "", time: "100", level: "", games: {} as Record<string, OwnGame> });
+  if (query.has("run")) memory.set({ opponent: `/${query.get("run")}` });
+
+  const model = h("select");
+  const side = offer(h("select"), SIDES);
+  const time = offer(h("select"), TIMES, memory.value.time);
+  const levels = catalog.levels.map((elo) => [String(elo), `Level ${elo}`]);
+  const level = offer(h("select"), [["", "Full strength"], ...levels], memory.value.level);
+  const pasted = h("input", { required: true, spellcheck: false, placeholder: "Paste a position" });
+  const fen = h("input", { readOnly: true });
   const state = h("span", { role: "status" });
   const thought = div("thought");
   const [bar, moves] = [new EvaluationBar(), new MoveList()];
-  const board = new Board("Your game", (move) => attempt(() => go({ ...line, moves: [...line.moves, move] })));
-
-  let opponents = new Map<string, Opponent>();
-  let line: Line = { game: "", start: "", moves: [] };
+  const board = new Board("Your game", (move) => go({ moves: [...(position?.moves ?? []), move] }));
+  const retry = button("Try again", () => go());
+  const save = button("Save PGN", saveGame);
+  const turns = new Latest(signal);
+  let runs: Run[] | undefined;
+  let opponent: Opponent | undefined;
   let position: Position | undefined;
-  /** Counts the changes of position, so that an answer about an earlier one is dropped. */
-  let turn = 0;
 
-  const isMine = (whiteMoves: boolean) => side.value !== (whiteMoves ? "Black" : "White");
-  const gameOfModel = () => opponents.get(model.value)?.game ?? "chess";
+  const gameName = () => opponent?.game ?? "";
+  const own = () => memory.value.games[gameName()] ?? freshGame("White");
+  const isMine = (whiteMoves: boolean) => own().side !== (whiteMoves ? "Black" : "White");
+  const line = () => ({ game: gameName(), start: own().start, moves: own().moves });
 
-  /** Shows a position with the model's opinion, and lets the model move if it is its turn. */
-  async function go(next: Line): Promise<void> {
-    const mine = ++turn;
-    const shown = await post<Position>("position", next);
-    if (mine !== turn) return;
-    [line, position] = [next, shown];
-    const replies = shown.result === "*" && !isMine(shown.whiteMoves);
-    board.show(shown, !replies);
-    moves.show(shown);
-    const toMove = replies ? "The model is thinking…" : `${shown.whiteMoves ? "White" : "Black"} to move`;
-    state.textContent = shown.result === "*" ? toMove : `${shown.result}: ${shown.reason.replaceAll("_", " ")}`;
+  /** Shows the game, and lets the model move until it is the user's turn, when it gives its opinion. */
+  async function playOn(turn: AbortSignal): Promise<void> {
+    position = await post<Position>("position", line(), turn);
+    const replies = position.result === "*" && !isMine(position.whiteMoves);
+    board.show(position, !replies);
+    board.showPolicy(null);
+    moves.show(position);
+    fen.value = position.fen;
+    setText(state, replies ? "The model is thinking…" : turnText(position));
+    thought.replaceChildren();
 
-    const run = opponents.get(model.value)?.run;
-    const request = { ...next, run, movetime: time.value, candidates: replies ? "1" : "5" };
-    const answer = await post<Thought>("analyse", request);
-    if (mine !== turn) return;
-    bar.show(answer.value);
-    thought.replaceChildren(...thoughtDetails(answer));
-    if (replies) await go({ ...next, moves: [...next.moves, ...answer.board.moves.slice(0, 1)] });
+    const request = { ...line(), run: opponent?.run, movetime: time.value };
+    if (replies) {
+      const terms = { level: level.value || undefined, seed: own().seed };
+      const { move } = await post<{ move: string }>("move", { ...request, ...terms }, turn);
+      return go({ moves: [...own().moves, move] });
+    }
+    const view = await post<Thought>("analyse", { ...request, candidates: "5" }, turn);
+    bar.show(view.value);
+    thought.replaceChildren(...thoughtDetails(view));
+    if (own().side === "Both sides") board.showPolicy(view);
   }
 
-  const newGame = () => go({ game: gameOfModel(), start: "", moves: [] });
-  const changeModel = () => (gameOfModel() === line.game ? go(line) : newGame());
+  /** Changes the game, and goes on from there. Whatever was being waited for is dropped. */
+  async function go(changes: Partial<OwnGame> = {}): Promise<void> {
+    memory.set({ games: { ...memory.value.games, [gameName()]: { ...own(), ...changes } } });
+    side.value = own().side;
+    retry.hidden = true;
+    const before = position;
+    try {
+      await playOn(turns.next());
+    } catch (error) {
+      if (wasAborted(error)) return;
+      setText(state, `No answer: ${messageOf(error)}`);
+      retry.hidden = false;
+      if (position && position === before) board.show(position); // the board is behind the game, so it takes no move
+    }
+  }
 
-  function changeSide(): Promise<void> {
-    board.flip(side.value === "Black");
-    return go(line);
+  function takeSide(name: string, changes: Partial<OwnGame> = {}): Promise<void> {
+    board.flip(name === "Black");
+    return go({ ...changes, side: name });
+  }
+
+  /** A model that has gone gives way to another of its game. */
+  function showOpponents(): void {
+    if (!runs) return;
+    const all = opponentsOf(runs, feed.status);
+    const next =
+      all.find(({ key }) => key === memory.value.opponent) ??
+      all.find(({ game }) => game === opponent?.game) ??
+      all.find(({ name, run }) => run !== undefined && name === feed.status?.name) ??
+      BUNDLED;
+    const labels = all.map(({ key, name, game, training }) => [
+      key,
+      `${name} (${game}${training ? ", training" : ""})`,
+    ]);
+    offer(model, labels, next.key);
+    const before = opponent;
+    opponent = next;
+    if (next.key === before?.key && next.game === before.game) return;
+    save.textContent = next.game === "draughts" ? "Save PDN" : "Save PGN";
+    if (next.game === before?.game) go();
+    else takeSide(own().side);
   }
 
   function takeBack(): Promise<void> {
-    const plies = isMine(!position?.whiteMoves) ? 1 : 2;
-    return go({ ...line, moves: line.moves.length >= plies ? line.moves.slice(0, -plies) : line.moves });
+    const played = own().moves;
+    const whiteMovedLast = ((position?.firstPly ?? 0) + played.length) % 2 === 1;
+    const plies = isMine(whiteMovedLast) ? 1 : 2;
+    return go({ moves: played.length >= plies ? played.slice(0, -plies) : played });
   }
 
   /** The side to move in a pasted position becomes the user's, so that the position stays on the board. */
   async function setUp(): Promise<void> {
-    const pasted = { game: gameOfModel(), start: fen.value.trim(), moves: [] };
-    const { whiteMoves } = await post<Position>("position", pasted);
-    if (!isMine(whiteMoves)) side.value = whiteMoves ? "White" : "Black";
-    await go(pasted);
+    const start = pasted.value.trim();
+    const { whiteMoves } = await post<Position>("position", { game: gameName(), start }, signal);
+    const name = isMine(whiteMoves) ? own().side : whiteMoves ? "White" : "Black";
+    await takeSide(name, freshGame(name, start));
   }
 
-  async function open(): Promise<void> {
-    const [runs, status] = await Promise.all([get<Run[]>("runs"), get<Status | null>("status")]);
-    opponents = new Map();
-    if (status?.name) opponents.set("current", { label: `Current run: ${status.name}`, game: status.game, run: "" });
-    opponents.set("default", { label: "The bundled model", game: "chess" });
-    for (const { name, game, files } of runs) {
-      if (files.includes("model.safetensors")) opponents.set(`/${name}`, { label: name, game, run: name });
-    }
-    offer(
-      model,
-      [...opponents].map(([key, { label }]) => [key, label]),
-    );
-    await changeModel();
+  async function saveGame(): Promise<void> {
+    const modelName = `${opponent?.name}${level.value ? ` at level ${level.value}` : ""}`;
+    const [white, black] = [true, false].map((isWhite) => (isMine(isWhite) ? "Human" : modelName));
+    const { text, ending } = await post<{ text: string; ending: string }>("record", { ...line(), white, black });
+    download(`${white} - ${black}.${ending}`, text);
   }
+
+  /** A page that is not served from this machine has no clipboard, and must copy what is selected. */
+  async function copyPosition(): Promise<void> {
+    fen.select();
+    if (navigator.clipboard) await navigator.clipboard.writeText(fen.value);
+    else document.execCommand("copy");
+  }
+
+  model.onchange = () => {
+    memory.set({ opponent: model.value });
+    showOpponents();
+  };
+  side.onchange = () => takeSide(side.value);
+  time.onchange = level.onchange = () => memory.set({ time: time.value, level: level.value });
+  retry.hidden = true;
+  follow<Run[]>("runs", signal, (latest) => {
+    runs = latest;
+    showOpponents();
+  });
+  let wasOnline = true;
+  feed.listen(() => {
+    showOpponents();
+    if (feed.online && !wasOnline && !retry.hidden) go();
+    wasOnline = feed.online;
+  }, signal);
 
   const actions = div(
     "row",
-    button("New game", newGame),
+    button("New game", () => go(freshGame(own().side))),
     button("Take back", takeBack),
     button("Flip", () => board.flip()),
+    save,
   );
-  const options = div("fields", field("Model", model), field("You play", side), field("Time a move", time));
-  const paste = form(setUp, field("FEN", fen), h("button", {}, "Set up"));
-  paste.className = "paste";
-  const element = div(
+  const handicap = "A level is the Elo of the bundled model under a handicap. Other models get the same handicap";
+  const options = div(
+    "fields",
+    field("Model", model),
+    field("You play", side),
+    field("Strength", level, handicap),
+    field("Time a move", time),
+  );
+  const copy = div("inline", field("This position", fen), button("Copy FEN", copyPosition));
+  const paste = Object.assign(form(setUp, field("FEN", pasted), h("button", {}, "Set up")), { className: "inline" });
+  return div(
     "pair",
-    card(state, div("board-row", bar.element, board.element), actions),
-    div("stack", card("Opponent", options, paste), card("The model's view", thought), card("Moves", moves.element)),
+    card(div("row", state, retry), div("board-row", bar.element, board.element), actions),
+    div(
+      "stack",
+      card("Opponent", options),
+      card("The model's view", thought),
+      card("The game", moves.element, copy, paste),
+    ),
   );
-  return { element, open };
 }

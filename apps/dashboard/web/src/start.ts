@@ -1,100 +1,215 @@
-import { type Catalog, get, isOver, post } from "./api";
-import { card, div, empty, field, form, h, offer, type Page } from "./dom";
-import { type Input, settingField, settingInput } from "./settings";
+// The form that starts a run, or continues a stored one.
+
+import { type Folders, get, isOver, type Learner, post, type Run, type Status } from "./api";
+import { card, div, empty, field, form, h, link, offer, setChildren } from "./dom";
+import { numberInput, settingField, settingInput } from "./settings";
+import { follow, Keyed, Memory, type Visit } from "./state";
+
+/** The value of the "Start from" option for the bundled model. That of a run's model is a slash and its name. */
+const BUNDLED = "builtin:default";
 
 function shellWord(word: string): string {
   return /^[\w./,+=:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-export function startPage(catalog: Catalog): Page {
-  if (!catalog.canStart) {
-    return { element: empty("This page shows a run from a terminal. To start runs here, use ./run dashboard.") };
+/** Offers the files of the data folder that a learner can read. */
+class DataField {
+  private readonly select = h("select", { multiple: true, required: true });
+  private readonly help = h("span");
+  readonly element = field("Files to learn from", this.select, this.help);
+  /** Why the run cannot start, if the folder has no such file. */
+  lack = "";
+
+  show(kind: Learner["data"], folders: Folders): void {
+    const files = kind ? folders[kind] : [];
+    const what = kind === "games" ? "games (PGN or PDN)" : "scored positions (.txt, .bf, .vf, .binpack or .pgn)";
+    const source = kind === "games" ? "" : " ./run datagen writes such files.";
+    offer(this.select, files, files.length === 1 ? files[0] : undefined);
+    this.element.hidden = this.select.disabled = files.length === 0;
+    this.help.textContent = `The ${what} in ${folders.dataInFull}`;
+    const advice = `The folder ${folders.dataInFull} holds no ${what}. Put some there, and they appear here.${source}`;
+    this.lack = kind && files.length === 0 ? advice : "";
   }
-  const game = offer(h("select"), catalog.games);
-  const learner = offer(
-    h("select"),
-    catalog.learners.map(({ name }) => name),
+
+  get chosen(): string[] {
+    return [...this.select.selectedOptions].map(({ value }) => value);
+  }
+}
+
+export function startPage({ catalog, feed, query, signal }: Visit): HTMLElement {
+  const draft = new Memory("start", {
+    game: "",
+    learner: "",
+    preset: "",
+    minutes: "2",
+    threads: "",
+    /** What the user has typed, by learner and setting. The other settings follow the preset. */
+    typed: {} as Record<string, Record<string, string>>,
+  });
+  const [resume, game, learner, preset, init] = [h("select"), h("select"), h("select"), h("select"), h("select")];
+  const name = h("input", { maxLength: 200, pattern: "[^.\\/][^\\/]*", title: "No slash, and no dot at the start" });
+  const minutes = numberInput(
+    { kind: "real", low: 1e-6, high: 1e7, range: "a number above 0" },
+    { value: draft.value.minutes, required: true },
   );
-  const preset = h("select");
-  const name = h("input", { placeholder: "the next free one", maxLength: 200, pattern: "[^.\\/][^\\/]*" });
-  const minutes = h("input", { type: "number", value: "2", min: "0.001", step: "any", required: true });
-  const threads = h("input", { type: "number", placeholder: "all cores", min: "1", max: "1024" });
-  const data = offer(h("select", { multiple: true, required: true }), catalog.data);
+  const threads = numberInput(
+    { kind: "integer", low: 1, high: 1024, range: "a whole number from 1 to 1024" },
+    { value: draft.value.threads, placeholder: "all cores" },
+  );
+  const data = new DataField();
   const summary = h("span");
-  const dataField = field("Games to learn from", data, `PGN or PDN files in the folder ${catalog.dataFolder}`);
-  const settings = div("fields");
+  const lack = h("p", { className: "notice", role: "status" });
   const command = h("code", { className: "command" });
-  const submit = h("button", { className: "primary" }, "Start training");
-  const busy = h("span", { hidden: true }, "A run is under way. ", h("a", { href: "#watch" }, "Watch it"));
-  let inputs: { name: string; input: Input; usual: string }[] = [];
+  const submit = h("button", { className: "primary" });
+  const busy = h("span", {}, "A run is under way. ", link("Watch it", "watch"));
+  const settings = h("fieldset", { className: "fields" });
+  const settingFields = new Keyed<HTMLElement>(signal);
+  let resets = 0;
+  let folders: Folders | undefined;
+  let runs: Run[] | undefined;
 
-  const chosen = () => catalog.learners[learner.selectedIndex];
-  const chosenData = () => (data.disabled ? [] : [...data.selectedOptions].map(({ value }) => value));
-  const changed = () => inputs.filter(({ input, usual }) => input.value !== usual);
+  const resumed = () => runs?.find((run) => run.name === resume.value);
+  const chosen = () => catalog.learners.find((one) => one.name === (resumed()?.learner ?? learner.value));
+  const typed = () => draft.value.typed[learner.value] ?? {};
+  const remember = (values: Record<string, string>) =>
+    draft.set({ typed: { ...draft.value.typed, [learner.value]: values } });
 
-  function showCommand(): void {
-    const words = ["./run", "train", learner.value, "--game", game.value];
-    if (preset.selectedIndex > 0) words.push("--preset", preset.value);
-    for (const { name, input } of changed()) words.push(`--${name.replaceAll("_", "-")}=${input.value}`);
-    words.push("--minutes", minutes.value);
-    if (threads.value) words.push("--threads", threads.value);
-    if (name.value) words.push("--out", `${catalog.runsFolder}/${name.value}`);
-    if (!data.disabled) words.push("--data", ...chosenData().map((file) => `${catalog.dataFolder}/${file}`));
-    command.textContent = words.map(shellWord).join(" ");
-  }
-
-  function showPreset(): void {
-    inputs = [];
-    const fields = (chosen()?.settings ?? []).map((setting) => {
-      const usual = setting.presetValues[preset.selectedIndex] ?? "";
-      const input = settingInput(setting, usual);
-      inputs.push({ name: setting.name, input, usual });
-      return settingField(setting, input);
+  /** The settings that differ from the preset's. With a model to start from, that model's may differ from both. */
+  function changes(): [string, string][] {
+    return (chosen()?.settings ?? []).flatMap(({ name, presetValues }): [string, string][] => {
+      const value = typed()[name];
+      return value === undefined || (value === presetValues[preset.selectedIndex] && !init.value)
+        ? []
+        : [[name, value]];
     });
-    settings.replaceChildren(...fields);
-    showCommand();
   }
 
-  function showLearner(): void {
-    preset.replaceChildren();
-    offer(preset, chosen()?.presets ?? []);
+  function commandLine({ runs, data: dataFolder }: Folders): string {
+    const words = ["./run", "train", ...(resumed() ? ["--resume"] : [learner.value, "--game", game.value])];
+    if (!resumed()) {
+      if (preset.selectedIndex > 0) words.push("--preset", preset.value);
+      if (init.value) words.push("--init", init.value === BUNDLED ? BUNDLED : runs + init.value);
+      for (const [name, value] of changes()) words.push(`--${name.replaceAll("_", "-")}=${value}`);
+    }
+    words.push("--minutes", minutes.value.trim());
+    if (threads.value) words.push("--threads", threads.value.trim());
+    words.push("--out", `${runs}/${resume.value || name.value || name.placeholder}`);
+    if (chosen()?.data) words.push("--data", ...data.chosen.map((file) => `${dataFolder}/${file}`));
+    return words.map(shellWord).join(" ");
+  }
+
+  function showSettings(): void {
+    const fields = settingFields.keep(
+      chosen()?.settings ?? [],
+      (setting) => [learner.value, preset.value, resets, setting.name],
+      (setting) => {
+        const input = settingInput(setting, typed()[setting.name] ?? setting.presetValues[preset.selectedIndex] ?? "");
+        input.oninput = () => remember({ ...typed(), [setting.name]: input.value.trim() });
+        return Object.assign(settingField(setting, input), { title: setting.name });
+      },
+    );
+    for (const one of fields) one.classList.toggle("changed", one.title in typed());
+    setChildren(settings, fields);
+  }
+
+  /** Brings the whole form into line with the choices in it, and with the server's folders. */
+  function show(): void {
+    if (!folders || !runs) return;
+    const stopped = runs.filter((run) => run.resumable && !run.problem);
+    const continuations = stopped.map((run) => [run.name, `Continue ${run.name} (${run.learner} on ${run.game})`]);
+    offer(resume, [["", "A new run"], ...continuations], query.get("resume") ?? undefined);
+    const first = game.options.length === 0 ? draft.value : undefined;
+    offer(
+      game,
+      catalog.games.map(({ name }) => name),
+      first?.game,
+    );
+    const learners = catalog.learners.filter(({ games }) => games.includes(game.value));
+    offer(
+      learner,
+      learners.map(({ name }) => name),
+      first?.learner,
+    );
+    offer(preset, chosen()?.presets ?? [], first?.preset);
+    const models = runs
+      .filter((run) => run.modelStamp && run.game === game.value)
+      .map(({ name }) => [`/${name}`, name]);
+    offer(init, [["", "New weights"], ...(game.value === "chess" ? [[BUNDLED, "The bundled model"]] : []), ...models]);
+    query.delete("resume");
+    const [budget, cores] = [minutes.value, threads.value];
+    draft.set({ game: game.value, learner: learner.value, preset: preset.value, minutes: budget, threads: cores });
+
+    for (const part of [design, settings]) part.disabled = resumed() !== undefined;
+    design.hidden = settingsCard.hidden = design.disabled;
+    if (!resumed()) showSettings();
     summary.textContent = chosen()?.summary ?? "";
-    dataField.hidden = data.disabled = !chosen()?.needsData;
-    showPreset();
+    name.placeholder = folders.freeNames[learner.value] ?? "";
+    data.show(chosen()?.data ?? null, folders);
+    lack.textContent = data.lack;
+    command.textContent = commandLine(folders);
+    submit.textContent = resumed() ? "Continue training" : "Start training";
+    setChildren(element, [folders.canStart ? wholeForm : terminalOnly]);
+    showReadiness();
+  }
+
+  function showReadiness(): void {
+    busy.hidden = feed.status === null || isOver(feed.status);
+    submit.disabled = !busy.hidden || data.lack !== "";
   }
 
   async function start(): Promise<void> {
-    const values = Object.fromEntries(changed().map(({ name, input }) => [name, input.value]));
-    await post("start", {
-      settings: { ...values, learner: learner.value, game: game.value, preset: preset.value },
+    const newRun = {
+      settings: { ...Object.fromEntries(changes()), learner: learner.value, game: game.value, preset: preset.value },
       name: name.value,
-      minutes: minutes.value,
-      threads: threads.value || undefined,
-      data: chosenData(),
-    });
+      init: init.value ? { run: init.value === BUNDLED ? undefined : init.value.slice(1) } : undefined,
+    };
+    const budget = { minutes: minutes.value.trim(), threads: threads.value.trim() || undefined };
+    await post("start", { ...(resumed() ? { resume: resume.value } : newRun), ...budget, data: data.chosen });
+    feed.status = await get<Status | null>("status"); // Watch must not open on the run before
     location.hash = "#watch";
   }
 
-  const basics = [field("Game", game), field("Learner", learner, summary), field("Preset", preset)];
-  const budget = [field("Name", name), field("Minutes", minutes), field("Threads", threads), dataField];
-  const element = form(
-    start,
-    card("A new run", div("fields", ...basics, ...budget), command, div("row", submit, busy)),
-    card("Settings", settings),
+  const design = h(
+    "fieldset",
+    { className: "fields" },
+    field("Game", game),
+    field("Learner", learner, summary),
+    field("Preset", preset),
+    field("Start from", init, "A model brings its network's shape with it"),
+    field("Name", name),
   );
-  learner.onchange = showLearner;
-  preset.onchange = showPreset;
-  element.oninput = showCommand;
-  showLearner();
-  return {
-    element,
-    async open() {
-      const files = (await get<Catalog>("catalog")).data;
-      if (files.join("\n") !== [...data.options].map(({ value }) => value).join("\n")) offer(data, files);
-    },
-    update(status) {
-      submit.disabled = status !== null && !isOver(status);
-      busy.hidden = !submit.disabled;
-    },
+  const reset = h("button", { type: "button" }, "Reset to the preset");
+  reset.onclick = () => {
+    remember({});
+    ++resets;
+    show();
   };
+  const settingsCard = card(
+    "Settings",
+    settings,
+    div("row", reset, h("small", {}, "A dot marks what you have typed.")),
+  );
+  const budget = div(
+    "fields",
+    field("Run", resume),
+    field("Minutes", minutes),
+    field("Threads", threads),
+    data.element,
+  );
+  const wholeForm = form(start, card("Train", budget, design, lack, command, div("row", submit, busy)), settingsCard);
+  wholeForm.className = "stack";
+  wholeForm.oninput = show;
+  const terminalOnly = empty("This page shows a run from a terminal. To start runs here, use ./run dashboard.");
+  const element = h("div");
+
+  feed.listen(showReadiness, signal);
+  follow<Folders>("folders", signal, (latest) => {
+    folders = latest;
+    show();
+  });
+  follow<Run[]>("runs", signal, (latest) => {
+    runs = latest;
+    show();
+  });
+  return element;
 }

@@ -4,7 +4,7 @@ import { createWriteStream, readFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { finished } from "node:stream/promises";
-import { launchBrowser, Workplace } from "./support.mjs";
+import { launchChromium, Workplace } from "./support.mjs";
 
 const ROUNDS = 3;
 const TRAIN = [
@@ -19,7 +19,7 @@ const TRAIN = [
   "--force",
   "--no-rating",
 ];
-const browser = await launchBrowser();
+const browser = await launchChromium();
 const place = new Workplace();
 
 /** The seconds of a run with the dashboard. `attend` returns what to do when it has ended. */
@@ -84,6 +84,7 @@ const since = () => `${((performance.now() - start) / 1000).toFixed(2)} s`;
 const whole = page.waitForResponse(
   async (answer) => answer.url().includes("history") && (await answer.json()).complete,
 );
+await page.addInitScript(() => localStorage.setItem("compare", '{"metric": "loss"}'));
 await page.goto(`${server.address}#compare`);
 await page.locator('canvas[data-points]:not([data-points="0"])').waitFor();
 console.log(`A million rows: the first chart after ${since()}; target 1 s`);

@@ -13,8 +13,8 @@ inline constexpr const char* snapshots = "snapshots";
 /// A run has the one of these that suits its game.
 inline constexpr const char* pgn_games = "games.pgn";
 inline constexpr const char* pdn_games = "games.pdn";
-/// Written by whoever rates a run while it trains, as the dashboard does.
-inline constexpr const char* strength = "strength.csv";
+/// Written by the dashboard, which rates a run while it trains, and its saved model.
+inline constexpr const char* ratings = "ratings.csv";
 /// What `tune` keeps in place of a checkpoint and a model.
 inline constexpr const char* tuning_state = "tune.safetensors";
 
