@@ -169,7 +169,7 @@ scenario("a long step shows what waits for it", async ({ page, visit, click, ent
   await visit("#start");
   await enter({ Threads: "1", Minutes: "0.06", nodes: "100000", games_per_step: "1000" });
   await click("Start training");
-  await see("dd", /^0:0[1-4]$/);
+  await see("dl", /Steps0Time0:(?!00)/);
   await click("Pause");
   await see(".phase", "pausing");
   await click("Save");
