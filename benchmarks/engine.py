@@ -13,13 +13,13 @@ ANCHOR = 1400
 
 
 def levels() -> None:
-    """Each level against the next, and the anchor against Stockfish; prints corrected efforts (6 minutes)."""
+    """Each level against the next, and the anchor against Stockfish; prints corrected efforts (3 minutes)."""
     import numpy as np
 
-    flags = ["--openings", data_file("openings/8moves_v3.epd.zst"), "--adjudicate-win", 1000, 4]
+    flags = ["--openings", data_file("openings/8moves_v3.epd.zst"), "--adjudicate-win", 1000, 4, "--seed", 2]
     ratings, variances = {LEVELS[0]: 0.0}, []
     for low, high in itertools.pairwise(LEVELS):
-        result = chessrl("match", f"level:{high}", f"level:{low}", "--pairs", 300, "--nodes", 10**6, *flags)
+        result = chessrl("match", f"level:{high}", f"level:{low}", "--pairs", 200, "--nodes", 10**6, *flags)
         ratings[high] = ratings[low] + result["elo"]
         variances.append(((result["elo_high"] - result["elo_low"]) / 2) ** 2)
         print(f"level:{high} is {result['elo']:.0f} ± {math.sqrt(variances[-1]):.0f} above level:{low}", flush=True)

@@ -9,7 +9,8 @@ namespace {
 
 /// The effort of each level from the lowest. From zero up, it counts doublings of the smallest search. Below zero, it
 /// is the tenths of the moves that are overlooked. `./run bench levels` measures them, and prints a corrected list.
-constexpr std::array level_efforts{-7.0F, -5.5F, -4.0F, -2.5F, -1.2F, -0.3F, 1.0F, 2.5F, 3.7F, 4.8F, 5.9F, 7.0F, 8.2F};
+constexpr std::array level_efforts{-7.7F, -7.1F, -6.3F, -5.25F, -3.9F, -1.9F, 1.8F,
+                                   3.65F, 4.65F, 5.5F,  6.3F,   7.15F, 8.05F};
 static_assert(level_efforts.size() == (Level::highest_elo - Level::lowest_elo) / Level::elo_step + 1);
 
 float effort_at(int elo) {

@@ -52,7 +52,8 @@ std::string format_record(const GameState<G>& game, const RecordHeader& header,
         const bool white_moves = G::side_to_move(position) == white;
         std::string token = white_moves || plies == 0 ? std::to_string(number) + (white_moves ? ". " : "... ") : "";
         tokens.push_back(token + G::record_move(position, move));
-        if (++plies < comments.size() && !comments[plies].empty()) tokens.push_back("{" + comments[plies] + "}");
+        ++plies;
+        if (plies < comments.size() && !comments[plies].empty()) tokens.push_back("{" + comments[plies] + "}");
         number += white_moves ? 0 : 1;
         position = G::play(position, move);
     }
