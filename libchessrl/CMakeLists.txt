@@ -83,7 +83,7 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
     src/autodiff/ops/sparse_input.cpp src/games/perft.cpp src/learn/vector_env.cpp src/models/board_evaluator.cpp
     src/models/encodings/encoding.cpp src/models/encodings/dense_encoding.cpp src/models/encodings/relations.cpp
     src/models/nnue/accumulator.cpp src/models/nnue/integer_nnue.cpp
-    src/search/material_searchers.cpp src/search/model_searchers.cpp
+    src/search/child_scorer.cpp src/search/material_searchers.cpp src/search/model_searchers.cpp
     PROPERTY COMPILE_OPTIONS -O3)
 
   # These only tie templates to the games, or run a whole network at each node.

@@ -58,8 +58,8 @@ def hashes(way: Way, runs: list[str], program: Path) -> Iterator[tuple[str, str]
             match = [str(program), "match", "greedy", "random", "--game", game, "--pairs", "6", "--pgn", file]
             subprocess.run(match, cwd=folder, capture_output=True, check=True)
         for run in runs:
-            if way.ranks > 1 and run.startswith("online-td"):
-                continue
+            if way.ranks > 1 and ("--preset causal" in run or "--parallel-games 1 " in run):
+                continue  # a single game of online-td has no chunks
             flags = ["--threads", str(way.threads), "--out", "run", "--force", "--no-rating"]
             command = [*way.command, "train", *run.split(), *flags]
             done = subprocess.run(command, cwd=folder, env=os.environ | way.env, capture_output=True, text=True)

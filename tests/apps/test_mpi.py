@@ -9,7 +9,7 @@ import sys
 import unittest
 from pathlib import Path
 
-from support import BIN, ROOT, SMALL_A2C, SMALL_ALPHAZERO, SMALL_ONLINE, SMALL_SUPERVISED, SMALL_TD, AppTest, skip_file
+from support import BIN, ROOT, SMALL_A2C, SMALL_ALPHAZERO, SMALL_CAUSAL, SMALL_SUPERVISED, SMALL_TD, AppTest, skip_file
 
 sys.path.append(str(ROOT / "scripts"))
 from reproduce import MPIRUN, has_mpi
@@ -111,7 +111,7 @@ class Mpi(AppTest):
         self.assert_job_fails(
             "different models", [program, "match", "default", "greedy"], [program, "match", "random", "greedy"]
         )
-        self.assert_job_fails("sequential by nature", *2 * [[program, "train", *SMALL_ONLINE]])
+        self.assert_job_fails("sequential by nature", *2 * [[program, "train", *SMALL_CAUSAL]])
         self.assertFalse((self.folder / "runs").exists())
 
     def test_a_match_has_the_same_games_on_any_number(self):

@@ -9,7 +9,7 @@ from support import ROOT, AppTest
 EXAMPLES = ROOT / "examples/networks"
 TD = ["td", "--games-per-step", 4, "--nodes", 5, "--ply-cap", 30]
 A2C = ["a2c", "--games-per-step", 4, "--ply-cap", 20, "--eval-every", 0]
-ONLINE = ["online-td", "--depth", 2, "--top-n", 2]
+ONLINE = ["online-td", "--depth", 2, "--top-n", 2, "--parallel-games", 2, "--moves-per-step", 2]
 
 
 class Graphs(AppTest):

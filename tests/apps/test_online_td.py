@@ -4,6 +4,7 @@ import json
 import subprocess
 import unittest
 
+from model_files import parts
 from support import BIN, SMALL_CAUSAL, SMALL_ONLINE, AppTest
 
 
@@ -61,9 +62,21 @@ class OnlineTd(AppTest):
         self.assertEqual(self.model_bytes("again"), self.model_bytes("run"))
         self.assert_refused("without the change", "train", "--resume", "--out", "run", "--change", "1:lr=0.1")
 
+    def test_a_model_plays_with_the_quiescence_that_it_was_trained_with(self):
+        for plies in [0, 3]:
+            self.result("train", *SMALL_ONLINE, "--steps", 1, "--quiescence", plies, "--out", "run", "--force")
+            search = json.loads(parts(self.model_bytes("run"))[0]["__metadata__"]["selective"])
+            self.assertEqual(search.get("quiescence", 0), plies)
+
+    def test_a_td_network_beats_the_heuristic_in_the_selective_search(self):
+        self.assertGreater(self.result("match", "selective:default", "heuristic", "--depth", 2, "--pairs", 5)["score"], 0.7)
+
     def test_bad_settings_are_refused_before_a_run_starts(self):
         for cause, *flags in [
-            ["top_n lists 3 numbers, but depth is 4", "--top-n", "5,4,3"],
+            ["top_n lists 3 numbers, but depth is 2", "--top-n", "5,4,3"],
+            ["reuse needs a network on piece-squares", "--preset", "causal", "--reuse", 2],
+            ["replay_limit applies only", "--reuse", 0, "--replay-limit", 1000],
+            ["weight_controller must be", "--weight-controller", "loss"],
             ["top_n must be", "--top-n", "5,,3,2"],
             ["heuristic_weight must be", "--heuristic-weight", 1.5],
             ["does not apply to the network nnue", "--channels", "8,8"],
@@ -84,8 +97,7 @@ class OnlineTd(AppTest):
         self.assertEqual(self.model_bytes("run"), before)
         learned = self.result("inspect", "learned-001.safetensors")
         self.assertEqual(learned["recipe"]["learned_in_play_from"], self.result("inspect", "run")["sha256"])
-        values = [self.result("eval", f"afterstate:{model}")["score"] for model in ["run", "learned-001.safetensors"]]
-        self.assertNotEqual(*values)
+        self.assertNotEqual(parts((self.folder / "learned-001.safetensors").read_bytes())[1], parts(before)[1])
 
         self.assertIn(
             "is there already", self.uci("setoption name Learn File value run/model.safetensors", learn, "go depth 2")

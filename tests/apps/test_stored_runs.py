@@ -59,6 +59,7 @@ class StoredRuns(AppTest):
 
     def test_verify_checks_a_model_of_format_1_or_names_the_release_that_can(self):
         self.assertTrue(self.result("verify", STORED / "v1-a2c")["same"])
+        self.assertTrue(self.result("verify", STORED / "v1-online-td")["same"])
         self.assertTrue(self.result("verify", STORED / "v1-a2c-init", "--init", STORED / "v1-a2c")["same"])
         run = self.copy("v1-supervised")
         data = ["--data", run / "data.pgn"]

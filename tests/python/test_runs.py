@@ -41,6 +41,9 @@ class Runs(AppTest):
             depth=2,
             top_n=[3, 2],
             lr=3e-3,
+            parallel_games=3,
+            moves_per_step=2,
+            batch=4,
             progress=False,
         )
         self.assertEqual(bytes(online.model), self.model_bytes("online"))

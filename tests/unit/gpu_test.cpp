@@ -125,11 +125,11 @@ TEST_F(Gpu, OptimizersAndLargeCopiesAgreeWithTheCpu) {
 }
 
 TEST_F(Gpu, LearnersFollowTheCpuAndTheirCheckpointsMove) {
-    for (const char* run :
-         {"td hidden=8 games_per_step=2 reuse=1 batch=32",
-          "a2c hidden1=8 hidden2=8 games_per_step=2 ply_cap=6 eval_every=0", "online-td hidden=8 depth=2 top_n=2",
-          "supervised blocks=1 channels=4 batch=4 chunk=2 validation=0",
-          "supervised preset=td channels=4 batch=8 chunk=4 validation=0"})
+    for (const char* run : {"td hidden=8 games_per_step=2 reuse=1 batch=32",
+                            "a2c hidden1=8 hidden2=8 games_per_step=2 ply_cap=6 eval_every=0",
+                            "online-td hidden=8 top_n=2 parallel_games=2 moves_per_step=1",
+                            "supervised blocks=1 channels=4 batch=4 chunk=2 validation=0",
+                            "supervised preset=td channels=4 batch=8 chunk=4 validation=0"})
         expect_to_follow_the_cpu(SmallLearners::settings_of(run));
 }
 

@@ -245,10 +245,11 @@ TEST(Divergence, IsAnErrorOfTheStepThatDiverges) {
     const auto games = random_games(folder, 30);
     Executor executor;
     StepContext context(executor);
-    for (const char* flags : {"learner=td games_per_step=8 nodes=5 square_decay=10 change=2:lr=0.5",
-                              "learner=td games_per_step=8 nodes=5 batch=16 weight_decay=0 lr=1",
-                              "learner=online-td depth=2 batch=1 lr=1 averaging=0 hidden=4",
-                              "learner=supervised preset=td batch=64 lr=1 warmup=0 weight_decay=0 averaging=0"}) {
+    for (const char* flags :
+         {"learner=td games_per_step=8 nodes=5 square_decay=10 change=2:lr=0.5",
+          "learner=td games_per_step=8 nodes=5 batch=16 weight_decay=0 lr=1",
+          "learner=online-td depth=2 batch=1 lr=1 averaging=0 hidden=4 moves_per_step=2 weight_decay=0",
+          "learner=supervised preset=td batch=64 lr=1 warmup=0 weight_decay=0 averaging=0"}) {
         const auto learner = learner_of(flags, games);
         std::string error;
         while (error.empty() && learner->progress().steps < 2000) {

@@ -7,8 +7,20 @@
 
 namespace chessrl::test {
 
+/// One game, whose every move is a step.
 static OnlineTdSettings small_online() {
-    return {.hidden = 8, .search = {{3}, 2, 0.5}, .ply_cap = 60, .batch = 2, .lr = 1e-3};
+    return {.hidden = 8,
+            .search = {{3}, 2, 0.5},
+            .ply_cap = 60,
+            .batch = 2,
+            .lr = 1e-3,
+            .parallel_games = 1,
+            .moves_per_step = 1};
+}
+
+static OnlineTdSettings small_parallel() {
+    return {
+        .hidden = 8, .search = {{3}, 2, 0.5, 4}, .ply_cap = 12, .batch = 4, .parallel_games = 3, .moves_per_step = 5};
 }
 
 template <Game G>
@@ -47,6 +59,7 @@ TEST(OnlineTd, AnUpdateMovesAPositionAndItsMirrorImage) {
     for (OnlineTdSettings settings : {OnlineTdSettings{}, {.network = "value-cnn", .channels = {8, 8}}}) {
         settings.batch = 1;
         settings.lr = 3e-3;
+        settings.loss = "squared";
         OnlineNetwork<Chess> online(settings);
         for (int update = 0; update < 400; ++update) online.train_towards(positions[0], -0.6F);
         for (const float logit : online.logits(positions)) EXPECT_NEAR(std::tanh(logit / 2), -0.6, 0.02);
@@ -54,13 +67,84 @@ TEST(OnlineTd, AnUpdateMovesAPositionAndItsMirrorImage) {
     }
 }
 
+TEST(OnlineTd, TheSearchSeesEachUpdateAtOnce) {
+    const chess::Position parent;
+    const chess::Move move = Chess::parse_move(parent, "Nf3");
+    const chess::Position child = Chess::play(parent, move);
+    OnlineNetwork<Chess> online({.hidden = 8, .batch = 1});
+    const ChildScorer<Chess> scorer = online.scorer();
+    for (int update = 0; update < 3; ++update) {
+        const float before = scorer({parent, {&move, 1}, {&child, 1}})[0];
+        EXPECT_NEAR(before, online.logits({&child, 1})[0], 0.02);
+        online.train_towards(child, 0.9F);
+        EXPECT_GT(scorer({parent, {&move, 1}, {&child, 1}})[0], before + 0.05);
+    }
+}
+
+TEST(OnlineTd, WithQuiescenceItLearnsOnlyQuietPositions) {
+    const auto learns = [](int quiescence, const char* fen, const char* best) {
+        const chess::Position position = chess::parse_fen(fen);
+        return OnlineNetwork<Chess>({.hidden = 8, .search = {.quiescence = quiescence}})
+            .learns(position, Chess::parse_move(position, best));
+    };
+    EXPECT_TRUE(learns(8, "4k3/8/8/3p4/4P3/8/8/4K3 w - - 0 1", "e5"));
+    EXPECT_FALSE(learns(8, "4k3/8/8/3p4/4P3/8/8/4K3 w - - 0 1", "exd5"));
+    EXPECT_FALSE(learns(8, "4k3/4r3/8/8/8/8/8/4K3 w - - 0 1", "Kd1"));
+    EXPECT_TRUE(learns(0, "4k3/8/8/3p4/4P3/8/8/4K3 w - - 0 1", "exd5"));
+}
+
+TEST(OnlineTd, ParallelGamesGiveTheSameBitsOnThreadsWatchedAndResumed) {
+    OnlineTdLearner<Chess> whole(small_parallel());
+    advance(whole, 4);
+    OnlineTdLearner<Chess> resumed(small_parallel());
+    resumed.restore(whole.checkpoint());
+    advance(whole, 4);
+
+    std::vector<BoardEvent> events;
+    ThreadExecutor threads(3);
+    StepContext context(threads, nullptr, [&](const BoardEvent& event) { events.push_back(event); });
+    for (int step = 0; step < 4; ++step) resumed.advance(context);
+    EXPECT_TRUE(bytes_of(resumed.checkpoint()) == bytes_of(whole.checkpoint()));
+    EXPECT_EQ(whole.progress().games, 3 * (8 * 5 / 12));
+    EXPECT_GT(whole.checkpoint().file.count("state.replay.total"), 100);
+
+    // Each step shows one search, which ends at its root, and then the move.
+    EXPECT_EQ(std::ranges::count(events, BoardEvent::Kind::game, &BoardEvent::kind), 4);
+    const BoardEvent& root = events.at(events.size() - 2);
+    std::vector<std::string> earlier = events.back().moves;
+    earlier.pop_back();
+    EXPECT_EQ(root.start, Chess::format_position(game_at<Chess>(events.back().start, join(earlier, " ")).position()));
+    EXPECT_TRUE(root.moves.empty());
+}
+
+TEST(OnlineTd, ADamagedGameInACheckpointIsRefused) {
+    OnlineTdLearner<Chess> learner(small_parallel());
+    advance(learner, 1);
+    const auto damaged = [&](const std::function<void(Bytes&)>& edit) {
+        Model checkpoint = learner.checkpoint();
+        const auto bytes = std::make_shared<Bytes>(*checkpoint.file.at("state.games_under_way").bytes);
+        edit(*bytes);
+        checkpoint.file.tensors.erase("state.games_under_way");
+        checkpoint.file.add("state.games_under_way", {"U8", Shape{bytes->size()}, bytes});
+        OnlineTdLearner<Chess> resumed(small_parallel());
+        resumed.restore(checkpoint);
+        advance(resumed, 1);
+    };
+    EXPECT_REFUSED(damaged([](Bytes& bytes) { bytes.pop_back(); }), "ends too early");
+    EXPECT_REFUSED(damaged([](Bytes& bytes) { bytes[bytes.size() - sizeof(OnlinePly)] = std::byte{255}; }),
+                   "game is damaged");
+}
+
 TEST(OnlineTd, UpdatesAtEveryInteriorNodeAndNeverAtAWeightOfOne) {
-    OnlineTdSettings settings{.hidden = 8, .search = {{3}, 3, 0.5}, .opening_plies = 0, .batch = 1};
+    OnlineTdSettings settings{
+        .hidden = 8, .search = {{3}, 3, 0.5}, .opening_plies = 0, .batch = 1, .parallel_games = 1, .moves_per_step = 1};
     OnlineTdLearner<Chess> learner(settings);
     advance(learner, 1);
     EXPECT_EQ(learner.checkpoint().file.count("state.adam.steps"), 1 + 3 + 9);
 
     settings.search.heuristic_weight = 1;
+    settings.parallel_games = 3;
+    settings.moves_per_step = 10;
     OnlineTdLearner<Draughts> idle(settings);
     const std::vector before = weights_of(idle);
     while (idle.progress().games < 2) advance(idle, 1);
@@ -90,6 +174,7 @@ TEST(OnlineTd, AStopInsideASearchLeavesNoTrace) {
 TEST(OnlineTd, ACheckpointKeepsTheGameTheControllersAndTheChanges) {
     OnlineTdSettings settings = small_online();
     settings.adaptive_scaling = true;
+    settings.weight_controller = "divergence";
     OnlineTdLearner<Draughts> whole(settings);
     advance(whole, 20);
     whole.change("post-game-epochs", "2");
@@ -126,13 +211,28 @@ TEST(OnlineTd, ShowsItsGameAndItsThinkingAndNoTwoGamesAreTheSame) {
     EXPECT_GT(thoughts, 3 * learner.progress().steps);
 }
 
-TEST(OnlineTd, LearnsToBeatItsUntrainedSelf) {
-    OnlineTdLearner<Draughts> learner(small_online());
-    const SelectivePlayer untrained(learner.model());
-    advance(learner, 4000);
-    EXPECT_GT(
-        match<Draughts>(SelectivePlayer(learner.model()), untrained, {.pairs = 20, .limits = {.depth = 2}}).score(),
-        0.75);
+TEST(OnlineTd, OutgrowsTheHeuristicWhoseWeightFallsToZero) {
+    OnlineTdLearner<Draughts> learner({.hidden = 16, .adaptive_weight_smoothing = 0.95});
+    const auto score = [&] {
+        return match<Draughts>(SelectivePlayer(learner.model()), HeuristicPlayer{},
+                               {.pairs = 40, .limits = {.depth = 2}})
+            .score();
+    };
+    EXPECT_LT(score(), 0.2);
+    while (learner.progress().games < 600) advance(learner, 1);
+    EXPECT_EQ(SelectiveOptions::of(learner.model()).heuristic_weight, 0);
+    EXPECT_GT(score(), 0.6);
+}
+
+TEST(Controllers, TheWeightFallsOnlyWhileTheNetworkPredictsBetter) {
+    EXPECT_FLOAT_EQ(next_lead(0, 0.1F, 0.228F), 0.0005F);
+    EXPECT_FLOAT_EQ(next_lead(0.01F, 0.2F, 0.21F), 0.01F);
+    EXPECT_FLOAT_EQ(weight_by_lead(0.4F, 0.5F, 0.001F, 0.9F), 0.36F);
+    EXPECT_FLOAT_EQ(weight_by_lead(0.4F, 0.5F, -0.001F, 0.9F), 0.41F);
+    EXPECT_EQ(weight_by_lead(0.5F, 0.5F, 0, 0.9F), 0.5F);
+    EXPECT_EQ(weight_by_lead(0.005F, 0.5F, 0.001F, 0.9F), 0);
+    EXPECT_GT(weight_by_lead(0, 0.5F, -0.001F, 0.999F), 0);
+    EXPECT_EQ(weight_by_lead(0.001F, 0.5F, 0.001F, 1), 0.001F);
 }
 
 TEST(Controllers, TheWeightAnnealsByTheSourcesFormula) {

@@ -78,6 +78,76 @@ TEST(Selective, ScoresEachNodesChildrenInOneBatch) {
     EXPECT_REFUSED(Selective<Chess>(network, {{0}, 4}), "top_n must be");
 }
 
+/// The quiescence as its description states it, with no pruning, and with the network's sums made anew each time.
+template <Game G>
+static int plain_quiescence(NnueEvaluator<G>& evaluator, const typename G::Position& position, int plies) {
+    const bool may_stand = plies == 0 || !G::must_respond(position);
+    evaluator.reset(position);
+    int best = may_stand ? evaluator.evaluate(position) : -max_evaluation;
+    typename G::MoveList moves;
+    if (plies > 0) may_stand ? G::noisy_moves(position, moves) : G::legal_moves(position, moves);
+    for (const auto move : moves) {
+        if (!may_stand || G::exchange_at_least(position, move, 0))
+            best = std::max(best, -plain_quiescence<G>(evaluator, G::play(position, move), plies - 1));
+    }
+    return best;
+}
+
+template <Game G>
+static void expect_bounds_to_change_nothing() {
+    constexpr int plies = 2;
+    const Model model = Nnue(PieceSquares::of<G>(), 8, Random(4)).model();
+    NnueEvaluator<G> evaluator(model);
+    std::vector<float> logits;
+    const ChildScorer<G> exact = [&](const Children<G>& children) {
+        logits.clear();
+        for (const auto& position : children.positions)
+            logits.push_back(static_cast<float>(plain_quiescence<G>(evaluator, position, plies)) * 0.005F);
+        return std::span<const float>(logits);
+    };
+    const SelectiveOptions options{.top_n = {2}, .depth = 2, .quiescence = plies};
+    Selective<G> plain(options, exact);
+    Selective<G> pruned(options, nnue_scorer<G>(model, plies));
+    int compared = 0;
+    for_random_positions<G>(2, 6, [&](const GameState<G>& game) {
+        if (game.outcome().over() || game.plies() % 7 != 0 || game.plies() > 70) return;
+        const auto expected = plain.choose({game});
+        const auto found = pruned.choose({game});
+        EXPECT_EQ(found.score, expected.score) << G::format_position(game.position());
+        EXPECT_TRUE(std::ranges::equal(found.line, expected.line));
+        EXPECT_TRUE(pruned.considered() == plain.considered());
+        ++compared;
+    });
+    EXPECT_GT(compared, 6);
+}
+
+TEST(Selective, QuiescenceFindsWhatASearchWithoutBoundsFinds) {
+    expect_bounds_to_change_nothing<Chess>();
+    expect_bounds_to_change_nothing<Draughts>();
+}
+
+TEST(Selective, WithQuiescenceANetworkLeavesADefendedPawnAlone) {
+    const Model model = default_model();
+    EXPECT_EQ(SelectiveOptions::of(model).quiescence, SelectiveOptions::usual_quiescence);
+    const auto game = game_at<Chess>("4k3/8/2p5/3p4/8/8/3Q4/4K3 w - - 0 1");
+    const auto choice = [&](Agent<Chess>&& agent) {
+        return chess::to_san(game.position(), agent.choose({game}).best());
+    };
+    const SelectiveOptions options{.depth = 1, .quiescence = 2};
+    EXPECT_NE(choice(Selective<Chess>(options, nnue_scorer<Chess>(model, 2))), "Qxd5");
+
+    struct Material final : Predictor<Chess> {
+        void add(const Position& position, std::span<const chess::Move> /*moves*/) override {
+            added.add({}, static_cast<float>(Chess::material(position)) / 2000);
+        }
+        const Predictions& run() override { return answers = std::exchange(added, {}); }
+        Predictions added;
+        Predictions answers;
+    };
+    EXPECT_EQ(choice(Selective<Chess>(std::make_shared<Material>(), {.depth = 1})), "Qxd5");
+    EXPECT_NE(choice(Selective<Chess>(std::make_shared<Material>(), options)), "Qxd5");
+}
+
 TEST(Selective, AReportedMateIsAMate) {
     // With one move expanded, a defence would often be missed.
     Selective<Chess> search(nullptr, {{1}, 4, 1});
@@ -119,13 +189,16 @@ TEST(Blend, APartWithNoWeightIsNeverCalled) {
     for (const float weight : {0.0F, 0.25F, 1.0F}) {
         const auto network = std::make_shared<HashPredictor<Chess>>();
         int heuristic_calls = 0;
-        Blend<Chess> blend(network, weight, [&](const auto& /*position*/) { return ++heuristic_calls, 0.5F; });
-        const chess::Position position;
+        Blend<Chess> blend(predictor_scorer<Chess>(network, 0), weight,
+                           [&](const auto& /*position*/) { return ++heuristic_calls, 0.5F; });
+        const chess::Position parent;
+        const chess::Move move = Chess::parse_move(parent, "e4");
+        const chess::Position position = Chess::play(parent, move);
         const double own = std::tanh(HashPredictor<Chess>::logit_of(position) / 2.0);
-        EXPECT_NEAR(blend.values({&position, 1})[0], (1 - weight) * own + weight * 0.5, 1e-6);
+        EXPECT_NEAR(blend.values({parent, {&move, 1}, {&position, 1}})[0], (1 - weight) * own + weight * 0.5, 1e-6);
         EXPECT_EQ(heuristic_calls, weight > 0);
         EXPECT_EQ(network->calls, weight < 1);
-        EXPECT_NEAR(blend.divergence().sum.value(), weight == 0.25F ? std::abs(own - 0.5) / 2 : 0, 1e-6);
+        EXPECT_NEAR(blend.take_divergence().sum.value(), weight == 0.25F ? std::abs(own - 0.5) / 2 : 0, 1e-6);
     }
 }
 

@@ -14,7 +14,15 @@ SettingList SelectiveOptions::describe() {
         Setting("heuristic_weight", heuristic_weight, 0, 1,
                 "The heuristic's share of a value at the start; 0 for only the network, 1 for no network")
             .live(),
+        Setting("quiescence", quiescence, 0, max_depth,
+                "Plies of captures before the network judges a position; above 0, only quiet positions are learned")
+            .added("0"),
     };
+}
+
+bool SelectiveOptions::plays_in_integers(std::string_view architecture) const {
+    // Without quiescence the children are one batch in floats, as the models that were trained so have always played.
+    return quiescence > 0 && architecture == NnueWeights::architecture;
 }
 
 void SelectiveOptions::check() const {
@@ -25,9 +33,12 @@ void SelectiveOptions::check() const {
 
 SelectiveOptions SelectiveOptions::of(const Model& model) {
     SelectiveOptions options;
-    if (model.file.metadata.contains(search_key))
+    if (model.file.metadata.contains(search_key)) {
         in_context("the model's search",
                    [&] { assign(options.describe(), parse_setting_values(model.file.text(search_key))); });
+    } else if (model.architecture == NnueWeights::architecture) {
+        options.quiescence = usual_quiescence;
+    }
     return options;
 }
 

@@ -106,6 +106,8 @@ public:
     void show(const auto& make) const {
         if (on_board_) on_board_(make());
     }
+    /// Whether anyone is. A chunk may then collect events, for the step to show afterwards.
+    [[nodiscard]] bool is_watched() const { return static_cast<bool>(on_board_); }
 
 private:
     /// What is known of a chunk in the last call.

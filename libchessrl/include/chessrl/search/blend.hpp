@@ -2,7 +2,7 @@
 
 #include <chessrl/core/math.hpp>
 #include <chessrl/models/evaluators/heuristic.hpp>
-#include <chessrl/models/predictor.hpp>
+#include <chessrl/search/child_scorer.hpp>
 
 #include <cmath>
 
@@ -29,8 +29,8 @@ public:
     using Position = typename G::Position;
     using Heuristic = std::function<float(const Position&)>;
 
-    /// At a weight of 1, `network` may be null.
-    Blend(std::shared_ptr<Predictor<G>> network, float weight, Heuristic heuristic = heuristic_value<G>)
+    /// At a weight of 1, `network` may be empty.
+    Blend(ChildScorer<G> network, float weight, Heuristic heuristic = heuristic_value<G>)
         : network_(std::move(network)), weight_(weight), heuristic_(std::move(heuristic)) {
         if (weight < 0 || weight > 1 || std::isnan(weight))
             fail("the heuristic's weight must be from 0 to 1, not {}", weight);
@@ -38,19 +38,19 @@ public:
     }
 
     /// For each mover, from -1 to 1. Valid until the next call.
-    std::span<const float> values(std::span<const Position> positions) {
+    std::span<const float> values(Children<G> children) {
         values_.clear();
-        for (const Position& position : positions) values_.push_back(weight_ > 0 ? heuristic_(position) : 0);
-        if (weight_ < 1 && !positions.empty())
-            detail::blend(network_->logits(positions), weight_, values_, divergence_);
+        for (const Position& position : children.positions) values_.push_back(weight_ > 0 ? heuristic_(position) : 0);
+        if (weight_ > 0) children.wanted = SIZE_MAX;  // the network alone cannot tell which are the best
+        if (weight_ < 1 && !values_.empty()) detail::blend(network_(children), weight_, values_, divergence_);
         return values_;
     }
 
-    /// Over all positions for which both were called.
-    [[nodiscard]] const Divergence& divergence() const { return divergence_; }
+    /// Over the positions for which both were called, since the last call.
+    Divergence take_divergence() { return std::exchange(divergence_, {}); }
 
 private:
-    std::shared_ptr<Predictor<G>> network_;
+    ChildScorer<G> network_;
     float weight_;
     Heuristic heuristic_;
     std::vector<float> values_;

@@ -8,21 +8,26 @@ namespace chessrl {
 
 struct SelectiveOptions {
     static constexpr int max_depth = 32;
+    static constexpr int usual_quiescence = 8;
 
     /// The moves to expand: one number for all plies, or one for each. Beyond `depth`, the last one holds.
     std::vector<int> top_n{5};
     int depth = 4;
     double heuristic_weight = 0;
+    /// The plies of captures that are played out before the network judges a position.
+    int quiescence = 0;
 
-    /// What a model was trained with, and the defaults if it does not say.
+    /// What a model was trained with. If it does not say: the defaults, and for an `nnue` the `usual_quiescence`.
     static SelectiveOptions of(const Model& model);
     void store(Model& model) const;
     /// Throws if a value is out of range, or if the list does not fit the depth.
     void check() const;
     SettingList describe();
+    /// Whether a network of this architecture is played by `nnue_scorer`, and not through a predictor.
+    [[nodiscard]] bool plays_in_integers(std::string_view architecture) const;
 };
 
-/// Scores all of a position's children in one batch, expands the best few, and backs their values up by minimax.
+/// Scores all of a position's children, expands the best few, and backs their values up by minimax.
 ///
 /// Where the rules end the game, the value is exact. If every expanded move is proven lost, the next ones are expanded
 /// too, so a mate that it reports is a mate. A node is a child that was scored. With no limit, or only one of depth,
@@ -44,9 +49,13 @@ public:
         std::span<const Move> best;
     };
 
+    using OnBackup = std::function<void(const Backup&)>;
+
     /// Values positions by `network` and the heuristic, as the options weigh them.
-    Selective(std::shared_ptr<Predictor<G>> network, const SelectiveOptions& options,
-              std::function<void(const Backup&)> on_backup = {})
+    Selective(std::shared_ptr<Predictor<G>> network, const SelectiveOptions& options, OnBackup on_backup = {})
+        : Selective(options, predictor_scorer<G>(std::move(network), options.quiescence), std::move(on_backup)) {}
+    /// The same with a scorer, which sees to the quiescence itself.
+    Selective(const SelectiveOptions& options, ChildScorer<G> network, OnBackup on_backup = {})
         : options_(options),
           blend_(std::move(network), static_cast<float>(options.heuristic_weight)),
           on_backup_(std::move(on_backup)),
@@ -89,7 +98,7 @@ public:
         return moves;
     }
 
-    [[nodiscard]] const Divergence& divergence() const { return blend_.divergence(); }
+    Divergence take_divergence() { return blend_.take_divergence(); }
 
 private:
     /// A game that is won in n plies has the value 1 + win_score - n, which a float holds exactly.
@@ -108,6 +117,8 @@ private:
 
     struct Frame {
         std::vector<Child> children;
+        /// Of the children in which the game goes on.
+        std::vector<Move> moves;
         std::vector<Position> positions;
         FixedList<Move, max_ply> best;
     };
@@ -117,9 +128,10 @@ private:
         return logit_to_score(value_to_logit(value));
     }
 
-    /// Fills the frame with the children, best first.
-    void score_children(const Position& position, const typename G::MoveList& moves, Frame& frame) {
+    /// Fills the frame with the children, best first. Beyond the `wanted` best, a value may be only an upper bound.
+    void score_children(const Position& position, const typename G::MoveList& moves, std::size_t wanted, Frame& frame) {
         frame.children.clear();
+        frame.moves.clear();
         frame.positions.clear();
         const auto mate = won - static_cast<float>(line_.size() + 1);
         isa::run([&] {
@@ -130,11 +142,12 @@ private:
                 frame.children.push_back({move, exact, std::nullopt, frame.children.size()});
                 if (outcome.over()) continue;
                 frame.children.back().place = static_cast<std::uint32_t>(frame.positions.size());
+                frame.moves.push_back(move);
                 frame.positions.push_back(next);
             }
         });
         nodes_ += moves.size();
-        const std::span<const float> values = blend_.values(frame.positions);
+        const std::span<const float> values = blend_.values({position, frame.moves, frame.positions, wanted});
         for (Child& child : frame.children) {
             if (child.place) child.value = -std::clamp(values[*child.place], -1.0F, 1.0F);
         }
@@ -148,10 +161,10 @@ private:
         if (ply > 0 && budget_.exhausted(nodes_)) return std::nullopt;
         Frame& frame = frames_[ply];
         earlier_.push_back(G::hash(position));
-        score_children(position, moves, frame);
+        int width = options_.top_n[std::min(ply, options_.top_n.size() - 1)];
+        score_children(position, moves, depth == 1 && ply > 0 ? 1 : width, frame);
 
         const bool leaves = depth == 1 || frame.children[0].value > 1;
-        int width = options_.top_n[std::min(ply, options_.top_n.size() - 1)];
         std::optional<float> best;
         for (Child& child : frame.children) {
             const bool wanted = width-- > 0 || !best || *best < -1;
@@ -183,7 +196,7 @@ private:
 
     SelectiveOptions options_;
     Blend<G> blend_;
-    std::function<void(const Backup&)> on_backup_;
+    OnBackup on_backup_;
     SearchBudget budget_;
     std::vector<Frame> frames_;
     std::vector<std::uint64_t> earlier_;
@@ -195,6 +208,11 @@ private:
 template <Game G>
 AgentFactory<G> selective_agents(const Model* model, const SelectiveOptions& options) {
     options.check();
+    if (model != nullptr && options.plays_in_integers(model->architecture)) {
+        return [options, scorer = nnue_scorer<G>(*model, options.quiescence)](const AgentOptions&) {
+            return std::make_unique<Selective<G>>(options, scorer);
+        };
+    }
     const auto make_predictor = model != nullptr ? model_predictors<G>(*model) : nullptr;
     return [=](const AgentOptions&) {
         return std::make_unique<Selective<G>>(make_predictor ? make_predictor() : nullptr, options);

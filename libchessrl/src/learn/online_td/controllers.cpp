@@ -11,6 +11,18 @@ float annealed_weight(float weight, float initial_weight, float divergence, floa
     return weight - (1 - smoothing) * (weight - earned);  // in this form, rounding cannot raise it
 }
 
+float next_lead(float lead, float network_error, float heuristic_error) {
+    constexpr float games_remembered = 256;
+    return lead + (heuristic_error - network_error - lead) / games_remembered;
+}
+
+float weight_by_lead(float weight, float initial_weight, float lead, float smoothing) {
+    // A weight below this decides nothing, and at 0 the search no longer computes the heuristic.
+    constexpr float negligible = 0.005F;
+    const float next = weight - (1 - smoothing) * (weight - (lead > 0 ? 0 : initial_weight));
+    return next < weight && next < negligible ? 0 : next;
+}
+
 float decayed_rate(double rate, double scale, double exponent, std::uint64_t games) {
     return power_schedule(rate, scale, -exponent, static_cast<double>(games));
 }

@@ -18,6 +18,10 @@ LearningModel::LearningModel(Model model, const std::filesystem::path& file, OnF
         fail("only a model of online-td can learn during play");
     assign(settings_.describe(),
            with_earlier_values(settings_.describe(), parse_setting_values(recipe["settings"].dump())));
+    // In play there is no replay and no outcome to hold the weights in place, so they move in small steps.
+    constexpr double highest_rate = 1e-5;
+    settings_.lr = std::min(settings_.lr, highest_rate);
+    settings_.weight_decay = 0;
     if (SelectiveOptions::of(first_).heuristic_weight == 1)
         fail("the model plays by the heuristic alone, so it cannot learn");
     if (file.empty()) {

@@ -5,36 +5,55 @@
 namespace chessrl {
 namespace {
 
-std::unique_ptr<Network> first_online_network(const GameEncodings& game, const OnlineTdSettings& given,
-                                              const Model* init, Backend& backend) {
-    const OnlineTdSettings settings = validated(given);
-    settings.search.check();
-    NetworkDesign design{settings.network, settings.channels};
-    design.widths.push_back(settings.hidden);
-    auto network = starting_network(game, design, init, Random(settings.seed, {0}), backend);
-    refuse_batch_normalisation(*network, "online-td");
-    check_network_settings(settings, *network, init != nullptr, {"network", "channels", "hidden"});
-    return network;
-}
+bool reads_piece_squares(const Network& network) { return network.encoding().kind == Encoding::Kind::piece_squares; }
 
 }  // namespace
 
-OnlineNetworkBase::OnlineNetworkBase(const GameEncodings& game, const OnlineTdSettings& settings, const Model* init,
-                                     Backend& backend)
-    : game_(game),
-      network_(first_online_network(game, settings, init, backend)),
-      state_(network_->parameters(), {}),
-      gradients_(state_.weights.zeros()),
-      graph_(std::make_unique<GradGraph>(backend)),
-      inference_(std::make_unique<Inference>(backend)),
-      clip_(static_cast<float>(settings.clip)),
-      rate_(static_cast<float>(settings.lr)),
-      batch_(settings.batch) {}
+std::shared_ptr<const Network> first_online_network(const GameEncodings& game, const OnlineTdSettings& given,
+                                                    const Model* init, Backend& backend) {
+    const OnlineTdSettings settings = validated(given);
+    settings.search.check();
+    NetworkDesign design{.network = settings.network, .widths = settings.channels, .relations = settings.relations};
+    design.widths.push_back(settings.hidden);
+    auto network = starting_network(game, design, init, Random(settings.seed, {0}), backend);
+    refuse_batch_normalisation(*network, "online-td");
+    check_network_settings(settings, *network, init != nullptr, {"network", "channels", "hidden", "relations"});
+    const OnlineTdSettings usual;
+    if (settings.reuse > 0 && settings.reuse != usual.reuse && !reads_piece_squares(*network))
+        fail("reuse needs a network on piece-squares, and {} reads {}", network->architecture(),
+             network->encoding().name());
+    if (settings.replay_limit != usual.replay_limit && (settings.reuse == 0 || !reads_piece_squares(*network)))
+        fail("replay_limit applies only with a reuse above 0 and a network on piece-squares");
+    return network;
+}
 
-void OnlineNetworkBase::load(const Model& checkpoint) {
-    network_ = load_network(game_, checkpoint, network_->backend());
-    state_ = Trainable(network_->parameters(), {});
-    gradients_ = state_.weights.zeros();
+OnlineNetworkBase::OnlineNetworkBase(std::shared_ptr<const Network> network, const OnlineTdSettings& settings)
+    : network_(std::move(network)),
+      state_(network_->parameters(), {.weight_decay = static_cast<float>(settings.weight_decay)}),
+      gradients_(state_.weights.zeros()),
+      graph_(std::make_unique<GradGraph>(network_->backend())),
+      inference_(std::make_unique<Inference>(network_->backend())),
+      clip_(static_cast<float>(settings.clip)),
+      is_squared_(settings.loss == "squared"),
+      rate_(static_cast<float>(settings.lr)),
+      batch_(settings.batch),
+      reuse_(reads_piece_squares(*network_) ? settings.reuse : 0) {}
+
+void OnlineNetworkBase::start_from(const Trainable& state) {
+    state_ = state;
+    has_changed_ = true;
+    asked_.clear();
+    training_.clear();
+    targets_.clear();
+    samples_.clear();
+    positions_ = 0;
+    gradients_.zero();
+    take_losses();
+}
+
+void OnlineNetworkBase::draw_from(const Replay& replay, Random random) {
+    if (reuse_ > 0) replay_ = &replay;
+    sampling_ = random;
 }
 
 void OnlineNetworkBase::use_threads(Executor* executor) {
@@ -67,22 +86,58 @@ std::span<const float> OnlineNetworkBase::infer_logits() {
     return logits;
 }
 
+void OnlineNetworkBase::if_changed(const std::function<void(const Model&)>& use) {
+    if (!has_changed_) return;
+    const ProfileZone zone("online-td: rounding");
+    const Model model = network_->model(state_.weights);
+    try {
+        use(model);
+    } catch (const Error& error) {
+        throw Unplayable(error.what());
+    }
+    has_changed_ = false;
+}
+
+std::byte* OnlineNetworkBase::next_sample() {
+    return replay_ != nullptr ? ByteWriter(samples_).extend(network_->encoding().pieces.packed_size()) : nullptr;
+}
+
 void OnlineNetworkBase::add_target(float value) {
-    targets_.resize(training_.size(), (1 + value) / 2);
+    const float chance = (1 + value) / 2;
+    targets_.resize(training_.size(), chance);
+    if (replay_ != nullptr) ByteWriter(samples_).write(chance);
     if (++positions_ >= batch_) update();
+}
+
+void OnlineNetworkBase::add_replayed() {
+    if (replay_ == nullptr || replay_->size() == 0) return;
+    const Encoding& encoding = network_->encoding();
+    drawn_.resize(reuse_ * positions_);
+    for (const std::byte*& sample : drawn_) {
+        sample = replay_->draw(sampling_);
+        __builtin_prefetch(sample);
+    }
+    for (std::size_t i = 0; i < drawn_.size(); ++i) {
+        encoding.add_packed(drawn_[i], training_, /*mirrored=*/i % 2 == 1);
+        std::memcpy(&targets_.emplace_back(), drawn_[i] + encoding.pieces.packed_size(), sizeof(float));
+    }
 }
 
 void OnlineNetworkBase::update() {
     if (positions_ == 0) return;
     const ProfileZone zone("online-td: update");
+    add_replayed();
     graph_->reset(state_.weights, &gradients_);
-    const Var chances = activate(network_->forward(*graph_, training_, {}).value, Activation::sigmoid);
-    const Var loss = squared_error(chances, graph_->constant(targets_, chances.shape));
+    const Var logits = network_->forward(*graph_, training_, {}).value;
+    const Var targets = graph_->constant(targets_, logits.shape);
+    const Var loss =
+        is_squared_ ? squared_error(activate(logits, Activation::sigmoid), targets) : logistic_loss(logits, targets);
     graph_->backward(loss);
     loss_sum_.add(graph_->item(loss));
     ++updates_;
     clip_gradients(gradients_, clip_);
     state_.adam.step(state_.weights, gradients_, rate_);
+    has_changed_ = true;
     training_.clear();
     targets_.clear();
     positions_ = 0;
@@ -90,15 +145,6 @@ void OnlineNetworkBase::update() {
 
 OnlineNetworkBase::Losses OnlineNetworkBase::take_losses() {
     return {std::exchange(loss_sum_, {}).value(), std::exchange(updates_, 0)};
-}
-
-void OnlineNetworkBase::discard_pending() {
-    asked_.clear();
-    training_.clear();
-    targets_.clear();
-    positions_ = 0;
-    gradients_.zero();
-    take_losses();
 }
 
 }  // namespace chessrl

@@ -2,162 +2,244 @@
 #include <chessrl/learn/online_td/controllers.hpp>
 #include <chessrl/learn/online_td/online_td_trainer.hpp>
 
-#include <numeric>
-
 namespace chessrl {
 namespace {
 
-/// The network's first weights take stream 0.
-struct OnlineStream {
-    enum : std::uint8_t { opening = 1, exploration, outcome_order };
-};
+constexpr const char* games_under_way_key = "state.games_under_way";
 
-constexpr std::size_t outcome_batch = 32;
-
-JobInfo online_td_info(std::string_view game, std::string_view record_extension, OnlineTdSettings settings) {
+JobInfo online_td_info(std::string_view game, std::string_view record_extension, const OnlineTdSettings& settings) {
     return {"online-td",
             std::string(game),
             std::string(record_extension),
-            to_json(validated(std::move(settings)).describe()),
-            {{"online_loss", "Squared error against the search"},
-             {"outcome_loss", "Squared error against the outcome"},
+            to_json(validated(settings).describe()),
+            {{"online_loss", "Loss of the updates in the search"},
+             {"outcome_loss", "Loss of the updates after a game"},
              {"heuristic_weight", "The heuristic's weight"},
              {"divergence", "Mean distance between network and heuristic"},
              {"lr", "Learning rate in the search"},
              {"nodes_per_second", "Nodes a second"},
              {"white_score", "White's score in a finished game"},
              {"game_plies", "Plies a game"},
-             {"epochs", "Passes over a finished game"}},
+             {"epochs", "Passes over a finished game"},
+             {"network_lead", "The network's lead over the heuristic in predicting results"}},
             /*data_sha256=*/"",
-            /*sequential=*/true};
+            /*sequential=*/settings.parallel_games == 1};
 }
+
+/// The one game in a checkpoint of release 0.1.0. That kept no scores, and its settings need none.
+OnlineGame game_of_first_release(const TensorFile& state) {
+    const std::vector controllers = state.get<float>("state.controllers", {3});
+    OnlineGame game{state.count("state.games"), controllers[1], controllers[2], state.count("state.divergence_count"),
+                    state.count("state.online_positions")};
+    for (const std::uint32_t move : state.get<std::uint32_t>("state.moves", {state.at("state.moves").shape.size()}))
+        game.plies.push_back({move});
+    return game;
+}
+
+/// Sums over the games that ended in a step.
+struct FinishedTotals {
+    std::uint64_t games = 0;
+    std::uint64_t with_result = 0;
+    double white_points = 0;
+    std::uint64_t plies = 0;
+    std::uint64_t epochs = 0;
+
+    void add(const EndedOnlineGame& game) {
+        ++games;
+        plies += game.plies;
+        epochs += game.epochs;
+        if (game.result == Result::unfinished) return;
+        ++with_result;
+        white_points += (1 + reward(game.result, white)) / 2.0;
+    }
+};
 
 }  // namespace
 
-OnlineTdTrainer::OnlineTdTrainer(std::shared_ptr<OnlineNetworkBase> online, std::string_view game,
-                                 std::string_view record_extension, const OnlineTdSettings& settings, const Model* init)
-    : Learner(online_td_info(game, record_extension, settings), init),
-      settings_(settings),
-      online_(std::move(online)),
-      state_(online_->state()),
-      run_{.weight = static_cast<float>(settings.search.heuristic_weight)} {}
+OnlineTdTrainer::OnlineTdTrainer(const GameEncodings& game, std::string_view record_extension, int ply_limit,
+                                 const OnlineTdSettings& settings, const Model* init, Backend& backend)
+    : Learner(online_td_info(game.pieces.game(), record_extension, settings), init),
+      settings_(validated(settings)),
+      game_(game),
+      ply_limit_(ply_limit),
+      network_(first_online_network(game, settings_, init, backend)),
+      state_(fresh_state()),
+      replay_(fresh_replay()),
+      games_(first_games()),
+      control_{static_cast<float>(settings.search.heuristic_weight)},
+      next_(state_) {}
 
-Random OnlineTdTrainer::opening_random() const { return {settings_.seed, {OnlineStream::opening, progress().games}}; }
-
-float OnlineTdTrainer::rate() const {
-    return decayed_rate(settings_.lr, settings_.schedule_scale, settings_.lr_decay, progress().games);
+Trainable OnlineTdTrainer::fresh_state() const {
+    return {network_->parameters(), {.weight_decay = static_cast<float>(settings_.weight_decay)}};
 }
 
-int OnlineTdTrainer::end_game(StepContext& context, Result result, int plies, RunState& run) {
-    Scaling scaling{settings_.post_game_epochs, 1};
-    if (settings_.adaptive_scaling)
-        scaling = adaptive_scaling(run.online_positions, plies, scaling.epochs, settings_.update_ratio);
-    if (result == Result::unfinished || run.weight == 1) scaling.epochs = 0;
+Replay OnlineTdTrainer::fresh_replay() const {
+    // Older targets came from a weaker network.
+    constexpr double newest_share = 0.3;
+    return {OnlineNetworkBase::sample_size(game_.pieces), newest_share,
+            static_cast<std::size_t>(settings_.replay_limit)};
+}
 
-    std::vector<int> order(plies);
-    std::iota(order.begin(), order.end(), 0);
-    Random random(settings_.seed, {OnlineStream::outcome_order, progress().games});
-    online_->set_rate_and_batch(rate(), outcome_batch);
-    for (int epoch = 0; epoch < scaling.epochs; ++epoch) {
-        random.shuffle(std::span(order));
-        for (const int ply : order) {
-            context.check_stop();
-            train_on_outcome(ply, result);
-        }
-        online_->update();
-    }
+std::vector<OnlineGame> OnlineTdTrainer::first_games() const {
+    std::vector<OnlineGame> games(settings_.parallel_games);
+    for (std::uint64_t number = 0; OnlineGame & game : games) game.number = number++;
+    return games;
+}
 
-    if (const auto divergence = per(run.divergence_sum, run.divergence_count)) {
-        run.weight =
-            annealed_weight(run.weight, static_cast<float>(settings_.search.heuristic_weight),
-                            static_cast<float>(*divergence), static_cast<float>(settings_.adaptive_weight_smoothing));
+OnlineTurn OnlineTdTrainer::play(std::size_t index, int worker, const OnlineStep& step, BoardObserver show) {
+    try {
+        return play_turn(*workers_[worker], games_[index], step, std::move(show));
+    } catch (const OnlineNetworkBase::Unplayable& error) {
+        check_divergence(step.number + 1, [&] { fail("{}", error.what()); });
+        throw;
     }
-    run = {.weight = run.weight, .live_rate = scaling.live_rate};
-    return scaling.epochs;
+}
+
+std::vector<OnlineTurn> OnlineTdTrainer::play_alone(const OnlineStep& step) {
+    const auto show = [&](const BoardEvent& event) { step.context.show([&] { return event; }); };
+    OnlineNetworkBase& online = workers_[0]->network();
+    online.use_threads(&step.context.executor());
+    std::vector turns{play(0, 0, step, step.context.is_watched() ? show : BoardObserver())};
+    next_ = online.state();
+    return turns;
+}
+
+std::vector<OnlineTurn> OnlineTdTrainer::play_in_chunks(StepContext& context, const OnlineStep& step) {
+    // Those who watch see the last search and move of the first game, once the chunks are done.
+    std::vector<BoardEvent> events;
+    const auto collect = [&](const BoardEvent& event) {
+        if (!events.empty() && events.back().kind == BoardEvent::Kind::game) events.clear();
+        events.push_back(event);
+    };
+    const auto results = context.run_chunks(games_.size(), [&](std::size_t index, int worker, ByteWriter& result) {
+        play(index, worker, step, index == 0 && context.is_watched() ? collect : BoardObserver()).write(result);
+        workers_[worker]->network().state().write(result);
+    });
+    for (const BoardEvent& event : events) context.show([&] { return event; });
+
+    // A running mean of the games' weights and moments.
+    const ProfileZone zone("online-td: merge");
+    std::vector<OnlineTurn> turns;
+    next_ = state_;
+    Trainable own = state_;
+    float trained = 0;
+    for (const Bytes& bytes : results) {
+        ByteReader result(bytes);
+        turns.push_back(OnlineTurn::read(result));
+        own.read(result);
+        if (own.adam.steps == state_.adam.steps) continue;
+        const float share = 1 / ++trained;
+        next_.weights.values().blend(1 - share, own.weights.values(), share);
+        next_.adam.mean.blend(1 - share, own.adam.mean, share);
+        next_.adam.square.blend(1 - share, own.adam.square, share);
+        next_.adam.steps = std::max(next_.adam.steps, own.adam.steps);
+    }
+    return turns;
+}
+
+void OnlineTdTrainer::adjust(Control& control, const EndedOnlineGame& game) const {
+    const auto initial = static_cast<float>(settings_.search.heuristic_weight);
+    const auto smoothing = static_cast<float>(settings_.adaptive_weight_smoothing);
+    if (game.has_errors) control.lead = next_lead(control.lead, game.network_error, game.heuristic_error);
+    if (settings_.weight_controller == "prediction") {
+        if (game.has_errors) control.weight = weight_by_lead(control.weight, initial, control.lead, smoothing);
+    } else if (game.divergence) {
+        control.weight = annealed_weight(control.weight, initial, static_cast<float>(*game.divergence), smoothing);
+    }
 }
 
 StepReport OnlineTdTrainer::step(StepContext& context) {
     const Stopwatch watch;
-    RunState run = run_;
-    if (just_changed("heuristic_weight")) run.weight = static_cast<float>(settings_.search.heuristic_weight);
-    const float live_rate = rate() * run.live_rate;
-    online_->discard_pending();
-    online_->state() = state_;
-    online_->use_threads(&context.executor());
-    online_->stop_on(context.stop_flag());
-    online_->set_rate_and_batch(live_rate, settings_.batch);
+    Control control = control_;
+    if (just_changed("heuristic_weight")) control.weight = static_cast<float>(settings_.search.heuristic_weight);
+    const OnlineStep step{
+        .context = context,
+        .settings = settings_,
+        .number = progress().steps,
+        .state = state_,
+        .replay = replay_,
+        .heuristic_weight = control.weight,
+        .rate = decayed_rate(settings_.lr, settings_.schedule_scale, settings_.lr_decay, progress().games),
+        .ply_cap = std::min(settings_.ply_cap, ply_limit_)};
+    const float first_rate = step.rate * games_[0].live_rate;
+    const bool is_alone = games_.size() == 1;
+    while (std::ssize(workers_) < (is_alone ? 1 : context.workers()))
+        workers_.push_back(make_self_play(network_, settings_));
+    std::vector<OnlineTurn> turns = is_alone ? play_alone(step) : play_in_chunks(context, step);
 
-    SelectiveOptions options = settings_.search;
-    options.heuristic_weight = run.weight;
-    const Searched searched =
-        search_move(context, options, Random(settings_.seed, {OnlineStream::exploration, progress().steps}), run.moves);
-    online_->update();
-    const auto in_search = online_->take_losses();
-    run.divergence_sum += static_cast<float>(searched.divergence.sum.value());
-    run.divergence_count += searched.divergence.count;
-    run.online_positions += searched.interior_nodes;
-    const double speed = static_cast<double>(searched.nodes) / std::max(watch.seconds(), 1e-9);
-
-    StepReport report{.positions = searched.nodes};
-    std::optional<double> white_score;
-    int epochs = 0;
-    if (const auto& outcome = searched.outcome) {
-        epochs = end_game(context, outcome->result, searched.plies, run);
-        report.games = 1;
-        if (outcome->over()) white_score = (1 + reward(outcome->result, white)) / 2.0;
-        if (is_sampled(progress().games + 1)) report.records = record(*outcome);
-    }
-    const auto of_outcome = online_->take_losses();
-
-    Trainable& updated = online_->state();
-    if (settings_.averaging > 0 && in_search.updates > 0)
-        updated.update_average(progress().steps + 1, settings_.averaging);
-    check_divergence(progress().steps + 1, [&] {
-        updated.check_finite();
-        online_->network().check_playable(settings_.averaging > 0 ? updated.average : updated.weights);
+    OnlineTurn::Totals totals;
+    for (const OnlineTurn& turn : turns) totals.add(turn.totals);
+    if (settings_.averaging > 0 && totals.in_search.updates > 0)
+        next_.update_average(step.number + 1, settings_.averaging);
+    check_divergence(step.number + 1, [&] {
+        next_.check_finite();
+        network_->check_playable(settings_.averaging > 0 ? next_.average : next_.weights);
     });
-    std::swap(state_, updated);
-    run_ = std::move(run);
-    report.metrics = {per(in_search.sum, in_search.updates),
-                      per(of_outcome.sum, of_outcome.updates),
-                      options.heuristic_weight,
-                      per(searched.divergence.sum.value(), searched.divergence.count),
-                      live_rate,
-                      speed,
-                      white_score,
-                      per(searched.plies, report.games),
-                      per(epochs, report.games)};
+
+    StepReport report{.positions = totals.nodes};
+    FinishedTotals finished;
+    for (std::size_t index = 0; OnlineTurn & turn : turns) {
+        games_[index++] = std::move(turn.game);
+        replay_.add(turn.samples);
+        report.records += turn.records;
+        for (const EndedOnlineGame& game : turn.finished) {
+            adjust(control, game);
+            finished.add(game);
+        }
+    }
+    std::swap(state_, next_);
+    control_ = control;
+
+    report.games = finished.games;
+    report.metrics = {per(totals.in_search.sum, totals.in_search.updates),
+                      per(totals.of_outcome.sum, totals.of_outcome.updates),
+                      step.heuristic_weight,
+                      per(totals.divergence_sum, totals.divergence_count),
+                      first_rate,
+                      static_cast<double>(totals.nodes) / std::max(watch.seconds(), 1e-9),
+                      per(finished.white_points, finished.with_result),
+                      per(finished.plies, finished.games),
+                      per(finished.epochs, finished.games),
+                      control.lead};
     return report;
 }
 
 Model OnlineTdTrainer::current_model() const {
-    Model model = online_->network().model(settings_.averaging > 0 ? state_.average : state_.weights);
+    Model model = network_->model(settings_.averaging > 0 ? state_.average : state_.weights);
     SelectiveOptions options = settings_.search;
-    options.heuristic_weight = run_.weight;
+    options.heuristic_weight = control_.weight;
     options.store(model);
     return model;
 }
 
 void OnlineTdTrainer::save(TensorFile& state) const {
     state_.save(state);
-    state.add<std::uint32_t>("state.moves", {run_.moves.size()}, run_.moves);
-    state.add<float>("state.controllers", {3}, std::array{run_.weight, run_.live_rate, run_.divergence_sum});
-    state.metadata["state.divergence_count"] = std::to_string(run_.divergence_count);
-    state.metadata["state.online_positions"] = std::to_string(run_.online_positions);
+    replay_.save(state);
+    state.add<float>("state.control", {2}, std::array{control_.weight, control_.lead});
+    const auto games = std::make_shared<Bytes>();
+    for (ByteWriter out(*games); const OnlineGame& game : games_) game.write(out);
+    state.add(games_under_way_key, {"U8", Shape{games->size()}, games});
 }
 
 void OnlineTdTrainer::load(const Model& checkpoint) {
+    // The settings that are newer than the run have just taken their earlier values, so all is made anew.
     const TensorFile& state = checkpoint.file;
-    online_->load(checkpoint);
-    state_ = online_->state();
+    workers_.clear();
+    network_ = load_network(game_, checkpoint, network_->backend());
+    state_ = fresh_state();
     state_.load(state);
-    const std::vector controllers = state.get<float>("state.controllers", {3});
-    run_ = {state.get<std::uint32_t>("state.moves", {state.at("state.moves").shape.size()}),
-            controllers[0],
-            controllers[1],
-            controllers[2],
-            state.count("state.divergence_count"),
-            state.count("state.online_positions")};
+    next_ = state_;
+    replay_ = fresh_replay();
+    if (!state.tensors.contains(games_under_way_key) && settings_.parallel_games == 1) {
+        control_ = {state.get<float>("state.controllers", {3})[0]};
+        games_ = {game_of_first_release(state)};
+        return;
+    }
+    replay_.load(state, [&](const std::byte* sample) { return game_.pieces.is_valid(sample); });
+    const std::vector control = state.get<float>("state.control", {2});
+    control_ = {control[0], control[1]};
+    games_ = first_games();
+    for (ByteReader in(*state.at(games_under_way_key).bytes); OnlineGame & game : games_) game = OnlineGame::read(in);
 }
 
 }  // namespace chessrl

@@ -17,7 +17,7 @@ public:
 
     /// The model as it was given.
     [[nodiscard]] const Model& first() const { return first_; }
-    /// Those of its training.
+    /// Those of its training, with a rate that suits play.
     [[nodiscard]] const OnlineTdSettings& settings() const { return settings_; }
     void save(const OnlineNetworkBase& online) const;
 
@@ -45,9 +45,11 @@ Player<G> learning_player(const LearningModel& model) {
         Learning(LearningModel model, std::shared_ptr<OnlineNetwork<G>> online)
             : model_(std::move(model)),
               online_(std::move(online)),
-              search_(online_, SelectiveOptions::of(model_.first()), [this](const typename Selective<G>::Backup& node) {
-                  online_->train_towards(node.position, node.value);
-              }) {}
+              search_(SelectiveOptions::of(model_.first()), online_->scorer(),
+                      [this](const typename Selective<G>::Backup& node) {
+                          if (online_->learns(node.position, node.best[0]))
+                              online_->train_towards(node.position, node.value);
+                      }) {}
 
         void new_game(std::uint64_t /*seed*/) override {}
         Decision<G> choose(const Request<G>& request) override { return search_.choose(request); }

@@ -1,52 +1,28 @@
 #pragma once
 
 #include <chessrl/learn/learner.hpp>
-#include <chessrl/learn/online_td/online_network.hpp>
+#include <chessrl/learn/online_td/online_game.hpp>
 
 namespace chessrl {
 
-/// All of the `online-td` learner that does not depend on the game. A step is one move.
+/// All of the `online-td` learner that does not depend on the game.
 ///
-/// Each update builds on the one before, so a step has no chunks. It works on the online network's copy of the weights,
-/// and takes that over at its end.
+/// In a step, each of the parallel games is a chunk. It makes some moves with a copy of the weights, which it trains
+/// inside its searches, and the step ends with the mean of the copies. A single game is no chunk: it runs on the
+/// driver's thread, and the others share its convolutions.
 class OnlineTdTrainer : public Learner {
 protected:
-    /// What the search for one move did.
-    struct Searched {
-        std::uint64_t nodes = 0;
-        std::uint64_t interior_nodes = 0;
-        Divergence divergence{};
-        /// Set if the move ends the game. Its result is unfinished at the ply cap.
-        std::optional<Outcome> outcome{};
-        /// The game's searched moves, this one included.
-        int plies = 0;
-    };
+    OnlineTdTrainer(const GameEncodings& game, std::string_view record_extension, int ply_limit,
+                    const OnlineTdSettings& settings, const Model* init, Backend& backend);
 
-    OnlineTdTrainer(std::shared_ptr<OnlineNetworkBase> online, std::string_view game, std::string_view record_extension,
-                    const OnlineTdSettings& settings, const Model* init);
-
-    [[nodiscard]] const OnlineTdSettings& settings() const { return settings_; }
-    /// The stream for the opening of the game that is under way.
-    [[nodiscard]] Random opening_random() const;
-
-    /// Finds the move after `moves`, which are indices among the legal ones from the opening on, and appends it.
-    virtual Searched search_move(StepContext& context, const SelectiveOptions& options, Random random,
-                                 std::vector<std::uint32_t>& moves) = 0;
-    /// These two are about the game that `search_move` has just ended.
-    virtual void train_on_outcome(int ply, Result result) = 0;
-    [[nodiscard]] virtual std::string record(const Outcome& outcome) const = 0;
+    [[nodiscard]] virtual std::unique_ptr<OnlineSelfPlayBase> make_self_play(
+        std::shared_ptr<const Network> network, const OnlineTdSettings& settings) const = 0;
 
 private:
-    /// All that later steps depend on, beside the weights.
-    struct RunState {
-        std::vector<std::uint32_t> moves{};
-        /// The heuristic's.
+    /// What the controller of the heuristic's weight keeps from game to game.
+    struct Control {
         float weight = 0;
-        float live_rate = 1;
-        /// Over the game under way.
-        float divergence_sum = 0;
-        std::uint64_t divergence_count = 0;
-        std::uint64_t online_positions = 0;
+        float lead = 0;
     };
 
     StepReport step(StepContext& context) final;
@@ -55,14 +31,28 @@ private:
     void load(const Model& checkpoint) final;
     SettingList current_settings() final { return settings_.describe(); }
 
-    [[nodiscard]] float rate() const;
-    /// Trains on the outcome and runs the controllers. Returns the epochs.
-    int end_game(StepContext& context, Result result, int plies, RunState& run);
+    [[nodiscard]] Trainable fresh_state() const;
+    [[nodiscard]] Replay fresh_replay() const;
+    [[nodiscard]] std::vector<OnlineGame> first_games() const;
+    /// One game's part of a step. It leaves its weights in the worker's network.
+    OnlineTurn play(std::size_t index, int worker, const OnlineStep& step, BoardObserver show);
+    /// These two play the step's moves, and leave the weights after them in `next_`.
+    std::vector<OnlineTurn> play_alone(const OnlineStep& step);
+    std::vector<OnlineTurn> play_in_chunks(StepContext& context, const OnlineStep& step);
+    void adjust(Control& control, const EndedOnlineGame& game) const;
 
     OnlineTdSettings settings_;
-    std::shared_ptr<OnlineNetworkBase> online_;
+    GameEncodings game_;
+    int ply_limit_;
+    std::shared_ptr<const Network> network_;
     Trainable state_;
-    RunState run_;
+    Replay replay_;
+    std::vector<OnlineGame> games_;
+    Control control_;
+
+    /// Scratch for one step.
+    std::vector<std::unique_ptr<OnlineSelfPlayBase>> workers_;
+    Trainable next_;
 };
 
 }  // namespace chessrl

@@ -1,0 +1,11 @@
+#include <chessrl/search/child_scorer.hpp>
+
+namespace chessrl {
+
+#define CHESSRL_DEFINE(G)                                                            \
+    template ChildScorer<G> predictor_scorer<G>(std::shared_ptr<Predictor<G>>, int); \
+    template ChildScorer<G> nnue_scorer<G>(const Model&, int);
+CHESSRL_FOR_EACH_GAME(CHESSRL_DEFINE)
+#undef CHESSRL_DEFINE
+
+}  // namespace chessrl
