@@ -66,6 +66,7 @@ LONG: list[Callable[[], None]] = [
     supervised.supervised,
     supervised.supervised_play,
     online_td.online_td,
+    online_td.online_td_learn,
     alphazero.connect_four,
     alphazero.alphazero,
     alphazero.alphazero_classic,

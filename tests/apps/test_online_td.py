@@ -69,7 +69,9 @@ class OnlineTd(AppTest):
             self.assertEqual(search.get("quiescence", 0), plies)
 
     def test_a_td_network_beats_the_heuristic_in_the_selective_search(self):
-        self.assertGreater(self.result("match", "selective:default", "heuristic", "--depth", 2, "--pairs", 5)["score"], 0.7)
+        self.assertGreater(
+            self.result("match", "selective:default", "heuristic", "--depth", 2, "--pairs", 5)["score"], 0.7
+        )
 
     def test_bad_settings_are_refused_before_a_run_starts(self):
         for cause, *flags in [
