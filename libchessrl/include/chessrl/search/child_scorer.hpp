@@ -116,9 +116,11 @@ ChildScorer<G> nnue_scorer(const Model& model, int quiescence) {
     return QuiescentScorer<G, NnueEvaluator<G>>(NnueEvaluator<G>(model), quiescence);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
 #define CHESSRL_DECLARE(G)                                                                  \
     extern template ChildScorer<G> predictor_scorer<G>(std::shared_ptr<Predictor<G>>, int); \
     extern template ChildScorer<G> nnue_scorer<G>(const Model&, int);
+// NOLINTEND(bugprone-macro-parentheses)
 CHESSRL_FOR_EACH_GAME(CHESSRL_DECLARE)
 #undef CHESSRL_DECLARE
 
