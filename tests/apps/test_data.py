@@ -66,7 +66,8 @@ class Data(DataTest):
             (self.folder / f"cut.{ending}").write_bytes(self.read(f"real.{ending}")[:102])
             self.assert_refused(place, "data", f"cut.{ending}", "--out", "out.bf")
         self.assertEqual(list(self.folder.glob("*out.bf*")), [])
-        self.assert_refused("no position has a score", "data", self.some_games())
+        (self.folder / "bare.pgn").write_text("1. e4 e5 1-0\n")
+        self.assert_refused("no position has a score", "data", "bare.pgn")
 
     def test_no_file_is_replaced_unasked(self):
         self.generate("a.bf")

@@ -22,7 +22,7 @@ class PythonChess(AppTest):
                 game = pgn.read_game(games)
                 self.assertEqual(game.errors, [])
                 board = game.board()
-                *moves, reason, result = re.sub(r"\d+\. ", "", text).split()
+                *moves, reason, result = re.sub(r"\d+\. |{book}|{[^}]*\ds}", "", text).split()
                 self.assertEqual([board.san_and_push(move) for move in game.mainline_moves()], moves)
                 holds = {
                     "{checkmate}": board.is_checkmate,

@@ -32,7 +32,11 @@ protected:
             return learner.advance(context).metrics[0].value_or(0);
         };
         const auto on_gpu = learners.make(given, exact());
-        const SettingValues settings = parse_setting_values(on_gpu->config());
+        // The config adds the sizes that a GPU gets. It leaves out a setting that has the value of an earlier release.
+        SettingValues settings = parse_setting_values(on_gpu->config());
+        for (const auto& setting : given) {
+            if (!last_value(settings, setting.first)) settings.push_back(setting);
+        }
         const auto on_cpu = learners.make(settings, cpu_backend());
         for (int step = 0; step < 2; ++step) {
             const double expected = loss(*on_cpu);

@@ -24,7 +24,8 @@ std::vector<LearnerEntry> built_in_learners() {
         learner_entry<A2cLearner<G>, A2cSettings>({"a2c", "actor-critic with generalised advantages, and no search"},
                                                   G::name),
         learner_entry<OnlineTdLearner<G>, OnlineTdSettings>(
-            {"online-td", "a selective search that trains its network at every node", "greedy", "selective"}, G::name),
+            {"online-td", "a selective search that trains its network at every node", "greedy", "selective", 100},
+            G::name),
         learner_entry<SupervisedLearner<G>, SupervisedSettings>(
             {"supervised", "the moves and results of the games in --data"}, G::name),
         learner_entry<ProgrammedLearner<G>, ProgrammedSettings>(

@@ -15,7 +15,9 @@ public:
     Decision<G> choose(const Request<G>& request) override {
         MoveList moves = request.candidates();
         const int score = keep_best(request.game, moves);
-        return Decision<G>::of(random_.pick(moves), score);
+        Decision<G> decision = Decision<G>::of(random_.pick(moves), score);
+        decision.depth = depth();
+        return decision;
     }
 
     MoveList best_moves(const Request<G>& request) override {
@@ -28,6 +30,8 @@ public:
     virtual int keep_best(const GameState<G>& game, MoveList& moves) = 0;
 
 protected:
+    /// The plies behind its scores, or 0 if they mean nothing.
+    [[nodiscard]] virtual int depth() const { return 1; }
     /// `score(index, best so far)` may return any lower number for a move that is worse than the best so far.
     template <class Value, class Score>
     static Value keep_highest(MoveList& moves, Value floor, Score score) {

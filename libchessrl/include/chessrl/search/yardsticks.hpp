@@ -10,6 +10,9 @@ template <Game G>
 class RandomAgent final : public ScoringAgent<G> {
 public:
     int keep_best(const GameState<G>& /*game*/, typename G::MoveList& /*moves*/) override { return 0; }
+
+private:
+    [[nodiscard]] int depth() const override { return 0; }
 };
 
 /// Wins at once if it can, and otherwise maximises material after its move.
@@ -92,6 +95,8 @@ private:
         earlier_.pop_back();
         return alpha;
     }
+
+    [[nodiscard]] int depth() const override { return depth_; }
 
     int depth_;
     Limits limits_;

@@ -175,6 +175,14 @@ CHESSRL_INLINE void count_structure(const Army<Us>& us, const Army<!Us>& them, a
     add(Relation::minors + 2, count_bits(pawns & shades));
 }
 
+/// The counts that need the attacks of both sides.
+template <Color Us>
+CHESSRL_INLINE void count_rest(const Army<Us>& us, const Army<!Us>& them, auto&& add) {
+    count_king_attack(us, them, add);
+    count_threats(us, them, add);
+    count_structure(us, them, add);
+}
+
 }  // namespace detail
 
 /// Calls `visit(color, index, count)`. A side without a king is taken to have one on h8.
@@ -182,15 +190,10 @@ CHESSRL_INLINE void for_each_relation(const PieceSets& pieces, auto&& visit) {
     detail::Army<white> whites(pieces);
     detail::Army<black> blacks(pieces);
     const auto of = [&](Color color) { return [&visit, color](int index, int count) { visit(color, index, count); }; };
-    const auto count_rest = [](const auto& us, const auto& them, const auto& add) {
-        detail::count_king_attack(us, them, add);
-        detail::count_threats(us, them, add);
-        detail::count_structure(us, them, add);
-    };
     detail::count_mobility(whites, blacks, of(white));
     detail::count_mobility(blacks, whites, of(black));
-    count_rest(whites, blacks, of(white));
-    count_rest(blacks, whites, of(black));
+    detail::count_rest(whites, blacks, of(white));
+    detail::count_rest(blacks, whites, of(black));
 }
 
 }  // namespace chessrl::chess
