@@ -96,7 +96,10 @@ Player<Chess> Conversation::plain_player() const {
     return {"model", model_agents<Chess>(playing_.model, playing_.style)};
 }
 
-std::uint64_t Conversation::game_seed() const { return seed_ != 0 ? seed_ : std::random_device()(); }
+std::uint64_t Conversation::game_seed() const {
+    const bool should_vary = limits_strength_ || choice_.temperature > 0;
+    return seed_ == 0 && should_vary ? std::random_device()() : seed_;
+}
 
 void Conversation::choose_player(const Choice& choice) {
     PlayingModel playing = find_playing_model(choice.model);

@@ -53,7 +53,7 @@ private:
     Player<Chess> player_;
     bool limits_strength_ = false;
     int elo_ = 1400;
-    /// Zero for a new one in each game.
+    /// At zero, each game at a level or a temperature gets a new one.
     int seed_ = 0;
     int lines_ = 1;
     AgentOptions agent_options_;

@@ -15,6 +15,9 @@ OpeningGenerator::OpeningGenerator(Words arguments, bool chess960) : chess960_(c
     const std::string path(arguments[4].begin(), arguments.back().end());
     if (path == "None") return;
     if (arguments[4] == "None") fail("genfens takes nothing after its book, and was given {}", quote(arguments[5]));
+    for (const char* packed : {".zst", ".gz", ".zip"}) {
+        if (lower_case(path).ends_with(packed)) fail("genfens reads only a plain book, so unpack {}", quote(path));
+    }
     std::ifstream in = open_for_reading(path);
     const BookKind kind = lower_case(path).ends_with(".pgn") ? BookKind::games : BookKind::positions;
     book_ = in_context("book " + quote(path), [&] { return read_book<Chess>(in, kind, chess960); });

@@ -110,7 +110,7 @@ class RunFolders(AppTest):
 
     def test_online_td_is_rated_by_its_network(self):
         rating = self.result("train", "online-td", "--steps", 0, "--game", "draughts", "--out", "run")["rating"]
-        self.assertEqual(rating["score"], self.result("match", "selective:run", "greedy")["score"])
+        self.assertEqual(rating["score"], self.result("match", "selective:run", "greedy", "--nodes", 100)["score"])
 
     def test_a_run_with_a_built_in_name_is_not_mistaken_for_it(self):
         for name in ["default", "material"]:

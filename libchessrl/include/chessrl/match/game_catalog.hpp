@@ -113,7 +113,7 @@ public:
             ranked.emplace_back(G::format_move(state.position(), move), search.result().policy[ranked.size()]);
         // Of moves that are equally likely, the chosen one comes first.
         std::swap(ranked[0], ranked[search.result().choice]);
-        std::ranges::stable_sort(ranked, std::greater(), &MoveChances::value_type::second);
+        rank_by(ranked, &MoveChances::value_type::second);
         ranked.resize(std::min(count, ranked.size()));
         return {{format_line<G>(state.position(), decision.line), decision.score, decision.depth, decision.nodes,
                  decision.seconds},

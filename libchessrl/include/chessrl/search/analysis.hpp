@@ -6,6 +6,13 @@
 // What a player thinks of several moves, for people to look at.
 namespace chessrl {
 
+/// Sorts a short list by a field, the highest first. Equal ones keep their order.
+void rank_by(auto& list, auto field) {
+    for (auto next = list.begin(); next != list.end(); ++next)
+        std::rotate(std::ranges::upper_bound(list.begin(), next, (*next).*field, std::greater(), field), next,
+                    next + 1);
+}
+
 template <Game G>
 struct LikelyMove {
     typename G::Move move;
@@ -19,10 +26,9 @@ std::vector<LikelyMove<G>> likeliest_moves(const Model& model, const GameState<G
     const auto predictor = policy_predictors<G>(model)();
     predictor->add(game.position(), moves);
     std::vector<LikelyMove<G>> ranked;
-    for (const float probability : predictor->run().probabilities(0)) {
-        const LikelyMove<G> next{moves[ranked.size()], probability};
-        ranked.insert(std::ranges::upper_bound(ranked, probability, std::greater(), &LikelyMove<G>::probability), next);
-    }
+    for (const float probability : predictor->run().probabilities(0))
+        ranked.push_back({moves[ranked.size()], probability});
+    rank_by(ranked, &LikelyMove<G>::probability);
     ranked.resize(std::min(count, ranked.size()));
     return ranked;
 }
@@ -49,7 +55,7 @@ std::vector<Decision<G>> best_decisions(Agent<G>& agent, const GameState<G>& gam
         if (!take(next)) break;  // the agent cannot be kept from a move
         decisions.push_back(std::move(next));
     }
-    std::ranges::stable_sort(decisions, std::greater(), &Decision<G>::score);
+    rank_by(decisions, &Decision<G>::score);
     return decisions;
 }
 
