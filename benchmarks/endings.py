@@ -30,7 +30,7 @@ def tables_win_in_time(tables: "chess.syzygy.Tablebase", start: "chess.Board") -
         return False
     while not board.is_checkmate() and len(board.move_stack) < MOST_PLIES:
         board.push(min(list(board.legal_moves), key=badness))
-    return board.is_checkmate()
+    return bool(board.is_checkmate())
 
 
 def won_positions(tables: "chess.syzygy.Tablebase", ending: str, count: int, seed: int) -> list["chess.Board"]:

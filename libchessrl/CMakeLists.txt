@@ -35,6 +35,11 @@ if(CHESSRL_TUNE)
 endif()
 # A program then holds only the games and searches that it uses.
 target_link_options(chessrl_engine INTERFACE LINKER:--gc-sections)
+if(MINGW)
+  # GCC 12 puts an inline constant of deduced type into different sections in different files, and then the equal
+  # copies look like rival definitions.
+  target_link_options(chessrl_engine INTERFACE LINKER:--allow-multiple-definition)
+endif()
 
 if(NOT CHESSRL_ENGINE_ONLY)
   find_package(LibArchive REQUIRED)

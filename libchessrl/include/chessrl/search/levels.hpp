@@ -57,7 +57,7 @@ private:
 };
 
 template <Game G>
-AgentFactory<G> at_level(AgentFactory<G> make_agent, Level level) {
+AgentFactory<G> at_level(const AgentFactory<G>& make_agent, Level level) {
     return [=](const AgentOptions& options) { return std::make_unique<LevelAgent<G>>(make_agent(options), level); };
 }
 

@@ -14,7 +14,8 @@ public:
         const std::string where = quote(location().string());
         const bool holds_run = folder_.has(run_files::tuning_state);
         if (holds_run && !TensorFile::is_library_file(folder_ / run_files::tuning_state))
-            fail("{} holds something that no run wrote; move it away", quote((folder_ / run_files::tuning_state).string()));
+            fail("{} holds something that no run wrote; move it away",
+                 quote((folder_ / run_files::tuning_state).string()));
         for (const char* file : {run_files::metrics, run_files::curves}) {
             if (folder_.has(file) && (!holds_run || folder_.holds_foreign(file)))
                 fail("{} holds a {} that tune did not write; pick another folder", where, file);
