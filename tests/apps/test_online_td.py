@@ -77,6 +77,8 @@ class OnlineTd(AppTest):
         for cause, *flags in [
             ["top_n lists 3 numbers, but depth is 2", "--top-n", "5,4,3"],
             ["reuse needs a network on piece-squares", "--preset", "causal", "--reuse", 2],
+            ["reuse needs a network on piece-squares", "--preset", "causal", "--reuse", 16],
+            ["does not apply to the network value-cnn", "--preset", "causal", "--relations"],
             ["replay_limit applies only", "--reuse", 0, "--replay-limit", 1000],
             ["weight_controller must be", "--weight-controller", "loss"],
             ["top_n must be", "--top-n", "5,,3,2"],

@@ -174,6 +174,7 @@ LearnerEntry learner_entry(LearnerEntry entry, std::string_view game) {
             if (request.init != nullptr) settings.adopt(*request.init);
         }
         assign(settings.describe(), request.values);
+        if constexpr (requires { settings.check_changes(request.preset); }) settings.check_changes(request.preset);
         if constexpr (reads_files) {
             return construct_learner<L>(request, *request.data, settings);
         } else if constexpr (reads_games) {
@@ -189,9 +190,9 @@ LearnerEntry learner_entry(LearnerEntry entry, std::string_view game) {
 
 /// Lets `chessrl train` and the dashboard name the learner `L` of a game. Call it once for each game, before they run.
 ///
-/// `Settings` has `describe()`, and may have `presets`, `preset(name)`, `size_for_gpu(preset)` and `adopt(init)`. The
-/// constructor of `L` takes the settings, and then perhaps the init model's address and a backend. One that learns from
-/// files takes a `RecordFiles&` or a `TrainingData&` first.
+/// `Settings` has `describe()`, and may have `presets`, `preset(name)`, `size_for_gpu(preset)`, `adopt(init)` and
+/// `check_changes(preset)`. The constructor of `L` takes the settings, and then perhaps the init model's address and a
+/// backend. One that learns from files takes a `RecordFiles&` or a `TrainingData&` first.
 template <class L, class Settings>
 void register_learner(LearnerEntry entry, std::string_view game) {
     add_to_catalog(detail::learner_entry<L, Settings>(std::move(entry), game));

@@ -34,6 +34,13 @@ void OnlineTdSettings::adopt(const Model& init) {
     if (design.widths.size() > 1) channels.assign(design.widths.begin(), design.widths.end() - 1);
 }
 
+void OnlineTdSettings::check_changes(std::string_view preset_name) const {
+    if (network != "value-cnn") return;
+    const OnlineTdSettings before = preset(preset_name);
+    if (relations && !before.relations) fail("relations is true, which does not apply to the network value-cnn");
+    if (reuse > 0 && before.reuse == 0) fail("reuse needs a network on piece-squares, which value-cnn is not");
+}
+
 SettingList OnlineTdSettings::describe() {
     SettingList settings{
         network_setting(network, "The network: nnue is td's, and value-cnn has convolutions with average pooling"),

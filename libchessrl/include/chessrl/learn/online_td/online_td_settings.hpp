@@ -42,6 +42,9 @@ struct OnlineTdSettings {
     static OnlineTdSettings preset(std::string_view name);
     /// Takes the network of a model that the run starts from.
     void adopt(const Model& init);
+    /// Throws if something that the preset has off is turned on for a value-cnn, which cannot use it. The learner does
+    /// not know the preset, so it would take that for a default that was left alone.
+    void check_changes(std::string_view preset_name) const;
     SettingList describe();
 };
 
