@@ -86,10 +86,14 @@ endif()
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
   set_property(SOURCE
     src/autodiff/ops/sparse_input.cpp src/games/perft.cpp src/learn/vector_env.cpp src/models/board_evaluator.cpp
-    src/models/encodings/encoding.cpp src/models/encodings/dense_encoding.cpp src/models/encodings/relations.cpp
-    src/models/nnue/accumulator.cpp src/models/nnue/integer_nnue.cpp
+    src/models/encodings/encoding.cpp src/models/encodings/dense_encoding.cpp
+    src/models/nnue/accumulator.cpp src/models/nnue/features.cpp src/models/nnue/integer_nnue.cpp
+    src/models/nnue/integer_relations.cpp
     src/search/child_scorer.cpp src/search/material_searchers.cpp src/search/model_searchers.cpp
     PROPERTY COMPILE_OPTIONS -O3)
+
+  # Gathering its many counts into vectors before they are stored would cost more than it saves.
+  set_property(SOURCE src/games/chess/relations.cpp PROPERTY COMPILE_OPTIONS -O3 -fno-tree-slp-vectorize)
 
   # These only tie templates to the games, or run a whole network at each node.
   set_property(SOURCE src/search/plain_searchers.cpp src/learn/catalog.cpp src/match/game_catalog.cpp
@@ -101,10 +105,11 @@ set(default_model ${PROJECT_SOURCE_DIR}/models/default.safetensors)
 if(CHESSRL_DEFAULT_MODEL)
   set(default_model ${CHESSRL_DEFAULT_MODEL})
 endif()
+set(draughts_model ${PROJECT_SOURCE_DIR}/models/draughts.safetensors)
 
-set_source_files_properties(src/models/default_model.cpp PROPERTIES
-  COMPILE_DEFINITIONS CHESSRL_DEFAULT_MODEL="${default_model}"
-  OBJECT_DEPENDS ${default_model})
+set_property(SOURCE src/models/default_model.cpp PROPERTY COMPILE_DEFINITIONS
+  CHESSRL_DEFAULT_MODEL="${default_model}" CHESSRL_DRAUGHTS_MODEL="${draughts_model}")
+set_property(SOURCE src/models/default_model.cpp PROPERTY OBJECT_DEPENDS ${default_model} ${draughts_model})
 
 # The kernels, once for each instruction set. They are optimised in every build type: a function that was left out of
 # line could be shared with code for another instruction set.

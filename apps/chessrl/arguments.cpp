@@ -33,6 +33,11 @@ AnyGame game_from(const GameEntry& rules, const CommonArguments& common, const P
     return rules.start(arguments.fen, common.chess960, join(arguments.moves, " "));
 }
 
+std::optional<Model> init_model(const TrainArguments& arguments) {
+    if (!arguments.init) return std::nullopt;
+    return find_model(*arguments.init, last_value(arguments.settings, "game").value_or(std::string(Chess::name)));
+}
+
 TrainOptions train_options(const TrainArguments& arguments) {
     return {.out = arguments.out,
             .minutes = arguments.minutes,

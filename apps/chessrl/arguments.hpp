@@ -12,6 +12,9 @@ PlayerSpec player_from(const PlayerArguments& arguments, bool meets_person = fal
 /// The first player for 0, and the second for 1.
 PlayerSpec player_from(const MatchArguments& arguments, int side);
 
+/// The model that `--init` names, if any.
+std::optional<Model> init_model(const TrainArguments& arguments);
+
 /// The game that `--game` names, or else that of the first player which is bound to one, or else chess. Throws unless
 /// all the players can play it.
 const GameEntry& chosen_game(const CommonArguments& common, std::span<const PlayerSpec> players = {});

@@ -28,6 +28,7 @@ Json design_json(const NnueDesign& design) {
 /// What an engine must be compiled with.
 std::string design_text(const NnueDesign& design) {
     std::string text = fmt::format("{} hidden units", design.hidden);
+    if (design.related_units > 0) text += fmt::format(", {} related units", design.related_units);
     if (!design.plain) return text + (design.relations ? ", a linear path and relations" : " and a linear path");
     text += ", squared clipped ReLU";
     if (!design.king_buckets.empty())

@@ -62,7 +62,7 @@ void run_sweep(const CommonArguments& common, const SweepArguments& arguments) {
         .match = {.pairs = arguments.pairs, .limits = limits_from(arguments.limits, {}), .threads = each.threads},
         .on_run = [&](const std::string& name) { progress.note("Training " + name); }};
     for (const std::string& text : arguments.varied) options.varied.push_back(parse_varied(text));
-    if (each.init) options.request.init = find_model(*each.init);
+    options.request.init = init_model(each);
     if (arguments.opponent) options.opponent.emplace(*arguments.opponent);
     options.training.stop = &StopOnSignal::flag();
     options.training.on_note = [&](const std::string& note) { progress.note(note); };

@@ -1,5 +1,6 @@
 #include <chessrl/backend/devices.hpp>
 #include <chessrl/learn/run_request.hpp>
+#include <chessrl/match/reference_engines.hpp>
 
 #include <algorithm>
 #include <iostream>
@@ -52,6 +53,8 @@ std::string next_steps(const TrainResult& result, const Learner& learner, const 
                             learner.finished() ? " --minutes 2" : "", data.empty() ? "" : " --data");
         for (const std::filesystem::path& path : data) text += " " + shell_word(path);
     }
+    if (learner.info().game == Chess::name)
+        text += fmt::format("\nMeasure it:     {} rate {} --ladder engines", program, shell_word(result.model));
     const std::filesystem::path engine = self.parent_path() / "chessrl-uci";
     if (learner.info().game == Chess::name && std::filesystem::exists(engine, ignored)) {
         text += fmt::format("\nIn a chess GUI: {} --model {}", shell_word(engine),
@@ -83,8 +86,8 @@ std::string report_evaluation(const Learner& learner, const MetricValues& values
     return parts.empty() ? "" : fmt::format("The last weights: {}\n", join(parts, ", "));
 }
 
-/// Plays the model against its learner's opponent, and against the model that it started from. Adds the results to
-/// the JSON, and returns them as text.
+/// Plays the model against its learner's opponent, the model that it started from, and perhaps the bundled one. Adds
+/// the results to the JSON, and returns them as text.
 std::string report_matches(const PreparedRun& run, const TrainArguments& arguments, Json& json) {
     const JobInfo& info = run.learner->info();
     const LearnerEntry& entry = find_learner(info.name);
@@ -96,18 +99,27 @@ std::string report_matches(const PreparedRun& run, const TrainArguments& argumen
     const PlayerSpec trained(run.learner->model(), "model", entry.rated_way);
 
     std::string text;
-    const auto play = [&](const char* key, const PlayerSpec& opponent) {
-        if (StopOnSignal::flag()) return;
+    const auto play = [&](const char* key, const PlayerSpec& opponent) -> std::optional<MatchResult> {
+        if (StopOnSignal::flag()) return std::nullopt;
         print_note(fmt::format("Playing it against {}.", opponent.name()));
         const MatchResult result = play_match({info.game}, trained, opponent, rating, &StopOnSignal::flag());
-        if (result.games() == 0) return;
+        if (result.games() == 0) return std::nullopt;
         json[key] = match_json(result);
         json[key]["opponent"] = opponent.name();
         text += fmt::format("Against {}: {}\n", opponent.name(), result);
+        return result;
     };
-    play("rating", PlayerSpec(std::string(built_in_prefix) + entry.opponent));
+    const auto first = play("rating", PlayerSpec(std::string(built_in_prefix) + entry.opponent));
     // Both play in the same way, so that the match shows only what the training changed.
     if (run.init) play("against_init", PlayerSpec(*run.init, "the init model", trained.way()));
+
+    // The engines need not be installed, so a model that has outgrown `material` is placed among them by the bundled
+    // one.
+    if (info.game == Chess::name && trained.way() == "alphabeta" && entry.opponent == "material" && first &&
+        first->score() >= 0.9) {
+        if (const auto result = play("against_default", PlayerSpec(bundled_model_name)))
+            text += expected_against_engines(result->elo()) + "\n";
+    }
     return text;
 }
 
@@ -127,7 +139,7 @@ void run_train(const CommonArguments& common, const TrainArguments& arguments) {
                        .config = arguments.config,
                        .data = data ? &*data : nullptr,
                        .backend = &device};
-    if (arguments.init) request.init = find_model(*arguments.init);
+    request.init = init_model(arguments);
     const PreparedRun run = prepare_run(request, options);
 
     if (!device.on_host() && leads(options.cluster)) print_note(fmt::format("Training on {}.", device.description()));

@@ -8,7 +8,8 @@ namespace chessrl::cli {
 
 void run_verify(const CommonArguments& common, const VerifyArguments& arguments) {
     const Model model = find_model(arguments.model);
-    const std::optional<Model> init = arguments.init ? std::optional(find_model(*arguments.init)) : std::nullopt;
+    const std::optional<Model> init =
+        arguments.init ? std::optional(find_model(*arguments.init, model.game)) : std::nullopt;
     std::optional<TrainingData> data;
     if (!arguments.data.empty()) data.emplace(arguments.data, print_note);
 

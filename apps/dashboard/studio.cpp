@@ -165,7 +165,8 @@ void Studio::start(const Json& request) {
     if (!options.resume) options.out = archive_.new_folder(request.value("name", ""), learner.name);
     if (request.contains("init")) {
         const Json& init = request.at("init");
-        run.init = init.contains("run") ? saved_model(init.at("run")) : default_model();
+        run.init = init.contains("run") ? saved_model(init.at("run"))
+                                        : default_model(last_value(settings, "game").value_or("chess"));
     }
     const auto data = archive_.data_files(learner.data, request.value("data", std::vector<std::string>()));
     // Reading games may take minutes, so only such a learner is made on the run's thread.
@@ -220,7 +221,7 @@ Json Studio::record(const Json& request) {
 }
 
 Model Studio::latest_model(const Json& request) const {
-    if (!request.contains("run")) return default_model();
+    if (!request.contains("run")) return default_model(request.value("game", "chess"));
     const std::string run = request.at("run");
     const std::shared_ptr<Session> live = current();
     std::error_code ignored;

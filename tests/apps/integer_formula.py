@@ -2,7 +2,7 @@
 
 import chess
 import numpy as np
-from nnue_formula import relations
+from nnue_formula import LINEAR_RELATIONS, own_set, relations
 
 
 def nearest(values):
@@ -66,6 +66,23 @@ def layered_score(board, tensors, qa, scale, king_buckets):
     return divided(y[0] * scale, 2**16)
 
 
+def relations_score(board, tensors):
+    mover, other = (np.array(relations(board, side), dtype=np.int64) for side in [board.turn, not board.turn])
+    weights = np.concatenate([tensors["relations.early"], tensors["relations.late"]], 1)
+    c = most_bits(np.abs(weights).max(), 16383, 14)
+    early, late = np.concatenate([mover[:LINEAR_RELATIONS], other[:LINEAR_RELATIONS]]) @ nearest_even(weights * 2**c)
+    force = sum([0, 0, 1, 1, 2, 4, 0][piece.piece_type] for piece in board.piece_map().values())
+    stage = min(32 * force // 24, 32)
+    total = (early * stage + late * (32 - stage)) * 51200 >> (c + 5)
+    if "related.weight" not in tensors:
+        return total
+    d = most_bits(np.abs(tensors["related.weight"]).max(), 16383, 14)
+    sums = np.array([[*mover, *other], [*other, *mover]]) @ nearest_even(tensors["related.weight"] * 2**d)
+    sums = own_set(board, 2 * sums + nearest(tensors["related.bias"] * 2 ** (d + 1)))
+    u = np.clip(sums >> (d - 11), 0, 4096).ravel()
+    return total + (((u * u >> 12) * nearest(tensors["related_output.weight"][:, 0] * 51200)).sum() >> 12)
+
+
 def linear_path_score(board, tensors):
     weight, bias, output = tensors["hidden.weight"], tensors["hidden.bias"], tensors["output.weight"][:, 0]
     a = most_bits((32 * np.abs(weight).max(0) + np.abs(bias)).max(), 32703, 10)
@@ -77,11 +94,7 @@ def linear_path_score(board, tensors):
     pieces = linear[inputs(board, board.turn)] - linear[inputs(board, not board.turn)]
     rest = nearest(tensors["output.bias"] * 51200).sum() + nearest(pieces * 51200).sum()
     if "relations.early" in tensors:
-        counts = np.array(relations(board, board.turn) + relations(board, not board.turn), dtype=np.int64)
-        early, late = (counts @ nearest(tensors[f"relations.{name}"][:, 0] * 51200) for name in ["early", "late"])
-        force = sum([0, 0, 1, 1, 2, 4, 0][piece.piece_type] for piece in board.piece_map().values())
-        stage = min(32 * force // 24, 32)
-        rest += divided(early * stage + late * (32 - stage), 32)
+        rest += relations_score(board, tensors)
     return int(deep * 200 * 2 ** (16 - b) + rest * 2**20 + 2**27) >> 28
 
 

@@ -5,6 +5,12 @@ import numpy as np
 from chess import BISHOP, BLACK, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE, square_distance, square_file, square_rank
 
 OFFICERS = [KNIGHT, BISHOP, ROOK, QUEEN]
+LINEAR_RELATIONS = 75
+
+
+def shade(square):
+    """0 for a dark square, and 1 for a light one."""
+    return (square_file(square) + square_rank(square)) % 2
 
 
 def relations(board, side):
@@ -87,10 +93,52 @@ def relations(board, side):
     counts += [sum(not near(square, [0], ahead) & pawns for square in near(king, three, [0]))]
     counts += [len(near(king, three, [1]) & pawns)]
     counts += [sum(not near(s, [0], any_rank) & some for s in own(ROOK)) for some in [pawns, pawns | enemy(PAWN)]]
-    shades = {(square_file(square) + square_rank(square)) % 2 for square in own(BISHOP)}
+    shades = set(map(shade, own(BISHOP)))
     counts += [len(own(BISHOP)) > 1]
     counts += [sum(not near(square, [-1, 1], ahead) & enemy(PAWN) for square in own(KNIGHT, BISHOP) & by[PAWN])]
-    return [*counts, sum((square_file(square) + square_rank(square)) % 2 in shades for square in pawns)]
+    counts += [sum(shade(square) in shades for square in pawns)]
+
+    # The finer relations.
+    counts += [sum(max(3 - len(attacks([s]) - own() - by_their_pawns), 0) for s in own(k)) for k in OFFICERS[:3]]
+    counts += [sum(square_distance(square, target) - 4 for square in own(kind)) for kind in OFFICERS]
+    counts += [sum(square_distance(square, king) - 3 for square in own(kind)) for kind in [KNIGHT, ROOK]]
+    counts += [len(by[kind] & safe) - 4 * len(own(kind)) for kind in OFFICERS]
+    far_half, centre = set(range(32, 64)), near(chess.C2, range(4), range(3))
+    counts += [len((by[kind] & far_half) - by_their_pawns) - 2 for kind in [PAWN, *OFFICERS]]
+    attackers = [by[PAWN], *(attacks([square]) for square in own() - pawns)]
+    twice = {square for square in ours if sum(square in squares for squares in attackers) > 1}
+    counts += [len((ours & far_half) - theirs), len(twice) - 12]
+    counts += [sum(bool(near(square, [0], ahead) & pawns) for square in centre - pawns - by_their_pawns) - 2]
+    counts += [sum(shade(square) not in map(shade, enemy(BISHOP)) for square in own(BISHOP))]
+    counts += [len(own(*OFFICERS) - ours), len(pawns - ours), len(by[ROOK] & enemy(PAWN)), len(by[QUEEN] & enemy(PAWN))]
+    counts += [len((by[QUEEN] & enemy()) - theirs), len((twice & enemy()) - by_their_pawns)]
+
+    zone, lines = near(target, range(-2, 3), range(-2, 3)), checks(QUEEN)
+    counts += [len({square for kind in OFFICERS for square in by[kind] & checks(kind)} - own())]
+    counts += [len(lines - enemy()) - 4, len((ours & zone) - by_their_pawns) - 2, len(theirs & zone) - 12]
+    counts += [len(enemy(*OFFICERS) & zone) - 1, len(lines & enemy(*OFFICERS) & ours), square_rank(king)]
+    counts += [sum(min(line, 7 - line) for line in divmod(king, 8)) - 2, square_distance(king, target) - 5]
+    counts += [len(pawns & zone), len(enemy(PAWN) & zone) - 2]
+    off_diagonal = [abs(square_file(target) + square_rank(target) - 7), abs(square_file(target) - square_rank(target))]
+    counts += [sum(off_diagonal[colour] for colour in shades)]
+
+    advanced = [square for square in passed if square_rank(square) >= 3]
+    behind = {square for pawn in passed for square in near(pawn, [0], range(-7, 0))}
+    counts += [max(map(square_rank, passed), default=0)]
+    counts += [sum(square_distance(target, 56 + square_file(s)) > 8 - square_rank(s) for s in passed)]
+    counts += [sum(not near(square, [0], ahead) & (occupied | theirs) for square in advanced)]
+    counts += [sum(square + 8 in ours for square in advanced), len(behind & own(ROOK)), len(behind & enemy(ROOK))]
+    counts += [sum(shade(56 + square_file(square)) in shades for square in passed), not pawns]
+    counts += [sum(square_file(square) in (0, 7) for square in pawns)]
+    counts += [sum(square_rank(s) >= 3 and not near(s, [0], ahead) & enemy(PAWN) for s in pawns)]
+    counts += [len({square + 8 for square in pawns} - occupied - (theirs - ours)) - 3]
+    counts += [any(target in near(square, three, ahead) for square in pawns)]
+    return [*counts, sum(shade(square) in shades for square in enemy(PAWN))]
+
+
+def own_set(board, sums):
+    """The related units' columns for this position."""
+    return np.hsplit(sums, 2)[len(board.piece_map()) <= 6]
 
 
 def chess_logit(weights, fen):
@@ -104,7 +152,11 @@ def chess_logit(weights, fen):
     logit = nnue_logit(weights, view(board.turn), view(not board.turn))
     if "relations.early" not in weights:
         return logit
-    counts = np.array(relations(board, board.turn) + relations(board, not board.turn))
+    mover, other = relations(board, board.turn), relations(board, not board.turn)
+    if "related.weight" in weights:
+        sums = np.array([mover + other, other + mover]) @ weights["related.weight"] + weights["related.bias"]
+        logit += (np.clip(own_set(board, sums), 0, 1).ravel() ** 2 @ weights["related_output.weight"]).item()
+    counts = np.array(mover[:LINEAR_RELATIONS] + other[:LINEAR_RELATIONS])
     force = sum({KNIGHT: 1, BISHOP: 1, ROOK: 2, QUEEN: 4}.get(p.piece_type, 0) for p in board.piece_map().values())
     stage = min(force * 32 // 24, 32) / 32
     return logit + (counts @ (stage * weights["relations.early"] + (1 - stage) * weights["relations.late"])).item()

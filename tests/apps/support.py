@@ -36,11 +36,12 @@ def sanitized():
     return b"__asan_init" in program or b"__tsan_init" in program
 
 
-def oracle(name):
+def oracle(name, skip=skip_file):
+    """An independent package to test against. Inside a test, `skip` must be that test's `skipTest`."""
     try:
         return importlib.import_module(name)
     except ImportError as error:
-        skip_file(f"{error.name} is not installed; ./run peers installs it")
+        skip(f"{error.name} is not installed; ./run peers installs it")
 
 
 class AppTest(unittest.TestCase):

@@ -68,6 +68,16 @@ class Commands(AppTest):
         self.assertIn("1. Rd8# {checkmate} 1-0", done.stdout)
         self.assertIn("default plays", self.run_app("play", "--color", "black", "--nodes", 100, input="").stdout)
 
+    def test_default_is_the_bundled_model_of_the_game(self):
+        flags = ["--game", "draughts", "--pairs", 15, "--nodes", 1000]
+        result = self.result("match", "default", "material", *flags)
+        self.assertGreater(result["score"], 0.7)
+        self.assertEqual(result, self.result("match", ROOT / "models/draughts.safetensors", "material", *flags))
+        self.result("train", "--game", "draughts", "--init", "default", "--steps", 0, "--no-rating", "--out", "run")
+        self.result("train", "--config", "run/config.json", "--steps", 0, "--no-rating", "--out", "again")
+        self.assertEqual(self.model_bytes("again"), self.model_bytes("run"))
+        self.assert_refused("bundled model", "eval", "default", "--game", "connect-four")
+
     def test_the_default_model_beats_material(self):
         result = self.result("match", "default", "material", "--pairs", 15, "--nodes", 1000)
         self.assertEqual(result["wins"] + result["draws"] + result["losses"], 30)

@@ -140,7 +140,7 @@ class Dashboard(AppTest):
         self.assert_error(400, "nested", "start", "[" * 1000)
         self.assert_error(400, "no run has been started", "steer", {"action": "pause"})
         self.assert_error(400, "illegal move", "position", {"game": "chess", "moves": ["e2e5"]})
-        self.assert_error(400, "plays chess", "analyse", {"game": "draughts"})
+        self.assert_error(400, "bundled model", "analyse", {"game": "connect-four"})
         self.assertFalse((self.folder / "runs").exists())
         self.assert_refused("is in use", "train", "--dashboard", "--port", self.address.port)
 

@@ -139,7 +139,7 @@ class Datagen(DataTest):
         self.assertEqual(self.read("c.bf"), self.read("e.bf"))
 
     def test_games_end_by_the_rules_with_their_true_results(self):
-        self.result("datagen", "--nodes", 100, "--out", "a.pgn", "--positions", 1500, "--seed", 1, "--chess960")
+        self.result("datagen", "--nodes", 100, "--out", "a.pgn", "--positions", 5000, "--seed", 1, "--chess960")
         *games, _ = map(json.loads, self.run_app("games", "a.pgn", "--json").stdout.splitlines())
         for game in games:
             outcome = self.result("position", "--chess960", "--fen", game["fen"])["outcome"]

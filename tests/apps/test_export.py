@@ -119,6 +119,7 @@ class Export(AppTest):
         self.result("train", *SMALL_TD, "--relations=false", "--steps", 3, "--out", "td")
         return [
             ROOT / "models/default.safetensors",
+            ROOT / "tests/stored/v1-td-relations/model.safetensors",
             self.folder / "td/model.safetensors",
             self.plain_model("plain", hidden=300),
             self.plain_model("wide_products", largest=4),

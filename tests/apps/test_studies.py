@@ -40,7 +40,7 @@ class Sweep(AppTest):
         self.assertEqual(len(ElementTree.parse(self.folder / "s/sweep.svg").findall("{*}circle")), 4 * (3 + 1))
 
     def test_the_interval_is_students(self):
-        stats = oracle("scipy.stats")
+        stats = oracle("scipy.stats", self.skipTest)
         for seeds in [2, 7]:
             (row,) = self.result(*SWEEP, "--seeds", seeds, "--steps", 1, "--out", "s", "--resume")["rows"]
             margin = stats.t.ppf(0.975, seeds - 1) * statistics.stdev(row["scores"]) / math.sqrt(seeds)

@@ -112,7 +112,7 @@ class Train(AppTest):
             self.assertEqual(about["dense_equivalent"], sum((a + 1) * b for a, b in itertools.pairwise(sizes)))
             self.assertEqual(about["bytes"], len(self.model_bytes(game)))
             self.assertGreater(self.result("match", game, "greedy", "--pairs", 10)["score"], 0.8)
-        self.assert_refused("plays draughts, not chess", "match", "default", "draughts")
+        self.assert_refused("plays draughts, not chess", "match", "chess", "draughts")
         self.assert_refused("for draughts", "train", "programmed", "--preset", "v2")
 
 

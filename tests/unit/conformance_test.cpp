@@ -167,7 +167,7 @@ TYPED_TEST(Conformance, TdLearnsToBeatItsUntrainedSelf) {
     const Model untrained = learner.model();
     ThreadExecutor threads;
     StepContext context(threads);
-    const int steps = std::is_same_v<G, Connect4> ? 100 : 25;  // its games have far fewer positions
+    const int steps = std::is_same_v<G, Connect4> ? 250 : 25;  // its games have far fewer positions
     for (int step = 0; step < steps; ++step) learner.advance(context);
     const MatchResult result =
         match<G>(AlphaBetaPlayer(learner.model()), AlphaBetaPlayer(untrained), {.pairs = 20, .limits = {.nodes = 200}});

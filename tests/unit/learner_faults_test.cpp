@@ -139,10 +139,10 @@ TEST(ValidationSplit, ARunOfRevisionOneKeepsItsSplitAndItsModelIsNotValidated) {
         EXPECT_TRUE(reported_games(*learner_of(tiny_supervised() + "validation=0.25", games, &init)).empty());
 }
 
-TEST(SupervisedLearner, ThePresetTdHasTheTensorsOfTd) {
+TEST(SupervisedLearner, ThePresetTdHasTheTensorsOfTdWithoutRelatedUnits) {
     const Scratch folder;
     const Model taught = learner_of("learner=supervised preset=td", random_games(folder, 4))->model();
-    const Model of_td = learner_of("learner=td hidden=64")->model();
+    const Model of_td = learner_of("learner=td hidden=64 related_units=0")->model();
     EXPECT_TRUE(of_td.file.tensors.contains("relations.early"));
     for (const auto& [name, tensor] : of_td.file.tensors) EXPECT_EQ(taught.file.at(name).shape, tensor.shape) << name;
 }
@@ -245,14 +245,20 @@ TEST(Divergence, IsAnErrorOfTheStepThatDiverges) {
     const auto games = random_games(folder, 30);
     Executor executor;
     StepContext context(executor);
-    for (const char* flags :
-         {"learner=td games_per_step=8 nodes=5 square_decay=10 change=2:lr=0.5",
-          "learner=td games_per_step=8 nodes=5 batch=16 weight_decay=0 lr=1",
-          "learner=online-td depth=2 batch=1 lr=1 averaging=0 hidden=4 moves_per_step=2 weight_decay=0",
-          "learner=supervised preset=td batch=64 lr=1 warmup=0 weight_decay=0 averaging=0"}) {
-        const auto learner = learner_of(flags, games);
+    // The two kings cancel, so this model plays like any new one. But their weights are almost too large for integers.
+    const Nnue network(PieceSquares::of<Chess>(), 8, Random(1));
+    Parameters parameters = network.parameters();
+    parameters.set(parameters.find("linear.planes"),
+                   std::vector{0.F, 0.F, 0.F, 0.F, 0.F, 255.F, 0.F, 0.F, 0.F, 0.F, 0.F, -255.F});
+    const Model near_limit = network.model(parameters);
+    for (const auto& [flags, init] : std::vector<std::pair<const char*, const Model*>>{
+             {"learner=td games_per_step=8 nodes=5 square_decay=10 change=2:lr=0.5", nullptr},
+             {"learner=td games_per_step=8 nodes=5 batch=16 weight_decay=0 lr=1", nullptr},
+             {"learner=online-td depth=2 batch=1 lr=1 averaging=0 moves_per_step=2 weight_decay=0", &near_limit},
+             {"learner=supervised preset=td batch=64 lr=1 warmup=0 weight_decay=0 averaging=0", &near_limit}}) {
+        const auto learner = learner_of(flags, games, init);
         std::string error;
-        while (error.empty() && learner->progress().steps < 2000) {
+        while (error.empty() && learner->progress().steps < 500) {
             // Whatever a step has accepted can be opened and played.
             std::istringstream file(bytes_of(learner->checkpoint()));
             ASSERT_NO_THROW(BoardEvaluator(Model::read(file))) << flags;

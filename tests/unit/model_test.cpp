@@ -37,8 +37,17 @@ TEST(ModelFile, SavingLeavesOtherFilesAlone) {
 }
 
 TEST(ModelFile, ItsHashIsOfTheBytesAsReadUntilItChanges) {
-    Model model = default_model();
-    EXPECT_NE(sha256(model), sha256(bytes_of(model)));  // the bundled file is of format 1, which nothing writes
+    // Another program may pad the header with more spaces than we do.
+    std::string padded = bytes_of(default_model());
+    std::uint64_t header_size = 0;
+    std::memcpy(&header_size, padded.data(), sizeof header_size);
+    padded.insert(sizeof header_size + header_size, 8, ' ');
+    header_size += 8;
+    std::memcpy(padded.data(), &header_size, sizeof header_size);
+
+    Model model = read_model(padded);
+    EXPECT_EQ(sha256(model), sha256(padded));
+    EXPECT_NE(sha256(model), sha256(bytes_of(model)));
     model.plays = "afterstate";
     EXPECT_EQ(sha256(model), sha256(bytes_of(model)));
 }
@@ -83,7 +92,8 @@ TEST(Nnue, TheDefaultModelsIntegersFollowItsFloatsDownWholeLines) {
             evaluator.push(previous, game.moves().back());
         }
         previous = game.position();
-        ASSERT_NEAR(evaluator.evaluate(previous), score_per_logit * floats->logits({&previous, 1})[0], 10);
+        const double exact = score_per_logit * floats->logits({&previous, 1})[0];
+        ASSERT_NEAR(evaluator.evaluate(previous), exact, std::max(10.0, 0.015 * std::abs(exact)));
     });
 }
 

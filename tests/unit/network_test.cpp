@@ -38,6 +38,7 @@ KingBuckets king_buckets_by_rank(std::size_t squares) {
 std::vector<NnueDesign> nnue_designs() {
     return {
         {.hidden = 24, .relations = true},
+        {.hidden = 8, .relations = true, .related_units = 5},
         {.hidden = 24, .plain = true},
         {.hidden = 272, .plain = true, .output_buckets = 8, .qa = 1000, .qb = 256},
         {.hidden = 32, .plain = true, .king_buckets = king_buckets_by_rank(32), .output_buckets = 3},

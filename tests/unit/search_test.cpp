@@ -1,3 +1,6 @@
+#include <chessrl/search/node.hpp>
+#include <chessrl/search/repetitions.hpp>
+
 #include "support.hpp"
 
 namespace chessrl::test {
@@ -21,6 +24,34 @@ TEST(Search, MateBeatsTheFiftyMoveRuleAndNothingElseDoes) {
     EXPECT_THAT(search(game_at<Chess>("6k1/8/6K1/8/8/8/8/1R6 w - - 99 90"), {.depth = 5}),
                 testing::Pair("b1b8", win_score - 1));
     EXPECT_EQ(search(game_at<Chess>("6k1/8/8/6K1/8/8/8/1R6 w - - 99 90"), {.depth = 5}).second, 0);
+}
+
+TEST(Search, APassIsNoProgressAndRepeatsNothing) {
+    const auto game = game_at<Chess>("6k1/8/8/6K1/8/8/8/1R6 w - - 60 90");
+    EXPECT_EQ(Chess::reversible_plies(Chess::pass(game.position())), 61);
+
+    // White passes twice while the black king steps aside and back.
+    const auto aside = game_at<Chess>("7k/8/8/6K1/8/8/8/1R6 w - - 62 91").position();
+    const std::array line{aside, game.position(),    Chess::pass(game.position()),
+                          aside, Chess::pass(aside), game.position()};
+    detail::Repetitions<Chess> repetitions;
+    repetitions.start(game);
+    for (int ply = 0; const auto& position : line) repetitions.enter(position, ply++);
+    const auto repeats = [&] { return repetitions.is_draw(line[5], 5) ? 1 : 0; };
+    EXPECT_EQ(repetitions.after_pass(3, repeats), 0);
+    EXPECT_EQ(repeats(), 1);
+}
+
+TEST(Search, ScoresThatHaveFadedDifferentlyDoNotShareAnEntry) {
+    const auto after = [](int plies) {
+        const auto game = game_at<Chess>(fmt::format("6k1/8/8/6K1/8/8/8/1R6 w - - {} 90", plies));
+        return std::pair(detail::table_key<Chess>(game.position()), detail::faded<Chess>(1000, game.position()));
+    };
+    EXPECT_EQ(after(0), after(16));
+    for (int plies = 0; plies < 100; ++plies) {
+        for (int later = plies; later < 100 && after(later).first == after(plies).first; ++later)
+            ASSERT_LT(after(plies).second - after(later).second, 60) << plies << " and " << later;
+    }
 }
 
 TEST(Search, TheLosingSideFindsDraws) {
@@ -57,6 +88,15 @@ TEST(Search, TheIncrementIsNotSpentBeforeItArrives) {
     signals.pondering = true;
     SearchBudget pondering({.clock = GameClock{.remaining = 5}, .signals = &signals});
     EXPECT_FALSE(pondering.exhausted(1000));
+}
+
+TEST(Search, ADoubtfulMoveGetsMoreTime) {
+    const Confidence sure{.steady_iterations = 8, .node_share = 0.9};
+    EXPECT_LT(sure.time_factor(), 1);
+    EXPECT_GT(Confidence({.steady_iterations = 0, .node_share = 0.9}).time_factor(), sure.time_factor());
+    EXPECT_GT(Confidence({.steady_iterations = 8, .node_share = 0.3}).time_factor(), sure.time_factor());
+    EXPECT_GT(Confidence({.steady_iterations = 8, .node_share = 0.9, .score_drop = 30}).time_factor(),
+              sure.time_factor());
 }
 
 TEST(Search, SeveralLinesAreTheBestMovesInOrder) {

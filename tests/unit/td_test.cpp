@@ -1,4 +1,5 @@
 #include <numeric>
+#include <set>
 
 #include "support.hpp"
 
@@ -14,6 +15,7 @@ TEST(Td, TargetsOnPaper) {
     EXPECT_THAT(td_targets(plies, Result::white_wins, 1), near({1, 0, 1}));
     EXPECT_THAT(td_targets(plies, Result::draw, 0), near({0.5, 0, 0}));
     EXPECT_THAT(td_targets(plies, Result::unfinished, 1), near({0, 1, 0}));
+    EXPECT_THAT(td_targets(plies, Result::white_wins, 1, 0.5), near({0.5625, 0.375, 0.75}));  // 1/8, 1/4 and 1/2
 }
 
 TEST(Td, ReplayKeepsTheNewestAndSurvivesACheckpoint) {
@@ -45,6 +47,19 @@ TEST(Td, InitStartsFromTheModelsWeights) {
         EXPECT_TRUE(*start.file.at(name).bytes == *tensor.bytes) << name;
     EXPECT_THAT(start.recipe, testing::HasSubstr(sha256(init)));
     EXPECT_REFUSED(make_learner({{"hidden", "3"}}, &init), "the init model has");
+}
+
+TEST(Td, AnOlderModelCanGainRelatedUnitsWithoutChangingItsValues) {
+    const Model init = Nnue(PieceSquares::of<Chess>(), NnueDesign{8, true}, Random(1)).model();
+    EXPECT_EQ(NnueDesign::of(make_learner({}, &init)->model()).related_units, 0);
+    const Model start = make_learner({{"related_units", "4"}}, &init)->model();
+    EXPECT_EQ(NnueDesign::of(start).related_units, 4);
+    const std::array predictors{model_predictors<Chess>(init)(), model_predictors<Chess>(start)()};
+    for_random_positions<Chess>(1, 4, [&](const GameState<Chess>& game) {
+        ASSERT_EQ(predictors[0]->logits({&game.position(), 1})[0], predictors[1]->logits({&game.position(), 1})[0]);
+    });
+    EXPECT_REFUSED(make_learner({{"related_units", "5"}}, &start), "the init model has");
+    EXPECT_REFUSED(make_learner({{"related_units", "5"}, {"relations", "false"}}), "does not apply");
 }
 
 TEST(Td, AFewStepsFromATrainedModelHardlyMoveItsScores) {
@@ -85,8 +100,31 @@ TEST(Td, OnlyAnUnbrokenLeadOrLullEndsAGame) {
     EXPECT_EQ(verdict({0, 40, 0, 0}, 5), Result::unfinished);
 }
 
+TEST(Td, RandomEndingsArePlayableAndVaried) {
+    std::set<std::string> materials;
+    for (std::uint64_t seed = 0; seed < 10'000; ++seed) {
+        GameState<Chess> game;
+        Random random(seed);
+        ASSERT_TRUE(start_self_play(game, {.ending_share = 1}, random));
+        ASSERT_FALSE(game.outcome().over());
+        const std::string fen = chess::to_fen(game.position());
+        ASSERT_EQ(chess::parse_fen(fen), game.position());
+        std::string letters;
+        std::ranges::copy_if(fen.substr(0, fen.find(' ')), std::back_inserter(letters), [](char c) { return c > '9'; });
+        std::ranges::sort(letters);
+        ASSERT_THAT(letters.size(), testing::AllOf(testing::Ge(3), testing::Le(6)));
+        materials.insert(letters);
+    }
+    EXPECT_THAT(materials, testing::IsSupersetOf({"BKNk", "KQkr", "KPk", "Kkp", "KPRkr"}));
+
+    GameState<Chess> game;
+    Random random(1);
+    EXPECT_FALSE(start_self_play(game, {.ending_share = 0}, random));
+}
+
 TEST(Td, WideningKeepsTheFunction) {
-    const Nnue narrow(PieceSquares::of<Chess>(), NnueDesign{5, true}, Random(1));
+    const Nnue narrow(PieceSquares::of<Chess>(), NnueDesign{.hidden = 5, .relations = true, .related_units = 3},
+                      Random(1));
     Trainable state(narrow.parameters(), {});
     Random random(2);
     for (const auto& entry : state.weights.entries()) state.weights.randomise(entry.parameter, 0.1F, random);

@@ -55,7 +55,7 @@ class Model:
     def input_encoding(self) -> str:
         """The name under which `encode` gives all that the network reads, such as "piece-squares+opponent"."""
         graph = self.graph
-        has_relations = any(layer["type"] == "relations" for layer in graph["layers"])
+        has_relations = any(layer["type"] in ("relations", "related") for layer in graph["layers"])
         return self.encoding + ("+opponent" if graph["views"] == 2 else "") + ("+relations" if has_relations else "")
 
     @property

@@ -28,6 +28,8 @@ _ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
 _EPSILON = 1e-5
 # In chess's piece-squares, the inputs of the viewer's own king.
 _OWN_KING = slice(320, 384)
+# With at most this many pieces, related units use their second set of weights.
+_ENDING_PIECES = 6
 
 
 class _Position(NamedTuple):
@@ -155,8 +157,15 @@ class _Layer(nn.Module):  # type: ignore[misc]
         return x
 
     def _relations(self, position: _Position, _: Tensor) -> Tensor:
-        counts, stage = position.relations[:, :-1], position.relations[:, -1:]
+        by_side, stage = position.relations[:, :-1].chunk(2, 1), position.relations[:, -1:]
+        counts = torch.cat([of_side[:, : len(self.early) // 2] for of_side in by_side], 1)  # without the finer ones
         return stage * (counts @ self.early) + (1 - stage) * (counts @ self.late)
+
+    def _related(self, position: _Position, _: Tensor) -> Tensor:
+        mover, other = position.relations[:, :-1].chunk(2, 1)
+        is_ending = position.planes[:, 0].sum(1, keepdim=True) <= _ENDING_PIECES
+        sets = [self._affine(torch.cat(view, 1)).chunk(2, 1) for view in [(mover, other), (other, mover)]]
+        return torch.cat([torch.where(is_ending, for_endings, usual) for usual, for_endings in sets], 1)
 
     def _value(self, _: _Position, x: Tensor) -> Tensor:
         return (x if self.description["form"] == "tanh" else x / 2).reshape(-1).tanh()

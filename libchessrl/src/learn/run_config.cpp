@@ -29,7 +29,8 @@ std::string init_name(const Learner& learner, const fs::path& folder) {
     std::error_code ignored;
     if (!learner.init_file().empty()) return fs::proximate(learner.init_file(), folder, ignored).string();
     const std::string hash = Recipe::parse(learner.recipe()).init_sha256;
-    return !hash.empty() && hash == sha256(default_model()) ? bundled_model_name : "";
+    const std::string& game = learner.info().game;
+    return !hash.empty() && has_default_model(game) && hash == sha256(default_model(game)) ? bundled_model_name : "";
 }
 
 std::string run_config(const Learner& learner, const std::string& init_name) {
@@ -88,7 +89,9 @@ std::optional<Model> take_init_model(SettingValues& config, const fs::path& file
         std::error_code ignored;
         const fs::path path = file.parent_path() / name;
         const bool is_built_in = is_built_in_model_name(name) && !fs::exists(path, ignored);
-        Model model = in_context("its init model", [&] { return is_built_in ? find_model(name) : load_model(path); });
+        const std::string game = last_value(config, "game").value_or("chess");
+        Model model =
+            in_context("its init model", [&] { return is_built_in ? find_model(name, game) : load_model(path); });
         if (!hash.empty() && sha256(model) != hash) {
             fail("its init model {} has changed since the run started; give --init to start from it all the same",
                  quote(name));

@@ -28,10 +28,10 @@ void refuse_ambiguous_name(std::string_view built_in_name) {
 
 Model load_model(const fs::path& path) { return Model::load(model_file(path)); }
 
-Model find_model(std::string_view name) {
+Model find_model(std::string_view name, std::string_view game) {
     if (!is_built_in_model_name(name)) return load_model(name);
     refuse_ambiguous_name(name);
-    if (name.ends_with("default")) return default_model();
+    if (name.ends_with("default")) return default_model(game);
     const auto run = newest_run(run_files::model);
     if (!run) fail("there is no latest model: no folder under runs/ holds one");
     return load_model(*run);

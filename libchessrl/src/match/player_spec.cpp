@@ -39,11 +39,13 @@ PlayerSpec::PlayerSpec(std::string_view text, double patience_seconds) : patienc
             const int elo = number_argument();
             take_model(find_playing_model(bundled_model_name));
             limit_strength(elo);
+            is_bundled_ = true;
         }
     } else if (names_way_to_play(text) || names_model(text)) {
         const PlayingModel playing = find_playing_model(text);
         name_ = (names_way_to_play(text) ? playing.style.way + ":" : "") + short_name(playing.model);
         take_model(playing);
+        is_bundled_ = playing.model.source.empty();
     } else {
         fail(
             "unknown player {}; give random, greedy, material, heuristic, depth:N, level:ELO, uci:COMMAND, "
@@ -70,7 +72,7 @@ void PlayerSpec::limit_strength(int elo) {
 }
 
 std::optional<std::string> PlayerSpec::game() const {
-    if (model_) return model_->game;
+    if (model_ && !is_bundled_) return model_->game;
     if (is_outside_engine()) return std::string(Chess::name);
     return std::nullopt;
 }

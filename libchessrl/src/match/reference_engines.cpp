@@ -19,6 +19,26 @@ std::string ReferenceEngine::title() const {
     return player().identify().name + (without_network ? " without its network" : "");
 }
 
+std::string expected_against_engines(double lead_over_bundled) {
+    // The Elo by which the bundled model leads each engine in the matches of docs/benchmarks.md. It lost at most half
+    // a point to the first two, so their figures are rough.
+    constexpr std::array<int, reference_engines.size()> bundled_leads{800, 800, 250, -70, -300};
+    constexpr double even_within = 100;
+    constexpr std::array verdicts{"beat", "play about evenly with", "lose to"};
+    std::array<std::vector<std::string>, verdicts.size()> groups;
+    for (std::size_t index = 0; const ReferenceEngine& engine : reference_engines) {
+        const double lead = lead_over_bundled + bundled_leads[index++];
+        const std::size_t unless_ahead = lead < -even_within ? 2 : 1;
+        groups[lead > even_within ? 0 : unless_ahead].emplace_back(engine.name);
+    }
+    std::vector<std::string> parts;
+    for (std::size_t group = 0; group < groups.size(); ++group) {
+        if (!groups[group].empty()) parts.push_back(fmt::format("{} {}", verdicts[group], join(groups[group], ", ")));
+    }
+    return fmt::format("Going by the bundled model's matches at {} s, expect it to {}.", ReferenceEngine::time_control,
+                       join(parts, "; to "));
+}
+
 const ReferenceEngine& find_reference_engine(std::string_view name) {
     std::vector<std::string> names;
     for (const ReferenceEngine& engine : reference_engines) {

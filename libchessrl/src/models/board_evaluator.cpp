@@ -24,10 +24,8 @@ CHESSRL_INLINE int BoardEvaluator::catch_up_and_score(Color mover) {
         level.has_sums = true;
     }
     if (accumulator_.is_plain()) return accumulator_.plain_score(top_, levels_[top_].sets, mover);
-    std::uint32_t linear = levels_[top_].linear;
-    if (const std::int64_t* weights = accumulator_.relation_weights(mover))
-        linear += relations_.weigh(levels_[top_].sets, weights);
-    return accumulator_.score(top_, static_cast<std::int32_t>(linear), mover);
+    const std::int64_t relations = accumulator_.weigh_relations(levels_[top_].sets, mover);
+    return accumulator_.score(top_, static_cast<std::int32_t>(levels_[top_].linear), relations, mover);
 }
 
 BoardEvaluator::BoardEvaluator(const Model& model, int depth)
@@ -35,7 +33,6 @@ BoardEvaluator::BoardEvaluator(const Model& model, int depth)
 
 BoardEvaluator::BoardEvaluator(const PieceSquares& encoding, const Model& model, int depth)
     : accumulator_(encoding, model, checked_evaluator_depth(depth)),
-      relations_(encoding.relations()),
       kinds_(encoding.planes() / 2),
       squares_(encoding.squares()),
       max_pieces_(encoding.max_pieces()),

@@ -19,8 +19,8 @@ int HashTable::fill() const {
     const std::size_t sample = std::min<std::size_t>(mask_ + 1, 1000);
     std::size_t used = 0;
     for (std::size_t index = 0; index < sample; ++index) {
-        const std::uint8_t age_and_bound = entry_at(index).age_and_bound;
-        used += (age_and_bound & 3) != none && (age_and_bound & ~3) == age_ ? 1 : 0;
+        const Entry entry = entry_at(index);
+        used += (entry.flags & exact) != none && is_current(entry) ? 1 : 0;
     }
     return static_cast<int>(1000 * used / sample);
 }

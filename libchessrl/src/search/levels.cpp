@@ -9,8 +9,8 @@ namespace {
 
 /// The effort of each level from the lowest. From zero up, it counts doublings of the smallest search. Below zero, it
 /// is the tenths of the moves that are overlooked. `./run bench levels` measures them, and prints a corrected list.
-constexpr std::array level_efforts{-7.7F, -7.1F, -6.3F, -5.25F, -3.9F, -1.9F, 1.8F,
-                                   3.65F, 4.65F, 5.5F,  6.3F,   7.15F, 8.05F};
+constexpr std::array level_efforts{-7.9F, -7.25F, -6.3F, -5.2F, -3.9F, -2.05F, 0.9F,
+                                   2.9F,  3.95F,  4.7F,  5.45F, 6.35F, 7.3F};
 static_assert(level_efforts.size() == (Level::highest_elo - Level::lowest_elo) / Level::elo_step + 1);
 
 float effort_at(int elo) {

@@ -1,8 +1,17 @@
 #include <chessrl/search/limits.hpp>
+#include <chessrl/search/tunable.hpp>
 
 #include <algorithm>
 
 namespace chessrl {
+namespace {
+
+CHESSRL_TUNABLE(time_percent, 115, 40, 250);
+CHESSRL_TUNABLE(time_percent_if_unsteady, 17, 0, 70);
+CHESSRL_TUNABLE(time_percent_by_node_share, 190, 0, 250);
+CHESSRL_TUNABLE(time_permille_by_score_drop, 28, 0, 60);
+
+}  // namespace
 
 MoveTime allot_time(const GameClock& clock) {
     const auto moves_until_more_time = [&](std::int64_t most) {
@@ -22,6 +31,13 @@ MoveTime allot_time(const GameClock& clock) {
     const double thrift = usable < cushion ? usable / cushion : 1;
     const double target = std::min(most, thrift * 0.7 * (spendable / moves + 0.8 * income));
     return {target, std::min(most, 4 * target)};
+}
+
+double Confidence::time_factor() const {
+    const double for_steadiness = 1 + time_percent_if_unsteady / 100.0 * (3 - std::min(steady_iterations, 6)) / 3;
+    const double for_effort = 1 + time_percent_by_node_share / 100.0 * (0.65 - node_share);
+    const double for_trend = std::clamp(1 + time_permille_by_score_drop / 1000.0 * score_drop, 0.85, 1.5);
+    return time_percent / 100.0 * for_steadiness * for_effort * for_trend;
 }
 
 SearchBudget::SearchBudget(const Limits& limits) : limits_(limits) {
@@ -58,9 +74,9 @@ bool SearchBudget::check(std::uint64_t nodes) {
     return false;
 }
 
-bool SearchBudget::allows_iteration(std::uint64_t nodes, int steady) {
+bool SearchBudget::allows_iteration(std::uint64_t nodes, double time_factor) {
     if (limits_.soft_nodes > 0 && nodes >= limits_.soft_nodes) return false;
-    if (target_ && past(*target_ * (1.4 - 0.1 * std::min(steady, 6)))) return false;
+    if (target_ && past(*target_ * time_factor)) return false;
     return !limit_reached(nodes);
 }
 

@@ -134,7 +134,8 @@ export function startPage({ catalog, feed, query, signal }: Visit): HTMLElement 
     const models = runs
       .filter((run) => run.modelStamp && run.game === game.value)
       .map(({ name }) => [`/${name}`, name]);
-    offer(init, [["", "New weights"], ...(game.value === "chess" ? [[BUNDLED, "The bundled model"]] : []), ...models]);
+    const bundled = ["chess", "draughts"].includes(game.value) ? [[BUNDLED, "The bundled model"]] : [];
+    offer(init, [["", "New weights"], ...bundled, ...models]);
     query.delete("resume");
     const [budget, cores] = [minutes.value, threads.value];
     draft.set({ game: game.value, learner: learner.value, preset: preset.value, minutes: budget, threads: cores });

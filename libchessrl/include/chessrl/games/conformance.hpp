@@ -163,12 +163,15 @@ void check_relations(const GameState<G>& game) {
             const int square = G::view(viewer, mirrored ? G::mirror(piece.square) : piece.square);
             pieces.toggle({piece.color == viewer ? white : black, piece.kind, square});
         });
-        std::vector<int> sums(2 * G::relations);
-        G::for_each_relation(pieces, [&](Color color, int index, int count) {
-            require(index >= 0 && index < std::ssize(sums) / 2, "a relation's index must be from 0 to relations - 1");
-            sums[2 * index + (color == viewer ? 0 : 1)] += count;
-        });
-        return std::pair(sums, G::stage(pieces));
+        RelationCounts found;
+        G::count_relations(pieces, found);
+        for (int index = 0; auto& pair : found.of) {
+            const int most = index++ < G::relations + G::finer_relations ? 255 : 0;
+            require(std::max(std::abs(pair[white]), std::abs(pair[black])) <= most,
+                    "a relation's count must be from -255 to 255, and its index below their number");
+            if (viewer == black) std::swap(pair[white], pair[black]);
+        }
+        return std::pair(found.of, G::stage(pieces));
     };
     require(counts(black, false) == counts(white, false), "relations and stage must be the same in both views");
     require(counts(white, true) == counts(white, false), "relations and stage must be the same in the mirror");

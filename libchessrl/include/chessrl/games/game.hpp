@@ -56,8 +56,26 @@ struct PieceSets {
     }
 };
 
+/// The squares, as bits, on which one side could capture.
+struct Threats {
+    std::uint64_t any = 0;
+    /// For each kind of victim, those where the capturing piece would be worth less.
+    std::array<std::uint64_t, 8> by_cheaper{};
+    /// For each kind of the other side's pieces, the squares from which it would force a response and not be captured.
+    std::array<std::uint64_t, 8> safe_checks{};
+};
+
 /// The `stage` of a game's start. It falls to 0 as the pieces go.
 inline constexpr int first_stage = 32;
+
+inline constexpr int max_relations = 128;
+
+/// The relations between the pieces of one board.
+struct RelationCounts {
+    /// For White and for Black, by the relation's index.
+    alignas(32) std::array<std::array<std::int16_t, 2>, max_relations> of{};
+    int stage = first_stage;
+};
 
 struct RawRecord;
 
@@ -73,6 +91,7 @@ concept Game = std::copyable<typename G::Position> && std::regular<typename G::M
                         std::string_view text, void (*visit)(Placed)) {
                    { G::name } -> std::convertible_to<std::string_view>;
                    requires G::squares <= 64 && G::piece_kinds <= 8 && G::max_pieces <= G::squares;
+                   requires G::relations + G::finer_relations <= max_relations;
                    requires G::files >= 1 && G::files <= 8 && G::ranks >= 1 && G::ranks <= 8;
 
                    { G::start() } -> std::same_as<typename G::Position>;
@@ -131,6 +150,10 @@ struct GameDefaults {
     /// `shuffled_start(random)` and `parse_shuffled_position(text)`.
     static constexpr bool has_shuffled_starts = false;
 
+    /// Whether the game has `random_ending(random)`, which gives a position with only a few pieces. Self-play seldom
+    /// gets that far, so `td` starts some of its games there.
+    static constexpr bool has_random_endings = false;
+
     // The board, as planes and pictures show it.
 
     /// The board's width and height, each at most 8.
@@ -184,8 +207,8 @@ struct GameDefaults {
     static int mover_kind(const auto& /*position*/, auto /*move*/) { return 0; }
     /// The kind of the piece that a noisy move takes, or `piece_kinds` for none.
     static int victim_kind(const auto& /*position*/, auto /*move*/) { return 0; }
-    /// The squares, as bits, on which the opponent could capture.
-    static std::uint64_t threatened(const auto& /*position*/) { return 0; }
+    /// Where the opponent could capture.
+    static Threats threats(const auto& /*position*/) { return {}; }
     /// Equal for positions that an evaluation tends to misjudge alike, such as those with the same pawns. Zero means
     /// that there is nothing to go by.
     static std::uint64_t structure(const auto& /*position*/) { return 0; }
@@ -214,8 +237,10 @@ struct GameDefaults {
     /// How many relations between pieces are counted for each side, such as attacks on the king. They must be the same
     /// from either side's `view` and in the `mirror`.
     static constexpr int relations = 0;
-    /// Calls `visit(color, index, count)`, and the counts of an index add up. The pieces may stand as in no position.
-    static void for_each_relation(const PieceSets& /*pieces*/, auto&& /*visit*/) {}
+    /// How many more follow them, which only a network's related units read. There may be `max_relations` in all.
+    static constexpr int finer_relations = 0;
+    /// Sets each of its relations in `counts.of` to a number from -255 to 255. The pieces may stand as in no position.
+    static void count_relations(const PieceSets& /*pieces*/, RelationCounts& /*counts*/) {}
     /// A relation's worth may change with this number, from `first_stage` to 0.
     static int stage(const PieceSets& /*pieces*/) { return first_stage; }
     static PieceSets piece_sets(const auto& position) {

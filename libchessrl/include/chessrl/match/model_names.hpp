@@ -22,8 +22,8 @@ void refuse_ambiguous_name(std::string_view built_in_name);
 /// Loads a model file, or the model in a run's folder.
 Model load_model(const std::filesystem::path& path);
 
-/// Loads `default`, `latest`, a model file or a run folder.
-Model find_model(std::string_view name);
+/// Loads `default`, `latest`, a model file or a run folder. `game` says which bundled model `default` is.
+Model find_model(std::string_view name, std::string_view game = "chess");
 
 /// A model, and how it is to play.
 struct PlayingModel {

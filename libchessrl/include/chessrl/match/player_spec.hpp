@@ -29,7 +29,7 @@ public:
     /// For records and messages. It shows no path and none of an engine's arguments.
     [[nodiscard]] const std::string& name() const { return name_; }
     void rename(std::string name) { name_ = std::move(name); }
-    /// The game that it is bound to, if any.
+    /// The game that it is bound to, if any. `default` is bound to none, and plays the bundled model of each.
     [[nodiscard]] std::optional<std::string> game() const;
     [[nodiscard]] const std::optional<Model>& model() const { return model_; }
     /// With a model, one of the `ways_to_play`.
@@ -71,6 +71,7 @@ private:
     std::string kind_;
     std::string argument_;
     std::optional<Model> model_;
+    bool is_bundled_ = false;
     OwnAgents own_agents_;
     double patience_seconds_ = 0;
     SettingValues engine_options_;
@@ -90,7 +91,7 @@ Player<G> PlayerSpec::unnamed_player() const {
     if (const auto bound = game(); bound && *bound != G::name) fail("it plays {}, not {}", one_line(*bound), G::name);
     if (own_agents_) return {kind_, std::any_cast<AgentFactory<G>>(own_agents_(G::name))};
     if (model_ && style_) {
-        const AgentFactory<G> agents = model_agents<G>(*model_, *style_);
+        const AgentFactory<G> agents = model_agents<G>(is_bundled_ ? default_model(G::name) : *model_, *style_);
         return {kind_, level_ ? at_level(agents, *level_) : agents};
     }
     if (kind_ == "random") return RandomPlayer{};

@@ -34,6 +34,9 @@ inline constexpr std::array<ReferenceEngine, 5> reference_engines{{{"glaurung", 
                                                                    {"stockfish-classical", "stockfish", true},
                                                                    {"stockfish", "stockfish"}}};
 
+/// Which of them a model can play, given the Elo by which it leads the bundled one, in a sentence for its user.
+std::string expected_against_engines(double lead_over_bundled);
+
 /// Throws, naming them all, if there is none of this name.
 const ReferenceEngine& find_reference_engine(std::string_view name);
 

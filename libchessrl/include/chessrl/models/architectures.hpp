@@ -19,6 +19,8 @@ struct NetworkDesign {
     View view = View::mover;
     /// Whether it weighs the game's relations between pieces.
     bool relations = false;
+    /// With relations: the units of a layer that reads them.
+    int related_units = 0;
 };
 
 /// A kind of network. Only the name and `load` are needed for its models to play.

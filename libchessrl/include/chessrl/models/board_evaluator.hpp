@@ -99,7 +99,6 @@ private:
     int catch_up_and_score(Color mover);
 
     Accumulator accumulator_;
-    Relations relations_;
     unsigned kinds_;
     unsigned squares_;
     unsigned max_pieces_;

@@ -47,7 +47,9 @@ struct Model {
     [[nodiscard]] std::size_t parameter_count() const;
 };
 
-/// The chess model that is built into the library.
-Model default_model();
+/// Whether the library has a model of this game built in, as it has for chess and draughts.
+bool has_default_model(std::string_view game);
+/// That model. Throws if there is none.
+Model default_model(std::string_view game = "chess");
 
 }  // namespace chessrl

@@ -85,14 +85,19 @@ private:
         const bool forced = limits.clock && request.candidates().size() == 1;
         const int last_depth = limits.depth > 0 ? std::min(limits.depth, max_depth) : max_depth;
 
-        for (int depth = 1, steady = 0; depth <= last_depth; ++depth) {
+        Confidence confidence;
+        for (int depth = 1; depth <= last_depth; ++depth) {
+            const int score_before = decision.score;
             const std::uint16_t before = depth > 1 ? G::move_key(decision.best()) : 0;
             aspiration_search<Target>(tree, request.game.position(), depth, decision);
             if (request.lines > 1 && !decision.line.empty()) add_lines<Target>(tree, request, depth, decision);
             if (tree.stopped()) break;
-            steady = before == G::move_key(decision.best()) ? steady + 1 : 0;
+            confidence = {
+                .steady_iterations = before == G::move_key(decision.best()) ? confidence.steady_iterations + 1 : 0,
+                .node_share = tree.node_share(decision.best()),
+                .score_drop = confidence.score_drop / 2 + score_before - decision.score};
             if (forced || (request.lines == 1 && mate_is_settled(decision, limits)) || depth == last_depth) break;
-            if (!tree.budget().allows_iteration(tree.nodes(), steady)) break;
+            if (!tree.budget().allows_iteration(tree.nodes(), confidence.time_factor())) break;
             if (request.on_progress) request.on_progress(finished(tree, decision, request));
         }
         return finished(tree, decision, request);
@@ -105,8 +110,9 @@ private:
             depth >= 5 && !is_decisive(decision.score) ? detail::selectivity::aspiration_margin : 2 * Tree::infinity;
         int alpha = std::max(decision.score - margin, -Tree::infinity);
         int beta = std::min(decision.score + margin, Tree::infinity);
-        while (true) {
-            const int score = tree.template search_root<Target>(root, alpha, beta, depth);
+        // A move that has failed high is confirmed at less depth.
+        for (int fail_highs = 0;;) {
+            const int score = tree.template search_root<Target>(root, alpha, beta, depth - std::min(fail_highs, 2));
             if (!tree.line().empty()) {
                 decision.line = tree.line();
                 decision.score = tree.line_score();
@@ -114,9 +120,14 @@ private:
                 decision.is_lower_bound = decision.score >= beta;
             }
             if (tree.stopped() || (score > alpha && score < beta)) return;
-            margin *= 2;
-            if (score <= alpha) alpha = std::max(score - margin, -Tree::infinity);
-            if (score >= beta) beta = std::min(score + margin, Tree::infinity);
+            margin += margin / 2;
+            fail_highs = score >= beta && !is_decisive(score) ? fail_highs + 1 : 0;
+            if (score <= alpha) {
+                beta = (alpha + beta + 2) / 2;
+                alpha = std::max(score - margin, -Tree::infinity);
+                continue;
+            }
+            beta = std::min(score + margin, Tree::infinity);
         }
     }
 

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <chessrl/search/correction_history.hpp>
-#include <chessrl/search/hash_table.hpp>
-#include <chessrl/search/move_picker.hpp>
-#include <chessrl/search/selectivity.hpp>
+#include <chessrl/search/node.hpp>
+#include <chessrl/search/repetitions.hpp>
 #include <chessrl/search/tablebase.hpp>
 
 namespace chessrl::detail {
@@ -16,7 +15,7 @@ public:
     using Move = typename G::Move;
     using Line = FixedList<Move, max_ply>;
 
-    static constexpr int infinity = win_score + 1;
+    static constexpr int infinity = infinite_score;
 
     AlphaBetaTree(E evaluator, HashTable table) : evaluator_(std::move(evaluator)), table_(std::move(table)) {}
 
@@ -31,10 +30,7 @@ public:
     /// Prepares for a new root, and returns its static score.
     CHESSRL_INLINE int start(const Request<G>& request) {
         const Position& root = request.game.position();
-        const auto earlier = request.game.earlier();
-        root_index_ = std::min<std::size_t>(earlier.size(), G::reversible_plies(root));
-        hashes_.resize(root_index_ + max_ply + 1);
-        std::ranges::copy(earlier.last(root_index_), hashes_.begin());
+        repetitions_.start(request.game);
         only_ = request.only;
         budget_ = SearchBudget(request.limits);
         tablebase_ = request.tablebase;
@@ -44,6 +40,8 @@ public:
         root_move_key_ = 0;
         plies_[0].killer_key = 0;
         plies_[0].context = {};
+        plies_[1].cutoffs = 0;
+        root_move_nodes_.clear();
         evaluator_.reset(root);
         return evaluator_.evaluate(root);
     }
@@ -57,12 +55,18 @@ public:
     /// Afterwards `line()` is the best line if a move beat alpha, even in a search that was stopped, and else empty.
     template <class Target>
     int search_root(const Position& root, int alpha, int beta, int depth) {
+        root_depth_ = depth;
         return search<Target>(root, {alpha, beta, depth, 0, false});
     }
 
     [[nodiscard]] const Line& line() const { return plies_[0].line; }
     [[nodiscard]] int line_score() const { return root_score_; }
     [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
+    /// The share of the nodes so far that went into this move of the root.
+    [[nodiscard]] double node_share(Move move) const {
+        const auto found = std::ranges::find(root_move_nodes_, move, &RootMove::move);
+        return found == root_move_nodes_.end() ? 0 : static_cast<double>(found->nodes) / static_cast<double>(nodes_);
+    }
     [[nodiscard]] std::uint64_t tablebase_hits() const { return tablebase_hits_; }
     [[nodiscard]] int deepest_ply() const { return deepest_ply_; }
     [[nodiscard]] const HashTable& table() const { return table_; }
@@ -70,31 +74,8 @@ public:
     SearchBudget& budget() { return budget_; }
 
 private:
-    /// What a node is asked.
-    struct Task {
-        int alpha;
-        int beta;
-        int depth;
-        int ply;
-        /// Whether a move is expected to fail high here.
-        bool cut_node;
-
-        [[nodiscard]] bool pv_node() const { return beta - alpha > 1; }
-        /// A null-window test, one ply down, of whether a move beats `bound`.
-        [[nodiscard]] Task probe(int bound, int child_depth, bool cutoff) const {
-            return {-bound - 1, -bound, child_depth, ply + 1, cutoff};
-        }
-    };
-
-    /// What a node knows before it tries a move.
-    struct Node {
-        HashTable::Hit hit;
-        bool pv_node = false;
-        bool must_respond = false;
-        /// The static score is better than it was two plies ago.
-        bool improving = false;
-        int score = -infinity;
-    };
+    using Task = NodeTask;
+    using Node = NodeFacts;
 
     struct Ply {
         MoveContext<G> context;
@@ -105,13 +86,27 @@ private:
         const Position* quiet_from = nullptr;
         Move quiet_move{};
         int reduction = 0;
+        /// How many of the nodes at this ply have been cut off since their grandparent was entered.
+        int cutoffs = 0;
         Line line;
     };
 
-    /// The moves of a node that have been searched.
+    struct RootMove {
+        Move move;
+        std::uint64_t nodes;
+    };
+
+    /// What the test of a hash move's singularity has found.
+    struct Singularity {
+        /// In plies, and below zero if other moves are about as good.
+        int extension = 0;
+        std::optional<int> multi_cut{};
+    };
+
+    /// The moves of a node that have been searched or skipped.
     struct Tried {
         int count = 0;
-        /// Those that did not cut it off.
+        /// Those that were searched and did not cut it off.
         FixedList<Move, 32> quiet;
         FixedList<Move, 32> noisy;
     };
@@ -137,27 +132,44 @@ private:
             task.beta = std::min(task.beta, win_score - ply - 1);
             if (task.alpha >= task.beta) return task.alpha;
         }
-        Node node{table_.probe(G::hash(position), ply), task.pv_node(), G::must_respond(position)};
+        // The static score comes first, so that the hash entry has time to arrive from memory.
+        Node node{.pv_node = task.pv_node(), .must_respond = G::must_respond(position)};
+        if (!node.must_respond) {
+            node.correction = correction_.of(position, plies_[ply].context);
+            node.static_score = static_score(position, node.correction);
+            node.improving = ply >= 2 && node.static_score > plies_[ply - 2].static_score;
+        }
+        plies_[ply].static_score = node.static_score;
+        node.hit = table_.probe(table_key<G>(position), ply);
+        node.hit.was_pv = node.hit.was_pv || node.pv_node;
+        if (task.excluded_key == 0) {
+            if (const auto known = settle<Target>(position, task, node)) return *known;
+        }
+        return search_moves<Target>(position, task, node);
+    }
+
+    /// Gives a node's score if its moves need no search, and else adjusts its depth.
+    template <class Target>
+    CHESSRL_INLINE std::optional<int> settle(const Position& position, Task& task, Node& node) {
+        const int ply = task.ply;
         if (ply == 0 && root_move_key_ != 0) node.hit.move_key = root_move_key_;
         if (!node.pv_node && node.hit.depth >= task.depth && node.hit.settles(task.alpha, task.beta))
             return node.hit.score;
-
         if (tablebase_ != nullptr && ply > 0 && G::reversible_plies(position) == 0) [[unlikely]] {
-            if (const auto known = probe_tablebase(position, ply)) return *known;
+            if (const auto known = probe_tablebase(position, ply)) return known;
         }
 
-        plies_[ply].static_score = node.must_respond ? -infinity : static_score(position, ply);
         plies_[ply + 1].killer_key = 0;
+        plies_[ply + 2].cutoffs = 0;
         if (!node.must_respond) {
-            node.score = node.hit.refine(plies_[ply].static_score);
-            node.improving = ply >= 2 && plies_[ply].static_score > plies_[ply - 2].static_score;
             if (ply > 0) task.depth += hindsight_adjustment(task);
             if (!node.pv_node && !is_decisive(task.beta)) {
-                if (const auto bound = prune_node<Target>(position, task, node)) return *bound;
+                if (const auto bound = prune_node<Target>(position, task, node)) return bound;
             }
         }
-        if (task.depth >= 4 && node.hit.move_key == 0) --task.depth;  // internal iterative reduction
-        return search_moves<Target>(position, task, node);
+        // Internal iterative reduction.
+        if (task.depth >= 4 && node.hit.move_key == 0 && (node.pv_node || task.cut_node)) --task.depth;
+        return std::nullopt;
     }
 
     [[gnu::noinline]] std::optional<int> probe_tablebase(const Position& position, int ply) {
@@ -174,30 +186,68 @@ private:
         const Ply& last = plies_[task.ply - 1];
         if (last.static_score == -infinity || last.passed) return 0;
         const int gain = -plies_[task.ply].static_score - last.static_score;
-        reward_move_under_way(last, std::clamp(4 * gain, -400, 400));
+        reward_move_under_way(last, std::clamp(gain, -100, 100) * selectivity::static_gain_bonus);
         if (last.reduction >= 3 && gain > 0) return 1;
         return last.reduction >= 1 && task.depth >= 2 && gain < -selectivity::hindsight_margin ? -1 : 0;
     }
 
-    /// Reverse futility and null-move pruning: a score, if the mover is so far ahead that its moves need no search.
+    /// A score, if the mover is so far ahead or behind that its moves need no full search.
     template <class Target>
     CHESSRL_INLINE std::optional<int> prune_node(const Position& position, Task task, const Node& node) {
-        if (task.depth <= 7 &&
-            node.score - selectivity::reverse_futility_margin(task.depth, node.improving) >= task.beta)
-            return (node.score + task.beta) / 2;
+        using namespace selectivity;
+        const int guess = node.hit.refine(node.static_score);
+        if (task.depth <= 9 && guess >= task.beta + reverse_futility_margin(task.depth, node.improving))
+            return (guess + task.beta) / 2;
+        if (task.depth <= 3 && guess + razoring_margin(task.depth) <= task.alpha) {
+            const int score = quiesce<Target>(position, task.alpha, task.beta, task.ply);
+            if (score <= task.alpha) return score;
+        }
         if constexpr (G::has_null_move) {
-            // A root move is never answered by a pass, which would hide a zugzwang that it sets up.
-            if (task.depth >= 3 && task.ply > 1 && node.score >= task.beta && !plies_[task.ply - 1].passed &&
-                G::may_pass(position)) {
-                const int depth = task.depth - selectivity::null_move_reduction(task.depth, node.score - task.beta);
-                descend(task.ply, MoveContext<G>::none);
-                plies_[task.ply].passed = true;
-                const int score = -search<Target>(G::pass(position), task.probe(task.beta - 1, depth, !task.cut_node));
-                plies_[task.ply].passed = false;
-                if (stopped_) return 0;
-                if (score >= task.beta && !in_zugzwang<Target>(position, task, depth))
-                    return is_decisive(score) ? task.beta : score;
-            }
+            if (const auto bound = null_move<Target>(position, task, node, guess)) return bound;
+        }
+        return task.depth >= 5 ? probcut<Target>(position, task, node) : std::nullopt;
+    }
+
+    /// A score, if the mover holds beta even when it passes.
+    template <class Target>
+    CHESSRL_INLINE std::optional<int> null_move(const Position& position, Task task, const Node& node, int guess) {
+        // A root move is never answered by a pass, which would hide a zugzwang that it sets up.
+        if (task.depth < 3 || task.ply <= 1 || plies_[task.ply - 1].passed || guess < task.beta ||
+            node.static_score < task.beta + selectivity::null_move_margin(task.depth) || !G::may_pass(position))
+            return std::nullopt;
+        const int depth = task.depth - selectivity::null_move_reduction(task.depth, guess - task.beta);
+        descend(task.ply, MoveContext<G>::none);
+        plies_[task.ply].passed = true;
+        const Position next = G::pass(position);
+        const int score = repetitions_.after_pass(
+            task.ply, [&] { return -search<Target>(next, task.probe(task.beta - 1, depth, false)); });
+        plies_[task.ply].passed = false;
+        if (stopped_) return 0;
+        if (score < task.beta || in_zugzwang<Target>(position, task, depth)) return std::nullopt;
+        return is_decisive(score) ? task.beta : score;
+    }
+
+    /// A score, if a capture beats beta by a wide margin in a shallow search.
+    template <class Target>
+    CHESSRL_INLINE std::optional<int> probcut(const Position& position, Task task, const Node& node) {
+        const int margin = selectivity::probcut_margin(node.improving);
+        const int raised = task.beta + margin;
+        if (node.hit.bound != HashTable::none && node.hit.score < raised) return std::nullopt;
+        Ply& here = plies_[task.ply];
+        here.quiet_from = nullptr;
+        here.reduction = 0;
+        MovePicker<G, Target> picker(position, history_, here.context, 0, 0, true);
+        for (Move move; picker.next(move);) {
+            if (!exchange_at_least<G, Target>(position, move, raised - here.static_score)) continue;
+            const Position next = make(position, move, task.ply);
+            int score = -quiesce<Target>(next, -raised, 1 - raised, task.ply + 1);
+            if (score >= raised) score = -search<Target>(next, task.probe(raised - 1, task.depth - 4, !task.cut_node));
+            evaluator_.pop();
+            if (stopped_) return 0;
+            if (score < raised) continue;
+            table_.store(table_key<G>(position), task.ply,
+                         {HashTable::lower, score, task.depth - 3, G::move_key(move), node.hit.was_pv});
+            return is_decisive(score) ? score : score - margin;
         }
         return std::nullopt;
     }
@@ -215,28 +265,40 @@ private:
     }
 
     template <class Target>
-    CHESSRL_INLINE int search_moves(const Position& position, Task task, const Node& node) {
+    CHESSRL_INLINE int search_moves(const Position& position, Task task, Node& node) {
         const int ply = task.ply;
         Ply& here = plies_[ply];
-        here.context.threatened = G::threatened(position);
-        MovePicker<G> picker(position, history_, here.context, node.hit.move_key, here.killer_key, false);
+        here.context.threats = G::threats(position);
+        MovePicker<G, Target> picker(position, history_, here.context, node.hit.move_key, here.killer_key, false);
         Tried tried;
-        HashTable::Hit best{HashTable::upper, -infinity, task.depth, 0};
+        HashTable::Hit best{HashTable::upper, -infinity, task.depth, 0, node.hit.was_pv};
         bool best_is_noisy = false;
         for (Move move; picker.next(move);) {
             if (ply == 0 && !only_.empty() && std::ranges::find(only_, move) == only_.end()) continue;
             const bool quiet = !G::is_noisy(position, move);
+            const bool is_hash_move = G::move_key(move) == node.hit.move_key;
+            if (is_hash_move) node.hash_move_is_noisy = !quiet;
+            if (G::move_key(move) == task.excluded_key) continue;
+            const MoveFacts facts{tried.count++, history_.score(position, move, here.context), quiet};
             const bool may_prune = ply > 0 && best.score >= -max_evaluation;
-            if (may_prune && prune_move(position, move, task, node, tried.count, picker)) continue;
+            if (may_prune && prune_move<G>(position, move, facts, task, node, picker)) continue;
 
-            const Position next = make<true>(position, move, ply);
+            int depth = task.depth - 1;
+            if (is_hash_move && may_be_singular(task, node)) {
+                const Singularity verdict = test_singularity<Target>(position, task, node);
+                if (stopped_) return 0;
+                if (verdict.multi_cut) return *verdict.multi_cut;
+                depth += verdict.extension;
+            }
+            const std::uint64_t nodes_before = nodes_;
+            const Position next = make(position, move, ply);
             here.quiet_from = quiet ? &position : nullptr;
             here.quiet_move = move;
-            here.reduction =
-                quiet || picker.losing() ? late_move_reduction(position, move, task, node, tried.count) : 0;
-            const int score = search_move<Target>(next, task, node, tried.count++ == 0);
+            here.reduction = late_move_reduction(facts, G::must_respond(next), task, node, plies_[ply + 1].cutoffs);
+            const int score = search_move<Target>(next, task, node, depth, best.score);
             evaluator_.pop();
             if (stopped_) return 0;
+            if (ply == 0) count_root_move(move, nodes_ - nodes_before);
 
             best.score = std::max(best.score, score);
             if (score > task.alpha) {
@@ -246,104 +308,115 @@ private:
                 best.bound = score >= task.beta ? HashTable::lower : HashTable::exact;
                 if (node.pv_node) extend_line(ply, move, score);
                 if (score >= task.beta) {
+                    ++here.cutoffs;
                     reward_cutoff(position, move, tried, task);
                     break;
                 }
             }
             auto& failed = quiet ? tried.quiet : tried.noisy;
             if (failed.size() < failed.capacity) failed.push_back(move);
+            // This spares generating moves that would all be pruned.
+            if (task.depth == 1 && ply > 0 && !node.must_respond && best.score >= -max_evaluation &&
+                here.static_score + selectivity::futility_margin(0) <= task.alpha)
+                picker.skip_quiet_moves();
         }
+        if (task.excluded_key != 0) return tried.count == 0 ? task.alpha : best.score;
         if (tried.count == 0) return score_without_moves(position, ply);
+        // A shallow search that fails high by much is trusted only in part.
+        if (!node.pv_node && best.score >= task.beta && !is_decisive(best.score) && !is_decisive(task.beta))
+            best.score = (best.score * task.depth + task.beta) / (task.depth + 1);
         if (best.bound == HashTable::upper && ply > 0)
             reward_move_under_way(plies_[ply - 1], selectivity::refutation_bonus(task.depth));
         if (!node.must_respond && !best_is_noisy && !is_decisive(best.score))
             correction_.learn(position, here.context, best.refine(here.static_score) - here.static_score, task.depth);
-        if (ply > 0 || only_.empty()) table_.store(G::hash(position), ply, best);
+        if (ply > 0 || only_.empty()) table_.store(table_key<G>(position), ply, best);
         return best.score;
     }
 
-    /// Late-move, futility and exchange pruning. Forcing moves are spared above the last ply, since they may mate.
-    CHESSRL_INLINE bool prune_move(const Position& position, Move move, Task task, const Node& node, int tried,
-                                   MovePicker<G>& picker) {
-        using namespace selectivity;
-        const int depth = task.depth;
-        if (depth > 7) return false;
-        if (G::is_noisy(position, move))
-            return picker.losing() && !G::exchange_at_least(position, move, noisy_see_threshold(depth));
-        const bool late = tried >= late_move_count(depth, node.improving);
-        const bool futile = !node.must_respond && plies_[task.ply].static_score + futility_margin(depth) <= task.alpha;
-        if (depth == 1 && (late || futile)) {
-            picker.skip_quiet_moves();
-            return true;
-        }
-        if (late || futile) picker.keep_forcing_moves();
-        if (G::is_forcing(position, move)) return false;
-        return late || futile || !G::exchange_at_least(position, move, quiet_see_threshold(depth));
+    [[nodiscard]] CHESSRL_INLINE bool may_be_singular(Task task, const Node& node) const {
+        return task.depth >= selectivity::singular_depth && task.ply > 0 && task.ply < 2 * root_depth_ &&
+               node.hit.depth >= task.depth - 3 && (node.hit.bound & HashTable::lower) != 0 &&
+               !is_decisive(node.hit.score);
     }
 
-    /// In plies, for a quiet or losing move that follows `tried` others.
-    CHESSRL_INLINE int late_move_reduction(const Position& position, Move move, Task task, const Node& node,
-                                           int tried) const {
-        if (task.depth < 3 || tried < (task.ply == 0 ? 3 : 1)) return 0;
-        const int history = G::is_noisy(position, move)
-                                ? history_.noisy_score(position, move)
-                                : history_.quiet_score(position, move, plies_[task.ply].context);
-        using namespace selectivity;
-        const int sixteenths =
-            late_move_sixteenths(task.depth, tried, history) + (task.cut_node ? reduction_at_cut_node : 0) +
-            (node.improving ? 0 : reduction_if_not_improving) - (node.pv_node ? reduction_spared_at_pv_node : 0);
-        return std::clamp(sixteenths / 16, 0, task.depth - 2);
-    }
-
-    /// Tests a later move cheaply, and searches it in full only if it passes.
+    /// Searches the other moves to half the depth. If all are clearly worse than the hash move, that one is extended.
+    /// If one of them beats beta too, the node is cut off.
     template <class Target>
-    CHESSRL_INLINE int search_move(const Position& next, Task task, const Node& node, bool first) {
-        const bool check_extension = G::must_respond(next) && task.ply < max_ply / 2;
-        const int depth = check_extension ? task.depth : task.depth - 1;
-        if (!first || !node.pv_node) {
+    CHESSRL_INLINE Singularity test_singularity(const Position& position, Task task, const Node& node) {
+        using namespace selectivity;
+        const int bound = node.hit.score - singular_margin(task.depth);
+        const int others = search<Target>(
+            position, {bound - 1, bound, (task.depth - 1) / 2, task.ply, task.cut_node, node.hit.move_key});
+        if (others < bound) {
+            if (node.pv_node || others >= bound - double_extension_margin) return {1};
+            return {!node.hash_move_is_noisy && others < bound - triple_extension_margin ? 3 : 2};
+        }
+        if (others >= task.beta && !node.pv_node && !is_decisive(others)) return {0, others};
+        return {node.hit.score >= task.beta || task.cut_node ? -2 : 0};
+    }
+
+    /// Tests a later move cheaply, and searches it in full only if it passes. `best` is the score of the earlier ones.
+    template <class Target>
+    CHESSRL_INLINE int search_move(const Position& next, Task task, const Node& node, int depth, int best) {
+        if (best != -infinity || !node.pv_node) {
             const int reduced = depth - plies_[task.ply].reduction;
             int score = -search<Target>(next, task.probe(task.alpha, reduced, reduced < depth || !task.cut_node));
             plies_[task.ply].reduction = 0;
-            if (score > task.alpha && reduced < depth)
-                score = -search<Target>(next, task.probe(task.alpha, depth, !task.cut_node));
+            if (score > task.alpha && reduced < depth) {
+                if (task.ply > 0) depth += selectivity::research_adjustment(depth, score - best);
+                if (reduced < depth) score = -search<Target>(next, task.probe(task.alpha, depth, !task.cut_node));
+            }
             if (score <= task.alpha || !node.pv_node) return score;
         }
         return -search<Target>(next, {-task.beta, -task.alpha, depth, task.ply + 1, false});
     }
 
-    /// The quiescence search follows noisy moves and forced replies until the static score can be trusted. A probe of
-    /// the hash table would cost more than these nodes do.
+    /// The quiescence search follows noisy moves and forced replies until the static score can be trusted.
     template <class Target>
     CHESSRL_INLINE int quiesce_node(const Position& position, int alpha, int beta, int ply) {
         if (const auto known = enter(position, ply)) return *known;
         const bool pv_node = beta - alpha > 1;
         const bool must_respond = G::must_respond(position);
-        int best = must_respond ? -infinity : static_score(position, ply);
-        if (best >= beta) return best;
-        alpha = std::max(alpha, best);
+        const int standing =
+            must_respond ? -infinity : static_score(position, correction_.of(position, plies_[ply].context));
+        const HashTable::Hit hit = table_.probe(table_key<G>(position), ply);
+        if (!pv_node && hit.settles(alpha, beta)) return hit.score;
+        HashTable::Hit best{HashTable::upper, must_respond ? -infinity : hit.refine(standing), 0, 0, hit.was_pv};
+        if (best.score >= beta) return best.score;
+        alpha = std::max(alpha, best.score);
 
-        const bool far_behind = !must_respond && best + selectivity::quiescence_margin <= alpha;
-        MovePicker<G> picker(position, history_, plies_[ply].context, 0, 0, !must_respond);
-        for (Move move; picker.next(move);) {
-            if (far_behind && !G::is_promotion(position, move) && !G::exchange_at_least(position, move, 1)) continue;
-            const int score = -quiesce<Target>(make<false>(position, move, ply), -beta, -alpha, ply + 1);
+        if (must_respond) plies_[ply].context.threats = {};
+        MovePicker<G, Target> picker(position, history_, plies_[ply].context, must_respond ? hit.move_key : 0, 0,
+                                     !must_respond);
+        int count = 0;
+        for (Move move; (must_respond || count < selectivity::quiescence_moves) && picker.next(move);) {
+            const int shortfall = alpha - standing - selectivity::quiescence_margin;
+            if (!must_respond && !could_make_up<G, Target>(position, move, shortfall)) continue;
+            ++count;
+            const int score = -quiesce<Target>(make(position, move, ply), -beta, -alpha, ply + 1);
             evaluator_.pop();
             if (stopped_) return 0;
-            best = std::max(best, score);
+            best.score = std::max(best.score, score);
             if (score > alpha) {
                 alpha = score;
+                best.move_key = G::move_key(move);
                 if (pv_node) extend_line(ply, move, score);
-                if (score >= beta) break;
+                if (score >= beta) {
+                    best.bound = HashTable::lower;
+                    break;
+                }
             }
-            if (best >= -max_evaluation) picker.skip_quiet_moves();
+            if (best.score >= -max_evaluation) picker.skip_quiet_moves();
         }
-        return best == -infinity ? score_without_moves(position, ply) : best;
+        if (best.score == -infinity) return score_without_moves(position, ply);
+        if (hit.depth == 0) table_.store(table_key<G>(position), ply, best);
+        return best.score;
     }
 
     /// Notes a node, and gives its score if it need not be searched: a draw, the deepest ply, or a stop.
     CHESSRL_INLINE std::optional<int> enter(const Position& position, int ply) {
         plies_[ply].line.clear();
-        hashes_[root_index_ + ply] = G::hash(position);
+        repetitions_.enter(position, ply);
         if (ply == 0) return std::nullopt;
         deepest_ply_ = std::max(deepest_ply_, ply);
         stopped_ = stopped_ || budget_.exhausted(nodes_);
@@ -351,29 +424,14 @@ private:
         if (G::rule_draw(position) != nullptr) [[unlikely]] {
             return has_moves(position) ? 0 : score_without_moves(position, ply);
         }
-        if (repeats(position, ply)) return 0;
-        if (ply >= max_ply - 1) return static_score(position, ply);
+        if (repetitions_.is_draw(position, ply)) return 0;
+        if (ply >= max_ply - 1) return static_score(position, 0);
         return std::nullopt;
     }
 
-    /// A position that comes back within the tree can be forced again. One from the game must have occurred twice.
-    [[nodiscard]] CHESSRL_INLINE bool repeats(const Position& position, int ply) const {
-        const int here = static_cast<int>(root_index_) + ply;
-        const int reach = std::min(G::reversible_plies(position), here);
-        bool seen = false;
-        for (int back = 4; back <= reach; back += 2) {
-            if (hashes_[here - back] != G::hash(position)) continue;
-            if (back < ply || seen) return true;
-            seen = true;
-        }
-        return false;
-    }
-
-    /// Fades after 16 plies in which nothing irreversible happens, so that the side ahead makes progress.
-    CHESSRL_INLINE int static_score(const Position& position, int ply) {
-        const int score =
-            evaluator_.evaluate(position) * (256 - std::clamp(2 * G::reversible_plies(position) - 32, 0, 128)) / 256;
-        return std::clamp(score + correction_.of(position, plies_[ply].context), -max_evaluation, max_evaluation);
+    CHESSRL_INLINE int static_score(const Position& position, int correction) {
+        const int score = faded<G>(evaluator_.evaluate(position), position);
+        return std::clamp(score + correction, -max_evaluation, max_evaluation);
     }
 
     static int score_without_moves(const Position& position, int ply) {
@@ -384,17 +442,23 @@ private:
     [[gnu::noinline]] static bool has_moves(const Position& position) { return G::count_moves(position) > 0; }
 
     CHESSRL_INLINE void descend(int ply, int move_number) {
-        plies_[ply + 1].context = {move_number, plies_[ply].context.last};
+        plies_[ply + 1].context.last = move_number;
+        plies_[ply + 1].context.before = plies_[ply].context.last;
         ++nodes_;
     }
 
-    template <bool Prefetch>
     CHESSRL_INLINE Position make(const Position& position, Move move, int ply) {
         descend(ply, MoveContext<G>::number(position, move));
         Position next = G::play(position, move);
-        if constexpr (Prefetch) table_.prefetch(G::hash(next));
+        table_.prefetch(table_key<G>(next));
         evaluator_.push(position, move);
         return next;
+    }
+
+    void count_root_move(Move move, std::uint64_t nodes) {
+        const auto found = std::ranges::find(root_move_nodes_, move, &RootMove::move);
+        if (found == root_move_nodes_.end()) return root_move_nodes_.push_back({move, nodes});
+        found->nodes += nodes;
     }
 
     CHESSRL_INLINE void extend_line(int ply, Move move, int score) {
@@ -410,15 +474,16 @@ private:
 
     CHESSRL_INLINE void reward_cutoff(const Position& position, Move move, const Tried& tried, Task task) {
         const int bonus = selectivity::cutoff_bonus(task.depth);
+        const int penalty = selectivity::failure_penalty(task.depth);
         Ply& here = plies_[task.ply];
         if (G::is_noisy(position, move)) {
             history_.reward_noisy(position, move, bonus);
         } else {
             here.killer_key = G::move_key(move);
             history_.reward_quiet(position, move, here.context, bonus);
-            for (const Move other : tried.quiet) history_.reward_quiet(position, other, here.context, -bonus);
+            for (const Move other : tried.quiet) history_.reward_quiet(position, other, here.context, -penalty);
         }
-        for (const Move other : tried.noisy) history_.reward_noisy(position, other, -bonus);
+        for (const Move other : tried.noisy) history_.reward_noisy(position, other, -penalty);
     }
 
     CHESSRL_INLINE void reward_move_under_way(const Ply& ply, int bonus) {
@@ -431,10 +496,9 @@ private:
     MoveHistory<G> history_;
     CorrectionHistory<G> correction_;
     SearchBudget budget_;
-    std::array<Ply, max_ply + 1> plies_;
-    /// The game's positions as far back as one could repeat, then the current line's from `root_index_`.
-    std::vector<std::uint64_t> hashes_;
-    std::size_t root_index_ = 0;
+    std::array<Ply, max_ply + 2> plies_;
+    FixedList<RootMove, G::MoveList::capacity> root_move_nodes_;
+    Repetitions<G> repetitions_;
     std::span<const Move> only_;
     const Tablebase<G>* tablebase_ = nullptr;
     std::uint64_t nodes_ = 0;
@@ -442,6 +506,7 @@ private:
     int deepest_ply_ = 0;
     std::uint16_t root_move_key_ = 0;
     int root_score_ = 0;
+    int root_depth_ = 0;
     bool stopped_ = false;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chessrl/search/history.hpp>
+#include <chessrl/search/selectivity.hpp>
 
 namespace chessrl {
 
@@ -26,7 +27,8 @@ public:
 
     /// `error` is the search's score less the corrected static one.
     CHESSRL_INLINE void learn(const Position& position, const MoveContext<G>& context, int error, int depth) {
-        const int change = std::clamp(error, -limit, limit) * std::min(depth + 1, 16) * grain / 128;
+        const int change = std::clamp(error, -limit, limit) * std::min(depth + 1, 16) *
+                           detail::selectivity::correction_rate * grain / 1024;
         for (std::size_t table = 0; const std::uint64_t key : keys(position, context)) {
             std::int16_t& entry = entries_[index(table++, key, position)];
             if (key != 0) entry = static_cast<std::int16_t>(std::clamp(entry + change, -limit * grain, limit * grain));

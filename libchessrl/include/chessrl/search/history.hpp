@@ -25,7 +25,7 @@ struct MoveContext {
     /// The numbers of the last move, and of the one before.
     int last = none;
     int before = none;
-    std::uint64_t threatened = 0;
+    Threats threats{};
 };
 
 /// How well each move has done so far. A quiet one is known by its squares and whether they are threatened, and as a
@@ -47,6 +47,9 @@ public:
     [[nodiscard]] CHESSRL_INLINE int noisy_score(const Position& position, Move move) const {
         return noisy_[Context::number(position, move)][G::victim_kind(position, move)];
     }
+    [[nodiscard]] CHESSRL_INLINE int score(const Position& position, Move move, const Context& context) const {
+        return G::is_noisy(position, move) ? noisy_score(position, move) : quiet_score(position, move, context);
+    }
 
     CHESSRL_INLINE void reward_quiet(const Position& position, Move move, const Context& context, int bonus) {
         for (std::int16_t* entry : quiet_entries(*this, position, move, context)) reward(*entry, bonus);
@@ -67,7 +70,7 @@ private:
 
     CHESSRL_INLINE static auto quiet_entries(auto& self, const Position& position, Move move, const Context& context) {
         const int target = Context::target(position, move);
-        const auto danger = (context.threatened >> G::from(move) & 1) * 2 + (context.threatened >> G::to(move) & 1);
+        const auto danger = (context.threats.any >> G::from(move) & 1) * 2 + (context.threats.any >> G::to(move) & 1);
         return std::array{&self.by_squares_[4 * G::side_to_move(position) + danger][G::from(move)][G::to(move)],
                           &self.by_last_[context.last][target], &self.by_before_[context.before][target]};
     }

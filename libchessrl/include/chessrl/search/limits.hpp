@@ -37,6 +37,19 @@ struct MoveTime {
 /// The time manager. It reads no clock itself, so it can be tested on a simulated one.
 MoveTime allot_time(const GameClock& clock);
 
+/// How sure an iterative search is of its best move.
+struct Confidence {
+    /// The iterations in a row that have kept the move.
+    int steady_iterations = 0;
+    /// The share of all nodes that went into the move. It is high when the others were refuted quickly.
+    double node_share = 0;
+    /// How far the score has fallen over the last few iterations.
+    int score_drop = 0;
+
+    /// The multiple of its target time that the move deserves.
+    [[nodiscard]] double time_factor() const;
+};
+
 /// A search ends at the first limit that it reaches. Zero means no limit.
 struct Limits {
     int depth = 0;
@@ -64,8 +77,8 @@ public:
 
     /// Whether to stop at once. Cheap enough for every node.
     bool exhausted(std::uint64_t nodes) { return nodes >= next_check_ && check(nodes); }
-    /// Whether to start another iteration, after `steady` of them in a row agreed on the move.
-    bool allows_iteration(std::uint64_t nodes, int steady);
+    /// Whether to start another iteration, if the move deserves this multiple of its target time.
+    bool allows_iteration(std::uint64_t nodes, double time_factor);
     [[nodiscard]] double seconds() const { return watch_.seconds(); }
 
 private:

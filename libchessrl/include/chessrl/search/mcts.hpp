@@ -37,7 +37,7 @@ public:
             // A small tree takes small batches, since they lack its guidance.
             const std::size_t size = std::min<std::size_t>(batch_, 1 + search_.visits() / 8);
             if (search_.ask(*predictor_, cache_, size, 4 * size) > 0) search_.receive(predictor_->run(), 0, cache_);
-            if (!budget.allows_iteration(search_.simulations(), 4)) break;
+            if (!budget.allows_iteration(search_.simulations(), 1)) break;
             if (search_.simulations() < nodes_at(depth)) continue;
             if (request.on_progress) request.on_progress(decision(budget, 0));
             ++depth;

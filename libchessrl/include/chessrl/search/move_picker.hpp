@@ -1,15 +1,22 @@
 #pragma once
 
 #include <chessrl/search/history.hpp>
+#include <chessrl/search/selectivity.hpp>
 
 #include <algorithm>
 #include <utility>
 
 namespace chessrl {
 
+/// One copy of the static exchange evaluation serves the whole search, which then fits the processor's caches better.
+template <Game G, class Target>
+CHESSRL_INLINE bool exchange_at_least(const typename G::Position& position, typename G::Move move, int threshold) {
+    return Target::call([&position, move, threshold] { return G::exchange_at_least(position, move, threshold); });
+}
+
 /// Yields the legal moves, likeliest first, and generates each group only when it is reached: the hash move, noisy
 /// moves that do not lose material, the killer and the other quiet moves by history, then the losing noisy moves.
-template <Game G>
+template <Game G, class Target>
 class MovePicker {
 public:
     using Move = typename G::Move;
@@ -34,10 +41,8 @@ public:
     /// Drops the quiet moves that are ranked and still to come, except the forcing ones.
     CHESSRL_INLINE void keep_forcing_moves() {
         if (stage_ != Stage::quiet || std::exchange(only_forcing_, true)) return;
-        const std::size_t end = std::exchange(ranked_end_, cursor_);
-        for (std::size_t i = cursor_; i < end; ++i) {
-            if (G::is_forcing(position_, ranked_move(i))) ranks_[ranked_end_++] = ranks_[i];
-        }
+        for (std::size_t i = 0; i < moves_.size(); ++i)
+            ranks_[i] = G::is_forcing(position_, moves_[i]) ? ranks_[i] : taken;
     }
 
     /// Whether the move last given is a noisy one that loses material.
@@ -54,7 +59,7 @@ public:
                 }
                 [[fallthrough]];
             case Stage::generate_noisy:
-                G::noisy_moves(position_, moves_);
+                Target::call([this] { G::noisy_moves(position_, moves_); });
                 rank([&](Move noisy) {
                     return 16 * G::noisy_rank(position_, noisy) + history_.noisy_score(position_, noisy) / 16;
                 });
@@ -62,24 +67,25 @@ public:
                 [[fallthrough]];
             case Stage::noisy:
                 while (take_best(move)) {
-                    if (G::exchange_at_least(position_, move, 0)) return true;
-                    ranks_[losing_end_++] = ranks_[cursor_ - 1];
+                    const int history = good_noisy_only_ ? 0 : history_.noisy_score(position_, move);
+                    if (exchange_at_least<G, Target>(position_, move,
+                                                     detail::selectivity::good_noisy_threshold(history)))
+                        return true;
+                    losing_.push_back(move);
                 }
                 if (good_noisy_only_) return false;
-                if (!skip_quiet_) G::quiet_moves(position_, moves_);
-                rank([&](Move quiet) {
-                    return G::move_key(quiet) == killer_key_ ? 30000 : history_.quiet_score(position_, quiet, context_);
-                });
+                moves_.clear();
+                if (!skip_quiet_) Target::call([this] { G::quiet_moves(position_, moves_); });
+                rank([&](Move quiet) { return quiet_rank(quiet); });
                 stage_ = Stage::quiet;
                 [[fallthrough]];
             case Stage::quiet:
                 if (!skip_quiet_ && take_best(move)) return true;
                 stage_ = Stage::losing;
-                cursor_ = 0;
                 [[fallthrough]];
             case Stage::losing:
-                if (cursor_ == losing_end_) return false;
-                move = ranked_move(cursor_++);
+                if (next_losing_ == losing_.size()) return false;
+                move = losing_[next_losing_++];
                 return true;
         }
         return false;
@@ -92,25 +98,48 @@ private:
     static constexpr int index_range = 1 << 12;
     static_assert(G::MoveList::capacity <= index_range);
 
-    [[nodiscard]] Move ranked_move(std::size_t i) const { return moves_[~ranks_[i] & (index_range - 1)]; }
+    /// The rank of a move that has been given, and of the places after the last move.
+    static constexpr int taken = INT32_MIN;
+    static constexpr std::size_t lanes = 8;
+    using Ranks = int __attribute__((vector_size(lanes * sizeof(int))));
+
+    [[nodiscard]] CHESSRL_INLINE int quiet_rank(Move move) const {
+        using namespace detail::selectivity;
+        const int kind = G::mover_kind(position_, move);
+        const auto has = [](std::uint64_t squares, int square) { return static_cast<int>(squares >> square & 1); };
+        const std::uint64_t danger = context_.threats.by_cheaper[kind];
+        return history_.quiet_score(position_, move, context_) +
+               (has(danger, G::from(move)) - has(danger, G::to(move))) * escape_bonus +
+               has(context_.threats.safe_checks[kind], G::to(move)) * check_bonus +
+               (G::move_key(move) == killer_key_ ? killer_bonus : 0);
+    }
 
     CHESSRL_INLINE void rank(auto score) {
-        ranked_end_ = moves_.size();
-        for (std::size_t i = cursor_; i < moves_.size(); ++i) {
+        for (std::size_t i = 0; i < moves_.size(); ++i)
             ranks_[i] = score(moves_[i]) * index_range + (index_range - 1 - static_cast<int>(i));
+        const Ranks padding = Ranks{} + taken;
+        std::memcpy(&ranks_[moves_.size()], &padding, sizeof padding);
+    }
+
+    [[nodiscard]] CHESSRL_INLINE int best_rank() const {
+        Ranks best = Ranks{} + taken;
+        const auto take_larger = [&](const Ranks& other) { best = other > best ? other : best; };
+        for (std::size_t i = 0; i < moves_.size(); i += lanes) {
+            Ranks block;
+            std::memcpy(&block, &ranks_[i], sizeof block);
+            take_larger(block);
         }
+        take_larger(__builtin_shufflevector(best, best, 4, 5, 6, 7, 0, 1, 2, 3));
+        take_larger(__builtin_shufflevector(best, best, 2, 3, 0, 1, 6, 7, 4, 5));
+        take_larger(__builtin_shufflevector(best, best, 1, 0, 3, 2, 5, 4, 7, 6));
+        return best[0];
     }
 
     CHESSRL_INLINE bool take_best(Move& move) {
-        while (cursor_ < ranked_end_) {
-            int best = ranks_[cursor_];
-            for (std::size_t i = cursor_ + 1; i < ranked_end_; ++i) {
-                const int other = ranks_[i];
-                ranks_[i] = std::min(best, other);
-                best = std::max(best, other);
-            }
-            ranks_[cursor_] = best;
-            move = ranked_move(cursor_++);
+        for (int best = best_rank(); best != taken; best = best_rank()) {
+            const int index = ~best & (index_range - 1);
+            ranks_[index] = taken;
+            move = moves_[index];
             if (!has_first_ || first_ != move) return true;
         }
         return false;
@@ -126,11 +155,11 @@ private:
     bool skip_quiet_ = false;
     bool only_forcing_ = false;
     Stage stage_ = Stage::first;
-    std::size_t cursor_ = 0;
-    std::size_t ranked_end_ = 0;
-    std::size_t losing_end_ = 0;
+    /// The group under way.
     typename G::MoveList moves_;
-    std::array<int, G::MoveList::capacity> ranks_;
+    alignas(Ranks) std::array<int, G::MoveList::capacity + lanes> ranks_;
+    typename G::MoveList losing_;
+    std::size_t next_losing_ = 0;
 };
 
 }  // namespace chessrl

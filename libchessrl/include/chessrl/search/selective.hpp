@@ -83,7 +83,7 @@ public:
             decision.seconds = budget_.seconds();
             const bool forced = limits.clock && frames_[0].children.size() == 1;
             if (!value || depth == last || forced || is_decisive(decision.score) ||
-                !budget_.allows_iteration(nodes_, 6))
+                !budget_.allows_iteration(nodes_, 0.8))
                 return decision;
             if (request.on_progress) request.on_progress(decision);
         }

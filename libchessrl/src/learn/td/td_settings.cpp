@@ -12,7 +12,7 @@ namespace {
 /// About how many positions of self-play a model is worth. The models of the other learners are soon overtaken, so a
 /// run from one of those starts its schedules from zero.
 double experience_of(const Model& model) {
-    constexpr double positions_per_game = 80;
+    constexpr double positions_per_game = 65;
     constexpr double of_trained_nnue = 1e7;
     const Json recipe = parse_json(model.recipe);
     const auto number = [&](const char* path) {
@@ -33,6 +33,7 @@ double experience_of(const Model& model) {
 void TdSettings::adopt(const Model& init) {
     const NetworkDesign design = design_of(init);
     relations = design.relations;
+    if (design.relations) related_units = design.related_units;
     head_start = experience_of(init);
     if (!design.widths.empty()) hidden = design.widths.back();
     // Only td's own form of the nnue can grow, and has weights that the squares share.
@@ -56,11 +57,19 @@ SettingList TdSettings::describe() {
         {"widening", widening, 0, 1e9,
          "The units double when the positions reach this times their square; 0 for never"},
         {"relations", relations, "The network also weighs attacks, mobility and pawn structure; draughts has none"},
+        Setting("related_units", related_units, 0, NnueDesign::max_related_units,
+                "Units for each side's view that read the relations, and finer ones; 0 leaves only their linear path")
+            .added("0"),
         {"seed", seed, "The source of all randomness"},
         {"chess960", chess960, "Start games from Chess960 positions"},
         {"games_per_step", games_per_step, 1, 65536, "Games played with one set of weights"},
         {"games_per_chunk", games_per_chunk, 1, 65536, "Games in one piece of parallel work"},
         {"opening_plies", opening_plies, 0, 100, "A game starts with this many random plies, and up to three more"},
+        Setting("ending_share", ending_share, 0, 1,
+                "The share of games that start from a random ending, in a game that has those")
+            .added("0"),
+        Setting("ending_plies", ending_plies, 1, 10000, "Plies after which such a game ends at its last score")
+            .added("32"),
         {"ply_cap", ply_cap, 1, 10000, "Searched plies after which a game ends at its last score"},
         {"adjudication_score", adjudication_score, 1, 32000,
          "Seven games in eight end after six plies beyond this score"},
@@ -69,6 +78,9 @@ SettingList TdSettings::describe() {
         {"nodes", nodes, 1, 1e6, "The soft node limit of a move at the start"},
         {"nodes_growth", nodes_growth, 0, 1, "The exponent by which the node limit grows"},
         Setting("lambda", lambda, 0, 1, "0 learns from a position's own search, 1 from the game's result").live(),
+        Setting("discount", discount, 0.5, 1,
+                "A result counts this much less for each ply until it, so that a quick win is better")
+            .added("1"),
         {"reuse", reuse, 0.01, 1000, "Training samples drawn for each new position"},
         {"replay_share", replay_share, 0.01, 1, "The newest share of all positions that samples come from"},
         {"replay_limit", replay_limit, 1, 1'000'000'000, "The most positions kept for replay"},

@@ -2,6 +2,7 @@
 #include <chessrl/core/math.hpp>
 #include <chessrl/learn/network_settings.hpp>
 #include <chessrl/learn/td/td_trainer.hpp>
+#include <chessrl/models/nnue/nnue.hpp>
 
 namespace chessrl {
 namespace {
@@ -38,11 +39,18 @@ JobInfo td_info(const PieceSquares& encoding, std::string_view record_extension,
 
 std::unique_ptr<Network> first_td_network(const GameEncodings& game, const TdSettings& settings, const Model* init,
                                           Backend& backend) {
-    const NetworkDesign design{
-        .network = settings.network, .widths = {settings.hidden}, .relations = settings.relations};
-    auto network = starting_network(game, design, init, Random(settings.seed, {TdStream::initial_weights}), backend);
+    const NetworkDesign design{.network = settings.network,
+                               .widths = {settings.hidden},
+                               .relations = settings.relations,
+                               .related_units = settings.related_units};
+    const Random random(settings.seed, {TdStream::initial_weights});
+    const Model start =
+        init != nullptr ? with_related_units(game.pieces, *init, settings.related_units, random) : Model();
+    auto network = starting_network(game, design, init != nullptr ? &start : nullptr, random, backend);
     require_sparse_value_network(*network, "td");
     check_network_settings(settings, *network, init != nullptr, {"network", "hidden", "relations"});
+    if (settings.related_units > 0 || network->parameters().contains("related_output.weight"))
+        check_network_settings(settings, *network, init != nullptr, {"related_units"});
     const auto is_asked_for = [&](double TdSettings::* field) {
         return settings.*field > 0 && settings.*field != TdSettings().*field;
     };
@@ -152,7 +160,8 @@ void TdTrainer::games_chunk(std::size_t chunk, const GamePlayer& play, ByteWrite
         totals = {totals.games + 1, totals.plies + game.plies.size(), totals.nodes + game.nodes,
                   totals.draws + (game.outcome.result == Result::draw ? 1 : 0)};
         const std::vector<float> targets =
-            td_targets(game.plies, game.adjudicated ? Result::unfinished : game.outcome.result, settings_.lambda);
+            td_targets(game.plies, game.adjudicated ? Result::unfinished : game.outcome.result, settings_.lambda,
+                       settings_.discount);
         const std::byte* board = game.boards.data();
         for (std::size_t ply = 0; ply < targets.size(); ++ply) {
             if (!game.plies[ply].kept) continue;

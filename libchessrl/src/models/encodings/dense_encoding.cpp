@@ -73,8 +73,13 @@ auto sparse_writer(const Encoding& encoding, std::size_t size) {
             encoding.scatter(batch, {out, encoding.dense_size()});
             if (size > encoding.dense_size()) {
                 const std::span movers_view = std::span(batch.sparse.columns).first(batch.sparse.offsets[1]);
-                const int stage = relations.count(encoding.pieces.piece_sets(movers_view), out + encoding.dense_size());
-                out[size - 1] = static_cast<float>(stage) / first_stage;
+                RelationCounts counts;
+                relations.count(encoding.pieces.piece_sets(movers_view), counts);
+                float* next = out + encoding.dense_size();
+                for (const Color side : {white, black}) {
+                    for (const auto& pair : std::span(counts.of).first(relations.full_size)) *next++ = pair[side];
+                }
+                *next = static_cast<float>(counts.stage) / first_stage;
             }
             out += size;
         }
@@ -104,7 +109,7 @@ Encoding base_encoding(std::string_view game, std::string_view name) {
 
 DenseEncoding::DenseEncoding(std::string_view game, std::string_view name) : base_(base_encoding(game, name)) {
     const Encoding& encoding = base_;
-    const std::size_t relations = name.ends_with(with_relations) ? 2 * encoding.pieces.relations().size + 1 : 0;
+    const std::size_t relations = name.ends_with(with_relations) ? 2 * encoding.pieces.relations().full_size + 1 : 0;
     shape_ = encoding.is_sparse() ? Shape{encoding.dense_size() + relations}
                                   : Shape{encoding.inputs, encoding.ranks, encoding.files};
     with_game(game, [&]<class G>(G) {

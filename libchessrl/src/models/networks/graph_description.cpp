@@ -19,7 +19,7 @@ struct LayerRule {
 };
 
 /// In the order of `LayerDescription::Type`.
-constexpr std::array<LayerRule, 16> layer_rules{{
+constexpr std::array<LayerRule, 17> layer_rules{{
     {"sparse", "outputs activation bias king_buckets gain fan_in"},
     {"dense", "outputs activation bias buckets gain fan_in"},
     {"conv", "outputs activation size norm add gain fan_in scale"},
@@ -33,6 +33,7 @@ constexpr std::array<LayerRule, 16> layer_rules{{
     {"layer_norm", "activation scale"},
     {"activation", "activation"},
     {"relations", ""},
+    {"related", "outputs activation gain fan_in"},
     {"value", "form"},
     {"square_policy", "", 2, 2},
     {"cell_policy", "outputs"},
@@ -113,7 +114,7 @@ private:
 
     /// The encoded position for the layers that can read nothing else, and otherwise the last layer that is not a head.
     [[nodiscard]] std::size_t usual_input() const {
-        if (layer_.type == LayerType::sparse || layer_.type == LayerType::relations) return LayerDescription::position;
+        if (layer_.reads_sparse_input()) return LayerDescription::position;
         for (std::size_t index = earlier().size(); index-- > 0;) {
             if (!earlier()[index].is_head()) return index;
         }

@@ -22,6 +22,7 @@ struct LayerDescription {
         layer_norm,
         activation,
         relations,
+        related,
         // The heads.
         value,
         square_policy,
@@ -34,6 +35,9 @@ struct LayerDescription {
     static constexpr int one_for_each_place = -1;
     static constexpr int max_outputs = 4096;
 
+    [[nodiscard]] bool reads_sparse_input() const {
+        return type == Type::sparse || type == Type::relations || type == Type::related;
+    }
     [[nodiscard]] bool is_head() const { return type >= Type::value; }
     [[nodiscard]] bool is_policy() const { return type > Type::value; }
 

@@ -116,7 +116,7 @@ private:
     }
 
     Shape checked_shape(const LayerDescription& layer) {
-        const bool reads_sparse = layer.type == Type::sparse || layer.type == Type::relations;
+        const bool reads_sparse = layer.reads_sparse_input();
         if (reads_sparse && (layer.inputs[0] != LayerDescription::position || !encoding_.is_sparse()))
             fail("it can read only the input of a sparse encoding, such as {}", PieceSquares::name);
         Shape shape;
@@ -132,10 +132,16 @@ private:
     }
 
     Shape sparse_shape(const LayerDescription& layer) {
-        if (layer.type == Type::relations) {
+        if (layer.type != Type::sparse) {
             require_piece_squares("relations");
             const std::size_t count = 2 * encoding_.pieces.relations().size;
             if (count == 0) fail("{} has no relations", encoding_.pieces.game());
+            if (layer.type == Type::related) {
+                const Shape weight{2 * encoding_.pieces.relations().full_size, related_sets * layer.outputs};
+                // A count is typically about 4, where other layers have inputs of about 1.
+                add_affine("", weight, bound_for(layer, 16 * weight[0]));
+                return {2 * weight[1] / related_sets};
+            }
             add("early", {count, 1});
             add("late", {count, 1});
             return {1};

@@ -72,7 +72,10 @@ private:
             case Type::layer_norm:
                 return activated(normalisation(layer, x), layer.activation);
             case Type::relations:
-                return relation_logits(graph_, encoding_, batch_.sparse, node_->weights[0], node_->weights[1]);
+                return RelationInputs(graph_, encoding_, batch_.sparse, false)
+                    .logits(node_->weights[0], node_->weights[1]);
+            case Type::related:
+                return related_units(layer);
             default:
                 return activated(joined(layer), layer.activation);
         }
@@ -91,6 +94,12 @@ private:
         const SparseBatch& rows = layer.king_buckets.empty() ? batch_.sparse : layer.king_buckets.apply(batch_.sparse);
         const Var y = affine(sparse_input(graph_, rows, node_->weights[0].shape[0]), layer.activation, layer.bias);
         return encoding_.views == 1 ? y : reshape(y, shape);
+    }
+
+    Var related_units(const LayerDescription& layer) {
+        const RelationInputs relations(graph_, encoding_, batch_.sparse, true);
+        const Var w = weight(0);
+        return activated(relations.unit_sums(w, weight(1)), layer.activation);
     }
 
     Var fully_connected(const LayerDescription& layer, const Var& x) {

@@ -64,15 +64,6 @@ Accumulator::Weights::Weights(const PieceSquares& encoding, IntegerNnue network)
 
     linear = integers.linear;
     linear.resize(encoding.inputs());
-    const std::size_t count = integers.relations_early.size();
-    for (const Color mover : {white, black}) {
-        const int sign = mover == white ? 1 : -1;
-        for (std::size_t i = 0; i < count; ++i) {
-            const std::size_t for_mover = (i + mover * count / 2) % count;
-            relations[mover].push_back(
-                weight_pair(sign * integers.relations_early[for_mover], sign * integers.relations_late[for_mover]));
-        }
-    }
 }
 
 CHESSRL_INLINE const Accumulator::Block* Accumulator::bucketed_view(const PieceSets& pieces, Color viewer) {
@@ -170,10 +161,8 @@ Accumulator::Accumulator(const PieceSquares& encoding, const Model& model, std::
     clear();
     const NnueDesign& design = weights_->integers.design;
     if (!design.plain) {
-        for (const Color mover : {white, black}) {
-            output_[mover] = &weights_->output[mover * blocks_];
-            if (design.relations) relations_[mover] = weights_->relations[mover].data();
-        }
+        for (const Color mover : {white, black}) output_[mover] = &weights_->output[mover * blocks_];
+        if (const auto& relations = weights_->integers.relations) relations_ = &*relations;
         return;
     }
 

@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "models/nnue/exported_code.hpp"
+#include "models/nnue/exported_relations.hpp"
 
 namespace chessrl {
 namespace {
@@ -93,16 +94,30 @@ void add_plain_output(std::string& text, const PieceSquares& encoding, const Int
     text += exported_code::layered_output;
 }
 
+void add_relation_weights(std::string& text, const IntegerRelations& relations) {
+    std::vector<std::int16_t> rows;
+    for (const IntegerRelations::Row& row : relations.rows) {
+        rows.insert(rows.end(), row.sums.begin(), row.sums.end());
+        rows.insert(rows.end(), row.differences.begin(), row.differences.end());
+    }
+    // C++ has no empty arrays, so the related units' biases and output weights follow a zero.
+    std::vector<std::int32_t> of_units{0};
+    of_units.insert(of_units.end(), relations.unit_bias.begin(), relations.unit_bias.end());
+    of_units.insert(of_units.end(), relations.output_weight.begin(), relations.output_weight.end());
+    add_constant(text, "related_units", std::ssize(relations.output_weight) / 2);
+    add_constant(text, "linear_bits", relations.linear_bits);
+    add_constant(text, "unit_bits", relations.unit_bits);
+    add_array(text, "relation_rows", rows);
+    add_array(text, "related_weights", of_units);
+}
+
 void add_output_with_linear_path(std::string& text, const IntegerNnue& network) {
     add_constant(text, "stretch", network.stretch);
     add_constant(text, "output_scale", network.output_scale);
     add_constant(text, "output_bias", network.dense[0].bias[0]);
     add_array(text, "output_weight", network.dense[0].weight);
     add_array(text, "linear_weight", network.linear);
-    if (network.design.relations) {
-        add_array(text, "relations_early", network.relations_early);
-        add_array(text, "relations_late", network.relations_late);
-    }
+    if (network.relations) add_relation_weights(text, *network.relations);
     text += network.design.relations ? exported_code::chess_relations : exported_code::no_relations;
     text += exported_code::linear_path_output;
 }

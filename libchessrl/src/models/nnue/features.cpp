@@ -58,27 +58,62 @@ std::span<const std::uint32_t> output_buckets(const Encoding& encoding, const Sp
     return chosen;
 }
 
-Var relation_logits(GradGraph& graph, const Encoding& encoding, const SparseBatch& boards, const Parameter& early,
-                    const Parameter& late) {
+RelationInputs::RelationInputs(GradGraph& graph, const Encoding& encoding, const SparseBatch& boards, bool for_units) {
     const Relations relations = encoding.pieces.relations();
     const std::size_t positions = boards.rows() / encoding.views;
-    const std::size_t width = 2 * relations.size;
-    thread_local std::vector<float> counts;
-    thread_local std::vector<float> earliness;
-    counts.assign(positions * width, 0);
+    const std::size_t width = for_units ? relations.full_size : 0;
+    thread_local std::array<std::vector<float>, 4> buffers;
+    auto& [own, sums, differences, earliness] = buffers;
+    own.resize(positions * 2 * relations.size);
+    sums.resize(positions * width);
+    differences.resize(positions * width);
     earliness.resize(positions);
-    for (std::size_t i = 0; i < positions; ++i) {
-        const std::size_t row = i * encoding.views;
-        const std::span movers_view(boards.columns.begin() + boards.offsets[row],
-                                    boards.columns.begin() + boards.offsets[row + 1]);
-        const int stage = relations.count(encoding.pieces.piece_sets(movers_view), &counts[i * width]);
-        earliness[i] = static_cast<float>(stage) / first_stage;
-    }
-    const Var x = graph.constant(counts, {positions, width});
-    const Var at_start = matmul(x, graph.parameter(early));
-    const Var at_end = matmul(x, graph.parameter(late));
-    const Var share = graph.constant(earliness, at_end.shape);
-    return at_end + (at_start - at_end) * share;
+    thread_local std::vector<std::uint32_t> set_of;
+    set_of.resize(positions);
+    set_of_ = set_of;
+    RelationCounts counts;
+    isa::run([&, own = own.data(), sums = sums.data(), differences = differences.data(), earliness = earliness.data()] {
+        for (std::size_t i = 0; i < positions; ++i) {
+            const std::size_t row = i * encoding.views;
+            const std::span movers_view(boards.columns.begin() + boards.offsets[row],
+                                        boards.columns.begin() + boards.offsets[row + 1]);
+            relations.count(encoding.pieces.piece_sets(movers_view), counts);
+            for (std::size_t index = 0; index < relations.size; ++index) {
+                own[2 * i * relations.size + index] = counts.of[index][white];
+                own[(2 * i + 1) * relations.size + index] = counts.of[index][black];
+            }
+            for (std::size_t index = 0; index < width; ++index) {
+                sums[i * width + index] = static_cast<float>(counts.of[index][white] + counts.of[index][black]);
+                differences[i * width + index] = static_cast<float>(counts.of[index][white] - counts.of[index][black]);
+            }
+            set_of[i] = related_set(movers_view.size());
+            earliness[i] = static_cast<float>(counts.stage) / first_stage;
+        }
+    });
+    counts_ = graph.constant(own, {positions, 2 * relations.size});
+    earliness_ = graph.constant(earliness, {positions, 1});
+    if (!for_units) return;
+    sums_ = graph.constant(sums, {positions, width});
+    differences_ = graph.constant(differences, {positions, width});
+}
+
+Var RelationInputs::logits(const Parameter& early, const Parameter& late) const {
+    const Var at_start = matmul(counts_, counts_.graph->parameter(early));
+    const Var at_end = matmul(counts_, counts_.graph->parameter(late));
+    return at_end + (at_start - at_end) * earliness_;
+}
+
+Var RelationInputs::unit_sums(const Var& weights, const Var& bias) const {
+    const std::size_t half = weights.size() / 2;
+    const Shape shape{weights.shape[0] / 2, weights.shape[1]};
+    const Var flat = reshape(weights, {1, weights.size()});
+    const Var for_own = reshape(slice(flat, 0, half), shape);
+    const Var for_opponent = reshape(slice(flat, half, half), shape);
+    const auto own_set = [&](const Var& all) { return select_bucket(all, related_sets, set_of_); };
+    const Var shared = own_set(dense(sums_, combine(0.5F, for_own, 0.5F, for_opponent), bias));
+    const Var lead = own_set(matmul(differences_, combine(0.5F, for_own, -0.5F, for_opponent)));
+    const Var of_mover = shared + lead;
+    return concat(of_mover, shared - lead);
 }
 
 }  // namespace chessrl

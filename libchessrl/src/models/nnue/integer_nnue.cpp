@@ -3,46 +3,17 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+
+#include "models/nnue/rounding.hpp"
 
 namespace chessrl {
 namespace {
 
+using namespace rounding;
+
 /// In td's form a unit at 1 is stretched to 2^14, so its square's high half is 2^12.
 constexpr int stretched_bits = 14;
 constexpr int square_bits = 2 * stretched_bits - 16;
-
-[[noreturn]] void refuse_weights() { fail("the model's weights are too large to play in integers"); }
-
-/// The most bits, up to `most`, by which `largest` can be scaled and stay within `limit`.
-int bits_that_fit(double largest, double limit, int most) {
-    for (int bits = most; bits >= 0; --bits) {
-        if (largest * (1 << bits) <= limit) return bits;
-    }
-    refuse_weights();
-}
-
-/// Each weight times 2^bits, to the nearest integer and on a tie the even one. The results must fit.
-std::vector<std::int16_t> shifted_to_integers(const std::vector<float>& weights, int bits) {
-    constexpr float shifter = 12582912.0F;  // adding 1.5 * 2^23 rounds to a whole number
-    const auto scale = static_cast<float>(1 << bits);
-    std::vector<std::int16_t> integers(weights.size());
-    for (std::size_t i = 0; i < weights.size(); ++i)
-        integers[i] = static_cast<std::int16_t>((weights[i] * scale + shifter) - shifter);
-    return integers;
-}
-
-/// Each weight times `scale`, to the nearest integer and on a tie away from zero.
-template <class Integer>
-std::vector<Integer> scaled_to_integers(const std::vector<float>& weights, double scale) {
-    std::vector<Integer> integers(weights.size());
-    for (std::size_t i = 0; i < weights.size(); ++i) {
-        const double scaled = weights[i] * scale;
-        if (!(std::abs(scaled) <= std::numeric_limits<Integer>::max())) refuse_weights();
-        integers[i] = static_cast<Integer>(scaled + std::copysign(0.5, scaled));
-    }
-    return integers;
-}
 
 std::vector<float> transposed(const std::vector<float>& matrix, std::size_t columns) {
     const std::size_t rows = matrix.size() / columns;
@@ -140,17 +111,16 @@ void IntegerNnue::round_with_linear_path(const NnueWeights& weights) {
         bits_that_fit(total, (INT32_MAX >> square_bits) - static_cast<double>(design.hidden), bits_for_each);
     output_scale = std::int64_t{score_per_logit} << (output_bits - square_bits - weight_bits);
 
-    // A piece's limit lets 64 of them add up within 32 bits, and a relation's leaves room for a board's counts.
-    const auto to_fixed_score = [](double logit, double limit = 512) {
-        if (!(std::abs(logit) <= limit)) refuse_weights();
+    // A piece's limit lets 64 of them add up within 32 bits.
+    const auto to_fixed_score = [](double logit) {
+        if (!(std::abs(logit) <= 512)) refuse_weights();
         return static_cast<std::int32_t>(std::lround(logit * (score_per_logit << linear_bits)));
     };
     dense.push_back({shifted_to_integers(output.weight, weight_bits), {to_fixed_score(output.bias[0])}});
     for (std::size_t input = 0; input < encoding.inputs(); ++input)
         linear.push_back(to_fixed_score(static_cast<double>(weights.linear_weight[input]) -
                                         weights.linear_weight[encoding.opposite(input)]));
-    for (const float logit : weights.relations_early) relations_early.push_back(to_fixed_score(logit, 8));
-    for (const float logit : weights.relations_late) relations_late.push_back(to_fixed_score(logit, 8));
+    if (design.relations) relations.emplace(weights);
 }
 
 }  // namespace chessrl

@@ -8,10 +8,20 @@
 namespace chessrl {
 namespace {
 
+/// Counts run far higher than a piece's input of 1. So that they learn no faster, the weights of the related units are
+/// this share of the parameters that are trained.
+constexpr float related_share = 0.125F;
+
+std::vector<float> each_times(float factor, std::vector<float> values) {
+    for (float& value : values) value *= factor;
+    return values;
+}
+
 NnueDesign design_for_game(NnueDesign design, const PieceSquares& encoding) {
     design.check();
     design.king_buckets.check_game(encoding);
     design.relations = design.relations && encoding.relations().size > 0;
+    if (!design.relations) design.related_units = 0;
     return design;
 }
 
@@ -59,6 +69,11 @@ Nnue::Nnue(const PieceSquares& encoding, NnueDesign design, Backend& backend)
         early_ = parameters_.add("relations.early", {2 * encoding.relations().size, 1});
         late_ = parameters_.add("relations.late", {2 * encoding.relations().size, 1});
     }
+    if (design_.related_units > 0) {
+        related_.emplace(parameters_, "related", 2 * encoding.relations().full_size,
+                         related_sets * design_.related_units);
+        related_output_ = parameters_.add("related_output.weight", {2 * design_.related_units, 1});
+    }
 }
 
 Nnue::Nnue(const PieceSquares& encoding, const NnueDesign& design, Random random, Backend& backend)
@@ -72,6 +87,10 @@ Nnue::Nnue(const PieceSquares& encoding, const NnueDesign& design, Random random
         layer.randomise(parameters_, is_output ? 0.5F : 1.0F, layer.weight.shape[0], random);
         if (!is_output) raise(layer.bias);
     }
+    if (!related_) return;
+    related_->randomise(parameters_, 1.2F, related_->weight.shape[0], random);
+    raise(related_->bias);
+    parameters_.randomise(related_output_, 0.15F, random);
 }
 
 Nnue::Nnue(const PieceSquares& encoding, const Model& model, Backend& backend)
@@ -88,6 +107,10 @@ Nnue::Nnue(const NnueWeights& weights, Backend& backend) : Nnue(weights.encoding
     if (!design_.relations) return;
     parameters_.set(early_, weights.relations_early);
     parameters_.set(late_, weights.relations_late);
+    if (!related_) return;
+    parameters_.set(related_->weight, each_times(1 / related_share, weights.related.weight));
+    parameters_.set(related_->bias, weights.related.bias);
+    parameters_.set(related_output_, weights.related_output);
 }
 
 void Nnue::store(const Parameters& weights, Model& model) const {
@@ -103,14 +126,19 @@ void Nnue::store(const Parameters& weights, Model& model) const {
         stored.relations_early = weights.get(early_);
         stored.relations_late = weights.get(late_);
     }
+    if (related_) {
+        stored.related = {each_times(related_share, weights.get(related_->weight)), weights.get(related_->bias)};
+        stored.related_output = weights.get(related_output_);
+    }
     model.file = stored.model().file;
 }
 
 std::unique_ptr<Network> Nnue::doubled(Random random) const {
     constexpr std::size_t widest_by_doubling = 2048;
     if (design_.plain || 2 * design_.hidden > widest_by_doubling) return nullptr;
-    auto wide =
-        std::make_unique<Nnue>(encoding().pieces, NnueDesign{2 * design_.hidden, design_.relations}, random, backend());
+    NnueDesign wider = design_;
+    wider.hidden *= 2;
+    auto wide = std::make_unique<Nnue>(encoding().pieces, wider, random, backend());
     wide->parameters_.set(wide->dense_[0].weight, std::vector<float>(wide->dense_[0].weight.shape.size()));
     return wide;
 }
@@ -121,7 +149,7 @@ void Nnue::check_playable(const Parameters& weights) const {
     GradGraph graph(weights.values().backend());
     graph.reset(weights);
     const auto is_small = [&](const Parameters::Entry& entry) {
-        const float safe_norm = entry.name.starts_with("relations.") ? 7 : 120;
+        const float safe_norm = entry.name == "related.weight" ? 7 / related_share : 120;
         const Var tensor = graph.parameter(entry.parameter);
         return graph.item(sum(tensor * tensor)) <= safe_norm * safe_norm;
     };
@@ -156,7 +184,15 @@ Var Nnue::forward_with_linear_path(GradGraph& graph, const SparseBatch& boards) 
 
     const Var linear = reshape(matmul(views, with_planes(graph, linear_, linear_planes_)), {positions, 2});
     const Var logits = deep + matmul(linear, graph.constant(mover_less_other, {2, 1}));
-    return design_.relations ? logits + relation_logits(graph, encoding(), boards, early_, late_) : logits;
+    if (!design_.relations) return logits;
+    const RelationInputs relations(graph, encoding(), boards, related_.has_value());
+    const Var with_relations = logits + relations.logits(early_, late_);
+    if (!related_) return with_relations;
+
+    const Var related_weights = related_share * graph.parameter(related_->weight);
+    const Var sums = relations.unit_sums(related_weights, graph.parameter(related_->bias));
+    const Var related_units = activate(sums, Activation::squared_clipped_relu);
+    return with_relations + matmul(related_units, graph.parameter(related_output_));
 }
 
 Var Nnue::forward_plain(GradGraph& graph, const SparseBatch& boards) const {
@@ -200,11 +236,30 @@ std::string Nnue::graph() const {
             {"name": "other", "type": "slice", "input": "linear", "first": 1, "outputs": 1},
             {"name": "pieces", "type": "add", "inputs": ["output", "mover", "other"], "factors": [1, 1, -1]},)";
     }
-    if (design_.relations)
-        layers += R"({"name": "relations", "type": "relations"}, {"type": "add", "inputs": ["pieces", "relations"]},)";
+    if (related_) {
+        layers += fmt::format(
+            R"({{"name": "related", "type": "related", "outputs": {}, "activation": "squared_clipped_relu"}},
+               {{"name": "related_output", "type": "dense", "outputs": 1, "bias": false}},)",
+            design_.related_units);
+    }
+    if (design_.relations) {
+        layers += fmt::format(
+            R"({{"name": "relations", "type": "relations"}}, {{"type": "add", "inputs": ["pieces", "relations"{}]}},)",
+            related_ ? R"(, "related_output")" : "");
+    }
     return GraphDescription(
                fmt::format(R"({{"views": 2, "layers": [{} {{"type": "value", "form": "logit"}}]}})", layers))
         .spelled_out();
+}
+
+Model with_related_units(const PieceSquares& encoding, const Model& model, std::size_t units, Random random) {
+    if (model.architecture != NnueWeights::architecture) return model;
+    NnueWeights weights(encoding, model);
+    if (!weights.design.relations || weights.design.related_units > 0 || units == 0) return model;
+    weights.design.related_units = units;
+    weights.related = NnueWeights(encoding, Nnue(encoding, weights.design, random).model()).related;
+    weights.related_output.assign(2 * units, 0);
+    return weights.model();
 }
 
 Architecture nnue_architecture() {
@@ -213,16 +268,19 @@ Architecture nnue_architecture() {
                        Backend& backend) { return std::make_unique<Nnue>(game.pieces, model, backend); },
             .make =
                 [](const GameEncodings& game, const NetworkDesign& design, Random random, Backend& backend) {
-                    return std::make_unique<Nnue>(
-                        game.pieces, NnueDesign{static_cast<std::size_t>(design.widths.back()), design.relations},
-                        random, backend);
+                    const NnueDesign own{
+                        .hidden = static_cast<std::size_t>(design.widths.back()),
+                        .relations = design.relations,
+                        .related_units = static_cast<std::size_t>(design.relations ? design.related_units : 0)};
+                    return std::make_unique<Nnue>(game.pieces, own, random, backend);
                 },
             .design =
                 [](const Model& model) {
                     const NnueDesign design = NnueDesign::of(model);
                     return NetworkDesign{.network = model.architecture,
                                          .widths = {static_cast<int>(design.hidden)},
-                                         .relations = design.relations};
+                                         .relations = design.relations,
+                                         .related_units = static_cast<int>(design.related_units)};
                 },
             .widen = widened_nnue};
 }

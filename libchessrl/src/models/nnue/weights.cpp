@@ -28,6 +28,12 @@ void for_each_nnue_tensor(auto& weights, const auto& visit) {
     const Shape counts{2 * weights.encoding.relations().size, 1};
     visit("relations.early", counts, weights.relations_early);
     visit("relations.late", counts, weights.relations_late);
+    const std::size_t units = design.related_units;
+    if (units == 0) return;
+    visit("related.weight", Shape{2 * weights.encoding.relations().full_size, related_sets * units},
+          weights.related.weight);
+    visit("related.bias", Shape{related_sets * units}, weights.related.bias);
+    visit("related_output.weight", Shape{2 * units, 1}, weights.related_output);
 }
 
 }  // namespace
@@ -39,6 +45,8 @@ NnueDesign NnueDesign::of(const Model& model) {
     NnueDesign design{.hidden = static_cast<std::size_t>(stored_width(model, "hidden", max_hidden)),
                       .relations = file.tensors.contains("relations.early") || file.tensors.contains("relations.late"),
                       .plain = !file.tensors.contains("linear.weight")};
+    if (file.tensors.contains("related.weight"))
+        design.related_units = stored_width(model, "related", related_sets * max_related_units) / related_sets;
     if (design.plain) {
         for (const auto& [key, field] : integer_scales)
             design.*field = static_cast<int>(std::min<std::uint64_t>(file.count(key), INT32_MAX));
@@ -57,6 +65,8 @@ NnueDesign NnueDesign::of(const Model& model) {
 void NnueDesign::check() const {
     if (hidden < 1 || hidden > max_hidden) fail("an nnue has from 1 to {} hidden units, not {}", max_hidden, hidden);
     if (plain && relations) fail("a plain nnue has no relations");
+    if (related_units > (relations ? max_related_units : 0))
+        fail("an nnue has up to {} related units, and only with relations", max_related_units);
     if (!plain && (!king_buckets.empty() || output_buckets != 1 || !layers.empty()))
         fail("only a plain nnue has buckets or later layers");
     if (output_buckets < 1 || output_buckets > max_output_buckets)
@@ -87,6 +97,7 @@ NnueWeights::NnueWeights(const PieceSquares& encoding, NnueDesign wanted)
     design.check();
     design.king_buckets.check_game(encoding);
     design.relations = design.relations && encoding.relations().size > 0;
+    if (!design.relations) design.related_units = 0;
     for_each_nnue_tensor(*this, [](const std::string& /*name*/, const Shape& shape, std::vector<float>& values) {
         values.resize(shape.size());
     });

@@ -61,7 +61,6 @@ struct Chess : GameDefaults<Chess> {
     /// A lone knight, or bishops on one colour, can mate only a king that is hemmed in by suitable pieces of its own.
     static bool can_win(const Position& position, Color color) {
         using namespace chess;
-        constexpr Bitboard dark_squares = 0xAA55AA55AA55AA55;
         const Bitboard own = position.pieces(color) & ~position.pieces(king);
         const Bitboard bishops = position.pieces(bishop);
         if ((own & ~(bishops | position.pieces(knight))) != 0) return true;
@@ -120,18 +119,32 @@ struct Chess : GameDefaults<Chess> {
         return officers ^ officers >> 29;
     }
     static int victim_kind(const Position& position, Move move) { return position.kind_at(move.to()); }
-    CHESSRL_INLINE static std::uint64_t threatened(const Position& position) {
+    CHESSRL_INLINE static Threats threats(const Position& position) {
         using namespace chess;
         const Color them = !position.side_to_move();
         const Bitboard pawns = position.pieces(them, pawn);
-        Bitboard squares =
-            west_attacks(them, pawns) | east_attacks(them, pawns) | king_attacks(position.king_square(them));
-        for (const Square from : each(position.pieces(them, knight))) squares |= knight_attacks(from);
-        for (const Square from : each(position.pieces(them) & position.diagonal_sliders()))
-            squares |= bishop_attacks(from, position.occupied());
-        for (const Square from : each(position.pieces(them) & position.straight_sliders()))
-            squares |= rook_attacks(from, position.occupied());
-        return squares;
+        Threats found;
+        Bitboard squares = west_attacks(them, pawns) | east_attacks(them, pawns);
+        const auto add = [&](Kind kind) {
+            for (const Square from : each(position.pieces(them, kind)))
+                squares |= attacks(kind, from, position.occupied());
+        };
+        found.by_cheaper[knight] = found.by_cheaper[bishop] = squares;
+        add(knight);
+        add(bishop);
+        found.by_cheaper[rook] = squares;
+        add(rook);
+        found.by_cheaper[queen] = squares;
+        add(queen);
+        found.any = squares | king_attacks(position.king_square(them));
+
+        const Square target = position.king_square(them);
+        found.safe_checks[pawn] = pawn_attacks(them, target) & ~squares;
+        found.safe_checks[knight] = knight_attacks(target) & ~found.any;
+        found.safe_checks[bishop] = bishop_attacks(target, position.occupied()) & ~found.any;
+        found.safe_checks[rook] = rook_attacks(target, position.occupied()) & ~found.any;
+        found.safe_checks[queen] = found.safe_checks[bishop] | found.safe_checks[rook];
+        return found;
     }
     /// Direct checks.
     CHESSRL_INLINE static bool is_forcing(const Position& position, Move move) {
@@ -170,9 +183,13 @@ struct Chess : GameDefaults<Chess> {
             visit(5, static_cast<float>(chess::file_of(position.en_passant()) + 1) * 0.125F);
     }
 
-    static constexpr int relations = chess::Relation::count;
-    CHESSRL_INLINE static void for_each_relation(const PieceSets& pieces, auto&& visit) {
-        chess::for_each_relation(pieces, visit);
+    static constexpr bool has_random_endings = true;
+    static Position random_ending(Random& random) { return chess::random_ending(random); }
+
+    static constexpr int relations = chess::Relation::cramped;
+    static constexpr int finer_relations = chess::Relation::count - relations;
+    static void count_relations(const PieceSets& pieces, RelationCounts& counts) {
+        chess::count_relations(pieces, counts);
     }
     CHESSRL_INLINE static int stage(const PieceSets& pieces) {
         const auto& kinds = pieces.kinds;

@@ -69,10 +69,9 @@ public:
 
     /// Bare kings, a single knight, or only bishops that all stand on one square colour.
     [[nodiscard]] CHESSRL_INLINE bool insufficient_material() const {
-        constexpr Bitboard dark = 0xAA55AA55AA55AA55;
         if ((kinds_[pawn] | straight_sliders()) != 0) return false;
         if (kinds_[knight] != 0) return !several(kinds_[knight] | kinds_[bishop]);
-        return (kinds_[bishop] & dark) == 0 || (kinds_[bishop] & ~dark) == 0;
+        return (kinds_[bishop] & dark_squares) == 0 || (kinds_[bishop] & ~dark_squares) == 0;
     }
 
     /// Calls `removed` for each piece that a legal move takes off a square, then `added` for each that it puts down.
@@ -116,12 +115,12 @@ public:
         return next;
     }
 
-    /// The position after the mover passes. No earlier position repeats across it. After a pass out of check, moves may
+    /// The position after the mover passes, which counts towards the fifty moves. After a pass out of check, moves may
     /// be counted but not played, since one takes the king.
     [[nodiscard]] CHESSRL_INLINE Position after_pass() const {
         Position next = *this;
         next.switch_sides();
-        next.halfmove_clock_ = 0;
+        ++next.halfmove_clock_;
         next.checkers_ = 0;
         return next;
     }
@@ -174,5 +173,8 @@ private:
 
 /// A Chess960 start position by Scharnagl's number, from 0 to 959. Number 518 is the usual one.
 Position chess960_start(int number);
+
+/// The kings and one to four other pieces, of random kinds and colours on random squares. The game may be over.
+Position random_ending(Random& random);
 
 }  // namespace chessrl::chess

@@ -28,6 +28,8 @@ constexpr Square relative(Color color, Square square) { return static_cast<Squar
 /// The step of a pawn's push.
 constexpr int forward(Color color) { return color == white ? 8 : -8; }
 
+inline constexpr Bitboard dark_squares = 0xAA55AA55AA55AA55;
+
 constexpr Bitboard bit(Square square) { return Bitboard{1} << square; }
 constexpr Bitboard file_mask(int file) { return Bitboard{0x0101010101010101} << file; }
 /// The rank counted from `color`'s own side, from 0.

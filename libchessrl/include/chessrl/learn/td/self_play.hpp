@@ -28,8 +28,9 @@ struct SelfPlayGame {
 };
 
 /// TD(lambda) targets: each ply's chance for its mover, from the scores at and after it, ending in the result. An
-/// unfinished game ends in its last score.
-std::vector<float> td_targets(std::span<const SelfPlayGame::Ply> plies, Result result, double lambda);
+/// unfinished game ends in its last score. What lies a ply further ahead counts `discount` times as much.
+std::vector<float> td_targets(std::span<const SelfPlayGame::Ply> plies, Result result, double lambda,
+                              double discount = 1);
 
 /// Ends a game that has little more to teach.
 class Adjudicator {
@@ -57,20 +58,36 @@ private:
     int level_ = 0;
 };
 
+/// Sets up a game of self-play, and returns whether it starts from an ending.
+template <Game G>
+bool start_self_play(GameState<G>& game, const TdSettings& settings, Random& random) {
+    if constexpr (G::has_random_endings) {
+        if (random.uniform() < settings.ending_share) {
+            do {
+                game.reset(G::random_ending(random));
+            } while (game.outcome().over());
+            return true;
+        }
+    }
+    play_random_opening(game, settings.opening_plies + static_cast<int>(random.below(4)), settings.chess960, random);
+    return false;
+}
+
 /// Plays one game, which is left in `game`. Throws `Interrupted` soon after `stop` is set.
 template <Game G>
 SelfPlayGame play_self(Agent<G>& agent, GameState<G>& game, const TdSettings& settings, std::uint64_t soft_nodes,
                        Random random, const std::atomic<bool>* stop = nullptr) {
     const std::size_t board_size = PieceSquares::of<G>().packed_size();
-    play_random_opening(game, settings.opening_plies + static_cast<int>(random.below(4)), settings.chess960, random);
+    const bool is_ending = start_self_play(game, settings, random);
+    const int ply_cap = is_ending ? std::min(settings.ending_plies, settings.ply_cap) : settings.ply_cap;
     agent.new_game(random.next());
     // The games that go on teach how to finish a won position.
-    const bool may_adjudicate = random.below(8) != 0;
+    const bool may_adjudicate = random.below(8) != 0 && !is_ending;
 
     const Limits limits{.nodes = 20 * soft_nodes + 1000, .soft_nodes = soft_nodes, .stop = stop};
     SelfPlayGame played;
     Adjudicator adjudicator(settings);
-    while (!(played.outcome = game.outcome()).over() && std::ssize(played.plies) < settings.ply_cap) {
+    while (!(played.outcome = game.outcome()).over() && std::ssize(played.plies) < ply_cap) {
         const auto& position = game.position();
         const Color mover = game.side_to_move();
         const Decision<G> decision = agent.choose({game, limits});

@@ -32,7 +32,7 @@ public:
     }
 
 private:
-    static constexpr int index_bits = 14;
+    static constexpr int index_bits = 15;
     static constexpr int score_bits = 16;
 
     E evaluator_;

@@ -48,10 +48,9 @@ public:
         const Color mover = G::side_to_move(position);
         if (accumulator_.is_plain()) [[unlikely]]
             return plain_score(position);
-        std::int32_t linear = linear_[ply_];
-        if (const std::int64_t* weights = accumulator_.relation_weights(mover))
-            linear += weigh_relations<G>(G::piece_sets(position), weights);
-        return accumulator_.score(ply_, linear, mover);
+        const std::int64_t relations =
+            G::relations > 0 ? accumulator_.weigh_relations(G::piece_sets(position), mover) : 0;
+        return accumulator_.score(ply_, linear_[ply_], relations, mover);
     }
 
 private:

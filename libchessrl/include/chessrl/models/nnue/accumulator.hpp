@@ -29,8 +29,10 @@ public:
     [[nodiscard]] const Block* row(int feature) const { return rows_ + feature * blocks_; }
     /// What it adds to the linear path, for White.
     [[nodiscard]] std::int32_t linear(int feature) const { return linear_[feature]; }
-    /// For `weigh_relations`, whose sum is part of the linear path. Null if the network has no relations.
-    [[nodiscard]] const std::int64_t* relation_weights(Color mover) const { return relations_[mover]; }
+    /// What the relations add, for the mover.
+    [[nodiscard]] CHESSRL_INLINE std::int64_t weigh_relations(const PieceSets& pieces, Color mover) {
+        return relations_ != nullptr ? relations_->weigh(pieces, mover, counts_) : 0;
+    }
 
     /// Gives ply 0 the sums of an empty board.
     CHESSRL_INLINE void clear() { std::copy_n(weights_->bias.data(), blocks_, sums_.data()); }
@@ -65,8 +67,9 @@ public:
         return plain_score_(*this, ply, pieces, mover);
     }
 
-    /// `linear` is the sum of the linear path, for White.
-    [[nodiscard]] CHESSRL_INLINE int score(std::size_t ply, std::int32_t linear, Color mover) const {
+    /// `linear` is the sum of the linear path, for White, and `relations` is what `weigh_relations` gives.
+    [[nodiscard]] CHESSRL_INLINE int score(std::size_t ply, std::int32_t linear, std::int64_t relations,
+                                           Color mover) const {
         constexpr int output_bits = IntegerNnue::output_bits;
         const auto* units = reinterpret_cast<const std::int16_t*>(sums_.data() + ply * blocks_);
         const auto* weights = reinterpret_cast<const std::int16_t*>(output_[mover]);
@@ -79,7 +82,7 @@ public:
             const auto x = static_cast<std::uint16_t>(std::min(std::max<std::int16_t>(units[i], 0), one) * stretch);
             sum += static_cast<std::int16_t>((std::uint32_t{x} * x) >> 16) * weights[i];
         }
-        const std::int64_t rest = (mover == white ? linear : -std::int64_t{linear}) + output_bias_;
+        const std::int64_t rest = (mover == white ? linear : -std::int64_t{linear}) + relations + output_bias_;
         const std::int64_t total = sum * output_scale_ + rest * (1 << (output_bits - IntegerNnue::linear_bits));
         return static_cast<int>(std::clamp<std::int64_t>((total + (1 << (output_bits - 1))) >> output_bits,
                                                          -max_evaluation, max_evaluation));
@@ -102,8 +105,6 @@ private:
         /// Whether each output weight times a unit fits 16 bits, and 256 of their products with a unit 32 bits.
         bool has_small_products = false;
         std::vector<std::int32_t> linear;
-        /// By the side to move.
-        std::array<std::vector<std::int64_t>, 2> relations;
     };
 
     template <int Sign>
@@ -124,7 +125,7 @@ private:
     const Block* rows_;
     const std::int32_t* linear_;
     std::array<const Block*, 2> output_{};
-    std::array<const std::int64_t*, 2> relations_{};
+    const IntegerRelations* relations_ = nullptr;
     std::int16_t one_;
     std::int16_t stretch_;
     std::int32_t output_bias_;
@@ -137,6 +138,7 @@ private:
     std::vector<Block> bucket_sums_;
     /// The inputs of the later layers.
     std::vector<std::int16_t> activations_;
+    RelationCounts counts_;
 };
 
 }  // namespace chessrl

@@ -66,9 +66,34 @@ constexpr std::size_t output_bucket(std::size_t pieces, std::size_t max_pieces, 
 /// The same for each position of a batch of piece-squares, valid until this thread's next call.
 std::span<const std::uint32_t> output_buckets(const Encoding& encoding, const SparseBatch& boards, std::size_t buckets);
 
-/// [positions, 1]: the counts of the mover's and the other side's relations, each times a weight that moves from
-/// `early` to `late` as the pieces come off.
-Var relation_logits(GradGraph& graph, const Encoding& encoding, const SparseBatch& boards, const Parameter& early,
-                    const Parameter& late);
+/// Related units have a set of weights for the game at large, and a second one for endings, which they would otherwise
+/// neglect for being rare.
+inline constexpr std::size_t related_sets = 2;
+constexpr std::uint32_t related_set(std::size_t pieces) { return pieces <= 6 ? 1 : 0; }
+
+/// The relations of a batch of piece-squares, as constants of a graph.
+class RelationInputs {
+public:
+    /// Only with `for_units` does it have `unit_sums`.
+    RelationInputs(GradGraph& graph, const Encoding& encoding, const SparseBatch& boards, bool for_units);
+
+    /// [positions, 1]: the counts of the mover's and the other side's relations, without the finer ones, each times a
+    /// weight that moves from `early` to `late` as the pieces come off.
+    [[nodiscard]] Var logits(const Parameter& early, const Parameter& late) const;
+    /// [positions, 2 * units]: for the mover and then the other side, `bias` plus the counts of its own and then its
+    /// opponent's relations times `weights` [2 * all relations, related_sets * units], in the position's own set.
+    [[nodiscard]] Var unit_sums(const Var& weights, const Var& bias) const;
+
+private:
+    /// The two sides' counts added, and the mover's less the other side's. Both views' units follow from these with
+    /// half the multiplications.
+    Var sums_;
+    Var differences_;
+    /// Each side's own, without the finer ones.
+    Var counts_;
+    Var earliness_;
+    /// Valid until this thread makes its next `RelationInputs`.
+    std::span<const std::uint32_t> set_of_;
+};
 
 }  // namespace chessrl

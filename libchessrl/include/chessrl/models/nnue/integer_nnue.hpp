@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/models/nnue/weights.hpp>
+#include <chessrl/models/nnue/integer_relations.hpp>
 
 namespace chessrl {
 
@@ -17,11 +17,10 @@ namespace chessrl {
 ///                         score = the last y × scale / 65536
 ///
 ///     td's form:          deep = Σ ((v stretch)² >> 16) w
-///                         rest = b + Σ linear[the mover's inputs] + (early × stage + late × (32 - stage)) / 32
+///                         rest = b + Σ linear[the mover's inputs] + what `IntegerRelations` gives
 ///                         score = (deep × output_scale + (rest << 20) + (1 << 27)) >> 28
 ///
-/// There `early` and `late` are the sums of the relations' counts times those weights. Each score is then clamped to
-/// `max_evaluation`.
+/// Each score is then clamped to `max_evaluation`.
 struct IntegerNnue {
     struct Dense {
         /// [output buckets, outputs, inputs].
@@ -51,9 +50,8 @@ struct IntegerNnue {
     std::int64_t output_scale = 0;
     /// What a piece adds from both views, by its input in the mover's.
     std::vector<std::int32_t> linear;
-    /// For the mover's relations and then the other side's. Empty if the network has none.
-    std::vector<std::int32_t> relations_early;
-    std::vector<std::int32_t> relations_late;
+    /// If the network has relations.
+    std::optional<IntegerRelations> relations;
 
 private:
     void round_plain(const NnueWeights& weights);

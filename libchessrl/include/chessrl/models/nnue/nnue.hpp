@@ -10,6 +10,7 @@ namespace chessrl {
 ///
 ///     units(x) = clamp(x · hidden.weight + hidden.bias, 0, 1)²
 ///     td's form:  logit = output(units(m), units(o)) + (m - o) · linear.weight + the weighed relations
+///                         + related_output(the related units of both views)
 ///     plain form: score = scale × output(later layers with clipped ReLUs(units(m), units(o)))
 ///
 /// While it trains, some weights are shared, so that what they have in common is learned once. In `td`'s form, each
@@ -70,7 +71,13 @@ private:
     Parameter linear_planes_;
     Parameter early_;
     Parameter late_;
+    std::optional<Layer> related_;
+    Parameter related_output_;
 };
+
+/// A model with relations and no related units gains this many, which do not yet change its values. Any other model is
+/// returned as it is.
+Model with_related_units(const PieceSquares& encoding, const Model& model, std::size_t units, Random random);
 
 /// It makes `td`'s form, with the design's last width as its hidden units, and loads both forms.
 Architecture nnue_architecture();

@@ -11,12 +11,15 @@ struct NnueDesign {
     static constexpr std::size_t max_hidden = 4096;
     static constexpr int max_layer_width = 256;
     static constexpr std::size_t max_layers = 4;
+    static constexpr int max_related_units = 256;
 
     /// The units of the first layer, for each side's view.
     std::size_t hidden = 0;
     /// Only for `td`'s form. It has no effect in a game without relations.
     bool relations = false;
     bool plain = false;
+    /// Only with relations: the units, for each side's view, of a layer that reads them and the finer ones.
+    std::size_t related_units = 0;
 
     // The rest is only for the plain form.
     KingBuckets king_buckets{};
@@ -68,6 +71,9 @@ struct NnueWeights {
     /// For the mover's relations and then the other side's. Empty if the network has none.
     std::vector<float> relations_early;
     std::vector<float> relations_late;
+    /// The related units, which read the viewer's relations and then its opponent's, and their output weights.
+    Dense related;
+    std::vector<float> related_output;
 };
 
 }  // namespace chessrl
