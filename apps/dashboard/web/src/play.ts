@@ -24,6 +24,7 @@ interface OwnGame {
 }
 
 const BUNDLED: Opponent = { key: "default", name: "The bundled model", game: "chess" };
+const ALL_BUNDLED = [BUNDLED, { ...BUNDLED, key: "default-draughts", game: "draughts" }];
 const SIDES = ["White", "Black", "Both sides"];
 const TIMES = [
   ["100", "0.1 s"],
@@ -36,8 +37,9 @@ function opponentsOf(runs: Run[], status: Status | null): Opponent[] {
   const stored = runs
     .filter(({ name, modelStamp }) => modelStamp || name === training)
     .map(({ name, game }) => ({ key: `/${name}`, name, game, run: name, training: name === training }));
-  if (!status?.name || status.stored) return [BUNDLED, ...stored];
-  return [BUNDLED, { key: "/", name: status.name, game: status.game, run: "", training: !isOver(status) }, ...stored];
+  if (!status?.name || status.stored) return [...ALL_BUNDLED, ...stored];
+  const live = { key: "/", name: status.name, game: status.game, run: "", training: !isOver(status) };
+  return [...ALL_BUNDLED, live, ...stored];
 }
 
 function freshGame(side: string, start = ""): OwnGame {
@@ -188,6 +190,7 @@ export function playPage({ catalog, feed, query, signal }: Visit): HTMLElement {
   follow<Run[]>("runs", signal, (latest) => {
     runs = latest;
     showOpponents();
+    page.hidden = false;
   });
   let wasOnline = true;
   feed.listen(() => {
@@ -213,7 +216,7 @@ export function playPage({ catalog, feed, query, signal }: Visit): HTMLElement {
   );
   const copy = div("inline", field("This position", fen), button("Copy FEN", copyPosition));
   const paste = Object.assign(form(setUp, field("FEN", pasted), h("button", {}, "Set up")), { className: "inline" });
-  return div(
+  const page = div(
     "pair",
     card(div("row", state, retry), div("board-row", bar.element, board.element), actions),
     div(
@@ -223,4 +226,6 @@ export function playPage({ catalog, feed, query, signal }: Visit): HTMLElement {
       card("The game", moves.element, copy, paste),
     ),
   );
+  page.hidden = true; // the controls need a game, which is known once the models are listed
+  return page;
 }

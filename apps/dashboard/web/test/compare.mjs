@@ -14,8 +14,8 @@ scenario("runs of different learners from the terminal are ranked as their match
   place.chessrl("train", "a2c", "--game", "draughts", "--steps", "30", "--out", "runs/a2c", "--no-rating");
   await visit("#compare");
   await tickOf(page, "td").check();
-  assert.equal(await field("Metric").inputValue(), "Elo");
   await see(".meaning", "random, greedy, depth:1, depth:3 and depth:6");
+  assert.equal(await field("Metric").inputValue(), "Elo");
   await drawn("Elo by seconds", 2);
   assert.deepEqual(await page.locator("th[scope=row]").allTextContents(), ["td", "a2c"]);
   await click("Play a match between them");

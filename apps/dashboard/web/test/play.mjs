@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import { SMALL_TD, scenario } from "./scenario.mjs";
 
 const CIRCUIT = ["train", "programmed", "--game", "draughts", "--out", "runs/circuit", "--no-rating"];
@@ -22,6 +23,7 @@ scenario(
     await see(".moves", moves);
     assert.deepEqual(await field("Model").locator("option").allTextContents(), [
       "The bundled model (chess)",
+      "The bundled model (draughts)",
       "circuit (draughts)",
     ]);
     await field("Model").press("ArrowDown");
@@ -49,6 +51,8 @@ scenario(
 
 scenario("a pasted position turns the board, and shows check and the best move first", async (user) => {
   const { page, visit, click, field, enter, see, text, squares } = user;
+  // The list of models comes late, as from a busy server.
+  await page.route("**/api/runs*", (route) => setTimeout(500).then(() => route.continue()), { times: 1 });
   await visit("#play");
   await enter({ FEN: "rnbqkbnr/ppp2ppp/8/1B1pp3/4P3/8/PPPP1PPP/RNBQK1NR b KQkq - 1 3" });
   await click("Set up");

@@ -8,10 +8,11 @@ const focused = (page) => page.evaluate(() => document.activeElement.ariaLabel);
 /** With the mouse's own events, and a tremble at the end. */
 async function drag(page, from, to) {
   const centreOf = async (square) => {
-    await square.scrollIntoViewIfNeeded();
     const { x, y, width, height } = await square.boundingBox();
     return [Math.round(x + width / 2), Math.round(y + height / 2)];
   };
+  // Both squares are measured after the only scroll.
+  await page.locator(".board").scrollIntoViewIfNeeded();
   const [[x, y], start] = [await centreOf(to), await centreOf(from)];
   await page.mouse.move(...start);
   await page.mouse.down();

@@ -19,7 +19,11 @@ function handsOn(page, address) {
   page.setDefaultTimeout(PATIENCE);
   const hands = {
     page,
-    visit: (hash) => page.goto(address + hash),
+    /** The document loads before the server's first answers, so this waits until the page is drawn. */
+    async visit(hash) {
+      await page.goto(address + hash);
+      await page.locator(`nav a[href="${hash.split("?")[0]}"][aria-current="page"]`).waitFor();
+    },
     click: (name) => page.getByRole("button", { name, exact: true }).click(),
     follow: (name, within = page) => within.getByRole("link", { name, exact: true }).click(),
     field: (name) => page.getByLabel(name, { exact: true }),
