@@ -17,6 +17,7 @@ import online_td
 import ranks
 import strength
 import supervised
+import timed_search
 from measure import BIN, ROOT, Missing
 
 
@@ -53,6 +54,10 @@ QUICK: list[Callable[[], None]] = [
 LONG: list[Callable[[], None]] = [
     stockfish.td_short,
     ladder.ladder,
+    ladder.ladder_hour,
+    ladder.other_engines,
+    timed_search.clock,
+    timed_search.search_threads,
     endings.endings,
     engine.levels,
     engine.win_rate,

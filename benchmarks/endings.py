@@ -1,6 +1,7 @@
 """Whether a model wins the won endings of three and four pieces, with no tables, against Stockfish."""
 
 import random
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -48,37 +49,36 @@ def won_positions(tables: "chess.syzygy.Tablebase", ending: str, count: int, see
     return found
 
 
-def play_endings(model: str | Path, names: list[str], count: int, seed: int) -> dict[str, tuple[int, int]]:
-    """The wins and the games of each ending, at 50,000 nodes a move against 10,000."""
+def play_ending(ending: str, model: str | Path = "default", count: int = 40, seed: int = 1) -> tuple[int, int]:
+    """The wins and the games, at 50,000 nodes a move against 10,000."""
     import chess.engine
     import chess.syzygy
 
-    results = {}
     with (
         chess.syzygy.open_tablebase(str(data_file("syzygy"))) as tables,
         chess.engine.SimpleEngine.popen_uci([str(BIN / "chessrl-uci"), "--model", str(model)]) as ours,
         chess.engine.SimpleEngine.popen_uci(find_program("stockfish")) as theirs,
     ):
-        for ending in names:
-            boards = won_positions(tables, ending, count, seed)
-            for board in boards:
-                # A win that has been thrown away counts as missed, even if Stockfish might give it back.
-                while not board.is_game_over() and board.halfmove_clock < 100 and not board.is_repetition():
-                    if tables.probe_wdl(board) != (2 if board.turn else -2):
-                        break
-                    engine, nodes = (ours, 50_000) if board.turn else (theirs, 10_000)
-                    move = engine.play(board, chess.engine.Limit(nodes=nodes), game=id(board)).move
-                    assert move
-                    board.push(move)
-            results[ending] = sum(board.result() == "1-0" for board in boards), len(boards)
-    return results
+        boards = won_positions(tables, ending, count, seed)
+        for board in boards:
+            # A win that has been thrown away counts as missed, even if Stockfish might give it back.
+            while not board.is_game_over() and board.halfmove_clock < 100 and not board.is_repetition():
+                if tables.probe_wdl(board) != (2 if board.turn else -2):
+                    break
+                engine, nodes = (ours, 50_000) if board.turn else (theirs, 10_000)
+                move = engine.play(board, chess.engine.Limit(nodes=nodes), game=id(board)).move
+                assert move
+                board.push(move)
+    return sum(board.result() == "1-0" for board in boards), len(boards)
 
 
 def endings() -> None:
-    """The bundled model in 40 won positions of each ending of three and four pieces (15 minutes)."""
+    """The bundled model in 40 won positions of each ending of three and four pieces (7 minutes)."""
     names = sorted(path.stem for path in data_file("syzygy").glob("*.rtbw"))
     reversed_names = ["v".join(name.split("v")[::-1]) for name in names if not name.endswith("vK")]
-    results = play_endings("default", list(dict.fromkeys(names + reversed_names)), count=40, seed=1)
+    names = list(dict.fromkeys(names + reversed_names))
+    with ProcessPoolExecutor() as pool:
+        results = dict(zip(names, pool.map(play_ending, names), strict=True))
     played = {name: result for name, result in results.items() if result[1] > 0}
     for name, (wins, games) in played.items():
         if wins < games:

@@ -5,7 +5,7 @@ import math
 import re
 from pathlib import Path
 
-from measure import ROOT, RUNS, chessrl, data_file
+from measure import ROOT, RUNS, chessrl, data_file, new_pgn
 
 LEVELS = range(400, 2801, 200)
 # The level that plays this rung of Stockfish evenly gets the rung's number.
@@ -62,10 +62,8 @@ def fit_win_rate(games: Path) -> None:
 
 
 def win_rate() -> None:
-    """A thousand games of the bundled model against itself, and the curve for UCI_ShowWDL (30 minutes)."""
-    games = RUNS / "win-rate.pgn"
-    RUNS.mkdir(parents=True, exist_ok=True)
-    games.unlink(missing_ok=True)
+    """400 games of the bundled model against itself, and the curve for UCI_ShowWDL (4 minutes)."""
+    games = new_pgn("win-rate")
     book = data_file("openings/8moves_v3.epd.zst")
-    chessrl("match", "default", "default", "--tc", 2, "--pairs", 500, "--openings", book, "--pgn", games)
+    chessrl("match", "default", "default", "--nodes", 10_000, "--pairs", 200, "--openings", book, "--pgn", games)
     fit_win_rate(games)

@@ -1,67 +1,107 @@
-"""The headline: the rung of Stockfish that td reaches in a given time, and the README's plot of it."""
+"""The headline: how td plays against full-strength engines after a given time, and the README's plot of it."""
 
+import json
 import math
 import shutil
+from pathlib import Path
 from typing import Any
 
-from measure import RUNS, chessrl, data_file, report_match
+from measure import RUNS, Missing, chessrl, data_file, report_match
 
-# Minutes of training, and the rung at which it should score 50%.
-TARGETS = {1: 2100, 10: 2500, 60: 2700}
+ENGINES = {"ethereal": "Ethereal 12", "stockfish-classical": "Stockfish 15.1 without NNUE"}
+COLOURS = ["#1f6fb2", "#c8541a"]
+RESULTS = RUNS / "ladder.json"
 
 
-def extend(minutes: int) -> None:
+def model_after(minutes: int) -> Path:
+    return RUNS / f"td-{minutes}.safetensors"
+
+
+def extend(done: int, minutes: int) -> None:
     """No schedule depends on the budget, so a longer run is a shorter one resumed."""
-    done = max((budget for budget in TARGETS if budget < minutes), default=0)
     flags = ["--threads", 2, "--minutes", minutes - done, "--out", RUNS / "ladder", "--no-rating"]
     run = chessrl("train", "td", *flags, "--resume" if done else "--force")
     print(f"{minutes} min: {run['steps']} steps, {run['games']} games, {run['peak_megabytes']:.0f} MB at most")
-    shutil.copy(run["model"], RUNS / f"td-{minutes}.safetensors")
+    shutil.copy(run["model"], model_after(minutes))
 
 
-def play(minutes: int) -> dict[str, Any]:
-    model, rung = RUNS / f"td-{minutes}.safetensors", TARGETS[minutes]
-    flags = ["--pairs", 200, "--movetime", 50, "--threads", 2, "--openings", data_file("openings/8moves_v3.epd.zst")]
-    return report_match(f"{minutes} min against rung {rung}", 0.5, model, f"stockfish:{rung}", *flags)
+def timed_terms(pairs: int) -> list[object]:
+    """The flags of a match under a clock. A game ends early only when both sides agree on its result."""
+    flags = ["--pairs", pairs, "--time-margin", 1000, "--openings", data_file("openings/8moves_v3.epd.zst")]
+    return [*flags, "--adjudicate-win", 700, 4, "--adjudicate-draw", 10, 8, 40]
 
 
-def plot(matches: dict[int, dict[str, Any]]) -> str:
-    """A match's Elo is added to its opponent's rung, as `rate` does."""
+def play(
+    model: Path | str, opponent: Path | str, target: float | None, clock: str = "2+0.02", pairs: int = 200
+) -> dict[str, Any]:
+    flags = [*timed_terms(pairs), "--tc", clock, "--threads", 2]
+    return report_match(f"{Path(model).stem} against {Path(opponent).stem} at {clock}", target, model, opponent, *flags)
+
+
+def play_engine(minutes: int, engine: str, target: float | None, pairs: int = 200) -> None:
+    """Adds a match to the results so far, and draws them again."""
+    results = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
+    results.setdefault(engine, {})[str(minutes)] = play(model_after(minutes), f"engine:{engine}", target, pairs=pairs)
+    RESULTS.write_text(json.dumps(results))
+    (RUNS / "ladder.svg").write_text(plot(results))
+
+
+def plot(results: dict[str, dict[str, dict[str, Any]]]) -> str:
+    """The score against each engine by the minutes of training."""
 
     def x(minutes: float) -> int:
         return round(100 + 225 * math.log10(minutes))
 
-    def y(rung: float) -> int:
-        return round(240 - (rung - 2000) / 4.5)
+    def y(score: float) -> int:
+        return round(240 - 200 * score)
 
-    def text(left: int, top: int, words: object, anchor: str = "middle") -> str:
-        return f'<text x="{left}" y="{top}" text-anchor="{anchor}">{words}</text>'
+    def text(left: int, top: int, words: object, anchor: str = "middle", colour: str = "black") -> str:
+        return f'<text x="{left}" y="{top}" text-anchor="{anchor}" fill="{colour}">{words}</text>'
 
-    parts = [text(290, 22, "Rung of Stockfish, with 95% intervals; rings are the targets")]
+    parts = [text(290, 22, "Score at 2 s + 0.02 s, with 95% intervals")]
     parts.append(text(290, 282, "Minutes of training on two threads"))
-    for rung in range(2000, 2901, 200):
-        parts += [f'<path d="M60 {y(rung)}H540" stroke="#ddd"/>', text(52, y(rung) + 4, rung, "end")]
-    for minutes, rung in TARGETS.items():
-        parts += [
-            text(x(minutes), 260, minutes),
-            f'<circle cx="{x(minutes)}" cy="{y(rung)}" r="5" fill="none" stroke="#777"/>',
-        ]
-    points = []
-    for minutes, match in matches.items():
-        middle, low, high = (y(TARGETS[minutes] + match[key]) for key in ["elo", "elo_low", "elo_high"])
-        points.append(f"{x(minutes)},{middle}")
-        parts.append(f'<path d="M{x(minutes)} {low}V{high}" stroke="#1f6fb2" stroke-width="2"/>')
-        parts.append(f'<circle cx="{x(minutes)}" cy="{middle}" r="4" fill="#1f6fb2"/>')
-    parts.append(f'<polyline points="{" ".join(points)}" fill="none" stroke="#1f6fb2" stroke-width="2"/>')
+    for percent in range(0, 101, 25):
+        parts += [f'<path d="M60 {y(percent / 100)}H540" stroke="#ddd"/>']
+        parts += [text(52, y(percent / 100) + 4, f"{percent}%", "end")]
+    parts += [text(x(minutes), 260, minutes) for minutes in [1, 10, 60]]
+    for (engine, title), colour in zip(ENGINES.items(), COLOURS, strict=True):
+        matches = results.get(engine, {})
+        points = [(x(int(minutes)), matches[minutes]) for minutes in sorted(matches, key=int)]
+        for left, match in points:
+            low, high = (y(match["score"] + sign * match["score_margin"]) for sign in [-1, 1])
+            parts.append(f'<path d="M{left} {low}V{high}" stroke="{colour}" stroke-width="2"/>')
+            parts.append(f'<circle cx="{left}" cy="{y(match["score"])}" r="4" fill="{colour}"/>')
+        if points:
+            line = " ".join(f"{left},{y(match['score'])}" for left, match in points)
+            parts.append(f'<polyline points="{line}" fill="none" stroke="{colour}" stroke-width="2"/>')
+            left, last = points[-1]
+            parts.append(text(left - 10, y(last["score"]) + 22, f"Against {title}", "end", colour))
     head = '<svg xmlns="http://www.w3.org/2000/svg" width="560" height="296" font-family="sans-serif" font-size="13">'
     return "\n".join([head, '<rect width="560" height="296" fill="white"/>', *parts, "</svg>\n"])
 
 
 def ladder() -> None:
-    """td against rungs 2100, 2500 and 2700 after 1, 10 and 60 minutes (results after 25, 55 and 130 minutes)."""
-    matches = {}
-    for minutes in TARGETS:
-        extend(minutes)
-        matches[minutes] = play(minutes)
-        (RUNS / "ladder.svg").write_text(plot(matches))
-        print(f"The plot is {RUNS / 'ladder.svg'}", flush=True)
+    """td against Ethereal after 1 and after 10 minutes; the plot is build/bench/ladder.svg (50 minutes)."""
+    RESULTS.unlink(missing_ok=True)
+    extend(0, 1)
+    extend(1, 10)
+    play_engine(1, "ethereal", 0.5)
+    play_engine(10, "ethereal", 0.7)
+
+
+def ladder_hour() -> None:
+    """The run of `ladder`, extended to 60 minutes, against Stockfish, itself at 10, and Ethereal (100 minutes)."""
+    if not model_after(10).exists():
+        raise Missing("it goes on from the run of the group `ladder`")
+    if not model_after(60).exists() or model_after(60).stat().st_mtime < model_after(10).stat().st_mtime:
+        extend(10, 60)
+    play_engine(60, "stockfish-classical", 0.5)
+    play(model_after(60), model_after(10), 0.64)
+    play(model_after(60), "engine:stockfish-classical", None, clock="10+0.1", pairs=20)
+    play_engine(60, "ethereal", None, pairs=40)
+
+
+def other_engines() -> None:
+    """The bundled model against the three known engines that `ladder-hour` leaves out (6 minutes)."""
+    for engine in ["glaurung", "toga2", "stockfish"]:
+        play("default", f"engine:{engine}", None, pairs=25)

@@ -34,6 +34,14 @@ def data_file(name: str) -> Path:
     return Path(os.environ["CHESSRL_DATA"]) / name
 
 
+def new_pgn(name: str) -> Path:
+    """A place for a match's games. A match adds to its file, so the games of the last one are removed."""
+    RUNS.mkdir(parents=True, exist_ok=True)
+    path = RUNS / f"{name}.pgn"
+    path.unlink(missing_ok=True)
+    return path
+
+
 def chessrl(*arguments: object) -> dict[str, Any]:
     """A command's JSON result, with its peak memory added."""
     command = [str(BIN / "chessrl"), *map(str, arguments), "--json"]

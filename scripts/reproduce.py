@@ -142,12 +142,19 @@ def newest() -> list[str]:
     return [build("newest", compiler, f"-DCMAKE_PREFIX_PATH={prefix}", "-DCHESSRL_MPI=OFF", env=env)]
 
 
-CLANG, DEBUG = "-DCMAKE_CXX_COMPILER=clang++-19", ["-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_FLAGS_DEBUG=-O0"]
+def clang(name: str, *options: str) -> list[str]:
+    """With Debian's Clang and conda-forge's OpenMP."""
+    prefix = ROOT / "build/openmp"
+    env = os.environ | {"CPLUS_INCLUDE_PATH": f"{prefix}/include", "LDFLAGS": f"-L{prefix}/lib -Wl,-rpath,{prefix}/lib"}
+    return [build(name, "-DCMAKE_CXX_COMPILER=clang++-19", *options, env=env)]
+
+
+DEBUG = ["-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_FLAGS_DEBUG=-O0"]
 TOOLCHAINS = {
     "gcc": lambda: [str(ROOT / "build/bin/chessrl")],
     "gcc-debug": lambda: [build("gcc-debug", *DEBUG)],
-    "clang": lambda: [build("clang", CLANG)],
-    "clang-debug": lambda: [build("clang-debug", CLANG, *DEBUG)],
+    "clang": lambda: clang("clang"),
+    "clang-debug": lambda: clang("clang-debug", *DEBUG),
     "newest": newest,
     "aarch64": aarch64,
 }
