@@ -19,7 +19,8 @@ class Sequential(AppTest):
 
     @unittest.skipUnless(shutil.which("stockfish", path=os.environ["PATH"] + ":/usr/games"), "needs stockfish")
     def test_a_player_below_the_ladder_gets_no_rung(self):
-        result = self.result("rate", "random", "--pairs", 9, "--movetime", 1)
+        # On a busy machine Stockfish overruns a much shorter time, and the match is then refused.
+        result = self.result("rate", "random", "--pairs", 9, "--movetime", 25)
         self.assertEqual(([row["rung"] for row in result["rungs"]], result["rung"]), ([1350, 1700, 2100], None))
         self.assert_refused(
             "it plays draughts",

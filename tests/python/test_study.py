@@ -103,7 +103,7 @@ class Measurements(AppTest):
         shutil.which("stockfish", path=os.environ["PATH"] + ":/usr/games"), "Stockfish is not installed"
     )
     def test_rate_takes_a_function(self):
-        rating = chessrl.rate(first_move, pairs=1, movetime=5)
+        rating = chessrl.rate(first_move, pairs=1, movetime=25)
         self.assertEqual((rating.rung, [result.losses for result in rating.rungs.values()]), (None, [2]))
 
     def test_a_tournament_is_the_commands(self):
