@@ -30,7 +30,8 @@ public:
             // Two quotes in a row inside a quoted field stand for one.
             return before == State::after_quote ? Role::text : Role::opening_quote;
         }
-        if (separators_.find(c) != std::string_view::npos) {
+        // This runs for every byte, and `string_view::find` would call into the C library each time.
+        if (std::ranges::find(separators_, c) != separators_.end()) {
             state_ = State::field_start;
             return Role::separator;
         }
@@ -48,6 +49,14 @@ private:
 };
 
 void split_csv_fields(std::string_view text, std::string_view separator, std::vector<std::string>& fields) {
+    if (text.find('"') == std::string_view::npos) {
+        // Most rows have no quotes, and their fields can be copied whole.
+        fields.clear();
+        for (std::size_t end = 0; (end = text.find(separator)) != std::string_view::npos; text.remove_prefix(end + 1))
+            fields.emplace_back(text.substr(0, end));
+        fields.emplace_back(text);
+        return;
+    }
     fields.assign(1, "");
     QuoteTracker tracker(separator);
     for (const char c : text) {
