@@ -1,5 +1,6 @@
 #include <chessrl/core/csv.hpp>
 #include <chessrl/core/error.hpp>
+#include <chessrl/core/text.hpp>
 
 #include <algorithm>
 #include <array>
@@ -51,10 +52,8 @@ private:
 void split_csv_fields(std::string_view text, std::string_view separator, std::vector<std::string>& fields) {
     if (text.find('"') == std::string_view::npos) {
         // Most rows have no quotes, and their fields can be copied whole.
-        fields.clear();
-        for (std::size_t end = 0; (end = text.find(separator)) != std::string_view::npos; text.remove_prefix(end + 1))
-            fields.emplace_back(text.substr(0, end));
-        fields.emplace_back(text);
+        const std::vector<std::string_view> pieces = split(text, separator.front());
+        fields.assign(pieces.begin(), pieces.end());
         return;
     }
     fields.assign(1, "");
