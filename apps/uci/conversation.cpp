@@ -186,11 +186,12 @@ void Conversation::go(Words arguments) {
         return;
     }
     Engine<Chess>::Order order = parse_go(arguments, game_, overhead_, say_note);
-    order.lines = lines_;
+    const bool is_alpha_beta = !choice_.learn && playing_.style.way == "alphabeta";
+    order.lines = is_alpha_beta ? lines_ : 1;
     if (has_table_path_ && !limits_strength_) order.tablebase = &tables_;
 
     const bool has_threads = agent_options_.threads && agent_options_.threads->workers() > 1;
-    if ((choice_.learn || playing_.style.way != "alphabeta") && (lines_ > 1 || has_threads))
+    if (!is_alpha_beta && (lines_ > 1 || has_threads))
         say_note("this model does not play by alpha-beta, so it has one thread and one line");
     if (choice_.temperature > 0 && playing_.style.describe().empty())
         say_note("this model does not play by a policy, so Temperature has no effect");

@@ -28,6 +28,16 @@ def random_ending(rng):
             return board
 
 
+class Flags(chess.syzygy.DtzTable):
+    """Notes where python-chess finds the flags of each part of a table."""
+
+    places = ()
+
+    def setup_pairs(self, place, *rest):
+        self.places += (place,)
+        return super().setup_pairs(place, *rest)
+
+
 class EngineTest(AppTest):
     def engine(self, options):
         engine = chess.engine.SimpleEngine.popen_uci(BIN / "chessrl-uci", cwd=self.folder)
@@ -84,6 +94,54 @@ class Syzygy(EngineTest):
             while not board.is_game_over() and board.halfmove_clock < 100 and not board.is_repetition():
                 board.push(engine.play(board, chess.engine.Limit(depth=2)).move)
             self.assertEqual(board.result(), "1-0", name)
+
+    def said(self, *commands):
+        return subprocess.check_output([BIN / "chessrl-uci"], input="\n".join(commands) + "\n", text=True)
+
+    def test_threads_may_be_the_first_to_reach_a_table(self):
+        engine = self.engine({"Threads": 8, "Hash": 1})
+        board, hits = chess.Board("8/3k4/2r1p3/3P4/2N5/8/4K3/8 w"), 0
+        for again in range(200):
+            # A new path closes every table.
+            engine.configure({"SyzygyPath": f"{TABLES}{':' * (again % 2)}"})
+            hits += engine.analyse(board, chess.engine.Limit(depth=8), game=object())["tbhits"]
+        self.assertGreater(hits, 0)
+
+    def test_a_cleared_path_knows_no_position(self):
+        position = "position fen 4k3/8/8/8/8/8/4P3/4K3 w - - 0 1"
+        for cleared in ["<empty>", ":", "missing"]:
+            paths = [f"setoption name SyzygyPath value {path}\nd" for path in [TABLES, cleared, TABLES]]
+            self.assertEqual(self.said(position, *paths).count("Tablebases: win"), 2)
+
+    def test_wide_distances_are_not_read(self):
+        for table in TABLES.iterdir():
+            shutil.copyfile(table, self.folder / table.name)
+        for name, fen in [("KQvKR", "8/8/3k4/3r4/8/8/Q7/K7 b"), ("KRvKP", "8/8/3K4/4P3/8/8/r7/k7 b")]:
+            commands = f"setoption name SyzygyPath value {self.folder}", f"position fen {fen}", "d"
+            self.assertIn(", DTZ ", self.said(*commands))
+            flags = Flags(str(TABLES / f"{name}.rtbz"))
+            flags.init_table_dtz()
+            flags.close()
+            data = bytearray((self.folder / f"{name}.rtbz").read_bytes())
+            data[flags.places[-1]] |= 2 | 16
+            (self.folder / f"{name}.rtbz").write_bytes(data)
+            self.assertIn(f"Tablebases: {NAMES[self.tables.probe_wdl(chess.Board(fen))]}\n", self.said(*commands))
+
+    def test_several_lines_go_on_to_the_moves_that_do_not_win(self):
+        case = (CASES / "positions/multipv_in_tables.txt").read_text().splitlines()
+        engine, rng = self.engine({"SyzygyPath": str(TABLES)}), random.Random(3)
+        asked = [(chess.Board(case[2].removeprefix("position fen ")), int(case[1].split()[-1]))]
+        for board, count in asked + [(random_ending(rng), rng.randint(2, 12)) for _ in range(100)]:
+            results = {}
+            for move in board.legal_moves:
+                board.push(move)
+                results[move] = -self.tables.probe_wdl(board) // 2
+                board.pop()
+            lines = engine.analyse(board, chess.engine.Limit(depth=3), multipv=count)
+            scores = [line["score"].relative.score(mate_score=30000) for line in lines]
+            shown = [(score >= 20000) - (score <= -20000) for score in scores]
+            self.assertEqual(shown, sorted(results.values(), reverse=True)[:count], board.fen())
+            self.assertEqual(shown, [results.pop(line["pv"][0]) for line in lines], board.fen())
 
     def test_the_search_sees_an_exchange_into_a_known_ending(self):
         # Taking the rook leaves a bishop of the wrong colour.
