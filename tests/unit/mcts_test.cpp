@@ -186,6 +186,24 @@ TEST(Mcts, ProvesAMateInTwoAndCountsIt) {
     EXPECT_LT(decision.nodes, 20000);
 }
 
+TEST(Mcts, APositionBeforeTheRootIsDrawnOnlyWhenItComesAThirdTime) {
+    auto game = game_at<Chess>("7k/8/6K1/8/8/8/8/5R2 b - - 0 1");
+    play_moves(game, "h8g8 f1f2 g8h8 f2f1");
+    EXPECT_EQ(moves_to_mate(blank_search<Chess>().choose({game, {.nodes = 20000}}).score), -2);
+    play_moves(game, "h8g8 f1f3 g8h8 f3f1");
+    EXPECT_EQ(blank_search<Chess>().choose({game, {.nodes = 2000}}).score, 0);
+}
+
+TEST(Mcts, AKeptTreeForgetsDrawsByPositionsThatAreNowBeforeItsRoot) {
+    // The kings are shut in, with two squares each, so the tree ends where the first position after the root returns.
+    auto game = game_at<Chess>("k1b5/1p1p4/pP1P4/P7/p7/Pp1p4/1P1P4/K1B5 w - - 0 1");
+    auto search = blank_search<Chess>();
+    const std::size_t plies = search.choose({game, {.nodes = 100}}).line.size();
+    EXPECT_EQ(plies, 5);
+    game.play("Kb1");
+    EXPECT_EQ(search.choose({game, {.nodes = 100}}).line.size(), plies);
+}
+
 TEST(Mcts, AvoidsAMateInOneAndKeepsToTheMovesAllowed) {
     const auto game = game_at<Chess>("6k1/5ppp/8/8/8/8/8/3R2K1 b - - 0 1");
     const std::array only{chess::parse_move(game.position(), "Kh8"), chess::parse_move(game.position(), "h6")};

@@ -34,16 +34,18 @@ public:
         move_root(request);
         search_.start(request.game, moves, simulations, Random(random_.next()));
         for (int depth = 1; !search_.done();) {
-            // A small tree takes small batches, since they lack its guidance.
-            const std::size_t size = std::min<std::size_t>(batch_, 1 + search_.visits() / 8);
-            if (search_.ask(*predictor_, cache_, size, 4 * size) > 0) search_.receive(predictor_->run(), 0, cache_);
-            if (!budget.allows_iteration(search_.simulations(), 1)) break;
+            if (!run_batch(budget, 0)) break;
             if (search_.simulations() < nodes_at(depth)) continue;
             if (request.on_progress) request.on_progress(decision(budget, 0));
             ++depth;
         }
         reusable_ = request.only.empty();
-        return decision(budget, temperature_);
+        Decision<G> chosen = decision(budget, temperature_);
+        const bool mate_is_too_long =
+            limits.mate > 0 && chosen.score > 0 && is_mate(chosen.score) && moves_to_mate(chosen.score) > limits.mate;
+        if (mate_is_too_long && (simulations == 0 || chosen.nodes < simulations))
+            shorten_mate(request, budget, simulations > 0 ? simulations - chosen.nodes : 0, chosen);
+        return chosen;
     }
 
     /// The root's visits, values and improved policy after the last `choose`, in the order of its `candidates`.
@@ -53,6 +55,27 @@ public:
 
 private:
     static std::uint64_t nodes_at(std::uint64_t depth) { return 32 * depth * depth; }
+
+    /// Returns whether the budget allows another batch. `spent` counts the simulations of an earlier tree.
+    bool run_batch(SearchBudget& budget, std::uint64_t spent) {
+        // A small tree takes small batches, since they lack its guidance.
+        const std::size_t size = std::min<std::size_t>(batch_, 1 + search_.visits() / 8);
+        if (search_.ask(*predictor_, cache_, size, 4 * size) > 0) search_.receive(predictor_->run(), 0, cache_);
+        return budget.allows_iteration(spent + search_.simulations(), 1);
+    }
+
+    /// The solver stops at the first win that it proves. This looks for one as short as the request asks, in a new
+    /// tree, and leaves the chosen line as it is if there is none.
+    void shorten_mate(const Request<G>& request, SearchBudget& budget, std::uint64_t simulations, Decision<G>& chosen) {
+        reusable_ = false;
+        search_.forget();
+        search_.start(request.game, request.candidates(), simulations, Random(random_.next()), request.limits.mate);
+        while (run_batch(budget, chosen.nodes) && !search_.done()) continue;
+        const std::uint64_t nodes = chosen.nodes + search_.simulations();
+        if (search_.result(0).score > chosen.score) chosen = decision(budget, 0);
+        chosen.nodes = nodes;
+        chosen.seconds = budget.seconds();
+    }
 
     /// Keeps the tree if the request's game goes on from the last one's.
     void move_root(const Request<G>& request) {

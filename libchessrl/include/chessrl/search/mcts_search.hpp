@@ -5,6 +5,7 @@
 #include <chessrl/search/agent.hpp>
 #include <chessrl/search/evaluation_cache.hpp>
 #include <chessrl/search/mcts_tree.hpp>
+#include <chessrl/search/repetitions.hpp>
 
 namespace chessrl {
 
@@ -23,6 +24,7 @@ public:
     void forget() {
         tree_.clear();
         edge_moves_.resize(1);
+        repeating_edges_.clear();
         waiting_ = 0;
     }
 
@@ -31,7 +33,11 @@ public:
 
     /// Starts a search of the game's position, which must be the tree's root if there is a tree. It chooses among
     /// `moves`, and ends after `simulations`, or never by itself for 0. Expanding a new root counts as one.
-    void start(const GameState<G>& game, const MoveList& moves, std::uint64_t simulations, Random random);
+    ///
+    /// With `mate_within`, it looks only for a win in that many moves, and counts every other line as lost. Such a
+    /// search needs an empty tree, and no other search can use the tree that it leaves.
+    void start(const GameState<G>& game, const MoveList& moves, std::uint64_t simulations, Random random,
+               int mate_within = 0);
 
     /// Runs simulations until `leaves` of them need the network or the search is done, but at most `tries`. Adds their
     /// positions to the predictor's batch, and returns how many those are.
@@ -56,14 +62,8 @@ public:
         tree_.read_result(result_, temperature);
         return result_;
     }
-    /// One of the root's moves, and the replies that the search expects.
-    [[nodiscard]] FixedList<Move, max_ply> line_after(std::size_t choice) const {
-        FixedList<Move, max_ply> line;
-        for (const std::uint32_t edge : tree_.line_after(choice)) {
-            if (line.size() < line.capacity) line.push_back(edge_moves_[edge]);
-        }
-        return line;
-    }
+    /// One of the root's moves, and the replies that the search expects. A proven line goes to the end of the game.
+    [[nodiscard]] FixedList<Move, max_ply> line_after(std::size_t choice) const;
 
 private:
     struct Leaf {
@@ -80,26 +80,36 @@ private:
         return G::is_lost(G::play(position, move));
     }
 
-    /// The score of a leaf that needs no network. A position that comes a second time counts as a draw, so no line
-    /// goes round in circles.
-    [[nodiscard]] CHESSRL_INLINE std::optional<int> exact_score(const Position& position, const MoveList& moves) const {
+    /// The score of a leaf that the rules settle.
+    [[nodiscard]] CHESSRL_INLINE std::optional<int> exact_score(const Position& position, const MoveList& moves,
+                                                                const MctsTree::Path& path) {
         if (moves.empty())
             return win_score * reward(G::outcome_without_moves(position).result, G::side_to_move(position));
-        const std::size_t reach = std::min<std::size_t>(G::reversible_plies(position), earlier_.size());
-        const bool repeats = std::ranges::count(std::span(earlier_).last(reach), G::hash(position)) > 0;
-        if (repeats || G::rule_draw(position) != nullptr) return 0;
+        if (G::rule_draw(position) != nullptr) return 0;
+        if (repetitions_.is_draw(position, static_cast<int>(path.size()))) {
+            repeating_edges_.push_back(path.back());
+            return 0;
+        }
         for (const Move move : moves) {
             if (wins_at_once(position, move)) return win_score - 1;
         }
         return std::nullopt;
     }
 
+    /// In a search for a mate, a leaf that is drawn or leaves no time for the mate is lost for the root's mover.
+    [[nodiscard]] CHESSRL_INLINE std::optional<int> score_for_mate(std::optional<int> exact, int ply) const {
+        const bool fails = exact ? *exact == 0 : ply + 2 >= 2 * mate_within_;
+        if (mate_within_ == 0 || !fails) return exact;
+        return ply % 2 == 0 ? -win_score : win_score;
+    }
+
     /// Settles a fresh leaf from the rules or the cache if it can, and else adds it to the batch and returns true.
     CHESSRL_INLINE bool needs_network(Leaf& leaf, Predictor<G>& predictor, const EvaluationCache& cache) {
         Position position = root_;
-        earlier_.resize(root_history_);
+        int ply = 0;
+        repetitions_.reserve(leaf.path.size());
         for (const std::uint32_t edge : leaf.path) {
-            earlier_.push_back(G::hash(position));
+            repetitions_.enter(position, ply++);
             position = G::play(position, edge_moves_[edge]);
         }
         if (leaf.path.empty()) {
@@ -107,7 +117,7 @@ private:
         } else {
             MoveList moves;
             G::legal_moves(position, moves);
-            if (const auto score = exact_score(position, moves)) {
+            if (const auto score = score_for_mate(exact_score(position, moves, leaf.path), ply)) {
                 tree_.close(leaf.path, *score);
                 return false;
             }
@@ -134,9 +144,10 @@ private:
     Position root_ = G::start();
     std::vector<Move> root_moves_;
     bool restricted_ = false;
-    /// The hashes of the game's positions before the root, and then those of the path under way.
-    std::vector<std::uint64_t> earlier_;
-    std::size_t root_history_ = 0;
+    detail::Repetitions<G> repetitions_;
+    /// The edges that were closed as draws by repetition.
+    std::vector<std::uint32_t> repeating_edges_;
+    int mate_within_ = 0;
     std::uint64_t budget_ = 0;
     std::uint32_t visits_at_start_ = 0;
     /// The first `waiting_` of these are in the predictor's batch.
@@ -149,22 +160,47 @@ private:
 
 template <Game G>
 void MctsSearch<G>::advance(std::uint32_t choice) {
+    std::ranges::sort(repeating_edges_);
     std::vector<Move> kept;
-    for (const std::uint32_t edge : tree_.descend(std::array{choice})) kept.push_back(edge_moves_[edge]);
+    for (const std::uint32_t edge : tree_.descend(std::array{choice})) {
+        // The position that it repeats may now lie before the root, where once is not enough for a draw.
+        if (std::ranges::binary_search(repeating_edges_, edge)) tree_.reopen(static_cast<std::uint32_t>(kept.size()));
+        kept.push_back(edge_moves_[edge]);
+    }
+    repeating_edges_.clear();
     edge_moves_.assign(kept.begin(), kept.end());
 }
 
 template <Game G>
-void MctsSearch<G>::start(const GameState<G>& game, const MoveList& moves, std::uint64_t simulations, Random random) {
+void MctsSearch<G>::start(const GameState<G>& game, const MoveList& moves, std::uint64_t simulations, Random random,
+                          int mate_within) {
     root_ = game.position();
     root_moves_.assign(moves.begin(), moves.end());
     restricted_ = moves.size() != G::count_moves(root_);
-    root_history_ = std::min<std::size_t>(G::reversible_plies(root_), game.earlier().size());
-    earlier_.assign(game.earlier().end() - root_history_, game.earlier().end());
+    repetitions_.start(game);
+    mate_within_ = mate_within;
     budget_ = simulations > 0 ? std::min<std::uint64_t>(simulations, UINT32_MAX / 2) : UINT32_MAX / 2;
     visits_at_start_ = tree_.visits();
     // The rule plans only the simulations that pass through the root.
     tree_.start(simulations > 1 && !tree_.has_root() ? simulations - 1 : simulations, random);
+}
+
+template <Game G>
+FixedList<typename G::Move, max_ply> MctsSearch<G>::line_after(std::size_t choice) const {
+    FixedList<Move, max_ply> line;
+    Position position = root_;
+    const MctsTree::Path path = tree_.line_after(choice);
+    for (const std::uint32_t edge : path) {
+        line.push_back(edge_moves_[edge]);
+        position = G::play(position, edge_moves_[edge]);
+        if (line.size() == line.capacity) return line;
+    }
+    // A position with a win in one is closed before it is expanded, so the tree lacks that move.
+    MoveList moves;
+    if (tree_.is_proven(path.back())) G::legal_moves(position, moves);
+    const auto win = std::ranges::find_if(moves, [&](Move move) { return wins_at_once(position, move); });
+    if (win != moves.end()) line.push_back(*win);
+    return line;
 }
 
 template <Game G>

@@ -58,12 +58,16 @@ public:
     void expand(const Path& path, std::span<const float> priors, float value);
     /// The leaf needs no search: it is a draw with a `score` of zero, and otherwise won or lost for its mover.
     void close(const Path& path, int score);
+    /// Forgets that an edge was closed as a draw, so that it is fresh again.
+    void reopen(std::uint32_t edge) { edges_[edge] = {.prior = edges_[edge].prior}; }
     void abandon(const Path& path);
     /// Notes that one of the root's moves wins at once. It is no simulation.
     void prove_win(std::size_t root_move);
 
     [[nodiscard]] bool has_root() const { return edges_[0].child != 0; }
     [[nodiscard]] bool solved() const { return edges_[0].proof != 0; }
+    /// Whether the edge is proven to win or to lose.
+    [[nodiscard]] bool is_proven(std::uint32_t edge) const { return edges_[edge].proof != 0; }
     [[nodiscard]] bool full() const {
         return nodes_.size() * sizeof(Node) + edges_.size() * sizeof(MctsEdge) >= max_bytes;
     }

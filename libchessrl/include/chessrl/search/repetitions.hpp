@@ -18,6 +18,9 @@ public:
         std::ranges::copy(earlier.last(root_), hashes_.begin());
     }
 
+    /// Makes room for a line that is longer than `max_ply`.
+    void reserve(std::size_t plies) { hashes_.resize(std::max(hashes_.size(), root_ + plies + 1)); }
+
     CHESSRL_INLINE void enter(const Position& position, int ply) { hashes_[root_ + ply] = G::hash(position); }
 
     /// Runs the search that follows a pass at this ply. A pass is no move, so nothing before it can be repeated.
