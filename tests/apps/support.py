@@ -3,6 +3,7 @@
 import importlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -71,6 +72,19 @@ class AppTest(unittest.TestCase):
         self.assertEqual((done.returncode, done.stdout), (2, ""), (arguments, done.stderr))
         self.assertEqual(done.stderr.count("\n"), 1, done.stderr)
         self.assertIn(cause.lower(), done.stderr.lower())
+
+    def engines_at_depth(self, programs, depth):
+        """An environment in which these engines search to a depth, whatever time they are given. Under a long limit,
+        their games then do not depend on the machine's load. Skips the test if one is not installed."""
+        folder = self.folder / "engines"
+        folder.mkdir()
+        for name in programs:
+            program = shutil.which(name, path=os.environ["PATH"] + ":/usr/games")
+            if program is None:
+                self.skipTest(f"needs {name}; ./run peers installs it")
+            (folder / name).write_text(f"#!/bin/sh\nsed -u 's/^go .*/go depth {depth}/; /^quit/q' | '{program}'\n")
+            (folder / name).chmod(0o755)
+        return {"PATH": f"{folder}:{os.environ['PATH']}"}
 
     def some_games(self, game="chess"):
         """A file of twelve games."""

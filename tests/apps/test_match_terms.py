@@ -3,7 +3,6 @@
 import datetime
 import io
 import re
-import shutil
 import sys
 import unittest
 
@@ -99,10 +98,8 @@ class MatchTerms(AppTest):
             self.assertEqual((result["best"], result["score"]), (result["moves"][0]["move"], scores[0]))
 
     def test_the_ladder_of_engines_names_each_with_its_version(self):
-        programs = ["glaurung", "toga2", "ethereal-chess", "stockfish"]
-        if not all(shutil.which(program, path="/usr/games") for program in programs):
-            self.skipTest("needs Debian's engines; ./run peers installs them")
-        result = self.result("rate", "random", "--ladder", "engines", "--pairs", 1, "--tc", "0.2+0.01")
+        engines = self.engines_at_depth(["glaurung", "toga2", "ethereal-chess", "stockfish"], 4)
+        result = self.result("rate", "random", "--ladder", "engines", "--pairs", 1, "--tc", "3600+60", env=engines)
         names = [re.sub(r"\d[\d.]*", "N", row["name"]) for row in result["opponents"]]
         self.assertEqual(
             names, ["Glaurung N", "Toga II N", "Ethereal N", "Stockfish N without its network", "Stockfish N"]

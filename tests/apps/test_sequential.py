@@ -1,7 +1,5 @@
 """`match --sprt` and `rate`. tests/unit/sequential_test.cpp checks their statistics."""
 
-import os
-import shutil
 import unittest
 
 from support import AppTest
@@ -17,10 +15,9 @@ class Sequential(AppTest):
         self.assertEqual(self.result("match", "random", "random", "--sprt", 0, 5, "--pairs", 3)["verdict"], "open")
         self.assert_refused("the lower first", "match", "random", "random", "--sprt", 5, 0)
 
-    @unittest.skipUnless(shutil.which("stockfish", path=os.environ["PATH"] + ":/usr/games"), "needs stockfish")
     def test_a_player_below_the_ladder_gets_no_rung(self):
-        # On a busy machine Stockfish overruns a much shorter time, and the match is then refused.
-        result = self.result("rate", "random", "--pairs", 9, "--movetime", 25)
+        engines = self.engines_at_depth(["stockfish"], 3)
+        result = self.result("rate", "random", "--pairs", 9, "--movetime", 600_000, env=engines)
         self.assertEqual(([row["rung"] for row in result["rungs"]], result["rung"]), ([1350, 1700, 2100], None))
         self.assert_refused(
             "it plays draughts",
