@@ -18,6 +18,28 @@ PlayerSpec player_from(const MatchArguments& arguments, int side) {
     return player;
 }
 
+std::vector<PlayerSpec> players_from(const PlayerListArguments& arguments, double engine_timeout) {
+    std::vector<PlayerSpec> players;
+    players.reserve(arguments.names.size());
+    for (const std::string& name : arguments.names) players.emplace_back(name, engine_timeout);
+    const bool any_has_options = std::ranges::any_of(players, &PlayerSpec::has_options);
+    for (const std::string_view option : arguments.options) {
+        const std::size_t colon = option.find(':');
+        if (const auto number =
+                colon == std::string_view::npos ? std::nullopt : parse_unsigned(option.substr(0, colon))) {
+            if (*number < 1 || *number > players.size())
+                fail("the option {} must be for a player from 1 to {}", quote(option), players.size());
+            players[*number - 1].set_option(option.substr(colon + 1));
+            continue;
+        }
+        // If none has options, the first refuses it.
+        for (PlayerSpec& player : players) {
+            if (player.has_options() || !any_has_options) player.set_option(option);
+        }
+    }
+    return players;
+}
+
 const GameEntry& chosen_game(const CommonArguments& common, std::span<const PlayerSpec> players) {
     std::optional<std::string> name = common.game;
     for (const PlayerSpec& player : players) {
@@ -63,7 +85,8 @@ MatchOptions match_options(const CommonArguments& common, const MatchArguments& 
                          .threads = arguments.threads,
                          .adjudication = arguments.adjudication,
                          .time_margin = arguments.time_margin.value_or(0),
-                         .annotate = true};
+                         .annotate = true,
+                         .book_cache = arguments.book_cache};
     if (!arguments.sprt.empty())
         options.sprt = Sprt{.elo0 = arguments.sprt[0], .elo1 = arguments.sprt[1], .scale = arguments.sprt_scale};
     for (const int side : {0, 1}) {

@@ -12,6 +12,8 @@ PlayerSpec player_from(const PlayerArguments& arguments, bool meets_person = fal
 /// The first player for 0, and the second for 1.
 PlayerSpec player_from(const MatchArguments& arguments, int side);
 
+std::vector<PlayerSpec> players_from(const PlayerListArguments& arguments, double engine_timeout);
+
 /// The model that `--init` names, if any.
 std::optional<Model> init_model(const TrainArguments& arguments);
 

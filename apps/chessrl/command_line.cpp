@@ -94,7 +94,9 @@ void add_sweep(const Flags& flags, CommonArguments& common, SweepArguments& argu
         ->type_name("NAME=A,B")
         ->allow_extra_args(false);
     flags.number("--seeds", arguments.seeds, 1, 1000, "Runs of each combination, from --seed on (default 3)");
-    flags.text("--against", arguments.opponent, "PLAYER", "The opponent that measures them (default: the learner's)");
+    CLI::Option* against = flags.text("--against", arguments.opponent, "PLAYER",
+                                      "The opponent that measures them (default: the learner's)");
+    flags.options("--against-option", arguments.opponent_options, "that opponent")->needs(against);
     flags.number("--pairs", arguments.pairs, 1, 1e7, "Pairs of games in each of those matches (default 50)");
     CLI::Option* nodes =
         flags.number("--match-nodes", arguments.limits.nodes, 1, 1e15, "Nodes a move there (default 5000)");

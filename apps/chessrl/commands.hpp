@@ -79,6 +79,7 @@ struct SweepArguments {
     std::vector<std::string> varied;
     int seeds = 3;
     std::optional<std::string> opponent;
+    std::vector<std::string> opponent_options;
     int pairs = 50;
     LimitArguments limits;
 };
@@ -101,6 +102,14 @@ struct MatchArguments {
     Sprt::Scale sprt_scale = Sprt::Scale::logistic;
     Adjudication adjudication;
     std::optional<int> time_margin;
+    /// Copies of these arguments share it, so a command that plays many matches reads its book once.
+    std::shared_ptr<BookCache> book_cache = std::make_shared<BookCache>();
+};
+
+/// Several players. Each option is NAME=VALUE for all that have options, or N:NAME=VALUE for the Nth.
+struct PlayerListArguments {
+    std::vector<std::string> names;
+    std::vector<std::string> options;
 };
 
 struct RateArguments {
@@ -127,7 +136,7 @@ struct VerifyArguments {
 
 struct CompareArguments {
     MatchArguments match;
-    std::vector<std::string> opponents;
+    PlayerListArguments opponents;
     int comparisons = 0;
 };
 
@@ -156,7 +165,7 @@ struct PlayerArguments {
 void run_train(const CommonArguments& common, const TrainArguments& arguments);
 void run_match(const CommonArguments& common, const MatchArguments& arguments);
 void run_sweep(const CommonArguments& common, const SweepArguments& arguments);
-void run_tournament(CommonArguments common, const std::vector<std::string>& names, const MatchArguments& arguments);
+void run_tournament(CommonArguments common, const PlayerListArguments& entrants, const MatchArguments& arguments);
 void run_rate(const CommonArguments& common, const RateArguments& arguments);
 void run_tune(const CommonArguments& common, const TuneArguments& arguments);
 void run_verify(const CommonArguments& common, const VerifyArguments& arguments);

@@ -34,7 +34,7 @@ Json comparison_json(const Comparison& comparison) {
 void run_compare(const CommonArguments& common, const CompareArguments& arguments) {
     const MatchArguments& match = arguments.match;
     std::vector<PlayerSpec> players{player_from(match, 0), player_from(match, 1)};
-    for (const std::string& opponent : arguments.opponents) players.emplace_back(opponent, match.engine_timeout);
+    std::ranges::move(players_from(arguments.opponents, match.engine_timeout), std::back_inserter(players));
     // A tag says which of the two played a game, so a name need only differ from the others of its kind.
     number_namesakes(std::span(players).first(2));
     number_namesakes(std::span(players).subspan(2));
@@ -50,7 +50,7 @@ void run_compare(const CommonArguments& common, const CompareArguments& argument
             log.append(record);
             ++games;
             if (progress.due())
-                progress.show(fmt::format("{}/{} games", games, 4 * arguments.opponents.size() * match.pairs));
+                progress.show(fmt::format("{}/{} games", games, 4 * arguments.opponents.names.size() * match.pairs));
         };
         return rules.compare(players, {match.pairs, limits_from(match.limits, {}), common.chess960, match.seed,
                                        match.threads, arguments.comparisons, on_record,

@@ -67,12 +67,19 @@ public:
             ->type_name("FILE");
     }
 
-    void options(const std::string& name, std::vector<std::string>& options, const char* whose) const {
-        command_
+    CLI::Option* options(const std::string& name, std::vector<std::string>& options, const char* whose) const {
+        return command_
             ->add_option(name, options,
                          fmt::format("An option of {}: an outside engine, or an mcts: or policy: player", whose))
             ->type_name("NAME=VALUE")
             ->allow_extra_args(false);
+    }
+
+    /// Several players under the flag `name`, and their options under `option_name`.
+    void players(const char* name, const char* option_name, PlayerListArguments& arguments, const char* help) const {
+        command_->add_option(name, arguments.names, help)->type_name("PLAYER")->required();
+        options(option_name, arguments.options, "the Nth of them, or of each that has options")
+            ->type_name("[N:]NAME=VALUE");
     }
 
     void device(CommonArguments& common) const {

@@ -89,11 +89,9 @@ inline void add_match(const Flags& flags, CommonArguments& common) {
 }
 
 inline void add_tournament(const Flags& flags, CommonArguments& common) {
-    const auto players = std::make_shared<std::vector<std::string>>();
+    const auto players = std::make_shared<PlayerListArguments>();
     const auto arguments = std::make_shared<MatchArguments>();
-    flags->add_option("players", *players, "The players; Elo is counted from the first")
-        ->type_name("PLAYER")
-        ->required();
+    flags.players("players", "--option", *players, "The players; Elo is counted from the first");
     add_match_rules(flags, common, *arguments);
     flags->callback([&common, players, arguments] { run_tournament(common, *players, *arguments); });
 }
@@ -125,9 +123,7 @@ inline void add_compare(const Flags& flags, CommonArguments& common) {
     arguments->match.pairs = 128;
     add_two_players(flags, arguments->match);
     add_contest(flags, common, arguments->match);
-    flags->add_option("--against", arguments->opponents, "The opponents that both play")
-        ->type_name("PLAYER")
-        ->required();
+    flags.players("--against", "--against-option", arguments->opponents, "The opponents that both play");
     flags.number("--comparisons", arguments->comparisons, 1, 1000,
                  "How many the adjusted intervals allow for (default: the opponents)");
     flags.text("--log", arguments->match.records, "FILE", "Where the games go (default: a new file under runs/)");

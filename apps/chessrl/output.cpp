@@ -21,6 +21,8 @@ std::string json_line(const Json& json) {
 
 }  // namespace
 
+Json number_or_null(std::optional<double> number) { return number ? Json(*number) : Json(); }
+
 Json match_json(const MatchResult& result) {
     return {{"wins", result.wins},
             {"draws", result.draws},
@@ -31,6 +33,8 @@ Json match_json(const MatchResult& result) {
             {"elo_high", result.elo_high()},
             {"elo_bounded", result.elo_is_bounded()},
             {"normalised_elo", result.normalised_elo()},
+            {"score_low", result.score_interval().low},
+            {"score_high", result.score_interval().high},
             {"score_margin", result.score_margin()},
             {"pairs", result.pairs},
             {"forfeits", result.forfeits[0] + result.forfeits[1]},

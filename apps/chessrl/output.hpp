@@ -13,6 +13,7 @@ namespace chessrl::cli {
 /// Its members stay in the order in which they were added.
 using Json = nlohmann::ordered_json;
 
+Json number_or_null(std::optional<double> number);
 Json match_json(const MatchResult& result);
 
 /// Writes a command's result to standard output, in the form that was asked for.

@@ -16,6 +16,13 @@ Ladder ladder_of(const UciIdentity& stockfish) {
     return {step * static_cast<int>(std::ceil(*elo->low / step)), step * static_cast<int>(*elo->high / step), step};
 }
 
+std::string interval_text(const LadderResult::Estimate& estimate) {
+    const auto& [rung, low, high] = estimate;
+    if (low && high) return fmt::format("95% interval {:.0f} to {:.0f}", *low, *high);
+    if (low) return fmt::format("95% interval {:.0f} or more", *low);
+    return high ? fmt::format("95% interval {:.0f} or less", *high) : "too few games for a 95% interval";
+}
+
 void rate_on_rungs(const CommonArguments& common, const PlayerSpec& player, const RateArguments& arguments) {
     if (arguments.match.time_control) fail("rungs are played at a --movetime; --tc is for --ladder engines");
     const UciIdentity stockfish = UciPlayer{{"stockfish"}}.identify();
@@ -23,27 +30,32 @@ void rate_on_rungs(const CommonArguments& common, const PlayerSpec& player, cons
     MatchArguments round = arguments.match;
     round.limits.movetime = round.limits.movetime.value_or(50);
     Random seeds(round.seed);
+    const StopOnSignal signals;
     const auto play = [&](int rung, int pairs) {
+        if (StopOnSignal::flag()) return MatchResult{};
         round.pairs = pairs;
         round.seed = seeds.next();
         const MatchResult played =
-            play_match({"chess"}, player, PlayerSpec(fmt::format("{}stockfish:{}", built_in_prefix, rung)), round);
+            play_match({"chess"}, player, PlayerSpec(fmt::format("{}stockfish:{}", built_in_prefix, rung)), round,
+                       &StopOnSignal::flag());
         print_note(fmt::format("rung {}: +{} ={} -{}", rung, played.wins, played.draws, played.losses));
         return played;
     };
     const LadderResult result = climb(play, arguments.pairs.value_or(100), ladder);
 
     Json json{{"opponent", stockfish.name}, {"rung", nullptr}, {"rung_low", nullptr}, {"rung_high", nullptr}};
-    std::string text;
+    json["rungs"] = Json::array();
+    json["interrupted"] = StopOnSignal::flag().load();
+    std::string text = StopOnSignal::flag() ? "Interrupted. So far:\n" : "";
     for (const auto& [rung, played] : result.rungs) {
         json["rungs"].emplace_back(match_json(played))["rung"] = rung;
         text += fmt::format("Rung {}: {}\n", rung, played);
     }
     if (const auto estimate = result.estimate()) {
-        const auto [rung, margin] = *estimate;
-        json.update({{"rung", rung}, {"rung_low", rung - margin}, {"rung_high", rung + margin}});
-        text += fmt::format("It would score 50% at rung {:.0f} of {} (95% interval {:.0f} to {:.0f}).", rung,
-                            stockfish.name, rung - margin, rung + margin);
+        const auto& [rung, low, high] = *estimate;
+        json.update({{"rung", rung}, {"rung_low", number_or_null(low)}, {"rung_high", number_or_null(high)}});
+        text += fmt::format("It would score 50% at rung {:.0f} of {} ({}).", rung, stockfish.name,
+                            interval_text(*estimate));
         if (rung > 2000) text += "\nRungs this high are not what their labels say. Use --ladder engines.";
     } else {
         text += fmt::format("It scored from 25% to 75% at no rung of {}: it is beyond the ladder, or needs more pairs.",

@@ -9,10 +9,17 @@ namespace {
 /// `key` names the share, and `unit` what was tried.
 void print_score(const CommonArguments& common, const Score& score, const char* key, const char* unit) {
     const auto json_of = [&](const Hits& hits) -> Json {
-        return {{key, hits.share()}, {"margin", hits.margin()}, {unit, hits.tried}};
+        const Interval interval = hits.interval();
+        return {{key, hits.share()},
+                {fmt::format("{}_low", key), interval.low},
+                {fmt::format("{}_high", key), interval.high},
+                {"margin", interval.half_width()},
+                {unit, hits.tried}};
     };
     const auto text_of = [&](const Hits& hits) {
-        return fmt::format("{:5.1f}% ± {:.1f}% of {} {}", 100 * hits.share(), 100 * hits.margin(), hits.tried, unit);
+        const auto [low, high] = hits.interval();
+        return fmt::format("{:5.1f}% of {} {} (95% interval {:.1f}% to {:.1f}%)", 100 * hits.share(), hits.tried, unit,
+                           100 * low, 100 * high);
     };
     std::string text = fmt::format("{:<11}{}", key, text_of(score.all));
     Json json = json_of(score.all);

@@ -14,8 +14,6 @@
 namespace chessrl::cli {
 namespace {
 
-Json number_or_null(std::optional<double> number) { return number ? Json(*number) : Json(); }
-
 /// Reads NAME=VALUE,VALUE. Values that hold commas themselves have semicolons between them.
 std::pair<std::string, std::vector<std::string>> parse_varied(std::string_view text) {
     const std::size_t equals = text.find('=');
@@ -33,9 +31,12 @@ std::pair<std::string, std::vector<std::string>> parse_varied(std::string_view t
 Json sweep_json(const SweepResult& result) {
     Json json{{"opponent", result.opponent}, {"table", result.table.string()}, {"plot", result.plot.string()}};
     for (const auto& [settings, score, steps] : result.rows) {
+        const std::optional<Interval>& interval = score.interval;
         json["rows"].push_back({{"settings", std::map(settings.begin(), settings.end())},
                                 {"score", score.mean()},
-                                {"margin", number_or_null(score.margin())},
+                                {"score_low", interval ? Json(interval->low) : Json()},
+                                {"score_high", interval ? Json(interval->high) : Json()},
+                                {"margin", interval ? Json(interval->half_width()) : Json()},
                                 {"scores", score.values},
                                 {"steps", steps.mean()}});
     }
@@ -63,7 +64,9 @@ void run_sweep(const CommonArguments& common, const SweepArguments& arguments) {
         .on_run = [&](const std::string& name) { progress.note("Training " + name); }};
     for (const std::string& text : arguments.varied) options.varied.push_back(parse_varied(text));
     options.request.init = init_model(each);
-    if (arguments.opponent) options.opponent.emplace(*arguments.opponent);
+    if (arguments.opponent)
+        options.opponent =
+            players_from({{*arguments.opponent}, arguments.opponent_options}, MatchArguments().engine_timeout)[0];
     options.training.stop = &StopOnSignal::flag();
     options.training.on_note = [&](const std::string& note) { progress.note(note); };
     options.training.on_step = [&](const StepEvent& event) {
@@ -83,19 +86,20 @@ void run_sweep(const CommonArguments& common, const SweepArguments& arguments) {
     }
 }
 
-void run_tournament(CommonArguments common, const std::vector<std::string>& names, const MatchArguments& arguments) {
-    std::vector<PlayerSpec> players;
-    players.reserve(names.size());
-    for (const std::string& name : names) players.emplace_back(name, arguments.engine_timeout);
+void run_tournament(CommonArguments common, const PlayerListArguments& entrants, const MatchArguments& arguments) {
+    std::vector<PlayerSpec> players = players_from(entrants, arguments.engine_timeout);
     number_namesakes(players);
     common.game = chosen_game(common, players).about().name;
 
-    Json json;
+    const StopOnSignal signals;
+    Json json{{"matches", Json::array()}};
     const auto pairings =
         round_robin(players.size(), arguments.seed, [&](std::size_t a, std::size_t b, std::uint64_t seed) {
+            if (StopOnSignal::flag()) return MatchResult{};
             MatchArguments round = arguments;
             round.seed = seed;
-            const MatchResult result = play_match(common, players[a], players[b], round);
+            const MatchResult result = play_match(common, players[a], players[b], round, &StopOnSignal::flag());
+            if (result.games() == 0) return result;
             print_note(
                 fmt::format("{} against {}: {}", one_line(players[a].name()), one_line(players[b].name()), result));
             json["matches"]
@@ -110,7 +114,7 @@ void run_tournament(CommonArguments common, const std::vector<std::string>& name
         width = std::max(width, players[i].name().size());
         json["players"].push_back({{"name", players[i++].name()},
                                    {"games", total.games()},
-                                   {"score", total.score()},
+                                   {"score", total.games() > 0 ? Json(total.score()) : Json()},
                                    {"elo", number_or_null(elo)},
                                    {"elo_low", number_or_null(low)},
                                    {"elo_high", number_or_null(high)}});
@@ -121,10 +125,13 @@ void run_tournament(CommonArguments common, const std::vector<std::string>& name
     std::string text = fmt::format("{:<{}}  Games   Score  Elo above {}, with its 95% interval", "Player", width,
                                    one_line(players[0].name()));
     for (const std::size_t i : order) {
+        if (table[i].total.games() == 0) continue;
         text += fmt::format("\n{:<{}}  {:5}  {:5.1f}%  {}", one_line(players[i].name()), width, table[i].total.games(),
                             100 * table[i].total.score(), i == 0 ? "0" : elo_text(table[i]));
     }
-    print_result(common.json, json, text);
+    const bool interrupted = StopOnSignal::flag();
+    json["interrupted"] = interrupted;
+    print_result(common.json, json, interrupted ? "Interrupted. So far:\n" + text : text);
 }
 
 }  // namespace chessrl::cli

@@ -56,7 +56,8 @@ void Gauntlet::play_next(const std::atomic<bool>& stop) {
         total += result;
         scores.push_back(result.score());
     }
-    rating_ = {total.games(), total.elo(), total.elo_low(), total.elo_high(), scores};
+    const auto [low, high] = gauntlet_interval(results_);
+    rating_ = {total.games(), total.elo(), elo_from_score(low), elo_from_score(high), scores};
 }
 
 RatingLog::RatingLog(const std::filesystem::path& folder, const GameEntry& game)

@@ -20,7 +20,12 @@ OpeningGenerator::OpeningGenerator(Words arguments, bool chess960) : chess960_(c
     }
     std::ifstream in = open_for_reading(path);
     const BookKind kind = lower_case(path).ends_with(".pgn") ? BookKind::games : BookKind::positions;
-    book_ = in_context("book " + quote(path), [&] { return read_book<Chess>(in, kind, chess960); });
+    // OpenBench sets no option for its books of Chess960.
+    const BookOptions options{.shuffled = chess960,
+                              .may_be_shuffled = true,
+                              .most = std::max<std::size_t>(BookOptions::usual_part, count_),
+                              .seed = seed_};
+    book_ = in_context("book " + quote(path), [&] { return read_book<Chess>(in, kind, options).positions; });
 }
 
 void OpeningGenerator::run(const Player<Chess>& player, const SearchSignals& signals) const {

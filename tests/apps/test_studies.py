@@ -2,11 +2,13 @@
 
 import csv
 import math
+import signal
 import statistics
+import subprocess
 import unittest
 from xml.etree import ElementTree
 
-from support import SMALL_TD, AppTest, oracle
+from support import BIN, SMALL_TD, AppTest, oracle
 
 TD = [*SMALL_TD, "--game", "draughts"]
 SWEEP = [
@@ -31,7 +33,7 @@ class Sweep(AppTest):
         )
         self.result("train", *TD, "--lr", 0.01, "--lambda", 0.5, "--seed", 6, "--steps", 2, "--out", "run")
         self.assertEqual(self.model_bytes("s/lr=0.01_lambda=0.5/seed-6"), self.model_bytes("run"))
-        alone = self.result("match", "run", "greedy", "--pairs", 4, "--nodes", 20)
+        alone = self.result("match", "run", "greedy", "--pairs", 4, "--nodes", 20, "--seed", 6)
         self.assertEqual(result["rows"][2]["scores"][1], alone["score"])
 
         with (self.folder / "s/sweep.csv").open() as file:
@@ -39,12 +41,46 @@ class Sweep(AppTest):
         self.assertEqual([float(row["score"]) for row in table], [round(row["score"], 4) for row in result["rows"]])
         self.assertEqual(len(ElementTree.parse(self.folder / "s/sweep.svg").findall("{*}circle")), 4 * (3 + 1))
 
-    def test_the_interval_is_students(self):
+    def test_the_interval_holds_students_and_stays_in_range(self):
         stats = oracle("scipy.stats", self.skipTest)
         for seeds in [2, 7]:
             (row,) = self.result(*SWEEP, "--seeds", seeds, "--steps", 1, "--out", "s", "--resume")["rows"]
             margin = stats.t.ppf(0.975, seeds - 1) * statistics.stdev(row["scores"]) / math.sqrt(seeds)
-            self.assertAlmostEqual(row["margin"], margin, delta=margin / 500)
+            self.assertLessEqual(row["score_low"], max(row["score"] - 0.998 * margin, 0))
+            self.assertGreaterEqual(row["score_high"], min(row["score"] + 0.998 * margin, 1))
+            self.assertTrue(0 <= row["score_low"] < row["score_high"] <= 1, row)
+
+    def test_seeds_that_train_alike_still_have_the_luck_of_their_openings(self):
+        flags = ["sweep", "programmed", "--game", "draughts", "--pairs", 5]
+        (row,) = self.result(*flags, "--against", "depth:1")["rows"]
+        self.assertGreater(len(set(row["scores"])), 1)
+        self.assertTrue(0 <= row["score_low"] < row["score"] - 0.1 and row["score_high"] <= 1, row)
+
+    def test_another_sweep_does_not_replace_the_table(self):
+        flags = [*SWEEP, "--steps", 1, "--out", "s"]
+        self.result(*flags, "--vary", "lr=0.01,0.02", "--seeds", 2)
+        table = (self.folder / "s/sweep.csv").read_text()
+        self.assert_refused("--force", *flags, "--vary", "lr=0.03", "--seeds", 2)
+        for cause, varied, *more in [
+            ["a row", "lr=0.01,0.03", "--seeds", 2],
+            ["columns", "lambda=1", "--seeds", 2],
+            ["seeds", "lr=0.01,0.02", "--seeds", 1],
+            ["seeds", "lr=0.01,0.02", "--seeds", 2, "--seed", 9],
+        ]:
+            self.assert_refused(cause, *flags, "--resume", "--vary", varied, *more)
+        other = ["random" if word == "greedy" else word for word in flags]
+        self.assert_refused("an opponent", *other, "--resume", "--vary", "lr=0.01,0.02", "--seeds", 2)
+        self.assertEqual((self.folder / "s/sweep.csv").read_text(), table)
+        self.assertEqual(len(self.result(*flags, "--resume", "--vary", "lr=0.01,0.02,0.03", "--seeds", 2)["rows"]), 3)
+        self.assertEqual(len(self.result(*flags, "--force", "--vary", "lambda=1", "--seeds", 1)["rows"]), 1)
+
+    def test_a_name_in_the_table_is_no_formula(self):
+        self.result("train", *TD, "--steps", 1, "--out", "=1+1")
+        flags = ["./=1+1" if word == "greedy" else word for word in SWEEP]
+        for _ in range(2):
+            self.result(*flags, "--seeds", 1, "--steps", 1, "--out", "s", "--resume")
+            with (self.folder / "s/sweep.csv").open() as file:
+                self.assertEqual(next(csv.DictReader(file))["opponent"], "'=1+1")
 
     def test_it_resumes_and_replaces_only_its_own(self):
         flags = [*SWEEP, "--seeds", 1, "--minutes", 0.001, "--out", "s"]
@@ -80,6 +116,13 @@ class Snapshots(AppTest):
         self.assertEqual(self.run_app(*again, "--snapshot-every", 1).returncode, 2)
         self.assertEqual([file.read_text() for file in kept.iterdir()], ["mine"])
 
+    def test_a_resumed_run_goes_on_with_its_snapshots(self):
+        self.result("train", *TD, "--steps", 1, "--snapshot-every", 2, "--out", "run")
+        for flags in [["--steps", 3], ["--steps", 4], ["--steps", 6, "--snapshot-every", 3], ["--steps", 9]]:
+            self.result("train", "--resume", "--out", "run", "--no-rating", *flags)
+        kept = sorted(int(file.stem[5:]) for file in (self.folder / "run/snapshots").iterdir())
+        self.assertEqual(kept, [2, 4, 6, 9])
+
 
 class Tournament(AppTest):
     def test_two_players_have_the_elo_of_their_match(self):
@@ -94,6 +137,57 @@ class Tournament(AppTest):
         self.assertEqual((best["score"], best["elo"], best["elo_high"]), (1, None, None))
         self.assertRegex(self.run_app("tournament", *players).stdout, r"\ndepth:3 +20 +100.0% +\S+ or more\n")
         self.assert_refused("from 2 to", "tournament", "random")
+
+    def test_the_bound_of_a_clean_win_is_that_of_its_match(self):
+        self.assertIn("100.0%  +558 or more", self.run_app("tournament", "random", "depth:2").stdout)
+
+    def test_ctrl_c_gives_the_table_so_far(self):
+        command = [
+            BIN / "chessrl",
+            "tournament",
+            "random",
+            "greedy",
+            "material",
+            "--nodes",
+            str(10**12),
+            "--pairs",
+            "5",
+        ]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+            next(line for line in process.stderr if line.startswith("random against greedy"))
+            process.send_signal(signal.SIGINT)
+            self.assertRegex(
+                process.communicate()[0], r"^Interrupted. So far:\nPlayer .*\ngreedy +10 .*\nrandom +10 .*\n$"
+            )
+        self.assertEqual(process.returncode, 0)
+
+
+class Options(AppTest):
+    """Each engine copies what it is told into a file."""
+
+    def engine(self, name):
+        return f"""uci:sh -c 'tee -a {name} | "$0"' {BIN / "chessrl-uci"}"""
+
+    def heard(self, name):
+        lines = (self.folder / name).read_text().splitlines()
+        return {line.removeprefix("setoption name ") for line in lines if line.startswith("setoption")}
+
+    def test_of_a_tournament(self):
+        players = ["tournament", self.engine("a"), "random", self.engine("b"), "--pairs", 1, "--depth", 1]
+        self.result(*players, "--option", "Hash=2", "--option", "3:Seed=7")
+        self.assertEqual((self.heard("a"), self.heard("b")), ({"Hash value 2"}, {"Hash value 2", "Seed value 7"}))
+        self.assert_refused("from 1 to 3", *players, "--option", "4:Hash=2")
+        self.assert_refused("has no options", *players, "--option", "2:Hash=2")
+        self.assert_refused("has no options", "tournament", "random", "greedy", "--option", "Hash=2")
+
+    def test_of_the_opponents_in_a_comparison_and_a_sweep(self):
+        option = ["--against-option", "Hash=2", "--pairs", 1]
+        self.result("compare", "random", "greedy", "--against", self.engine("a"), *option, "--depth", 1)
+        training = [word for word in SMALL_TD if word != "--no-rating"]
+        flags = ["sweep", *training, "--steps", 1, "--seeds", 1, "--match-nodes", 20, *option]
+        self.result(*flags, "--against", self.engine("b"))
+        self.assertEqual([self.heard("a"), self.heard("b")], [{"Hash value 2"}] * 2)
+        self.assert_refused("--against", *flags)
 
 
 if __name__ == "__main__":

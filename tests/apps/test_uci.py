@@ -248,6 +248,16 @@ class Uci(AppTest):
             stalemate_or_not = "position fen 7k/8/8/6Q1/8/8/8/K7 w - - 0 1\ngo depth 1 searchmoves g5g6 g5g4"
             self.assertEqual(self.best(stalemate_or_not)[0], "g5g4")
 
+    def test_genfens_takes_a_book_of_chess960_without_the_option(self):
+        # On its own, the second line would pass for ordinary chess in which Black has stale flags.
+        rows = [("nrbbnkrq", "NRBBNKRQ"), ("nrbbnkrq", "RNBQKBNR")]
+        book = "".join(f"{black}/pppppppp/8/8/8/8/PPPPPPPP/{white} w KQkq - 0 1\n" for black, white in rows)
+        (self.folder / "DFRC.epd").write_text(book)
+        command = [*ENGINE, "genfens 30 seed 1 book DFRC.epd", "quit"]
+        fens = [line.split()[3:] for line in subprocess.check_output(command, text=True, cwd=self.folder).splitlines()]
+        self.assertEqual(len(fens), 30)
+        self.assertIn("KQkq", [fen[2] for fen in fens if fen[0].endswith("BNR")])
+
     def test_genfens_as_openbench_calls_it(self):
         def starts(text):
             lines = subprocess.check_output([*ENGINE, text, "quit"], text=True, cwd=self.folder).splitlines()

@@ -29,6 +29,14 @@ class Vector(unittest.TestCase):
             view = "white" if encoding in ("planes-white", "piece-planes") else "mover"
             self.assertEqual(set(np.flatnonzero(info["action_mask"][0])), set(boards[0].legal_actions(view)))
 
+    def test_gymnasiums_wrappers_find_a_mask_for_each_key(self):
+        env = chessrl.gym.GymEnv(3)
+        for info in [env.reset(seed=1)[1], env.step(env.random_actions())[4]]:
+            for key in ["action_mask", "to_move", "winner"]:
+                self.assertEqual(info[f"_{key}"].tolist(), [True] * 3)
+        infos = gymnasium.wrappers.vector.DictInfoToList(env).reset(seed=1)[1]
+        self.assertEqual([sorted(info) for info in infos], [["action_mask", "to_move", "winner"]] * 3)
+
     def test_chosen_games_start_again_from_given_positions(self):
         env = chessrl.VectorEnv(3)
         env.step(env.random_actions())

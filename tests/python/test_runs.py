@@ -2,8 +2,10 @@
 
 import contextlib
 import io
+import itertools
 import os
 import signal
+import sys
 import threading
 import time
 
@@ -63,6 +65,22 @@ class Runs(AppTest):
         self.assertIn('[White "searcher"]', result.games[0])
         self.assertRaisesRegex(ValueError, "function.*a1a1", chessrl.match, lambda board: "a1a1", "random")
         self.assertRaises(ZeroDivisionError, chessrl.match, lambda board: 1 / 0, "random", threads=2)
+
+    def test_a_fault_in_a_tournament_loses_one_game(self):
+        moves = itertools.count()
+
+        def flaky(board):
+            number = next(moves)
+            return "a1a1" if number == 30 else 1 / 0 if number == 60 else board.legal_moves[0]
+
+        players = [flaky, "random", chessrl.Player.mcts(lambda boards: 1 / 0)]
+        with self.assertLogs("chessrl") as logged:
+            league = chessrl.tournament(players[:2], game="connect-four", pairs=20)
+            broken = chessrl.tournament(players[1:], game="connect-four", pairs=2)
+        self.assertEqual((league.matches[0, 1].forfeits, league.standings[0].games), ((2, 0), 40))
+        self.assertEqual(broken.matches[0, 1].forfeits, (0, 4))
+        self.assertRegex("\n".join(logged.output[:2]), "a1a1.*loses\n.*raised ZeroDivisionError")
+        self.assertRaises(SystemExit, chessrl.tournament, [lambda board: sys.exit(), "random"])
 
     def test_a_function_evaluates_under_mcts(self):
         model, sizes = chessrl.Model(), []

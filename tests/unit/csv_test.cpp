@@ -42,6 +42,12 @@ TEST(Csv, RefusesLongRecordsAndUtf16) {
     EXPECT_THROW(CsvReader("\xFF\xFEx").next(record), Error);
 }
 
+TEST(Csv, TextIsNeverAFormula) {
+    for (const std::string formula : {"=1+1", "+A1", "-1+2", "@SUM(A1)", " =1", "\t=1"})
+        EXPECT_EQ(not_a_formula(formula), "'" + formula);
+    for (const std::string plain : {"", "-1", "-1e-3", "a=1"}) EXPECT_EQ(not_a_formula(plain), plain);
+}
+
 TEST(Csv, ReadsBackAnyFieldsThatItWrote) {
     Random random(1);
     CsvRows rows(20000);  // several blocks of the stream

@@ -32,20 +32,6 @@ TEST(Statistics, TheIntervalComesFromPairs) {
     EXPECT_LT(sweep.elo_low(), 400);
 }
 
-TEST(Statistics, TheIntervalCoversTheTruth) {
-    Random random(1);
-    int covered = 0;
-    for (int trial = 0; trial < 2000; ++trial) {
-        MatchResult result;
-        for (int pair = 0; pair < 50; ++pair) {
-            const int both = random.uniform() < 0.7F ? 1 : -1;  // the games of a pair are not independent
-            result.add_pair(both, both);
-        }
-        covered += std::abs(result.score() - 0.7) <= result.score_margin() ? 1 : 0;
-    }
-    EXPECT_NEAR(covered / 2000.0, 0.95, 0.02);
-}
-
 TEST(Match, TheSameSeedGivesTheSameGamesOnAnyThreads) {
     const auto play = [](std::uint64_t seed, int threads) {
         return records_of<Chess>(MaterialPlayer{}, GreedyPlayer{},
@@ -112,7 +98,7 @@ TEST(Openings, ErrorsNameTheLine) {
     const Scratch folder;
     const auto read = [&](std::string_view text) {
         replace_file(folder / "book", text);
-        return read_openings<Chess>(folder / "book");
+        return read_openings<Chess>(folder / "book").positions;
     };
     EXPECT_EQ(
         read("\xEF\xBB\xBF# title\r\n\r\n4k3/8/8/8/8/8/4P3/4K3\u00A0w - - id \"a\";\r\n4k3/8/8/8/8/8/4P3/4K3 b - - 0 1")
@@ -124,9 +110,37 @@ TEST(Openings, ErrorsNameTheLine) {
     EXPECT_REFUSED(read(std::string(1 << 20, 'x')), "longer than");
 }
 
+TEST(Openings, ABookInPartsGivesEachOpeningOnceInEachRound) {
+    const Scratch folder;
+    constexpr int openings = 103;
+    std::string lines;
+    std::string games;
+    for (int number = 1; number <= openings; ++number) {
+        lines += fmt::format("# {0}\n4k3/8/8/8/8/8/4P3/4K3 w - - 0 {0}\n", number);
+        games += fmt::format("[FEN \"4k3/8/8/8/8/8/4P3/4K3 w - - 0 {}\"]\n\ne4 *\n\n", number);
+    }
+    for (const auto& [name, text] : {std::pair("book.epd", lines), std::pair("book.pgn", games)}) {
+        replace_file(folder / name, text);
+        for (const std::size_t part : {1, 10, 103, 1000}) {
+            const Book<Chess> book(folder / name, Random(part), {.most = part});
+            std::vector<int> order(openings);
+            for (int i = 0; i < openings; ++i) order[i] = book[i].move_number();
+            EXPECT_EQ(std::set(order.begin(), order.end()).size(), openings);
+            EXPECT_FALSE(std::ranges::is_sorted(order));
+            // A resumed job starts anywhere in the order.
+            EXPECT_EQ(Book<Chess>(folder / name, Random(part), {.most = part})[openings + 57].move_number(), order[57]);
+        }
+    }
+    const Book<Chess> book(folder / "book.epd", Random(1), {.most = 10});
+    replace_file(folder / "book.epd", lines.replace(lines.find("4P3"), 3, "3P4"));
+    EXPECT_REFUSED(book[50], "changed");
+    const std::atomic<bool> stop = true;
+    EXPECT_THROW(read_openings<Chess>(folder / "book.epd", {.stop = &stop}), Interrupted);
+}
+
 TEST(Openings, ACompressedBookIsReadWholeOrRefused) {
     REQUIRE_DATA(path, "openings/noob_2moves.epd.zst");
-    EXPECT_EQ(read_openings<Chess>(path).size(), 7314);
+    EXPECT_EQ(read_openings<Chess>(path).positions.size(), 7314);
     const Scratch folder;
     replace_file(folder / "cut.zst", contents(path).substr(0, 20000));
     EXPECT_REFUSED(read_openings<Chess>(folder / "cut.zst"), "truncated");

@@ -54,8 +54,8 @@ TEST(Ladder, ItsIntervalHoldsTheTruthNineteenTimesInTwenty) {
         const auto estimate =
             climb([&](int rung, int pairs) { return simulated_pairs(truth - rung, pairs, random); }, 100).estimate();
         ASSERT_TRUE(estimate);
-        EXPECT_LT(estimate->margin, 70);
-        missed += std::abs(estimate->rung - truth) > estimate->margin ? 1 : 0;
+        EXPECT_LT(estimate->high.value() - estimate->low.value(), 2 * 70);
+        missed += truth < estimate->low || truth > estimate->high ? 1 : 0;
     }
     EXPECT_NEAR(missed, 25, 17);
     EXPECT_FALSE(

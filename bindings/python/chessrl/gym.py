@@ -8,11 +8,11 @@ from typing import Any
 import gymnasium
 import numpy as np
 from gymnasium import spaces, vector
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from . import _calls, _single
 from .board import Board
-from .env import Floats, VectorEnv
+from .env import Flags, Floats, VectorEnv
 from .players import Player, PlayerLike
 
 
@@ -28,9 +28,17 @@ class GymEnv(VectorEnv, vector.VectorEnv):  # type: ignore[misc]
         self.action_space = vector.utils.batch_space(self.single_action_space, self.num_envs)
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Floats, dict[str, Any]]:
-        started = super().reset(seed=seed, options=options)
+        observations, info = super().reset(seed=seed, options=options)
         vector.VectorEnv.reset(self, seed=None if seed is None else int(seed))
-        return started
+        return observations, self._with_masks(info)
+
+    def step(self, actions: ArrayLike) -> tuple[Floats, Floats, Flags, Flags, dict[str, Any]]:
+        observations, rewards, terminated, truncated, info = super().step(actions)
+        return observations, rewards, terminated, truncated, self._with_masks(info)
+
+    def _with_masks(self, info: dict[str, Any]) -> dict[str, Any]:
+        """Gymnasium's wrappers read `info["_key"]` to see which games have a "key". Here every game has each."""
+        return info | {f"_{key}": np.ones(self.num_envs, bool) for key in info}
 
 
 class OpponentEnv(gymnasium.Env):  # type: ignore[misc]

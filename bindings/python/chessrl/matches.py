@@ -40,6 +40,8 @@ def result_of(
 def _play(
     a: Player,
     b: Player,
+    series: _core.BookCache | None = None,
+    /,
     *,
     pairs: int | None = None,
     game: str | None = None,
@@ -53,6 +55,7 @@ def _play(
     threads: int | None = None,
     sprt: tuple[float, float] | None = None,
 ) -> tuple[_core.Result, MatchResult]:
+    """The matches of a `series` share their book, and in them a Python player's fault loses it only that game."""
     if tc is not None and (nodes is not None or movetime is not None):
         raise ValueError("give tc, or nodes or movetime, and not both")
     if sprt is not None:
@@ -71,8 +74,9 @@ def _play(
         threads_for([a, b], threads),
         sprt,
     )
+    first, second = (player._player if series is None else player._player.forfeiting() for player in (a, b))
     played, llr, verdict = _calls.interruptible(
-        lambda stop: _core.match(a._player, b._player, *arguments, games.append, _calls.warn, stop)
+        lambda stop: _core.match(first, second, *arguments, series, games.append, _calls.warn, stop)
     )
     return played, result_of(played, games, llr, verdict)
 
@@ -87,7 +91,10 @@ def match(first: PlayerLike, second: PlayerLike, **options: Any) -> MatchResult:
 
 
 class Rating(NamedTuple):
-    """The `UCI_Elo` of Stockfish at which the player would score 50%, and its 95% interval. None beyond the ladder."""
+    """The `UCI_Elo` of Stockfish at which the player would score 50%, and its 95% interval.
+
+    All three are None beyond the ladder, and an end is None if the games give it none.
+    """
 
     rung: float | None
     low: float | None
@@ -105,18 +112,16 @@ def rate(
     threads: int | None = None,
 ) -> Rating:
     """Finds the player's rung of Stockfish, which must be installed, as `chessrl rate` does."""
-    own, seeds = Player(player), random.Random(_calls.seed(seed))
+    own, seeds, series = Player(player), random.Random(_calls.seed(seed)), _core.BookCache()
 
     def play(rung: int, pairs: int) -> _core.Result:
         opponent, seed = Player(f"builtin:stockfish:{rung}"), seeds.getrandbits(64)
-        return _play(own, opponent, pairs=pairs, movetime=movetime, openings=openings, seed=seed, threads=threads)[0]
+        return _play(
+            own, opponent, series, pairs=pairs, movetime=movetime, openings=openings, seed=seed, threads=threads
+        )[0]
 
-    played, estimate = _core.climb(play, _calls.whole("pairs", pairs, 1, 10**7))
-    rungs = {rung: result_of(result) for rung, result in played.items()}
-    if estimate is None:
-        return Rating(None, None, None, rungs)
-    rung, margin = estimate
-    return Rating(rung, rung - margin, rung + margin, rungs)
+    played, estimate, low, high = _core.climb(play, _calls.whole("pairs", pairs, 1, 10**7))
+    return Rating(estimate, low, high, {rung: result_of(result) for rung, result in played.items()})
 
 
 class Standing(NamedTuple):
@@ -142,7 +147,8 @@ def tournament(
 ) -> Tournament:
     """Has each player meet each other, as `chessrl tournament` does. A dict gives them names.
 
-    The other keywords are those of `match`, but for `sprt`.
+    The other keywords are those of `match`, but for `sprt`. A function that raises or plays an illegal move forfeits
+    that game, with a warning.
     """
     if "sprt" in options:
         raise ValueError("a sequential test is for one match, and would bias a tournament's Elo")
@@ -154,9 +160,10 @@ def tournament(
     for player in entrants:
         player._player.check(game)
     matches: dict[tuple[int, int], MatchResult] = {}
+    series = _core.BookCache()
 
     def play(a: int, b: int, seed: int) -> _core.Result:
-        played, matches[a, b] = _play(entrants[a], entrants[b], game=game, seed=seed, **options)
+        played, matches[a, b] = _play(entrants[a], entrants[b], series, game=game, seed=seed, **options)
         return played
 
     rows = _core.round_robin(len(entrants), _calls.seed(seed), play)

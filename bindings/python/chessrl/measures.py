@@ -12,11 +12,17 @@ from .players import DEFAULT_LIMITS, Player, PlayerLike, game_for, threads_for
 class Score(NamedTuple):
     share: float
     """Of the moves that it matched, or of the puzzles that it solved."""
-    margin: float
-    """Half the width of the 95% interval."""
+    low: float
+    """The lower end of its 95% interval."""
+    high: float
     tried: int
     bands: dict[int, "Score"]
     """By the lowest rating of each band of 200."""
+
+    @property
+    def margin(self) -> float:
+        """Half the width of the interval."""
+        return (self.high - self.low) / 2
 
 
 def score(
@@ -96,7 +102,7 @@ def compare(
     players = [Player(player) for player in [first, second, *(against if isinstance(against, list) else [against])]]
     log: list[str] = []
     arguments = (
-        [player._player for player in players],
+        [player._player.forfeiting() for player in players],
         game_for(players, game),
         _calls.whole("pairs", pairs, 1, 10**7),
         _calls.limits(depth, nodes, movetime),

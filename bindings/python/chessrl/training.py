@@ -168,10 +168,16 @@ class SweepRow(NamedTuple):
     settings: dict[str, object]
     score: float
     """The mean across seeds."""
-    margin: float | None
-    """Half the width of its 95% interval, or None for one seed."""
+    low: float | None
+    """The lower end of its 95% interval, or None for one seed."""
+    high: float | None
     scores: list[float]
     steps: float
+
+    @property
+    def margin(self) -> float | None:
+        """Half the width of the interval."""
+        return None if self.low is None or self.high is None else (self.high - self.low) / 2
 
 
 @dataclass(frozen=True)

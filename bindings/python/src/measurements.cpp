@@ -13,8 +13,8 @@ namespace {
 py::tuple play_match(const Contender& first, const Contender& second, std::string_view game, int pairs,
                      const GivenLimits& limits, const std::optional<std::string>& clock, const std::string& openings,
                      bool chess960, std::uint64_t seed, int threads,
-                     const std::optional<std::pair<double, double>>& sprt, const py::function& on_game,
-                     const py::function& on_warning, const SearchSignals& stop) {
+                     const std::optional<std::pair<double, double>>& sprt, const std::shared_ptr<BookCache>& book_cache,
+                     const py::function& on_game, const py::function& on_warning, const SearchSignals& stop) {
     const MatchOptions options{
         .pairs = pairs,
         .limits = limits_of(limits, stop),
@@ -26,18 +26,19 @@ py::tuple play_match(const Contender& first, const Contender& second, std::strin
         .on_game = [tell = lines_to(on_game)](const MatchGame& played, const MatchResult&) { tell(played.record); },
         .on_warning = lines_to(on_warning),
         .sprt = sprt ? std::optional(Sprt{sprt->first, sprt->second}) : std::nullopt,
-        .stop = &stop.stop};
+        .stop = &stop.stop,
+        .book_cache = book_cache};
     const MatchResult result = released([&] { return find_game(game).match(first.spec, second.spec, options); });
     if (!options.sprt) return py::make_tuple(result, py::none(), py::none());
     return py::make_tuple(result, options.sprt->llr(result), Sprt::name_of(options.sprt->verdict(result)));
 }
 
-/// Returns the result at each rung, and the estimate with its margin, or None.
+/// Returns the result at each rung, and the estimate with the ends of its interval.
 py::tuple climb_ladder(const std::function<MatchResult(int, int)>& play, int pairs) {
     const LadderResult result = climb(play, pairs);
     const auto estimate = result.estimate();
-    return py::make_tuple(result.rungs,
-                          estimate ? std::optional(std::pair(estimate->rung, estimate->margin)) : std::nullopt);
+    if (!estimate) return py::make_tuple(result.rungs, py::none(), py::none(), py::none());
+    return py::make_tuple(result.rungs, estimate->rung, estimate->low, estimate->high);
 }
 
 py::list play_round_robin(std::size_t players, std::uint64_t seed,
@@ -94,7 +95,9 @@ py::tuple score_player(const Contender& player, const std::vector<std::string>& 
         files.stop_on(&stop.stop);
         return game_of(files).score(player.spec, files, options);
     });
-    const auto row_of = [](const Hits& hits) { return py::make_tuple(hits.share(), hits.margin(), hits.tried); };
+    const auto row_of = [](const Hits& hits) {
+        return py::make_tuple(hits.share(), hits.interval().low, hits.interval().high, hits.tried);
+    };
     py::dict bands;
     for (const auto& [rating, hits] : score.bands) bands[py::int_(rating)] = row_of(hits);
     return py::make_tuple(row_of(score.all), bands);
@@ -134,6 +137,7 @@ void bind_measurements(py::module_& module) {
             return py::make_tuple(result.elo_is_bounded(), py::make_tuple(result.forfeits[0], result.forfeits[1]),
                                   result.repeats);
         });
+    py::class_<BookCache, std::shared_ptr<BookCache>>(module, "BookCache").def(py::init());
     module.def("match", play_match);
     module.def("climb", climb_ladder);
     module.def("round_robin", play_round_robin);

@@ -23,6 +23,49 @@ private:
     py::handle function_;
 };
 
+/// Another agent, whose faults lose it the game, as those of an outside engine do.
+template <Game G>
+class ForfeitingAgent final : public Agent<G> {
+public:
+    ForfeitingAgent(AgentFactory<G> make, AgentOptions options)
+        : make_(std::move(make)), options_(std::move(options)) {}
+
+    /// A fault may have left the last game's agent in the middle of a search.
+    void new_game(std::uint64_t seed) override {
+        agent_ = make_(options_);
+        agent_->new_game(seed);
+    }
+    Decision<G> choose(const Request<G>& request) override {
+        try {
+            return agent_->choose(request);
+        } catch (const py::error_already_set& error) {
+            const py::gil_scoped_acquire locked;
+            if (!error.matches(PyExc_Exception)) throw;  // such as SystemExit
+            throw Forfeit("raised " + one_line(split(error.what(), '\n')[0]));
+        } catch (const Error& error) {
+            throw Forfeit(fmt::format("failed ({})", error.what()));
+        }
+    }
+
+private:
+    AgentFactory<G> make_;
+    AgentOptions options_;
+    std::unique_ptr<Agent<G>> agent_;
+};
+
+/// The same player, but a fault in its Python function forfeits one game and does not reach the caller.
+Contender forfeiting(const Contender& contender) {
+    if (!contender.function) return contender;
+    const auto agents = [spec = contender.spec](std::string_view game) {
+        return with_game(game, [&]<class G>(G) -> std::any {
+            return AgentFactory<G>([make = spec.player<G>().make_agent](const AgentOptions& options) {
+                return std::make_unique<ForfeitingAgent<G>>(make, options);
+            });
+        });
+    };
+    return {PlayerSpec(agents, contender.spec.name(), contender.spec.way()), contender.function};
+}
+
 Contender function_player(const std::string& name, const py::function& function) {
     const auto agents = [borrowed = py::handle(function)](std::string_view game) {
         return with_game(game, [&]<class G>(G) -> std::any {
@@ -85,6 +128,7 @@ void bind_players(py::module_& module) {
         .def("game", [](const Contender& contender) { return contender.spec.game(); })
         .def("check",
              [](const Contender& contender, std::string_view game) { find_game(game).check_player(contender.spec); })
+        .def("forfeiting", forfeiting)
         .def("choose", choose);
 }
 

@@ -77,8 +77,11 @@ py::tuple run_sweep(const Training& training, const decltype(SweepOptions::varie
         .on_run = lines_to(on_run)};
     const SweepResult result = released([&] { return sweep(options); });
     py::list rows;
-    for (const auto& [settings, score, steps] : result.rows)
-        rows.append(py::make_tuple(score.mean(), score.margin(), score.values, steps.mean()));
+    for (const auto& [settings, score, steps] : result.rows) {
+        const auto low = score.interval ? std::optional(score.interval->low) : std::nullopt;
+        const auto high = score.interval ? std::optional(score.interval->high) : std::nullopt;
+        rows.append(py::make_tuple(score.mean(), low, high, score.values, steps.mean()));
+    }
     return py::make_tuple(rows, text_of(result.summary()), py::bytes(result.table.string()),
                           py::bytes(result.plot.string()));
 }

@@ -125,6 +125,11 @@ bool CsvReader::next(CsvRecord& record) {
     return true;
 }
 
+std::string not_a_formula(std::string_view text) {
+    const bool is_formula = trim(text).find_first_of("=+-@") == 0 && !parse_real(trim(text));
+    return (is_formula ? "'" : "") + std::string(text);
+}
+
 std::string csv_field(std::string_view text) {
     if (text.find_first_of(",;\t\"\r\n") == std::string_view::npos) return std::string(text);
     std::string quoted = "\"";

@@ -139,7 +139,7 @@ std::string spreads_svg(std::string_view heading, const std::vector<std::pair<st
     std::vector<double> extremes;
     for (const auto& [label, spread] : rows) {
         extremes.insert(extremes.end(), spread.values.begin(), spread.values.end());
-        for (const int side : {-1, 1}) extremes.push_back(spread.mean() + side * spread.margin().value_or(0));
+        if (spread.interval) extremes.insert(extremes.end(), {spread.interval->low, spread.interval->high});
     }
     const auto [lowest, highest] = std::ranges::minmax(extremes);
     const Axis axis(lowest, highest);
@@ -156,10 +156,10 @@ std::string spreads_svg(std::string_view heading, const std::vector<std::pair<st
             svg += fmt::format("<circle cx=\"{:.1f}\" cy=\"{}\" r=\"{}\" fill=\"{}\"/>\n", across(value), level, radius,
                                colour);
         };
-        const double margin = spread.margin().value_or(0);
+        const auto [low, high] = spread.interval.value_or(Interval{spread.mean(), spread.mean()});
         svg += text_at(cell_width - 12, level + 4, "end", label, R"(font-size="14")");
-        svg += fmt::format("<path d=\"M{:.1f} {}H{:.1f}\" stroke=\"#1f6feb\" stroke-width=\"2\"/>\n",
-                           across(spread.mean() - margin), level, across(spread.mean() + margin));
+        svg += fmt::format("<path d=\"M{:.1f} {}H{:.1f}\" stroke=\"#1f6feb\" stroke-width=\"2\"/>\n", across(low),
+                           level, across(high));
         dot(spread.mean(), 6, "#1f6feb");
         for (const double value : spread.values) dot(value, 3, "#333");
         level += row_height;

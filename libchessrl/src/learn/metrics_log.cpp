@@ -52,7 +52,7 @@ MetricsLog::MetricsLog(const Folder& folder, std::vector<Metric> metrics, std::u
 
 void MetricsLog::find_columns(Row& header) {
     Row names{"step", "seconds", "games", "positions"};
-    for (const Metric& metric : metrics_) names.push_back(metric.name);
+    for (const Metric& metric : metrics_) names.push_back(not_a_formula(metric.name));
     columns_.clear();
     for (const std::string& name : names) {
         columns_.push_back(std::ranges::find(header, name) - header.begin());

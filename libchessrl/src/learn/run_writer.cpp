@@ -11,6 +11,7 @@ namespace chessrl {
 namespace {
 
 constexpr const char* unmeasured_key = "state.unmeasured";
+constexpr const char* snapshot_every_key = "state.snapshot_every";
 /// Far more than the samples of any run.
 constexpr std::size_t max_games_bytes = 64 << 20;
 
@@ -50,6 +51,8 @@ void RunWriter::resume(const JobOptions& options) {
             if (init_name_.empty()) init_name_ = stored_init;
         }
         learner_.resume_from(checkpoint, options.on_note);
+        if (snapshot_every_ == 0 && checkpoint.metadata.contains(snapshot_every_key))
+            snapshot_every_ = checkpoint.count(snapshot_every_key);
         const std::uint64_t done = learner_.progress().steps;
         if (options.steps && *options.steps < done)
             fail("it has done {} steps already, and steps count from its start", done);
@@ -85,6 +88,7 @@ bool RunWriter::config_is_current() const try {
 void RunWriter::write_files(bool with_model, const std::function<void()>& then) {
     TensorFile state = learner_.state();
     if (metrics_) state.metadata[unmeasured_key] = metrics_->unmeasured();
+    if (snapshot_every_ > 0) state.metadata[snapshot_every_key] = std::to_string(snapshot_every_);
     in_context("the run has diverged, and its last good checkpoint is kept", [&] { state.check_finite(); });
 
     // The model comes after the checkpoint, since a folder with only a model cannot be resumed.

@@ -67,6 +67,60 @@ void refuse_foreign_results(const SweepResult& result) {
     check(result.plot, is_curves_svg);
 }
 
+std::string sweep_cell(std::string_view text) { return csv_field(not_a_formula(text)); }
+
+std::string sweep_header(const SweepResult& result) {
+    std::string header;
+    for (const auto& [name, value] : result.rows[0].settings) header += sweep_cell(name) + ",";
+    return header + std::string(sweep_columns);
+}
+
+std::string run_name(const SweepResult::Row& row, std::uint64_t seed) {
+    return fmt::format("{}/seed-{}", sweep_folder_name(row.settings), seed);
+}
+
+/// Throws if the sweep would replace a table with one that lacks any of its results. The opponent is checked only once
+/// the result names it.
+void refuse_to_lose_table(const SweepOptions& options, const SweepResult& result, std::uint64_t first_seed) {
+    constexpr std::size_t max_table_bytes = 16 << 20;
+    const std::string table = read_start(result.table, max_table_bytes);
+    if (table.empty() || options.training.force) return;
+    const std::filesystem::path folder = result.table.parent_path();
+    if (!options.training.resume)
+        fail("{} already holds a run of sweep; use --resume to add to it, or --force to replace it",
+             quote(folder.string()));
+
+    const auto refuse = [&](std::string_view what) {
+        fail("{} has {} that this sweep lacks; pick another folder, or add --force to replace the table",
+             quote(result.table.string()), what);
+    };
+    CsvReader reader(table);
+    CsvRecord old;
+    reader.next(old);
+    if (old.text != sweep_header(result)) refuse("columns");
+    const auto column = [header = old.fields](std::string_view name) {
+        return static_cast<std::size_t>(header.rend() - std::find(header.rbegin(), header.rend(), name) - 1);
+    };
+    const auto is_cell_of = [](const std::string& cell, const std::string& text) {
+        return not_a_formula(cell) == not_a_formula(text);
+    };
+    for (const std::size_t width = old.fields.size(); reader.next(old);) {
+        if (trim(old.text).empty()) continue;
+        old.fields.resize(width);
+        const auto row = std::ranges::find_if(result.rows, [&](const SweepResult::Row& one) {
+            return std::ranges::equal(std::span(old.fields).first(one.settings.size()), one.settings, is_cell_of, {},
+                                      &SettingValues::value_type::second);
+        });
+        if (row == result.rows.end()) refuse("a row");
+        std::uint64_t kept_seeds = 0;
+        for (int seed = 0; seed < options.seeds; ++seed)
+            kept_seeds += std::filesystem::exists(folder / run_name(*row, first_seed + seed)) ? 1 : 0;
+        if (kept_seeds < parse_unsigned(old.fields[column("seeds")]).value_or(0)) refuse("seeds");
+        if (!result.opponent.empty() && !is_cell_of(old.fields[column("opponent")], result.opponent))
+            refuse("an opponent");
+    }
+}
+
 /// Gives a resumed run only the minutes that it has not spent yet.
 void count_spent_minutes(TrainOptions& training) {
     if (!training.resume || training.steps || !std::filesystem::exists(training.out / run_files::model)) return;
@@ -85,17 +139,14 @@ void count_spent_minutes(TrainOptions& training) {
 }
 
 void write_sweep_files(const SweepResult& result) {
-    std::string table;
-    for (const auto& [name, value] : result.rows[0].settings) table += csv_field(name) + ",";
-    table += fmt::format("{}\n", sweep_columns);
+    std::string table = sweep_header(result) + "\n";
     std::vector<std::pair<std::string, Spread>> lines;
     for (const auto& [settings, score, steps] : result.rows) {
-        for (const auto& [name, value] : settings) table += csv_field(value) + ",";
-        const auto margin = score.margin();
+        for (const auto& [name, value] : settings) table += sweep_cell(value) + ",";
         const std::string interval =
-            margin ? fmt::format("{:.4f},{:.4f}", score.mean() - *margin, score.mean() + *margin) : ",";
+            score.interval ? fmt::format("{:.4f},{:.4f}", score.interval->low, score.interval->high) : ",";
         table += fmt::format("{:.4f},{},{},{:.1f},{},{:.4f}\n", score.mean(), interval, score.values.size(),
-                             steps.mean(), csv_field(result.opponent), fmt::join(score.values, " "));
+                             steps.mean(), sweep_cell(result.opponent), fmt::join(score.values, " "));
         lines.emplace_back(sweep_label(settings), score);
     }
     replace_file(result.table, table);
@@ -122,7 +173,8 @@ std::string SweepResult::summary() const {
     for (const auto& [settings, score, steps] : rows) {
         text +=
             fmt::format("\n{:<{}}  {:8.0f}  {:5.1f}%", sweep_label(settings), width, steps.mean(), 100 * score.mean());
-        if (const auto margin = score.margin()) text += fmt::format(" ± {:.1f}%", 100 * *margin);
+        if (score.interval)
+            text += fmt::format(" ({:.1f}% to {:.1f}%)", 100 * score.interval->low, 100 * score.interval->high);
     }
     return text;
 }
@@ -144,12 +196,15 @@ SweepResult sweep(const SweepOptions& options) {
     if (!folder.try_lock()) fail("something else is using the folder {}", quote(folder.path().string()));
     result.table = folder / "sweep.csv";
     result.plot = folder / "sweep.svg";
-    refuse_foreign_results(result);
-
     std::optional<PlayerSpec> opponent = options.opponent;
+    if (opponent) result.opponent = opponent->name();
+    refuse_foreign_results(result);
+    refuse_to_lose_table(options, result, first_seed);
+
     for (SweepResult::Row& row : result.rows) {
-        for (std::uint64_t seed = first_seed; std::ssize(row.score.values) < options.seeds; ++seed) {
-            const std::string name = fmt::format("{}/seed-{}", sweep_folder_name(row.settings), seed);
+        std::vector<MatchResult> matches;
+        for (std::uint64_t seed = first_seed; std::ssize(matches) < options.seeds; ++seed) {
+            const std::string name = run_name(row, seed);
             if (options.on_run) options.on_run(name);
             TrainOptions training = options.training;
             training.out = folder / name;
@@ -163,14 +218,19 @@ SweepResult sweep(const SweepOptions& options) {
             if (train(*run.learner, training).interrupted) throw Interrupted{};
 
             const LearnerEntry& entry = find_learner(run.learner->info().name);
-            if (!opponent) opponent.emplace(std::string(built_in_prefix) + entry.opponent);
+            if (!opponent) {
+                result.opponent = opponent.emplace(std::string(built_in_prefix) + entry.opponent).name();
+                refuse_to_lose_table(options, result, first_seed);
+            }
             MatchOptions match = options.match;
+            match.seed = seed;
             match.stop = training.stop;
+            if (!match.on_warning) match.on_warning = training.on_note;
             const PlayerSpec trained(run.learner->model(), "model", entry.rated_way);
-            row.score.values.push_back(find_game(run.learner->info().game).match(trained, *opponent, match).score());
+            matches.push_back(find_game(run.learner->info().game).match(trained, *opponent, match));
             row.steps.values.push_back(static_cast<double>(run.learner->progress().steps));
-            result.opponent = opponent->name();
         }
+        row.score = spread_of_scores(matches);
     }
     refuse_foreign_results(result);
     write_sweep_files(result);

@@ -30,7 +30,11 @@ std::optional<LadderResult::Estimate> LadderResult::estimate() const {
         rung_sum += static_cast<double>(rung) * played.games();
     }
     if (near.games() == 0) return std::nullopt;
-    return Estimate{rung_sum / near.games() + near.elo(), (near.elo_high() - near.elo_low()) / 2};
+    const double mean_rung = rung_sum / near.games();
+    const auto end_at = [&](double elo) {
+        return std::abs(elo) < max_elo ? std::optional(mean_rung + elo) : std::nullopt;
+    };
+    return Estimate{mean_rung + near.elo(), end_at(near.elo_low()), end_at(near.elo_high())};
 }
 
 LadderResult climb(const std::function<MatchResult(int, int)>& play, int pairs, const Ladder& ladder) {
@@ -44,7 +48,9 @@ LadderResult climb(const std::function<MatchResult(int, int)>& play, int pairs, 
         const int rung = std::clamp(ladder.lowest + steps * ladder.step, ladder.lowest, ladder.highest);
         // Rounds grow, so that few games go into finding the range, and few rungs share the rest.
         const int round = std::min(pairs - done, std::max(4, done / 4 * 2));
-        result.rungs[rung] += play(rung, round);
+        const MatchResult played = play(rung, round);
+        if (played.games() == 0) break;
+        result.rungs[rung] += played;
         done += round;
         strength = likeliest_strength(result, rung - longest_jump, rung + longest_jump);
     }

@@ -77,18 +77,21 @@ std::optional<std::string> PlayerSpec::game() const {
     return std::nullopt;
 }
 
+bool PlayerSpec::has_options() const {
+    return is_outside_engine() || (style_ && !PlayStyle(*style_).describe().empty());
+}
+
 void PlayerSpec::set_option(std::string_view text) {
     const std::size_t equals = text.find('=');
     if (equals == std::string_view::npos || one_line(text) != text)
         fail("an option is NAME=VALUE on one line, not {}", quote(text));
     const std::string_view name = trim(text.substr(0, equals));
     const std::string_view value = trim(text.substr(equals + 1));
-    if (style_ && !style_->describe().empty()) {
+    if (!has_options()) fail("{} has no options: only outside engines and mcts: and policy: players do", quote(name_));
+    if (style_) {
         find_setting(style_->describe(), name).assign(value);
-    } else if (is_outside_engine()) {
-        engine_options_.emplace_back(name, value);
     } else {
-        fail("{} has no options: only outside engines and mcts: and policy: players do", quote(name_));
+        engine_options_.emplace_back(name, value);
     }
 }
 

@@ -37,21 +37,50 @@ bool solves(Agent<Chess>& agent, const Puzzle& puzzle, const Limits& limits) {
 
 }  // namespace
 
-double Hits::margin() const {
-    constexpr double z = 1.96;
-    const auto n = static_cast<double>(tried);
-    return z * std::sqrt(n * share() * (1 - share()) + z * z / 4) / (n + z * z);
+void Hits::add_group(std::uint64_t group_tried, std::uint64_t group_right) {
+    if (group_tried == 0) return;
+    tried += group_tried;
+    right += group_right;
+    ++groups_;
+    tried_squared_ += static_cast<double>(group_tried * group_tried);
+    right_squared_ += static_cast<double>(group_right * group_right);
+    tried_times_right_ += static_cast<double>(group_tried * group_right);
 }
 
-void Score::add(int rating, const Hits& hits) {
-    const auto add_to = [&](Hits& total) { total = {total.tried + hits.tried, total.right + hits.right}; };
-    add_to(all);
-    if (rating > 0 && hits.tried > 0) add_to(bands[rating / band_width * band_width]);
+Interval Hits::interval() const {
+    if (groups_ < 2) return {0, 1};
+    const double p = share();
+    auto n = static_cast<double>(tried);
+    if (groups_ < tried) {
+        const auto groups = static_cast<double>(groups_);
+        const double squares = right_squared_ - 2 * p * tried_times_right_ + p * p * tried_squared_;
+        const double design_effect =
+            right == 0 || right == tried ? 1 : squares * groups / (groups - 1) / (n * p * (1 - p));
+        // The design effect is itself an estimate from the groups, which Student's t allows for.
+        const double doubt = student_quantile(groups_ - 1) / normal_quantile;
+        n /= std::max(design_effect * doubt * doubt, 1.0);
+    }
+    constexpr double made_up = normal_quantile * normal_quantile;
+    const double centre = (n * p + made_up / 2) / (n + made_up);
+    const double margin = normal_quantile * std::sqrt(centre * (1 - centre) / (n + made_up));
+    return {std::max(centre - margin, 0.0), std::min(centre + margin, 1.0)};
+}
+
+void Score::add(const std::array<RatedHits, 2>& sides) {
+    all.add_group(sides[0].tried + sides[1].tried, sides[0].right + sides[1].right);
+    std::map<int, RatedHits> by_band;
+    for (const RatedHits& side : sides) {
+        if (side.rating <= 0 || side.tried == 0) continue;
+        RatedHits& group = by_band[side.rating / band_width * band_width];
+        group.tried += side.tried;
+        group.right += side.right;
+    }
+    for (const auto& [band, group] : by_band) bands[band].add_group(group.tried, group.right);
 }
 
 Score score_puzzles(const Player<Chess>& player, PuzzleReader& puzzles, const ScoreOptions& options) {
     const auto test = [&](Agent<Chess>& agent, const Puzzle& puzzle) {
-        return detail::RatedHits{{{puzzle.rating, {1, solves(agent, puzzle, options.limits) ? 1U : 0U}}}};
+        return std::array{RatedHits{puzzle.rating, 1, solves(agent, puzzle, options.limits) ? 1U : 0U}, RatedHits{}};
     };
     if (!options.filter.player.empty()) fail("puzzles have no players to choose among");
     options.filter.validate();

@@ -7,6 +7,24 @@
 #include <numeric>
 
 namespace chessrl {
+namespace {
+
+Interval score_range(double centre, double margin) {
+    return {std::max(centre - margin, 0.0), std::min(centre + margin, 1.0)};
+}
+
+bool has_little_variety(const MatchResult& result) {
+    constexpr int enough_variety = 10;
+    return result.games() / 2 - std::ranges::max(result.pairs) < enough_variety;
+}
+
+MatchResult sum_of(std::span<const MatchResult> matches) {
+    MatchResult total;
+    for (const MatchResult& match : matches) total += match;
+    return total;
+}
+
+}  // namespace
 
 double elo_from_score(double score) {
     if (score <= 0 || score >= 1) return score <= 0 ? -max_elo : max_elo;
@@ -19,18 +37,12 @@ double Spread::mean() const {
     return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
-std::optional<double> Spread::margin() const {
-    if (values.size() < 2) return std::nullopt;
-    const auto freedom = static_cast<double>(values.size() - 1);
-    // From six degrees of freedom on, the Cornish-Fisher expansion is right to three digits.
+double student_quantile(std::size_t freedom) {
     constexpr std::array quantiles{12.706, 4.303, 3.182, 2.776, 2.571};
-    const double quantile = values.size() - 2 < quantiles.size()
-                                ? quantiles[values.size() - 2]
-                                : 1.959964 + (2.3723 + (2.8225 + 2.5558 / freedom) / freedom) / freedom;
-    const double centre = mean();
-    double squares = 0;
-    for (const double value : values) squares += (value - centre) * (value - centre);
-    return quantile * std::sqrt(squares / freedom / (freedom + 1));
+    if (freedom <= quantiles.size()) return quantiles.at(freedom - 1);
+    // From six degrees of freedom on, the Cornish-Fisher expansion is right to three digits.
+    const auto n = static_cast<double>(freedom);
+    return normal_quantile + (2.3723 + (2.8225 + 2.5558 / n) / n) / n;
 }
 
 MatchResult& MatchResult::operator+=(const MatchResult& other) {
@@ -54,15 +66,21 @@ void MatchResult::add_pair(int first, int second) {
 
 double MatchResult::score() const { return games() == 0 ? 0.5 : (wins + 0.5 * draws) / games(); }
 
-double MatchResult::pair_variance() const {
-    constexpr int enough_variety = 10;
-    const int extra = games() / 2 - std::ranges::max(pairs) < enough_variety ? 1 : 0;
+double MatchResult::squares_about(double centre) const {
     KahanSum squares;
     for (int halves = 0; halves <= 4; ++halves) {
-        const double deviation = halves / 4.0 - score();
-        squares.add((pairs[halves] + (halves % 4 == 0 ? extra : 0)) * deviation * deviation);
+        const double deviation = halves / 4.0 - centre;
+        squares.add(pairs[halves] * deviation * deviation);
     }
-    return squares.value() / (games() / 2.0 + extra);
+    return squares.value();
+}
+
+double MatchResult::pair_variance() const {
+    const int extra = has_little_variety(*this) ? 1 : 0;
+    MatchResult padded = *this;
+    padded.pairs.front() += extra;
+    padded.pairs.back() += extra;
+    return padded.squares_about(score()) / (games() / 2.0 + extra);
 }
 
 double MatchResult::normalised_elo() const {
@@ -70,7 +88,43 @@ double MatchResult::normalised_elo() const {
 }
 
 double MatchResult::score_margin() const {
-    return games() == 0 ? 0.5 : 1.959964 * std::sqrt(pair_variance() / (games() / 2.0));
+    constexpr int enough_pairs = 50;
+    const int count = games() / 2;
+    if (count == 0) return 0.5;
+    // The variance of a short match is only an estimate, which made-up pairs or else Student's t allow for.
+    if (count < enough_pairs && !has_little_variety(*this))
+        return student_quantile(count - 1) * std::sqrt(pair_variance() / (count - 1));
+    return normal_quantile * std::sqrt(pair_variance() / count);
+}
+
+Interval MatchResult::score_interval() const { return score_range(score(), score_margin()); }
+
+Interval gauntlet_interval(std::span<const MatchResult> matches) {
+    const MatchResult total = sum_of(matches);
+    const auto pairs = static_cast<std::size_t>(total.games() / 2);
+    // With one pair each, luck cannot be told from the differences between the opponents.
+    if (pairs <= matches.size()) return total.score_interval();
+    // One made-up pair, half a point from its mean, keeps equal results from claiming certainty.
+    double squares = 0.25;
+    for (const MatchResult& match : matches) squares += match.squares_about(match.score());
+    const std::size_t freedom = pairs - matches.size();
+    return score_range(total.score(),
+                       student_quantile(freedom) * std::sqrt(squares / static_cast<double>(freedom * pairs)));
+}
+
+Spread spread_of_scores(std::span<const MatchResult> matches) {
+    Spread spread;
+    for (const MatchResult& match : matches) spread.values.push_back(match.score());
+    if (matches.size() < 2) return spread;
+    const double mean = spread.mean();
+    double squares = 0;
+    for (const double value : spread.values) squares += (value - mean) * (value - mean);
+    const std::size_t freedom = matches.size() - 1;
+    const double margin =
+        student_quantile(freedom) * std::sqrt(squares / static_cast<double>(freedom * matches.size()));
+    // A few scores may agree by chance, and the mean is never surer than all their games make it.
+    spread.interval = score_range(mean, std::max(margin, sum_of(matches).score_margin()));
+    return spread;
 }
 
 std::string MatchResult::summary() const {

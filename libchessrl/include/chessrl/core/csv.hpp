@@ -61,4 +61,7 @@ private:
 /// The text as one field that `CsvReader` gives back unchanged. It is quoted only if it needs to be.
 std::string csv_field(std::string_view text);
 
+/// The text with an apostrophe in front if a spreadsheet would take it for a formula. A number stays as it is.
+std::string not_a_formula(std::string_view text);
+
 }  // namespace chessrl

@@ -50,7 +50,8 @@ struct JobOptions {
     /// Lets `minutes` or `steps` take a resumed job past the end that its own settings gave it, such as `epochs`.
     bool extend = false;
     Notes on_note{};
-    /// If above 0, `train` keeps the model of every so many steps in the run's folder `snapshots`.
+    /// If above 0, `train` keeps the model of every so many steps in the run's folder `snapshots`. At 0, a resumed
+    /// run goes on as it did.
     std::uint64_t snapshot_every = 0;
 };
 

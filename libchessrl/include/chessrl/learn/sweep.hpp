@@ -21,7 +21,7 @@ struct SweepOptions {
     TrainOptions training{};
     /// By default, the usual opponent of the first run's learner.
     std::optional<PlayerSpec> opponent{};
-    /// Every model plays the same openings.
+    /// Its seed is not used. A model plays the openings of its own seed, so each row meets the same ones.
     MatchOptions match{};
     /// Called before each run, with its folder's path within the sweep's.
     std::function<void(const std::string&)> on_run{};
@@ -46,7 +46,7 @@ struct SweepResult {
 };
 
 /// Writes `sweep.csv` and `sweep.svg` beside the runs. If it is stopped, it saves the run under way and throws
-/// `Interrupted`.
+/// `Interrupted`. Without `force`, it replaces a table only to add to it, when it resumes.
 SweepResult sweep(const SweepOptions& options);
 
 }  // namespace chessrl

@@ -7,11 +7,6 @@
 
 namespace chessrl {
 
-struct Interval {
-    double low = 0;
-    double high = 0;
-};
-
 /// Percentile intervals for the mean of paired differences, by a seeded bootstrap (Efron): at 95%, and at the level
 /// that keeps 95% over several `comparisons` together (Bonferroni). The resamples also draw from the two
 /// extreme differences, 1 and -1, so that a few equal differences do not claim certainty.

@@ -18,8 +18,9 @@ struct Ladder {
 struct LadderResult {
     struct Estimate {
         double rung;
-        /// Half the width of its 95% interval, which takes a point of the ladder as one Elo.
-        double margin;
+        /// The ends of its 95% interval, which takes a point of the ladder as one Elo. Few games may give it no end.
+        std::optional<double> low;
+        std::optional<double> high;
     };
 
     /// By the rung that was played.
@@ -31,7 +32,8 @@ struct LadderResult {
 };
 
 /// Plays `pairs` pairs in short rounds, each against the rung that the results so far make the most even.
-/// `play(rung, pairs)` gives a round's result, from openings that no earlier round had.
+/// `play(rung, pairs)` gives a round's result, from openings that no earlier round had. One without games ends the
+/// climb.
 LadderResult climb(const std::function<MatchResult(int rung, int pairs)>& play, int pairs, const Ladder& ladder = {});
 
 }  // namespace chessrl

@@ -58,6 +58,8 @@ struct MatchOptions {
     /// Records get each move's score, depth and time, and the tags of `add_game_tags`. Their bytes then no longer
     /// repeat.
     bool annotate = false;
+    /// If set, it keeps the `openings` for the next match.
+    std::shared_ptr<BookCache> book_cache{};
 };
 
 template <Game G>
@@ -98,9 +100,13 @@ MatchResult match(const Player<G>& first, const Player<G>& second, const MatchOp
     std::array terms{detail::match_terms(options), detail::match_terms(options)};
     std::ranges::reverse(terms[1].allowances);
     std::vector<typename G::Position> book;
-    if (!options.openings.empty()) book = read_openings<G>(options.openings, options.chess960);
-    std::unordered_set<std::uint64_t> in_book;
-    std::erase_if(book, [&](const auto& position) { return !in_book.insert(G::hash(position)).second; });
+    if (!options.openings.empty()) {
+        const auto cache = options.book_cache ? options.book_cache : std::make_shared<BookCache>();
+        // Twice the pairs leaves room for positions that the book has more than once.
+        const std::size_t most = std::max(BookOptions::usual_part, std::size_t{2} * options.pairs);
+        book = cache->positions<G>(
+            options.openings, {.shuffled = options.chess960, .most = most, .seed = options.seed, .stop = options.stop});
+    }
     Random(options.seed, {book_order}).shuffle(std::span(book));
     if (options.cluster != nullptr) {
         std::string matter = fmt::format("{} {} {}", G::name, first.name, second.name);

@@ -3,6 +3,7 @@
 #include <chessrl/data/books.hpp>
 #include <chessrl/search/yardsticks.hpp>
 
+#include <any>
 #include <mutex>
 #include <unordered_set>
 
@@ -21,6 +22,26 @@ GameState<G> balanced_opening(Random random, bool shuffled = false) {
     }
     return game;
 }
+
+/// Lets matches that follow each other, with the same book and game, read the book only once.
+class BookCache {
+public:
+    /// The book's different positions. Of a large book, they are a seeded sample that is enough for the first call.
+    template <Game G>
+    const std::vector<typename G::Position>& positions(const std::filesystem::path& path, const BookOptions& options) {
+        using Positions = std::vector<typename G::Position>;
+        if (!positions_.has_value()) {
+            Positions book = read_openings<G>(path, options).positions;
+            std::unordered_set<std::uint64_t> seen;
+            std::erase_if(book, [&](const auto& position) { return !seen.insert(G::hash(position)).second; });
+            positions_ = std::move(book);
+        }
+        return std::any_cast<const Positions&>(positions_);
+    }
+
+private:
+    std::any positions_;
+};
 
 /// The starts of a match's pairs after 8, 16 and up to 56 random plies in turn, balanced or not. No two are the same
 /// position, as long as the game has enough. Any thread may use it.

@@ -38,6 +38,7 @@ public:
     /// Takes NAME=VALUE: an option of an outside engine, or one that the model's `PlayStyle` describes. Throws for any
     /// other player.
     void set_option(std::string_view text);
+    [[nodiscard]] bool has_options() const;
     /// For games against a person: a policy gets the `sociable_temperature`.
     void vary_games() {
         if (style_) style_->policy.temperature = PlayStyle::sociable_temperature;

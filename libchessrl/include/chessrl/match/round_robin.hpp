@@ -20,9 +20,9 @@ struct Pairing {
 struct Standing {
     /// All its games.
     MatchResult total{};
-    /// The ends of the 95% interval. A player that no one has taken a point from has no upper end, for one, and then
-    /// no Elo either.
+    /// None unless it has both taken points from player 0 and lost some to it, if only through other players.
     std::optional<double> elo{};
+    /// The ends of the 95% interval. An end is missing where the games rule out no figure on that side.
     std::optional<double> elo_low{};
     std::optional<double> elo_high{};
 };
@@ -33,8 +33,10 @@ inline constexpr std::size_t max_round_robin_players = 200;
 std::vector<Pairing> round_robin(std::size_t players, std::uint64_t seed,
                                  const std::function<MatchResult(std::size_t, std::size_t, std::uint64_t)>& play);
 
-/// The Elo figures that make the results of a whole round robin likeliest, in the model of Bradley and Terry. The
-/// intervals come from the variance of each match's pairs, by Huber's sandwich estimator.
+/// The Elo figures that make the results likeliest, in the model of Bradley and Terry. Matches may be missing.
+///
+/// A player's interval holds each figure that its points do not rule out, by a score test with the other players'
+/// figures fitted again. The variance comes from the pairs, so two players get the interval of their match.
 std::vector<Standing> standings(std::size_t players, std::span<const Pairing> pairings);
 
 }  // namespace chessrl

@@ -5,6 +5,7 @@
 #include <chessrl/data/puzzles.hpp>
 #include <chessrl/data/record_files.hpp>
 #include <chessrl/match/players.hpp>
+#include <chessrl/match/statistics.hpp>
 
 #include <map>
 
@@ -17,8 +18,26 @@ struct Hits {
     std::uint64_t right = 0;
 
     [[nodiscard]] double share() const { return static_cast<double>(right) / static_cast<double>(tried); }
-    /// Half the width of Wilson's 95% interval, which takes the tries as independent.
-    [[nodiscard]] double margin() const;
+
+    /// Adds tries that may depend on each other, such as the moves of one game.
+    void add_group(std::uint64_t group_tried, std::uint64_t group_right);
+    /// The share's 95% interval, by Agresti and Coull. It takes the groups as independent, and counts their tries as
+    /// fewer the more the groups differ (Korn and Graubard).
+    [[nodiscard]] Interval interval() const;
+
+private:
+    std::uint64_t groups_ = 0;
+    /// Sums over the groups.
+    double tried_squared_ = 0;
+    double right_squared_ = 0;
+    double tried_times_right_ = 0;
+};
+
+/// What one side of a game, or one puzzle, adds to a score.
+struct RatedHits {
+    int rating = 0;
+    std::uint64_t tried = 0;
+    std::uint64_t right = 0;
 };
 
 struct Score {
@@ -28,7 +47,8 @@ struct Score {
     /// By the lowest rating of each band. What has no rating is in none.
     std::map<int, Hits> bands;
 
-    void add(int rating, const Hits& hits);
+    /// Adds a game with both its sides, or a puzzle.
+    void add(const std::array<RatedHits, 2>& sides);
 };
 
 struct ScoreOptions {
@@ -46,9 +66,6 @@ struct ScoreOptions {
 
 namespace detail {
 
-/// What a game or puzzle adds to a score: for each side, its rating and its hits.
-using RatedHits = std::array<std::pair<int, Hits>, 2>;
-
 /// Takes tasks from `read()` until it gives none, and runs `test(agent, task)` on them in parallel, some at a time.
 template <Game G, class Read, class Test>
 Score score_tasks(const Player<G>& player, const ScoreOptions& options, Read read, Test test) {
@@ -56,7 +73,7 @@ Score score_tasks(const Player<G>& player, const ScoreOptions& options, Read rea
     std::vector<std::unique_ptr<Agent<G>>> agents(executor.workers());
     Score score;
     std::vector<typename std::invoke_result_t<Read>::value_type> tasks;
-    std::vector<RatedHits> results(32 * agents.size());
+    std::vector<std::array<RatedHits, 2>> results(32 * agents.size());
     for (std::uint64_t done = 0; done == 0 || tasks.size() == results.size(); done += results.size()) {
         tasks.clear();
         while (auto task = tasks.size() < results.size() && done + tasks.size() < options.count ? read() : std::nullopt)
@@ -68,9 +85,7 @@ Score score_tasks(const Player<G>& player, const ScoreOptions& options, Read rea
                 results[index] = test(*agents[worker], tasks[index]);
             });
         });
-        for (const RatedHits& result : std::span(results).first(tasks.size())) {
-            for (const auto& [rating, hits] : result) score.add(rating, hits);
-        }
+        for (const auto& result : std::span(results).first(tasks.size())) score.add(result);
         if (options.on_progress && score.all.tried > 0) options.on_progress(score);
     }
     return score;
@@ -97,10 +112,10 @@ Score score_games(const Player<G>& player, RecordFiles& files, const ScoreOption
         return std::nullopt;
     };
     Score score = detail::score_tasks(player, options, read, [&](Agent<G>& agent, const Task& task) {
-        detail::RatedHits result{{{task.ratings[white], {}}, {task.ratings[black], {}}}};
+        std::array result{RatedHits{task.ratings[white]}, RatedHits{task.ratings[black]}};
         for (GameState<G> game(task.game.start()); const auto move : task.game.moves()) {
             if (task.counted[game.side_to_move()]) {
-                Hits& hits = result[game.side_to_move()].second;
+                RatedHits& hits = result[game.side_to_move()];
                 ++hits.tried;
                 hits.right += agent.choose({game, options.limits}).best() == move ? 1 : 0;
             }

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -16,13 +17,25 @@ inline constexpr double max_elo = 1200;
 double elo_from_score(double score);
 double score_from_elo(double elo);
 
+/// The normal distribution has 95% of its weight within this many standard deviations.
+inline constexpr double normal_quantile = 1.959964;
+/// The same for Student's t, with one degree of freedom or more.
+double student_quantile(std::size_t freedom);
+
+struct Interval {
+    double low = 0;
+    double high = 0;
+
+    [[nodiscard]] double half_width() const { return (high - low) / 2; }
+};
+
 /// One figure from each of several independent runs.
 struct Spread {
     std::vector<double> values{};
+    /// The mean's 95% interval, if it has one.
+    std::optional<Interval> interval{};
 
     [[nodiscard]] double mean() const;
-    /// Half the width of the mean's 95% interval, by Student's t. None for fewer than two values.
-    [[nodiscard]] std::optional<double> margin() const;
 };
 
 /// The results of game pairs, for the first player.
@@ -46,11 +59,16 @@ struct MatchResult {
     /// Of a pair's score. Until ten pairs differ from the commonest result, it counts one more lost and one more won
     /// pair, which keeps a short or one-sided match from claiming certainty.
     [[nodiscard]] double pair_variance() const;
-    /// Half the width of the score's 95% interval. The two games of a pair share an opening, so pairs are the samples.
+    /// The sum over the pairs of the squared distance of their scores from this one.
+    [[nodiscard]] double squares_about(double centre) const;
+    /// How far the 95% interval reaches from the score. The two games of a pair share an opening, so pairs are the
+    /// samples.
     [[nodiscard]] double score_margin() const;
+    /// That interval, held within 0 and 1.
+    [[nodiscard]] Interval score_interval() const;
     [[nodiscard]] double elo() const { return elo_from_score(score()); }
-    [[nodiscard]] double elo_low() const { return elo_from_score(score() - score_margin()); }
-    [[nodiscard]] double elo_high() const { return elo_from_score(score() + score_margin()); }
+    [[nodiscard]] double elo_low() const { return elo_from_score(score_interval().low); }
+    [[nodiscard]] double elo_high() const { return elo_from_score(score_interval().high); }
 
     /// The score's lead over the spread of the results, on Van den Bergh's scale.
     [[nodiscard]] double normalised_elo() const;
@@ -60,6 +78,14 @@ struct MatchResult {
 
     [[nodiscard]] std::string summary() const;
 };
+
+/// The 95% interval of the score in all these matches together, which have equally many pairs against opponents that
+/// are fixed. So the differences between the matches are not luck, and do not widen it.
+Interval gauntlet_interval(std::span<const MatchResult> matches);
+
+/// The scores of several players that were drawn at random, as by a seed, each from openings of its own. The interval
+/// is that of the mean score of all such players, and needs two matches.
+Spread spread_of_scores(std::span<const MatchResult> matches);
 
 }  // namespace chessrl
 

@@ -135,7 +135,7 @@ int workers_on_all_ranks(const DatagenOptions& options) {
 DatagenProgress generate_positions(const PlayerSpec& player, const DatagenOptions& options) {
     check_datagen_options(player, options);
     const std::uint64_t seed = datagen_seed(options);
-    DatagenJob job(player, options, seed, workers_on_all_ranks(options));
+    DatagenJob job(player, options, checkpoint_beside(options.out), seed, workers_on_all_ranks(options));
     JobOptions job_options{.out = options.out,
                            .threads = options.threads,
                            .resume = options.resume,

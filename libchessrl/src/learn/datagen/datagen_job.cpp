@@ -1,11 +1,10 @@
 #include "learn/datagen/datagen_job.hpp"
 
-#include <chessrl/core/sha256.hpp>
-#include <chessrl/data/books.hpp>
 #include <chessrl/data/position_files.hpp>
 #include <chessrl/learn/learner.hpp>
 
 #include "core/json.hpp"
+#include "learn/job_book.hpp"
 
 namespace chessrl {
 namespace {
@@ -35,9 +34,7 @@ Limits move_limits(const PlayerSpec& player, const DatagenSettings& settings) {
 
 /// All that decides the file's bytes.
 JobInfo datagen_info(const PlayerSpec& player, const DatagenOptions& options, std::uint64_t seed,
-                     std::span<const chess::Position> book) {
-    Sha256 book_hash;
-    for (const chess::Position& position : book) book_hash.add(chess::to_fen(position));
+                     const Book<Chess>& book) {
     const DatagenSettings& settings = options.settings;
     const Json description{{"player", player.model() ? player.way() + ":" + sha256(*player.model()) : player.name()},
                            {"format", output_format(options.out, options.format).ending},
@@ -46,7 +43,7 @@ JobInfo datagen_info(const PlayerSpec& player, const DatagenOptions& options, st
                            {"movetime", settings.movetime},
                            {"random_plies", random_plies_of(settings)},
                            {"max_opening_score", settings.max_opening_score},
-                           {"openings", book.empty() ? "none" : book_hash.finish()},
+                           {"openings", book.fingerprint()},
                            {"chess960", settings.chess960},
                            {"all_positions", settings.all_positions},
                            {"seed", seed}};
@@ -55,14 +52,15 @@ JobInfo datagen_info(const PlayerSpec& player, const DatagenOptions& options, st
 
 }  // namespace
 
-DatagenJob::DatagenJob(const PlayerSpec& player, const DatagenOptions& options, std::uint64_t seed, int workers)
-    : DatagenJob(player, options, seed, workers,
-                 options.settings.openings.empty()
-                     ? Book()
-                     : read_openings<Chess>(options.settings.openings, options.settings.chess960)) {}
+DatagenJob::DatagenJob(const PlayerSpec& player, const DatagenOptions& options, const std::filesystem::path& checkpoint,
+                       std::uint64_t seed, int workers)
+    : DatagenJob(
+          player, options, seed, workers,
+          open_job_book(options.settings.openings, options.settings.chess960, Random(seed, {datagen_book_order}),
+                        checkpoint, {.resume = options.resume, .stop = options.stop, .cluster = options.cluster})) {}
 
 DatagenJob::DatagenJob(const PlayerSpec& player, const DatagenOptions& options, std::uint64_t seed, int workers,
-                       Book book)
+                       Book<Chess> book)
     : Job(datagen_info(player, options, seed, book)),
       player_(player.player<Chess>()),
       is_outside_engine_(player.is_outside_engine()),
@@ -73,9 +71,7 @@ DatagenJob::DatagenJob(const PlayerSpec& player, const DatagenOptions& options, 
       wanted_positions_(options.positions),
       seed_(seed),
       workers_(workers),
-      book_(std::move(book)) {
-    Random(seed, {datagen_book_order}).shuffle(std::span(book_));
-}
+      book_(std::move(book)) {}
 
 std::optional<std::uint64_t> DatagenJob::last_step() const {
     // Which step is the last is known only once it is done.
@@ -98,8 +94,7 @@ GameState<Chess> DatagenJob::opening(std::uint64_t number, int attempt, Random& 
     const int wanted = std::max(random_plies_of(settings_), least);
     const int plies = wanted == 0 ? 0 : wanted + static_cast<int>(random.below(2));
 
-    GameState<Chess> game(book_.empty() ? start_position<Chess>(settings_.chess960, random)
-                                        : book_[(number + attempt) % book_.size()]);
+    GameState<Chess> game(book_.empty() ? start_position<Chess>(settings_.chess960, random) : book_[number + attempt]);
     while (game.plies() < plies && !game.outcome().over()) game.play(*Chess::random_move(game.position(), random));
     return game;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chessrl/data/books.hpp>
 #include <chessrl/data/compression.hpp>
 #include <chessrl/learn/datagen/datagen.hpp>
 #include <chessrl/learn/job.hpp>
@@ -11,7 +12,8 @@ namespace chessrl {
 class DatagenJob final : public Job {
 public:
     /// `workers` counts the threads of all ranks.
-    DatagenJob(const PlayerSpec& player, const DatagenOptions& options, std::uint64_t seed, int workers);
+    DatagenJob(const PlayerSpec& player, const DatagenOptions& options, const std::filesystem::path& checkpoint,
+               std::uint64_t seed, int workers);
 
     [[nodiscard]] std::optional<std::uint64_t> last_step() const override;
 
@@ -24,15 +26,14 @@ public:
     static std::uint64_t seed_of(const TensorFile& state) { return state.count("state.seed"); }
 
 private:
-    using Book = std::vector<chess::Position>;
-
     struct PlayedGame {
         std::vector<ScoredPosition> positions;
         std::uint64_t nodes = 0;
         double search_seconds = 0;
     };
 
-    DatagenJob(const PlayerSpec& player, const DatagenOptions& options, std::uint64_t seed, int workers, Book book);
+    DatagenJob(const PlayerSpec& player, const DatagenOptions& options, std::uint64_t seed, int workers,
+               Book<Chess> book);
 
     StepReport step(StepContext& context) override;
     [[nodiscard]] TensorFile write_state() const override;
@@ -54,7 +55,7 @@ private:
     std::uint64_t wanted_positions_;
     std::uint64_t seed_;
     std::size_t workers_;
-    Book book_;
+    Book<Chess> book_;
     std::vector<std::unique_ptr<Agent<Chess>>> agents_;
 
     std::string newest_bytes_;

@@ -1,11 +1,13 @@
 #include "learn/tune/spsa.hpp"
 
 #include <chessrl/autodiff/schedules.hpp>
+#include <chessrl/core/run_files.hpp>
 #include <chessrl/core/sha256.hpp>
 
 #include <cmath>
 
 #include "core/json.hpp"
+#include "learn/job_book.hpp"
 
 namespace chessrl {
 namespace {
@@ -21,8 +23,12 @@ struct SpsaPair {
 
 }  // namespace
 
-Spsa::Plan::Plan(UciPlayer player, const TuneSettings& given)
-    : engine(std::move(player)), settings(given), terms(detail::match_terms(given.games)) {
+Spsa::Plan::Plan(UciPlayer player, const TuneSettings& given, const JobOptions& job)
+    : engine(std::move(player)),
+      settings(given),
+      terms(detail::match_terms(given.games)),
+      book(open_job_book(given.games.openings, given.games.chess960, Random(given.games.seed, {spsa_book_order}),
+                         job.out / run_files::tuning_state, job)) {
     if (settings.options.empty()) fail("name an option to tune");
     const bool is_sound = settings.rate > 0 && settings.rate <= 10;
     if (!is_sound) fail("the rate must be above 0 and at most 10, not {}", settings.rate);
@@ -38,14 +44,11 @@ Spsa::Plan::Plan(UciPlayer player, const TuneSettings& given)
             options.push_back(option);
         }
     }
-    const MatchOptions& games = settings.games;
-    if (!games.openings.empty()) book = read_openings<Chess>(games.openings, games.chess960);
-    Random(games.seed, {spsa_book_order}).shuffle(std::span(book));
 }
 
 JobInfo Spsa::Plan::info() const {
     Sha256 book_hash;
-    for (const chess::Position& position : book) book_hash.add(chess::to_fen(position));
+    for (std::size_t i = 0; i < book.size() && !book.is_in_parts(); ++i) book_hash.add(chess::to_fen(book[i]));
     const Adjudication& rules = terms.adjudication;
     // Names come from the engine and the user, and JSON holds only valid UTF-8.
     const auto valid = [](const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); };
@@ -55,7 +58,7 @@ JobInfo Spsa::Plan::info() const {
         {"limit", terms.allowances[0].text()},
         {"time_margin", terms.time_margin},
         {"adjudication", {rules.win_score, rules.win_moves, rules.draw_score, rules.draw_moves, rules.draw_from_move}},
-        {"openings", book.empty() ? "none" : book_hash.finish()},
+        {"openings", book.empty() || book.is_in_parts() ? book.fingerprint() : book_hash.finish()},
         {"chess960", settings.games.chess960},
         {"pairs", settings.games.pairs},
         {"rate", settings.rate},
@@ -69,7 +72,8 @@ JobInfo Spsa::Plan::info() const {
     return {"tune", std::string(Chess::name), std::string(Chess::record_extension), valid(description), metrics};
 }
 
-Spsa::Spsa(const UciPlayer& engine, const TuneSettings& settings) : Spsa(Plan(engine, settings)) {}
+Spsa::Spsa(const UciPlayer& engine, const TuneSettings& settings, const JobOptions& job)
+    : Spsa(Plan(engine, settings, job)) {}
 
 Spsa::Spsa(Plan plan) : Job(plan.info()), plan_(std::move(plan)) {
     for (const TunedOption& option : plan_.options) values_.push_back(option.start);
@@ -100,7 +104,7 @@ void Spsa::play_pair(std::uint64_t pair, const std::atomic<bool>* stop, ByteWrit
     Random random(plan_.settings.games.seed, {spsa_games, pair});
     const GameState<Chess> start = plan_.book.empty()
                                        ? balanced_opening<Chess>(Random(random.next()), plan_.settings.games.chess960)
-                                       : GameState<Chess>(plan_.book[pair % plan_.book.size()]);
+                                       : GameState<Chess>(plan_.book[pair]);
     GameTerms terms = plan_.terms;
     for (Allowance& allowance : terms.allowances) allowance.limits.stop = stop;
     const std::array agents{perturbed(pair, +1).make_agent({.stop = stop}),

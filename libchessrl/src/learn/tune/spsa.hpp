@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chessrl/data/books.hpp>
 #include <chessrl/learn/tune/tune.hpp>
 
 namespace chessrl {
@@ -7,7 +8,7 @@ namespace chessrl {
 /// Each step plays its pairs around the same values, each pair in its own directions, and then moves the values once.
 class Spsa final : public Job {
 public:
-    Spsa(const UciPlayer& engine, const TuneSettings& settings);
+    Spsa(const UciPlayer& engine, const TuneSettings& settings, const JobOptions& job);
 
     [[nodiscard]] const std::vector<TunedOption>& options() const { return plan_.options; }
     [[nodiscard]] const std::vector<double>& values() const { return values_; }
@@ -15,14 +16,14 @@ public:
 private:
     /// What the settings come to, once the engine and the book have been read.
     struct Plan {
-        Plan(UciPlayer engine, const TuneSettings& settings);
+        Plan(UciPlayer engine, const TuneSettings& settings, const JobOptions& job);
 
         UciPlayer engine;
         TuneSettings settings;
         GameTerms terms;
         std::string engine_name;
         std::vector<TunedOption> options;
-        std::vector<chess::Position> book;
+        Book<Chess> book;
 
         [[nodiscard]] JobInfo info() const;
     };

@@ -63,7 +63,7 @@ private:
 }  // namespace
 
 TuneResult tune(const UciPlayer& engine, const TuneSettings& settings, const JobOptions& options) {
-    Spsa spsa(engine, settings);
+    Spsa spsa(engine, settings, options);
     const JobResult result = run_job(spsa, options, [&] { return std::make_unique<TuneStore>(spsa, options); });
     return {result, spsa.options(), spsa.values()};
 }
