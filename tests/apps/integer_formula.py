@@ -72,8 +72,8 @@ def relations_score(board, tensors):
     c = most_bits(np.abs(weights).max(), 16383, 14)
     early, late = np.concatenate([mover[:LINEAR_RELATIONS], other[:LINEAR_RELATIONS]]) @ nearest_even(weights * 2**c)
     force = sum([0, 0, 1, 1, 2, 4, 0][piece.piece_type] for piece in board.piece_map().values())
-    stage = min(32 * force // 24, 32)
-    total = (early * stage + late * (32 - stage)) * 51200 >> (c + 5)
+    phase = min(32 * force // 24, 32)
+    total = (early * phase + late * (32 - phase)) * 51200 >> (c + 5)
     if "related.weight" not in tensors:
         return total
     d = most_bits(np.abs(tensors["related.weight"]).max(), 16383, 14)

@@ -158,8 +158,8 @@ def chess_logit(weights, fen):
         logit += (np.clip(own_set(board, sums), 0, 1).ravel() ** 2 @ weights["related_output.weight"]).item()
     counts = np.array(mover[:LINEAR_RELATIONS] + other[:LINEAR_RELATIONS])
     force = sum({KNIGHT: 1, BISHOP: 1, ROOK: 2, QUEEN: 4}.get(p.piece_type, 0) for p in board.piece_map().values())
-    stage = min(force * 32 // 24, 32) / 32
-    return logit + (counts @ (stage * weights["relations.early"] + (1 - stage) * weights["relations.late"])).item()
+    phase = min(force * 32 // 24, 32) / 32
+    return logit + (counts @ (phase * weights["relations.early"] + (1 - phase) * weights["relations.late"])).item()
 
 
 def nnue_logit(weights, mover, other):

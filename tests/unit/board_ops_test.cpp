@@ -60,10 +60,10 @@ TEST(BoardOps, ABoardsOutputsDoNotDependOnTheBatch) {
 }
 
 TEST(BoardOps, FusedFinishesEqualTheirUnfusedComposition) {
-    using Op = std::function<Var(const Inputs&, const Finish&)>;
-    const Op convolution = [](const Inputs& x, const Finish& finish) { return convolve(x[0], x[1], finish); };
-    const Op normalisation = [](const Inputs& x, const Finish& finish) {
-        return batch_norm(x[0], x[1], finish).output;
+    using Op = std::function<Var(const Inputs&, const Epilogue&)>;
+    const Op convolution = [](const Inputs& x, const Epilogue& epilogue) { return convolve(x[0], x[1], epilogue); };
+    const Op normalisation = [](const Inputs& x, const Epilogue& epilogue) {
+        return batch_norm(x[0], x[1], epilogue).output;
     };
     const Shape boards{2, 8, 8, 18};
     for (const auto& entry :

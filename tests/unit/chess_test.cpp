@@ -121,8 +121,8 @@ TEST(Chess, ExchangeValues) {
     const auto expect_value = [](const char* fen, const char* text, int value) {
         const auto position = chess::parse_fen(fen);
         const auto move = chess::parse_move(position, text);
-        EXPECT_TRUE(chess::exchange_at_least(position, move, value)) << fen;
-        EXPECT_FALSE(chess::exchange_at_least(position, move, value + 1)) << fen;
+        EXPECT_TRUE(chess::see_ge(position, move, value)) << fen;
+        EXPECT_FALSE(chess::see_ge(position, move, value + 1)) << fen;
     };
     expect_value("4k3/8/8/4p3/8/8/8/K3R3 w - -", "Rxe5", 100);
     expect_value("4k3/8/3p4/4p3/8/8/8/K3R3 w - -", "Rxe5", -400);

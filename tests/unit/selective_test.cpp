@@ -87,7 +87,7 @@ static int plain_quiescence(NnueEvaluator<G>& evaluator, const typename G::Posit
     typename G::MoveList moves;
     if (plies > 0) may_stand ? G::noisy_moves(position, moves) : G::legal_moves(position, moves);
     for (const auto move : moves) {
-        if (!may_stand || G::exchange_at_least(position, move, 0))
+        if (!may_stand || G::see_ge(position, move, 0))
             best = std::max(best, -plain_quiescence<G>(evaluator, G::play(position, move), plies - 1));
     }
     return best;

@@ -157,9 +157,9 @@ class _Layer(nn.Module):  # type: ignore[misc]
         return x
 
     def _relations(self, position: _Position, _: Tensor) -> Tensor:
-        by_side, stage = position.relations[:, :-1].chunk(2, 1), position.relations[:, -1:]
+        by_side, phase = position.relations[:, :-1].chunk(2, 1), position.relations[:, -1:]
         counts = torch.cat([of_side[:, : len(self.early) // 2] for of_side in by_side], 1)  # without the finer ones
-        return stage * (counts @ self.early) + (1 - stage) * (counts @ self.late)
+        return phase * (counts @ self.early) + (1 - phase) * (counts @ self.late)
 
     def _related(self, position: _Position, _: Tensor) -> Tensor:
         mover, other = position.relations[:, :-1].chunk(2, 1)

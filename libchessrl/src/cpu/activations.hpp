@@ -31,14 +31,14 @@ CHESSRL_INLINE V activated(V x) {
 
 /// Applies an epilogue to the values at index `at` of a tensor, which are in `column`.
 template <class L, class V>
-CHESSRL_INLINE V finished(V x, const Epilogue& epilogue, std::size_t column, std::size_t at) {
+CHESSRL_INLINE V finished(V x, const KernelEpilogue& epilogue, std::size_t column, std::size_t at) {
     if (epilogue.bias != nullptr) x = x + L::load(epilogue.bias + column);
     if (epilogue.residual != nullptr) x = x + L::load(epilogue.residual + at);
     return epilogue.relu ? activated<Activation::relu, L>(x) : x;
 }
 
 /// The epilogue of a part of a tensor that starts at this column and index.
-inline Epilogue shifted(Epilogue epilogue, std::size_t column, std::size_t at) {
+inline KernelEpilogue shifted(KernelEpilogue epilogue, std::size_t column, std::size_t at) {
     if (epilogue.bias != nullptr) epilogue.bias += column;
     if (epilogue.residual != nullptr) epilogue.residual += at;
     return epilogue;

@@ -74,7 +74,7 @@ inline void multiply_panel(Tile tile, std::size_t rows, std::size_t columns) {
 }
 
 /// The output channels [first, last) of one block of boards.
-inline void convolve_block(const Convolution& c, const float* x, const float* w, Epilogue epilogue, float* y,
+inline void convolve_block(const Convolution& c, const float* x, const float* w, KernelEpilogue epilogue, float* y,
                            std::size_t first, std::size_t last, float* room) {
     const Block block(c, c.boards, room);
     analyse<true>(x, c.inputs, c.inputs, block.inputs);
@@ -93,7 +93,7 @@ inline bool is_lone(const Convolution& c) {
 inline std::size_t room_for(const Convolution& c) { return block_room(c) + lone_room(c); }
 
 /// Threads share out blocks of boards, or the output channels of a few boards. `room` is for the calling thread.
-inline void convolve(const Convolution& c, const float* x, const float* w, const Epilogue& epilogue, float* y,
+inline void convolve(const Convolution& c, const float* x, const float* w, const KernelEpilogue& epilogue, float* y,
                      Executor* executor, float* room) {
     const std::size_t workers = executor != nullptr ? executor->workers() : 1;
     const std::size_t rounds = (c.boards + workers * block_boards - 1) / (workers * block_boards);

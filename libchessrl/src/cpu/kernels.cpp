@@ -70,7 +70,7 @@ public:
         }
     }
 
-    void convolve(const Convolution& sizes, const float* x, const float* w, const Epilogue& epilogue,
+    void convolve(const Convolution& sizes, const float* x, const float* w, const KernelEpilogue& epilogue,
                   float* y) override {
         winograd::convolve(sizes, x, w, epilogue, y, executor_, workspace(winograd::room_for(sizes)));
     }
@@ -81,7 +81,7 @@ public:
         if (dx != nullptr) winograd::add_input_gradient(sizes, w, dy, dx);
     }
 
-    void normalise(const Normalisation& normalisation, const Epilogue& epilogue, float* y) override {
+    void normalise(const Normalisation& normalisation, const KernelEpilogue& epilogue, float* y) override {
         kernel::normalise(normalisation, epilogue, y);
     }
 

@@ -45,7 +45,7 @@ template <std::size_t Row>
 }
 
 /// The output channels [first, last) of one board. The channels must fill whole vectors and `lone_depth`s.
-inline void convolve_lone(const Convolution& c, const float* x, const float* w, Epilogue epilogue, float* y,
+inline void convolve_lone(const Convolution& c, const float* x, const float* w, KernelEpilogue epilogue, float* y,
                           std::size_t first, std::size_t last, float* room) {
     const Spectrum inputs{room, board_tiles, c.inputs};
     const Spectrum outputs{room + Spectrum::size(board_tiles, c.inputs), board_tiles, last - first};

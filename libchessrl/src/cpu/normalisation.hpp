@@ -26,7 +26,7 @@ inline float inverse_deviation(const Normalisation& n, std::size_t column) {
     return 1 / ScalarLanes::sqrt(n.moments[n.width + column] + n.epsilon);
 }
 
-[[gnu::flatten]] inline void normalise(const Normalisation n, const Epilogue epilogue, float* y) {
+[[gnu::flatten]] inline void normalise(const Normalisation n, const KernelEpilogue epilogue, float* y) {
     const auto count = static_cast<float>(n.rows);
     float* factors = workspace(n.width);
     // Measured from the first row, the squares lose no digits to a large mean.

@@ -144,10 +144,10 @@ template <bool Inputs>
 }
 
 /// Turns products into `channels` channels of boards whose cells lie `width` apart.
-[[gnu::noinline, gnu::flatten]] inline void synthesise(const Spectrum& in, std::size_t channels, const Epilogue& last,
-                                                       float* y, std::size_t width) {
+[[gnu::noinline, gnu::flatten]] inline void synthesise(const Spectrum& in, std::size_t channels,
+                                                       const KernelEpilogue& last, float* y, std::size_t width) {
     const Spectrum spectrum = in;
-    const Epilogue epilogue = last;
+    const KernelEpilogue epilogue = last;
     for (std::size_t tile = 0; tile < spectrum.tiles; ++tile) {
         const std::size_t corner = tile / board_tiles * board_cells + tile / 2 % 2 * 4 * board_side + tile % 2 * 4;
         for_lanes(channels, [&]<class L>(L, std::size_t channel) {

@@ -57,7 +57,7 @@ __device__ inline float slope(Activation activation, float y) {
 }
 
 /// Applies an epilogue to the value at index `at` of a tensor, which is in `column`.
-__device__ inline float finished(float x, const Epilogue& epilogue, std::size_t column, std::size_t at) {
+__device__ inline float finished(float x, const KernelEpilogue& epilogue, std::size_t column, std::size_t at) {
     if (epilogue.bias != nullptr) x += epilogue.bias[column];
     if (epilogue.residual != nullptr) x += epilogue.residual[at];
     return epilogue.relu ? activated(Activation::relu, x) : x;

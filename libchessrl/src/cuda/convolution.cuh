@@ -80,7 +80,7 @@ Filters<T> pack_filters(Queue& queue, const Convolution sizes, const float* w, b
 
 template <class T>
 __device__ void convolve_pair(const Convolution& sizes, const float* x, const Filters<T>& filters,
-                              const Epilogue& epilogue, float* y, std::size_t block) {
+                              const KernelEpilogue& epilogue, float* y, std::size_t block) {
     constexpr int slice = 128 / sizeof(T);
     constexpr int ranks = side / 2;
     __shared__ BoardPair<T, slice, 1> boards;
@@ -123,7 +123,7 @@ __device__ void convolve_pair(const Convolution& sizes, const float* x, const Fi
 
 template <class T>
 void convolve_boards(Queue& queue, const Convolution sizes, const float* x, const float* w, bool backward,
-                     const Epilogue epilogue, float* y) {
+                     const KernelEpilogue epilogue, float* y) {
     const Filters<T> filters = pack_filters<T>(queue, sizes, w, backward);
     for_blocks(queue, pieces(sizes.boards, 2) * pieces(sizes.outputs, block_outputs),
                [=] __device__(std::size_t block) { convolve_pair<T>(sizes, x, filters, epilogue, y, block); });

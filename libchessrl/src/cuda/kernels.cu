@@ -182,7 +182,7 @@ public:
         });
     }
 
-    void convolve(const Convolution& sizes, const float* x, const float* w, const Epilogue& epilogue,
+    void convolve(const Convolution& sizes, const float* x, const float* w, const KernelEpilogue& epilogue,
                   float* y) override {
         const Lock lock(mutex_);
         convolve_either_way(sizes, x, w, false, epilogue, y);
@@ -197,7 +197,7 @@ public:
             convolve_either_way({sizes.boards, sizes.outputs, sizes.inputs}, dy, w, true, {nullptr, dx}, dx);
     }
 
-    void normalise(const Normalisation& normalisation, const Epilogue& epilogue, float* y) override {
+    void normalise(const Normalisation& normalisation, const KernelEpilogue& epilogue, float* y) override {
         const Lock lock(mutex_);
         normalise_batch(queue_, normalisation, epilogue, y);
     }
@@ -410,7 +410,7 @@ public:
 
 private:
     void convolve_either_way(const Convolution& sizes, const float* x, const float* w, bool backward,
-                             const Epilogue& epilogue, float* y) {
+                             const KernelEpilogue& epilogue, float* y) {
         if (convolve_by_library(queue_, cudnn_.library.get(), sizes, x, w, backward, epilogue, y)) return;
         const auto own = tensor_cores_ ? convolve_boards<__nv_bfloat16> : convolve_boards<float>;
         own(queue_, sizes, x, w, backward, epilogue, y);

@@ -96,7 +96,7 @@ inline bool multiply_by_library(Queue& queue, Library* library, const MatrixProd
 
 /// With `backward`, as in `pack_filters`: an input's gradient is a convolution too.
 inline bool convolve_by_library(Queue& queue, Library* library, const Convolution sizes, const float* x, const float* w,
-                                bool backward, const Epilogue epilogue, float* y) {
+                                bool backward, const KernelEpilogue epilogue, float* y) {
     if (library == nullptr || !suits_a_library(sizes)) return false;
     const Problem problem = problem_of(Problem::Kind::convolution, sizes);
     const Routine* routine = library->routine_for(queue, problem);

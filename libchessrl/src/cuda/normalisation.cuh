@@ -9,7 +9,7 @@ __device__ inline float inverse_deviation(const Normalisation& n, std::size_t co
     return 1 / sqrtf(n.moments[n.width + column] + n.epsilon);
 }
 
-inline void normalise_batch(Queue& queue, const Normalisation n, const Epilogue epilogue, float* y) {
+inline void normalise_batch(Queue& queue, const Normalisation n, const KernelEpilogue epilogue, float* y) {
     // Measured from the first row, the squares lose no digits to a large mean.
     const Pair* sums = sum_columns(queue, n.rows, n.width, [=] __device__(std::size_t at, std::size_t column) {
         const float offset = n.x[at] - n.x[column];

@@ -14,7 +14,7 @@ Var plane_input(GradGraph& graph, std::span<const Plane> planes, std::size_t cha
                 std::size_t files = board_side);
 
 /// What a fused op does last, in this order.
-struct Finish {
+struct Epilogue {
     /// [channels].
     std::optional<Var> bias{};
     /// In the result's shape.
@@ -23,7 +23,7 @@ struct Finish {
 };
 
 /// The convolution with w [3, 3, inputs, outputs] over boards padded with zeros, or with w [1, 1, inputs, outputs].
-Var convolve(const Var& x, const Var& w, const Finish& finish = {});
+Var convolve(const Var& x, const Var& w, const Epilogue& epilogue = {});
 
 inline constexpr float normalisation_epsilon = 1e-5F;
 
@@ -35,7 +35,7 @@ struct Normalised {
 
 /// Batch normalisation (Ioffe and Szegedy) by this batch's moments, times scale [channels]. x may also be
 /// [rows, channels].
-Normalised batch_norm(const Var& x, const Var& scale, const Finish& finish = {});
+Normalised batch_norm(const Var& x, const Var& scale, const Epilogue& epilogue = {});
 
 /// For inference: changes a convolution's weights and the bias that follows its normalisation, so that the convolution
 /// and the bias alone give what the normalisation by these moments did.

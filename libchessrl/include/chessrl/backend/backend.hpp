@@ -70,7 +70,7 @@ struct Convolution {
 };
 
 /// What a fused layer does last: it adds `bias` to each row, adds `residual`, and applies a ReLU. Each is optional.
-struct Epilogue {
+struct KernelEpilogue {
     const float* bias = nullptr;
     const float* residual = nullptr;
     bool relu = false;
@@ -225,13 +225,13 @@ public:
     /// Writes planes[boards, channels] as y[boards, 8, 8, channels].
     virtual void expand_planes(const Plane* planes, float* y, std::size_t boards, std::size_t channels) = 0;
     /// The epilogue's residual may be y itself.
-    virtual void convolve(const Convolution& sizes, const float* x, const float* w, const Epilogue& epilogue,
+    virtual void convolve(const Convolution& sizes, const float* x, const float* w, const KernelEpilogue& epilogue,
                           float* y) = 0;
     /// Adds to dx and dw, either of which may be null, from the gradient before the epilogue.
     virtual void convolve_backward(const Convolution& sizes, const float* x, const float* w, const float* dy, float* dx,
                                    float* dw) = 0;
     /// Measures the moments, and then normalises by them.
-    virtual void normalise(const Normalisation& normalisation, const Epilogue& epilogue, float* y) = 0;
+    virtual void normalise(const Normalisation& normalisation, const KernelEpilogue& epilogue, float* y) = 0;
     /// `rectified` is the output if the epilogue had a ReLU, and else null.
     virtual void normalise_backward(const Normalisation& normalisation, const float* rectified, const float* dy,
                                     const NormalisationGradients& gradients) = 0;

@@ -171,10 +171,10 @@ void check_relations(const GameState<G>& game) {
                     "a relation's count must be from -255 to 255, and its index below their number");
             if (viewer == black) std::swap(pair[white], pair[black]);
         }
-        return std::pair(found.of, G::stage(pieces));
+        return std::pair(found.of, G::phase(pieces));
     };
-    require(counts(black, false) == counts(white, false), "relations and stage must be the same in both views");
-    require(counts(white, true) == counts(white, false), "relations and stage must be the same in the mirror");
+    require(counts(black, false) == counts(white, false), "relations and phase must be the same in both views");
+    require(counts(white, true) == counts(white, false), "relations and phase must be the same in the mirror");
 }
 
 }  // namespace conformance

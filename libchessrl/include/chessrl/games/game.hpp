@@ -65,8 +65,8 @@ struct Threats {
     std::array<std::uint64_t, 8> safe_checks{};
 };
 
-/// The `stage` of a game's start. It falls to 0 as the pieces go.
-inline constexpr int first_stage = 32;
+/// The `phase` of a game's start. It falls to 0 as the pieces go.
+inline constexpr int opening_phase = 32;
 
 inline constexpr int max_relations = 128;
 
@@ -74,7 +74,7 @@ inline constexpr int max_relations = 128;
 struct RelationCounts {
     /// For White and for Black, by the relation's index.
     alignas(32) std::array<std::array<std::int16_t, 2>, max_relations> of{};
-    int stage = first_stage;
+    int phase = opening_phase;
 };
 
 struct RawRecord;
@@ -199,8 +199,9 @@ struct GameDefaults {
     static void quiet_moves(const auto& position, auto& moves) { append_moves(position, moves, false); }
     /// Noisy moves are tried in falling order of this number, from 0 to 30,000.
     static int noisy_rank(const auto& /*position*/, auto /*move*/) { return 0; }
-    /// Whether the exchange that the move starts wins at least `threshold`. True where that is not known.
-    static bool exchange_at_least(const auto& /*position*/, auto /*move*/, int /*threshold*/) { return true; }
+    /// Static exchange evaluation: whether the exchange that the move starts wins at least `threshold`. True where that
+    /// is not known.
+    static bool see_ge(const auto& /*position*/, auto /*move*/, int /*threshold*/) { return true; }
     /// Whether a quiet move leaves the opponent having to respond. It may miss some that do.
     static bool is_forcing(const auto& /*position*/, auto /*move*/) { return false; }
     /// The kind of the piece that moves.
@@ -211,9 +212,9 @@ struct GameDefaults {
     static Threats threats(const auto& /*position*/) { return {}; }
     /// Equal for positions that an evaluation tends to misjudge alike, such as those with the same pawns. Zero means
     /// that there is nothing to go by.
-    static std::uint64_t structure(const auto& /*position*/) { return 0; }
+    static std::uint64_t pawn_key(const auto& /*position*/) { return 0; }
     /// The same for one side's other pieces.
-    static std::uint64_t formation(const auto& /*position*/, Color /*color*/) { return 0; }
+    static std::uint64_t non_pawn_key(const auto& /*position*/, Color /*color*/) { return 0; }
     /// Whether a null move is ever sound. If so, the game also has `may_pass(position)` and `pass(position)`.
     static constexpr bool has_null_move = false;
 
@@ -241,8 +242,8 @@ struct GameDefaults {
     static constexpr int finer_relations = 0;
     /// Sets each of its relations in `counts.of` to a number from -255 to 255. The pieces may stand as in no position.
     static void count_relations(const PieceSets& /*pieces*/, RelationCounts& /*counts*/) {}
-    /// A relation's worth may change with this number, from `first_stage` to 0.
-    static int stage(const PieceSets& /*pieces*/) { return first_stage; }
+    /// A relation's worth may change with this number, from `opening_phase` to 0.
+    static int phase(const PieceSets& /*pieces*/) { return opening_phase; }
     static PieceSets piece_sets(const auto& position) {
         PieceSets pieces;
         G::for_each_piece(position, [&](Placed piece) { pieces.toggle(piece); });

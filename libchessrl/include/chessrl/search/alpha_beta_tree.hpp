@@ -238,7 +238,7 @@ private:
         here.reduction = 0;
         MovePicker<G, Target> picker(position, history_, here.context, 0, 0, true);
         for (Move move; picker.next(move);) {
-            if (!exchange_at_least<G, Target>(position, move, raised - here.static_score)) continue;
+            if (!see_ge<G, Target>(position, move, raised - here.static_score)) continue;
             const Position next = make(position, move, task.ply);
             int score = -quiesce<Target>(next, -raised, 1 - raised, task.ply + 1);
             if (score >= raised) score = -search<Target>(next, task.probe(raised - 1, task.depth - 4, !task.cut_node));

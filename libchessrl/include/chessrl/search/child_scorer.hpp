@@ -75,7 +75,7 @@ private:
         const auto rank = [&](auto move) { return G::is_noisy(position, move) ? G::noisy_rank(position, move) : -1; };
         for (auto* move = moves.begin(); move != moves.end() && best < beta; ++move) {
             std::iter_swap(move, std::ranges::max_element(move, moves.end(), {}, rank));
-            if (may_stand && !G::exchange_at_least(position, *move, 0)) continue;
+            if (may_stand && !G::see_ge(position, *move, 0)) continue;
             evaluator_.push(position, *move);
             best = std::max(best, -search<Target>(G::play(position, *move), plies - 1, -beta, -std::max(alpha, best)));
             evaluator_.pop();

@@ -5,8 +5,8 @@
 
 namespace chessrl {
 
-/// Correction history: how far searches have found the static score to be off in positions with the same structure,
-/// with the same formation of either side, and after the same two moves.
+/// Correction history: how far searches have found the static score to be off in positions with the same pawns,
+/// with the same other pieces of either side, and after the same two moves.
 ///
 /// A key of zero, as for no pawns or in a game that has no such key, is shared by every node of a search. Its
 /// correction would shift all the leaves alike, so each search would confirm it and it would drift without bound. Such
@@ -46,7 +46,7 @@ private:
     CHESSRL_INLINE static std::array<std::uint64_t, 4> keys(const Position& position, const MoveContext<G>& context) {
         const auto last_moves =
             static_cast<std::uint64_t>(context.last) * 1000003 + static_cast<std::uint64_t>(context.before) * 7919;
-        return {G::structure(position), G::formation(position, white), G::formation(position, black), last_moves};
+        return {G::pawn_key(position), G::non_pawn_key(position, white), G::non_pawn_key(position, black), last_moves};
     }
 
     CHESSRL_INLINE static std::size_t index(std::size_t table, std::uint64_t key, const Position& position) {

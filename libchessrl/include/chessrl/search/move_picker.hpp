@@ -10,8 +10,8 @@ namespace chessrl {
 
 /// One copy of the static exchange evaluation serves the whole search, which then fits the processor's caches better.
 template <Game G, class Target>
-CHESSRL_INLINE bool exchange_at_least(const typename G::Position& position, typename G::Move move, int threshold) {
-    return Target::call([&position, move, threshold] { return G::exchange_at_least(position, move, threshold); });
+CHESSRL_INLINE bool see_ge(const typename G::Position& position, typename G::Move move, int threshold) {
+    return Target::call([&position, move, threshold] { return G::see_ge(position, move, threshold); });
 }
 
 /// Yields the legal moves, likeliest first, and generates each group only when it is reached: the hash move, noisy
@@ -68,8 +68,7 @@ public:
             case Stage::noisy:
                 while (take_best(move)) {
                     const int history = good_noisy_only_ ? 0 : history_.noisy_score(position_, move);
-                    if (exchange_at_least<G, Target>(position_, move,
-                                                     detail::selectivity::good_noisy_threshold(history)))
+                    if (see_ge<G, Target>(position_, move, detail::selectivity::good_noisy_threshold(history)))
                         return true;
                     losing_.push_back(move);
                 }

@@ -73,7 +73,7 @@ struct MoveFacts {
 template <Game G, class Target>
 CHESSRL_INLINE bool could_make_up(const typename G::Position& position, typename G::Move move, int shortfall) {
     return shortfall < 0 || G::is_promotion(position, move) ||
-           exchange_at_least<G, Target>(position, move, selectivity::exchange_needed(shortfall));
+           see_ge<G, Target>(position, move, selectivity::exchange_needed(shortfall));
 }
 
 /// Late-move, futility, history and exchange pruning. Forcing moves are spared above the last ply, since they may mate.
@@ -81,9 +81,7 @@ template <Game G, class Target>
 CHESSRL_INLINE bool prune_move(const typename G::Position& position, typename G::Move move, MoveFacts facts,
                                NodeTask task, const NodeFacts& node, MovePicker<G, Target>& picker) {
     using namespace selectivity;
-    const auto loses_more_than = [&](int threshold) {
-        return !exchange_at_least<G, Target>(position, move, threshold);
-    };
+    const auto loses_more_than = [&](int threshold) { return !see_ge<G, Target>(position, move, threshold); };
     const int depth = std::max(task.depth - 1 - facts.sixteenths(task.depth) / 16, 0);
     if (!facts.quiet) {
         const int shortfall = task.alpha - node.static_score - noisy_futility_margin(depth);

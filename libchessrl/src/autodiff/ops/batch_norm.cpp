@@ -4,11 +4,11 @@
 
 namespace chessrl {
 
-Normalised batch_norm(const Var& x, const Var& scale, const Finish& finish) {
+Normalised batch_norm(const Var& x, const Var& scale, const Epilogue& epilogue) {
     if (x.shape.rank() != 2 || x.size() == 0) require_boards("batch_norm", x);
     const std::size_t channels = x.shape.sizes().back();
     require_fit("batch_norm", scale.shape == Shape{channels}, x, scale);
-    const FinishOperands last("batch_norm", x, finish);
+    const EpilogueOperands last("batch_norm", x, epilogue);
     GradGraph* graph = x.graph;
     const Normalisation sizes{x.size() / channels,  channels, x.value, scale.value, graph->scratch(2 * channels),
                               normalisation_epsilon};

@@ -54,16 +54,16 @@ private:
     std::size_t size_ = 0;
 };
 
-/// A `Finish` that has been checked against the shape of `output`.
-struct FinishOperands {
-    FinishOperands(const char* op, const Var& output, const Finish& finish)
-        : bias(finish.bias), residual(finish.residual), relu(finish.relu) {
-        if (finish.bias)
-            require_fit(op, finish.bias->shape == Shape{output.shape.sizes().back()}, output, *finish.bias);
-        if (finish.residual) require_fit(op, finish.residual->shape == output.shape, output, *finish.residual);
+/// An `Epilogue` that has been checked against the shape of `output`.
+struct EpilogueOperands {
+    EpilogueOperands(const char* op, const Var& output, const Epilogue& epilogue)
+        : bias(epilogue.bias), residual(epilogue.residual), relu(epilogue.relu) {
+        if (epilogue.bias)
+            require_fit(op, epilogue.bias->shape == Shape{output.shape.sizes().back()}, output, *epilogue.bias);
+        if (epilogue.residual) require_fit(op, epilogue.residual->shape == output.shape, output, *epilogue.residual);
     }
 
-    [[nodiscard]] Epilogue epilogue() const { return {bias.value(), residual.value(), relu}; }
+    [[nodiscard]] KernelEpilogue epilogue() const { return {bias.value(), residual.value(), relu}; }
     [[nodiscard]] bool needs_gradient() const { return bias.needs_gradient() || residual.needs_gradient(); }
 
     Operand bias;

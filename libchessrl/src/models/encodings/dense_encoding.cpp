@@ -79,7 +79,7 @@ auto sparse_writer(const Encoding& encoding, std::size_t size) {
                 for (const Color side : {white, black}) {
                     for (const auto& pair : std::span(counts.of).first(relations.full_size)) *next++ = pair[side];
                 }
-                *next = static_cast<float>(counts.stage) / first_stage;
+                *next = static_cast<float>(counts.phase) / opening_phase;
             }
             out += size;
         }

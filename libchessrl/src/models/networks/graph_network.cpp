@@ -110,8 +110,8 @@ private:
     }
 
     /// Normalises by the batch's moments, and passes those on if they are wanted.
-    Var normalised_by_batch(const Var& x, const Var& scale, const Finish& finish) {
-        const Normalised normalised = batch_norm(x, scale, finish);
+    Var normalised_by_batch(const Var& x, const Var& scale, const Epilogue& epilogue) {
+        const Normalised normalised = batch_norm(x, scale, epilogue);
         if (request_.moments != nullptr && node_->moments) {
             graph_.backend().copy(request_.moments->data() + node_->moments->offset, normalised.moments.value,
                                   normalised.moments.size() * sizeof(float));
@@ -121,16 +121,16 @@ private:
 
     Var convolution(const LayerDescription& layer, const Var& x) {
         const Var w = weight(0);
-        Finish finish{.bias = weight(1), .relu = layer.activation == Activation::relu};
-        if (layer.residual) finish.residual = output_of(*layer.residual);
+        Epilogue epilogue{.bias = weight(1), .relu = layer.activation == Activation::relu};
+        if (layer.residual) epilogue.residual = output_of(*layer.residual);
         Var y;
         if (layer.normalised && !network_.is_folded_) {
             const Var sums = convolve(x, w);
-            y = normalised_by_batch(sums, weight(2), finish);
+            y = normalised_by_batch(sums, weight(2), epilogue);
         } else {
-            y = convolve(x, w, finish);
+            y = convolve(x, w, epilogue);
         }
-        return finish.relu ? y : activated(y, layer.activation);
+        return epilogue.relu ? y : activated(y, layer.activation);
     }
 
     Var normalisation(const LayerDescription& layer, const Var& x) {

@@ -300,8 +300,8 @@ inline std::int64_t weigh_relations(const Board& board, int mover) {
     }
 
     const int force = inputs[0][knight] + inputs[0][bishop] + 2 * inputs[0][rook] + 4 * inputs[0][queen];
-    const std::int64_t stage = force < 24 ? force * 32 / 24 : 32;
-    const std::int64_t tapered = (products[0][0] + products[0][1]) * stage + (products[1][0] + products[1][1]) * (32 - stage);
+    const std::int64_t phase = force < 24 ? force * 32 / 24 : 32;
+    const std::int64_t tapered = (products[0][0] + products[0][1]) * phase + (products[1][0] + products[1][1]) * (32 - phase);
     std::int64_t deep = 0;
     for (int unit = 0; unit < related_units; ++unit) {
         for (int view = 0; view < 2; ++view) {

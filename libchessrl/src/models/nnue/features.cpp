@@ -87,7 +87,7 @@ RelationInputs::RelationInputs(GradGraph& graph, const Encoding& encoding, const
                 differences[i * width + index] = static_cast<float>(counts.of[index][white] - counts.of[index][black]);
             }
             set_of[i] = related_set(movers_view.size());
-            earliness[i] = static_cast<float>(counts.stage) / first_stage;
+            earliness[i] = static_cast<float>(counts.phase) / opening_phase;
         }
     });
     counts_ = graph.constant(own, {positions, 2 * relations.size});

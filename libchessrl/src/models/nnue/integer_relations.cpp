@@ -61,7 +61,7 @@ CHESSRL_INLINE std::int64_t weigh_counts(const IntegerRelations& network, const 
     }
     const std::int64_t early = shared[0] + lead[0];
     const std::int64_t late = shared[1] + lead[1];
-    const std::int64_t tapered = early * counts.stage + late * (first_stage - counts.stage);
+    const std::int64_t tapered = early * counts.phase + late * (opening_phase - counts.phase);
 
     const int shift = network.unit_bits + 1 - related_one_bits;
     const auto activated = [&](std::int32_t sum) {

@@ -106,15 +106,15 @@ struct Chess : GameDefaults<Chess> {
             chess::piece_values[position.kind_at(move.to())] + (move.promotion() == chess::queen ? 800 : 0);
         return gain + chess::king - mover_kind(position, move);
     }
-    CHESSRL_INLINE static bool exchange_at_least(const Position& position, Move move, int threshold) {
-        return chess::exchange_at_least(position, move, threshold);
+    CHESSRL_INLINE static bool see_ge(const Position& position, Move move, int threshold) {
+        return chess::see_ge(position, move, threshold);
     }
 
-    static std::uint64_t structure(const Position& position) {
+    static std::uint64_t pawn_key(const Position& position) {
         return position.pieces(white, chess::pawn) ^
                std::rotl(position.pieces(black, chess::pawn) * 0xBF58476D1CE4E5B9, 29);
     }
-    static std::uint64_t formation(const Position& position, Color color) {
+    static std::uint64_t non_pawn_key(const Position& position, Color color) {
         const chess::Bitboard officers = position.pieces(color) & ~position.pieces(chess::pawn);
         return officers ^ officers >> 29;
     }
@@ -191,11 +191,11 @@ struct Chess : GameDefaults<Chess> {
     static void count_relations(const PieceSets& pieces, RelationCounts& counts) {
         chess::count_relations(pieces, counts);
     }
-    CHESSRL_INLINE static int stage(const PieceSets& pieces) {
+    CHESSRL_INLINE static int phase(const PieceSets& pieces) {
         const auto& kinds = pieces.kinds;
         const int force = count_bits(kinds[chess::knight] | kinds[chess::bishop]) + 2 * count_bits(kinds[chess::rook]) +
                           4 * count_bits(kinds[chess::queen]);
-        return std::min(force * first_stage / 24, first_stage);
+        return std::min(force * opening_phase / 24, opening_phase);
     }
     CHESSRL_INLINE static PieceSets piece_sets(const Position& position) {
         using namespace chess;

@@ -6,7 +6,7 @@ namespace chessrl::chess {
 
 /// Static exchange evaluation: whether a move wins at least `threshold` when both sides go on capturing on its square
 /// with their cheapest piece for as long as it pays. Pins are ignored, and special moves count as even.
-CHESSRL_INLINE bool exchange_at_least(const Position& position, Move move, int threshold) {
+CHESSRL_INLINE bool see_ge(const Position& position, Move move, int threshold) {
     if (move.flag() != Move::plain) return threshold <= 0;
     const Square square = move.to();
     // The margin of whoever captured last, if the capturing piece is now lost.

@@ -86,7 +86,7 @@ struct Draughts : GameDefaults<Draughts> {
     CHESSRL_INLINE static int noisy_rank(const Position& position, Move move) {
         return worth(position, !position.side_to_move(), move.captured()) + (move.promotes() ? 200 : 0);
     }
-    static std::uint64_t structure(const Position& position) {
+    static std::uint64_t pawn_key(const Position& position) {
         return position.pieces(white, draughts::man) ^ position.pieces(black, draughts::man) << 29;
     }
     static constexpr int cell(int square) { return 8 * draughts::rank_of(square) + draughts::file_of(square); }

@@ -10,7 +10,7 @@ struct Relations {
     static Relations of() {
         const auto count = [](const PieceSets& pieces, RelationCounts& counts) {
             G::count_relations(pieces, counts);
-            counts.stage = G::stage(pieces);
+            counts.phase = G::phase(pieces);
         };
         return {G::relations, G::relations + G::finer_relations, count};
     }

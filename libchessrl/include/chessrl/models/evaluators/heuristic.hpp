@@ -37,7 +37,7 @@ int quiesce_material(const typename G::Position& position, int plies, int alpha,
         const auto rank = [&](auto move) { return G::noisy_rank(position, move); };
         for (auto* move = moves.begin(); move != moves.end() && alpha < beta; ++move) {
             std::iter_swap(move, std::ranges::max_element(move, moves.end(), {}, rank));
-            if (G::exchange_at_least(position, *move, 0))
+            if (G::see_ge(position, *move, 0))
                 alpha =
                     std::max(alpha, -quiesce_material<G, Target>(G::play(position, *move), plies - 1, -beta, -alpha));
         }

@@ -10,7 +10,7 @@ namespace chessrl {
 /// d the sums and the differences of the mover's and the other side's counts, twice the row's product with the counts
 /// is s · sums + d · differences in the mover's view, and s · sums - d · differences in the other.
 ///
-///     linear = (early × stage + late × (32 - stage)) × 51200 >> (linear_bits + 6)
+///     linear = (early × phase + late × (32 - phase)) × 51200 >> (linear_bits + 6)
 ///     unit   = clamp((that product + bias) >> (unit_bits - 11), 0, 4096)
 ///     total  = linear + (Σ (unit² >> 12) × output weight >> 12)
 ///
