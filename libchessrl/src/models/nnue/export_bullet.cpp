@@ -41,25 +41,45 @@ std::size_t hidden_units_in(std::string_view bytes, const NnueDesign& design) {
     return rest.empty() || padded ? hidden : 0;
 }
 
-[[noreturn]] void refuse_bullet_size(std::string_view bytes, const NnueDesign& design) {
+/// Engines work on their units in vectors, so they have a multiple of 8. Only toys have fewer.
+bool is_usual_width(std::size_t hidden) { return hidden > 0 && hidden % 8 == 0; }
+
+std::string shape_text(const std::string& hidden, const NnueDesign& design) {
+    return fmt::format("{} units with {} king and {} output buckets", hidden, design.king_buckets.count(),
+                       design.output_buckets);
+}
+
+/// The shapes of a usual width that a file fits, in words. Empty if there is none.
+std::string usual_shapes(std::string_view bytes) {
     std::vector<std::string> fitting;
     NnueDesign other{.plain = true};
     for (const int king_buckets : {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 32, 64}) {
         std::vector<int> table(64);
         for (int square = 0; square < 64; ++square) table[square] = square % king_buckets;
         other.king_buckets = KingBuckets(table);
-        for (const std::size_t output_buckets : {1, 2, 4, 8, 16}) {
-            other.output_buckets = output_buckets;
+        for (other.output_buckets = 1; other.output_buckets <= max_output_buckets; ++other.output_buckets) {
             const std::size_t hidden = hidden_units_in(bytes, other);
-            if (hidden > 0 && hidden % 8 == 0)
-                fitting.push_back(
-                    fmt::format("{} units with {} king and {} output buckets", hidden, king_buckets, output_buckets));
+            if (is_usual_width(hidden)) fitting.push_back(shape_text(std::to_string(hidden), other));
         }
     }
-    fail("its {} bytes do not fit {} units with {} king and {} output buckets; {}", bytes.size(),
-         design.hidden > 0 ? std::to_string(design.hidden) : "any number of", design.king_buckets.count(),
-         design.output_buckets,
-         fitting.empty() ? "it is truncated, or has another layout" : "they would fit " + join(fitting, ", or "));
+    return join(fitting, ", or ");
+}
+
+/// The hidden units of a file with the design's buckets. Throws if none fit, or if other buckets are far likelier.
+std::size_t checked_width(std::string_view bytes, const NnueDesign& design) {
+    const std::size_t hidden = hidden_units_in(bytes, design);
+    if (hidden == 0 || (design.hidden != 0 && design.hidden != hidden)) {
+        const std::string others = usual_shapes(bytes);
+        fail("its {} bytes do not fit {}; {}", bytes.size(),
+             shape_text(design.hidden > 0 ? std::to_string(design.hidden) : "any number of", design),
+             others.empty() ? "it is truncated, or has another layout" : "they would fit " + others);
+    }
+    if (design.hidden != 0 || is_usual_width(hidden)) return hidden;
+    if (const std::string others = usual_shapes(bytes); !others.empty()) {
+        fail("its {} bytes would fit {}, and also the unlikely {}; give the buckets, or --hidden {} if that is right",
+             bytes.size(), others, shape_text(std::to_string(hidden), design), hidden);
+    }
+    return hidden;
 }
 
 }  // namespace
@@ -108,8 +128,7 @@ std::string to_bullet(const NnueWeights& weights) {
 }
 
 NnueWeights from_bullet(std::string_view bytes, NnueDesign design) {
-    const std::size_t hidden = hidden_units_in(bytes, design);
-    if (hidden == 0 || (design.hidden != 0 && design.hidden != hidden)) refuse_bullet_size(bytes, design);
+    const std::size_t hidden = checked_width(bytes, design);
     design.hidden = hidden;
     design.plain = true;
     if (!design.layers.empty()) fail("bullet's layout has no layers after the first");

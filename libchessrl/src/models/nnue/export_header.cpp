@@ -13,11 +13,26 @@
 namespace chessrl {
 namespace {
 
-void check_namespace(std::string_view name) {
+/// The keywords of C++, and the other names that a namespace cannot take in a program that includes <cstdint>.
+constexpr std::string_view taken_names =
+    " alignas alignof and and_eq asm auto bitand bitor bool break case catch char class co_await co_return co_yield"
+    " compl concept const const_cast consteval constexpr constinit continue contract_assert decltype default delete do"
+    " double dynamic_cast else enum explicit export extern false float for friend goto if inline int long mutable"
+    " namespace new noexcept not not_eq nullptr operator or or_eq private protected public register reinterpret_cast"
+    " requires return short signed sizeof static static_assert static_cast struct switch template this thread_local"
+    " throw true try typedef typeid typename typeof union unsigned using virtual void volatile while xor xor_eq"
+    " NULL linux main posix std unix ";
+
+void check_namespace(const std::string& name) {
     const std::string lower = lower_case(name);
     if (lower.empty() || lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz_0123456789") != std::string::npos ||
         lower[0] <= '9')
         fail("the namespace {} is not a C++ name", quote(name));
+    // The standard library keeps these endings for its types and its macros, and a leading underscore for itself.
+    const bool is_reserved = name[0] == '_' || std::ranges::any_of(std::array{"_t", "_MIN", "_MAX", "_WIDTH"},
+                                                                   [&](auto ending) { return name.ends_with(ending); });
+    if (is_reserved || taken_names.find(" " + name + " ") != std::string_view::npos)
+        fail("the namespace {} is a keyword or a reserved name of C++", quote(name));
 }
 
 void add_constant(std::string& text, std::string_view name, std::int64_t value) {
@@ -126,7 +141,7 @@ void add_output_with_linear_path(std::string& text, const IntegerNnue& network) 
 
 std::string to_header(const NnueWeights& weights, std::string_view name_space) {
     constexpr std::size_t max_weights = std::size_t{1} << 24;
-    check_namespace(name_space);
+    check_namespace(std::string(name_space));
     const PieceSquares& encoding = weights.encoding;
     if (weights.hidden_weight.size() > max_weights)
         fail("a compiler cannot be expected to read more than {} weights, and this model has {}; use --format bullet",
