@@ -7,7 +7,7 @@ find_package(xtensor REQUIRED)
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/*.cpp)
 set(cuda_sources src/cuda/cards.cpp src/cuda/cublaslt.cpp src/cuda/cudnn.cpp src/cuda/queue.cpp
   src/cuda/shared_object.cpp)
-list(REMOVE_ITEM engine_sources src/cpu/kernels.cpp ${cuda_sources})
+list(REMOVE_ITEM engine_sources src/cpu/kernels.cpp src/core/cluster_mpi.cpp ${cuda_sources})
 list(REMOVE_ITEM engine_sources src/match/model_names.cpp src/core/output_files.cpp src/core/output_files_windows.cpp)
 set(library_sources ${engine_sources})
 set(outside_engine "^src/(cuda/devices|data/|match/|learn/|core/(threads|sha256|cluster))")
@@ -57,10 +57,19 @@ if(NOT CHESSRL_ENGINE_ONLY)
     set(MPI_CXX_SKIP_MPICXX ON)
     find_package(MPI COMPONENTS CXX)
   endif()
-  set_property(SOURCE src/core/cluster_mpi.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+  # Only this file gets MPI's flags, so that adding MPI to a build compiles nothing else again.
+  add_library(chessrl_mpi OBJECT src/core/cluster_mpi.cpp)
+  chessrl_options(chessrl_mpi)
+  set_target_properties(chessrl_mpi PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_link_libraries(chessrl_mpi PRIVATE chessrl::engine)
+  target_sources(chessrl PRIVATE $<TARGET_OBJECTS:chessrl_mpi>)
+  set(chessrl_has_mpi OFF PARENT_SCOPE)
   if(CHESSRL_MPI AND MPI_FOUND)
-    set_property(SOURCE src/core/cluster_mpi.cpp PROPERTY COMPILE_DEFINITIONS CHESSRL_HAS_MPI)
-    target_link_libraries(chessrl PRIVATE MPI::MPI_CXX)
+    set(chessrl_has_mpi ON PARENT_SCOPE)
+    set(chessrl_mpi_libraries ${MPI_CXX_LIBRARIES} PARENT_SCOPE)
+    target_compile_definitions(chessrl_mpi PRIVATE CHESSRL_HAS_MPI)
+    target_link_libraries(chessrl_mpi PRIVATE MPI::MPI_CXX)
+    target_link_libraries(chessrl PRIVATE $<LINK_ONLY:MPI::MPI_CXX>)
   endif()
 
   # CUDA's runtime is linked in, and looks for the driver only when it is first used.
@@ -96,7 +105,7 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
   set_property(SOURCE src/games/chess/relations.cpp PROPERTY COMPILE_OPTIONS -O3 -fno-tree-slp-vectorize)
 
   # These only tie templates to the games, or run a whole network at each node.
-  set_property(SOURCE src/search/plain_searchers.cpp src/learn/catalog.cpp src/match/game_catalog.cpp
+  set_property(SOURCE src/search/float_searchers.cpp src/learn/catalog.cpp src/match/game_catalog.cpp
     src/match/player_spec.cpp
     PROPERTY COMPILE_OPTIONS -O1)
 endif()

@@ -222,7 +222,8 @@ TEST(Nnue, EveryFormsIntegersFollowItsFloatsInBothEvaluators) {
             }
             previous = position;
             const int score = evaluator.evaluate(position);
-            ASSERT_NEAR(score, score_per_logit * floats->logits({&position, 1})[0], 25) << design.hidden;
+            const int scale = design.plain ? design.scale : score_per_logit;
+            ASSERT_NEAR(score, scale * floats->logits({&position, 1})[0], 25) << design.hidden;
             ASSERT_EQ(outside.score(position.side_to_move()), score) << design.hidden;
         });
     }

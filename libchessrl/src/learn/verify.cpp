@@ -6,12 +6,7 @@
 namespace chessrl {
 namespace {
 
-void check_revision(const Recipe& recipe, int revision) {
-    if (!recipe.earlier_revisions.empty()) {
-        fail("revision {} of {} started the run and revision {} resumed it, so no one release can repeat it",
-             recipe.earlier_revisions.front(), recipe.learner, recipe.revision);
-    }
-    if (recipe.revision == revision) return;
+[[noreturn]] void refuse_revision(const Recipe& recipe, int revision) {
     const char* release = "a later release";
     if (recipe.revision < revision)
         release =
@@ -38,7 +33,12 @@ Verification verify(const Model& model, const VerifyOptions& options) {
              one_line(recipe.init_sha256));
     }
     const auto learner = make_learner(stored_settings(config_of(model)), options.init, options.data);
-    check_revision(recipe, learner->info().revision);
+    const int revision = learner->info().revision;
+    if (!recipe.earlier_revisions.empty()) {
+        fail("revision {} of {} started the run and revision {} resumed it, so no one release can repeat it",
+             recipe.earlier_revisions.front(), recipe.learner, recipe.revision);
+    }
+    if (recipe.revision > revision) refuse_revision(recipe, revision);
     if (learner->info().data_sha256 != recipe.data_sha256) fail("the model learned from other games than these");
 
     ThreadExecutor executor(options.threads);
@@ -51,6 +51,9 @@ Verification verify(const Model& model, const VerifyOptions& options) {
     const Model retrained = learner->model();
     const bool same = learner->progress().steps == recipe.steps &&
                       checksum_without_recipe(given) == checksum_without_recipe(retrained);
+    // A new revision may change only some runs, so a model of an earlier one is refused only if it did come out
+    // differently.
+    if (!same && recipe.revision != revision) refuse_revision(recipe, revision);
     return {recipe.steps, sha256(given), sha256(retrained), same};
 }
 

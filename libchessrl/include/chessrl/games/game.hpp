@@ -184,6 +184,9 @@ struct GameDefaults {
 
     /// Piece values from the mover's side, with 100 for the smallest piece.
     static int material(const auto& /*position*/) { return 0; }
+    /// By how much a well-trained network's score changes in two random plies, on average, as `measure_units` samples
+    /// it. The search brings every evaluator to this size. Zero means that it is not known.
+    static constexpr int typical_swing = 0;
     /// What the `depth:N` yardstick adds to material.
     static int advancement(const auto& /*position*/) { return 0; }
     /// Whether the mover is in check or must capture, so that a static score says little.

@@ -56,7 +56,8 @@ public:
         --top_;
     }
 
-    /// For the side to move: 200 times the logit of its expected result, within `max_evaluation`.
+    /// For the side to move, within `max_evaluation`. It is 200 times the logit of the expected result, or for a plain
+    /// network its own `scale` times that.
     int score(Color mover) {
         if (levels_[top_].pieces > max_pieces_) refuse("the evaluator's board has too many pieces, or fewer than none");
         return score_(*this, mover);

@@ -60,6 +60,9 @@ public:
     /// Every network has a value.
     [[nodiscard]] virtual bool has_policy() const { return false; }
 
+    /// What its integers score for a logit of 1.
+    [[nodiscard]] virtual int score_scale() const { return score_per_logit; }
+
     /// Runs a batch of at least one position, on the parameters that `graph` was reset to. Batch normalisations use the
     /// batch's own moments, unless the network is `folded`.
     virtual Heads forward(GradGraph& graph, const InputBatch& batch, const HeadRequest& request) const = 0;

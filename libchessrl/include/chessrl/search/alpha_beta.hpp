@@ -10,17 +10,20 @@ namespace chessrl {
 template <Game G, Evaluator<G> E>
 class AlphaBeta final : public Agent<G> {
 public:
-    /// Each further thread gets `another()`, or else a copy of the evaluator.
-    explicit AlphaBeta(E evaluator, const AgentOptions& options = {}, const std::function<E()>& another = {})
+    /// Each further thread gets `another()`, or else a copy of the evaluator. Unless the evaluator's `units` are given,
+    /// the search measures them, and gives its scores back in those units.
+    explicit AlphaBeta(E evaluator, const AgentOptions& options = {}, const std::function<E()>& another = {},
+                       std::optional<ScoreUnits> units = {})
         : table_(options.hash_bytes), threads_(options.threads) {
+        if (!units) units = measure_units<G>(evaluator);
         const auto helpers_evaluator = [&]() -> E {
             if (another) return another();
             if constexpr (std::copy_constructible<E>) return evaluator;
             fail("a search on several threads needs an evaluator for each");
         };
         for (int thread = 1; threads_ && thread < threads_->workers(); ++thread)
-            trees_.push_back(std::make_unique<Tree>(helpers_evaluator(), table_));
-        trees_.push_back(std::make_unique<Tree>(std::move(evaluator), table_));
+            trees_.push_back(std::make_unique<Tree>(helpers_evaluator(), *units, table_));
+        trees_.push_back(std::make_unique<Tree>(std::move(evaluator), *units, table_));
     }
 
     void new_game(std::uint64_t /*seed*/) override {
@@ -163,6 +166,8 @@ private:
 
     static Decision<G> finished(Tree& tree, Decision<G> decision, const Request<G>& request) {
         if (decision.line.empty()) decision.line.push_back(request.candidates()[0]);
+        decision.score = tree.units().to_decision(decision.score);
+        for (Decision<G>& other : decision.others) other.score = tree.units().to_decision(other.score);
         decision.nodes = tree.nodes();
         decision.seconds = tree.budget().seconds();
         decision.selective_depth = tree.deepest_ply();

@@ -3,6 +3,7 @@
 #include <chessrl/search/correction_history.hpp>
 #include <chessrl/search/node.hpp>
 #include <chessrl/search/repetitions.hpp>
+#include <chessrl/search/score_units.hpp>
 #include <chessrl/search/tablebase.hpp>
 
 namespace chessrl::detail {
@@ -17,7 +18,8 @@ public:
 
     static constexpr int infinity = infinite_score;
 
-    AlphaBetaTree(E evaluator, HashTable table) : evaluator_(std::move(evaluator)), table_(std::move(table)) {}
+    AlphaBetaTree(E evaluator, ScoreUnits units, HashTable table)
+        : evaluator_(std::move(evaluator)), units_(units), table_(std::move(table)) {}
 
     /// Forgets all but the hash table, which it may share.
     void clear() {
@@ -43,7 +45,7 @@ public:
         plies_[1].cutoffs = 0;
         root_move_nodes_.clear();
         evaluator_.reset(root);
-        return evaluator_.evaluate(root);
+        return units_.to_search(evaluator_.evaluate(root));
     }
 
     /// Limits the root to these moves, if there are any, and has it try the one with this key first.
@@ -70,6 +72,7 @@ public:
     [[nodiscard]] std::uint64_t tablebase_hits() const { return tablebase_hits_; }
     [[nodiscard]] int deepest_ply() const { return deepest_ply_; }
     [[nodiscard]] const HashTable& table() const { return table_; }
+    [[nodiscard]] const ScoreUnits& units() const { return units_; }
     [[nodiscard]] bool stopped() const { return stopped_; }
     SearchBudget& budget() { return budget_; }
 
@@ -430,7 +433,7 @@ private:
     }
 
     CHESSRL_INLINE int static_score(const Position& position, int correction) {
-        const int score = faded<G>(evaluator_.evaluate(position), position);
+        const int score = faded<G>(units_.to_search(evaluator_.evaluate(position)), position);
         return std::clamp(score + correction, -max_evaluation, max_evaluation);
     }
 
@@ -492,6 +495,7 @@ private:
     }
 
     E evaluator_;
+    ScoreUnits units_;
     HashTable table_;
     MoveHistory<G> history_;
     CorrectionHistory<G> correction_;

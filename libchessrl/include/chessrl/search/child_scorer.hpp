@@ -113,7 +113,7 @@ ChildScorer<G> predictor_scorer(std::shared_ptr<Predictor<G>> network, int quies
 /// The same for an `nnue` model, in integers that each move updates. Copies share the weights.
 template <Game G>
 ChildScorer<G> nnue_scorer(const Model& model, int quiescence) {
-    return QuiescentScorer<G, NnueEvaluator<G>>(NnueEvaluator<G>(model), quiescence);
+    return QuiescentScorer<G, NnueEvaluator<G>>(NnueEvaluator<G>(with_logit_scores(model)), quiescence);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type

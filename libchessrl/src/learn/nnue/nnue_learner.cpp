@@ -115,7 +115,7 @@ ValueUpdate::Batch NnueLearner::batch_of(std::span<const BulletRecord> records, 
             .shards = static_cast<std::size_t>(settings_.shards),
             .source = source,
             .loss = settings_.loss == "squared" ? ValueUpdate::Loss::squared : ValueUpdate::Loss::cross_entropy,
-            .logit_factor = static_cast<float>(score_per_logit) / static_cast<float>(settings_.score_scale)};
+            .logit_factor = static_cast<float>(network_->score_scale()) / static_cast<float>(settings_.score_scale)};
 }
 
 double NnueLearner::update(StepContext& context, Trainable& state) {

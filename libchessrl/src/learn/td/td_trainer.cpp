@@ -34,7 +34,7 @@ JobInfo td_info(const PieceSquares& encoding, std::string_view record_extension,
              {"replay", "Positions in replay"}},
             /*data_sha256=*/"",
             /*sequential=*/false,
-            /*revision=*/2};
+            /*revision=*/3};
 }
 
 std::unique_ptr<Network> first_td_network(const GameEncodings& game, const TdSettings& settings, const Model* init,

@@ -214,7 +214,7 @@ Var Nnue::forward_plain(GradGraph& graph, const SparseBatch& boards) const {
             x = select_bucket(dense(x, layer, activation), design_.output_buckets, bucket_of);
         }
     }
-    return (static_cast<float>(design_.scale) / score_per_logit) * x;
+    return x;
 }
 
 std::string Nnue::graph() const {
@@ -227,10 +227,7 @@ std::string Nnue::graph() const {
                               index < design_.layers.size() ? "clipped_relu" : "identity");
         ++index;
     }
-    if (design_.plain) {
-        layers +=
-            fmt::format(R"({{"type": "add", "factors": [{}]}},)", static_cast<float>(design_.scale) / score_per_logit);
-    } else {
+    if (!design_.plain) {
         layers += R"({"name": "linear", "type": "sparse", "outputs": 1, "bias": false},
             {"name": "mover", "type": "slice", "first": 0, "outputs": 1},
             {"name": "other", "type": "slice", "input": "linear", "first": 1, "outputs": 1},

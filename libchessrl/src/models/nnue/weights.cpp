@@ -125,4 +125,13 @@ Model NnueWeights::model() const {
     return model;
 }
 
+bool is_plain_nnue(const Model& model) {
+    return model.architecture == NnueWeights::architecture && NnueDesign::of(model).plain;
+}
+
+Model with_logit_scores(Model model) {
+    if (is_plain_nnue(model)) model.file.metadata["scale"] = std::to_string(score_per_logit);
+    return model;
+}
+
 }  // namespace chessrl

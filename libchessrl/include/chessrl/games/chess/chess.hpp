@@ -86,6 +86,7 @@ struct Chess : GameDefaults<Chess> {
     static constexpr int view(Color color, int square) { return square ^ (color * 56); }
     static constexpr int mirror(int square) { return square ^ 7; }
 
+    static constexpr int typical_swing = 71;
     CHESSRL_INLINE static int material(const Position& position) {
         using namespace chess;
         const Color us = position.side_to_move();

@@ -60,6 +60,7 @@ struct Draughts : GameDefaults<Draughts> {
     /// The board turned round. There is no mirror: it would put the pieces on light squares.
     static constexpr int view(Color color, int square) { return square ^ (color * 31); }
 
+    static constexpr int typical_swing = 134;
     CHESSRL_INLINE static int material(const Position& position) {
         const Color us = position.side_to_move();
         return worth(position, us, position.pieces(us)) - worth(position, !us, position.pieces(!us));

@@ -20,7 +20,8 @@ private:
                                                            const std::atomic<bool>* stop) const override {
         // The table is cleared for each game, so it is only as large as a game's searches can fill.
         const AgentOptions options{.hash_bytes = std::clamp<std::size_t>(512 * soft_nodes, 32 << 10, 16 << 20)};
-        const AgentFactory<G> make_agent = model_searchers<G>(model);
+        const SearchUse use = settings().head_start > 0 ? SearchUse::fine_tuning : SearchUse::learning_from_zero;
+        const AgentFactory<G> make_agent = model_searchers<G>(model, use);
         return [=, this]() -> GamePlayer {
             const std::shared_ptr<Agent<G>> agent = make_agent(options);
             return [=, this](Random random, std::string* record) {

@@ -11,7 +11,7 @@ namespace chessrl {
 ///     units(x) = clamp(x · hidden.weight + hidden.bias, 0, 1)²
 ///     td's form:  logit = output(units(m), units(o)) + (m - o) · linear.weight + the weighed relations
 ///                         + related_output(the related units of both views)
-///     plain form: score = scale × output(later layers with clipped ReLUs(units(m), units(o)))
+///     plain form: logit = output(later layers with clipped ReLUs(units(m), units(o)))
 ///
 /// While it trains, some weights are shared, so that what they have in common is learned once. In `td`'s form, each
 /// kind of piece has a row for all its squares. With king buckets, each input has a row for all buckets. The model
@@ -41,6 +41,7 @@ public:
     Heads forward(GradGraph& graph, const InputBatch& batch, const HeadRequest& request) const override {
         return value_heads(forward(graph, batch.sparse), request);
     }
+    [[nodiscard]] int score_scale() const override { return design_.plain ? design_.scale : score_per_logit; }
     [[nodiscard]] std::string graph() const override;
     void check_playable(const Parameters& weights) const override;
     /// Only `td`'s form grows. The new units have random weights into them and none out of them.

@@ -76,4 +76,9 @@ struct NnueWeights {
     std::vector<float> related_output;
 };
 
+bool is_plain_nnue(const Model& model);
+/// A plain network's scores are `scale` times its logit. This is the same network with scores of `score_per_logit`
+/// times it, as every other model has, so that nothing that follows can depend on the scale.
+Model with_logit_scores(Model model);
+
 }  // namespace chessrl
