@@ -71,7 +71,7 @@ Model export_resnet(const ResnetExample& example) {
 Model export_value_cnn() {
     ValueCnnExample example;
     auto& [online, positions] = example;
-    Model model = online.network().model(online.state().weights);
+    Model model = online.model();
     InputBatch batch;
     const Encoding& encoding = online.network().encoding();
     for (const chess::Position& position : positions) encoding.add<Chess>(position, {}, batch);

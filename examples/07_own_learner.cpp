@@ -1,10 +1,9 @@
-// A learner of your own: it fits a value network to the results of greedy games. `train` brings threads, checkpoints,
-// resume, metrics and curves, and under mpirun the ranks share the chunks.
+// A learner of your own: it fits a value network to the results of greedy games. It supplies only its data and its
+// loss. `Trainer` makes the updates, and `train` brings threads, ranks, checkpoints, resume, metrics and curves.
 // Usage: example_07_own_learner [STEPS]
 
-#include <chessrl/autodiff/optimizers.hpp>
 #include <chessrl/learn/train.hpp>
-#include <chessrl/learn/trainable.hpp>
+#include <chessrl/learn/trainer.hpp>
 #include <chessrl/match/match.hpp>
 
 using namespace chessrl;
@@ -23,58 +22,40 @@ public:
     explicit PlayoutLearner(PlayoutSettings settings = {})
         : Learner({"playouts", "draughts", "pdn", to_json(validated(settings).describe()), {{"loss", "Loss"}}}),
           settings_(settings),
-          network_(PieceSquares::of<Draughts>(), 16, Random(settings.seed)),
-          state_(network_.parameters(), {}) {}
+          trainer_(GameEncodings::of<Draughts>(),
+                   make_network(GameEncodings::of<Draughts>(), {"nnue", {16}}, Random(settings.seed))) {}
 
 private:
     static constexpr std::size_t games_per_step = 32;
 
-    /// Plays a game and adds its gradient. It only reads the learner, and its randomness comes from its index.
-    float learn_from_game(std::size_t index, Buffer& gradients) const {
-        Random random(settings_.seed, {progress().steps, index});
+    /// Plays one game and learns its result. It only reads the learner, and its randomness comes from its index.
+    void learn_from_game(Shard& shard) const {
         GreedyAgent<Draughts> agent;
-        agent.new_game(random.next());
+        agent.new_game(Random(settings_.seed, {progress().steps, shard.index}).next());
         GameState<Draughts> game;
-        SparseBatch boards;
         while (!game.outcome().over()) {
-            network_.add_board<Draughts>(game.position(), boards);
+            shard.network().encoding().add<Draughts>(game.position(), {}, shard.inputs);
             game.play(agent.choose({game}).best());
         }
-        std::vector<float> targets;
-        for (Color mover = white; std::ssize(targets) < game.plies(); mover = !mover)
-            targets.push_back(static_cast<float>(1 + reward(game.outcome().result, mover)) / 2);
+        for (Color mover = white; std::ssize(shard.targets) < game.plies(); mover = !mover)
+            shard.targets.push_back(static_cast<float>(1 + reward(game.outcome().result, mover)) / 2);
 
-        GradGraph graph;
-        graph.reset(state_.weights, &gradients);
-        const Var logits = network_.forward(graph, boards);
-        const Var loss = logistic_loss(logits, graph.constant(targets, logits.shape));
-        graph.backward(loss);
-        return graph.item(loss);
+        const Var logits = shard.forward(shard.inputs).value;
+        shard.minimise_mean(logistic_loss(logits, shard.graph().constant(shard.targets, logits.shape)));
     }
 
     StepReport step(StepContext& context) override {
-        Buffer mean = state_.weights.zeros();
-        std::vector<Buffer> gradients(context.workers(), mean);
-        const auto chunk = [&](std::size_t index, int worker, ByteWriter& result) {
-            gradients[worker].zero();
-            result.write(learn_from_game(index, gradients[worker]));
-            return &gradients[worker];
-        };
-        double loss = 0;
-        for (const Bytes& result : context.sum_chunks(games_per_step, chunk, 1.0F / games_per_step, mean))
-            loss += ByteReader(result).read<float>();
-        // The learner changes only now, when the step can no longer be interrupted.
-        state_.adam.step(state_.weights, mean, static_cast<float>(settings_.lr));
-        return {.games = games_per_step, .metrics = {loss / games_per_step}};
+        const Batch games{
+            .size = games_per_step, .shards = games_per_step, .loss = [&](Shard& shard) { learn_from_game(shard); }};
+        return {.games = games_per_step, .metrics = {trainer_.update(context, games, {.lr = settings_.lr}).loss()}};
     }
 
-    [[nodiscard]] Model current_model() const override { return network_.model(state_.weights); }
-    void save(TensorFile& state) const override { state_.save(state); }
-    void load(const Model& checkpoint) override { state_.load(checkpoint.file); }
+    [[nodiscard]] Model current_model() const override { return trainer_.model(); }
+    void save(TensorFile& state) const override { trainer_.save(state); }
+    void load(const Model& checkpoint) override { trainer_.load(checkpoint); }
 
     PlayoutSettings settings_;
-    Nnue network_;
-    Trainable state_;
+    Trainer trainer_;
 };
 
 }  // namespace

@@ -143,11 +143,11 @@ TEST(A2cTraps, ResignationWaitsForACriticThatProvesRight) {
 
     // With the gate open, three games in four resign.
     const A2cSettings settings;
-    Rollout rollout(*paper.network, paper.weights, settings);
+    Rollout rollout(cpu_backend(), settings);
     int resigned = 0;
     for (std::uint64_t seed = 0; seed < 400; ++seed) {
         std::array<std::uint32_t, 1> choice{};
-        rollout.start(1, 1, true, Random(seed));
+        rollout.start(*paper.network, paper.weights, 1, 1, true, Random(seed));
         rollout.choose(paper.batch.positions, std::array{Rollout::Question{0, {}}}, choice);
         resigned += choice[0] == Rollout::resign ? 1 : 0;
     }

@@ -72,10 +72,11 @@ TEST(StepContext, ShardsAddUpInOrderOnThreadsAndRanksAndEndAtZero) {
             fill(shard, worker, result);
             stop = true;
         };
-        context.sum_shards(shards, fill, use);
+        context.run_shards(shards, fill);
+        context.add_shards(shards, use);
         EXPECT_TRUE(sum == expected);
         for (const Buffer& shard : shards) EXPECT_TRUE(shard.to_host() == std::vector<float>(size));
-        EXPECT_THROW(context.sum_shards(shards, fill_and_stop, use), Interrupted);
+        EXPECT_THROW(context.run_shards(shards, fill_and_stop), Interrupted);
         for (const Buffer& shard : shards) EXPECT_TRUE(shard.to_host() == std::vector<float>(size));
     }
 }

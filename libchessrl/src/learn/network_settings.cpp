@@ -21,10 +21,9 @@ Setting network_setting(std::string& field, std::string_view help) {
     return Setting("network", field, network_names(), help).parsed_by(parse_network_setting, "a layer graph's file");
 }
 
-void refuse_batch_normalisation(const Network& network, std::string_view learner) {
-    if (network.statistics().entries().empty()) return;
-    fail("{} cannot train the batch normalisation of {} in the network {}; a layer_norm can take its place", learner,
-         quote(network.statistics().entries()[0].name), network.architecture());
+Setting warmup_setting(int& field) {
+    return {"warmup", field, 0, 1'000'000,
+            "Updates over which the learning rate rises from zero; an init model raises it"};
 }
 
 void require_sparse_value_network(const Network& network, std::string_view learner) {
@@ -32,7 +31,6 @@ void require_sparse_value_network(const Network& network, std::string_view learn
         fail("{} trains networks on piece-squares, and the network {} reads {}", learner, network.architecture(),
              network.encoding().name());
     }
-    refuse_batch_normalisation(network, learner);
 }
 
 void detail::check_network_setting(std::string_view name, const Network& network, const SettingList& given,

@@ -30,8 +30,8 @@ void StepContext::check_stop() const {
 
 void StepContext::append_to_result(std::size_t index, Backend& backend, std::initializer_list<Extent> extents) {
     Slot& slot = slots_.at(index);
-    if (std::exchange(slot.has_appendix, true)) fail("chunk {} appends to its result twice", index);
-    slot.appendix.start(backend, extents);
+    if (slot.appended == slot.appendices.size()) slot.appendices.emplace_back();
+    slot.appendices[slot.appended++].start(backend, extents);
 }
 
 void StepContext::run_here(std::span<const std::size_t> indices, const SummedChunk& chunk) {
@@ -40,7 +40,7 @@ void StepContext::run_here(std::span<const std::size_t> indices, const SummedChu
         const Stopwatch watch;
         const std::size_t index = indices[place];
         Slot& slot = slots_[index];
-        slot.has_appendix = false;
+        slot.appended = 0;
         results_[index].clear();
         ByteWriter writer(results_[index]);
         const Buffer* part = chunk(index, worker, writer);
@@ -55,10 +55,13 @@ void StepContext::run_here(std::span<const std::size_t> indices, const SummedChu
     });
     // A device works in order, so after the wait for the last chunk the others' values are there too.
     for (std::size_t place = indices.size(); place-- > 0;) {
-        const std::size_t index = indices[place];
-        if (!slots_[index].has_appendix) continue;
-        const auto bytes = std::as_bytes(slots_[index].appendix.finish());
-        results_[index].insert(results_[index].end(), bytes.begin(), bytes.end());
+        Slot& slot = slots_[indices[place]];
+        Bytes& result = results_[indices[place]];
+        const auto end = std::ssize(result);
+        for (std::size_t appendix = slot.appended; appendix-- > 0;) {
+            const auto bytes = std::as_bytes(slot.appendices[appendix].finish());
+            result.insert(result.begin() + end, bytes.begin(), bytes.end());
+        }
     }
 }
 
@@ -168,27 +171,31 @@ void StepContext::add_up_on_ranks(std::size_t count, float share, Buffer& sum) {
         sum.backend().upload(sum.data() + start(rank++), slice.data(), slice.size());
 }
 
-std::span<const Bytes> StepContext::sum_shards(std::span<Buffer> shards, const Chunk& chunk,
-                                               const std::function<void(std::size_t, std::size_t)>& use) {
-    Buffer& sum = shards.front();
-    std::span<Buffer> unsummed = shards.subspan(1);
+std::span<const Bytes> StepContext::run_shards(std::span<Buffer> shards, const Chunk& chunk) {
     try {
         if (cluster_ == nullptr) {
-            run_chunks(shards.size(), chunk);
-        } else {
-            const auto with_buffer = [&](std::size_t index, int worker, ByteWriter& result) {
-                chunk(index, worker, result);
-                return &shards[index];
-            };
-            sum_chunks(shards.size(), with_buffer, 1, sum);
-            for (Buffer& shard : std::exchange(unsummed, {})) shard.zero();
+            costs_.part_bytes += shards.size() * shards[0].size() * sizeof(float);
+            costs_.sum_bytes += shards[0].size() * sizeof(float);
+            return run_chunks(shards.size(), chunk);
         }
+        // No rank has all the shards, so they are added up at once.
+        const auto with_buffer = [&](std::size_t index, int worker, ByteWriter& result) {
+            chunk(index, worker, result);
+            return &shards[index];
+        };
+        const std::span<const Bytes> results = sum_chunks(shards.size(), with_buffer, 1, shards[0]);
+        for (Buffer& shard : shards.subspan(1)) shard.zero();
+        return results;
     } catch (...) {
         for (Buffer& shard : shards) shard.zero();
         throw;
     }
+}
 
+void StepContext::add_shards(std::span<Buffer> shards, const std::function<void(std::size_t, std::size_t)>& use) {
     const Stopwatch watch;
+    Buffer& sum = shards.front();
+    const std::span<Buffer> unsummed = cluster_ == nullptr ? shards.subspan(1) : std::span<Buffer>();
     Backend& backend = sum.backend();
     const std::size_t slice = backend.on_host() ? 4096 : sum.size();
     executor_->for_each((sum.size() + slice - 1) / slice, [&](std::size_t index, int /*worker*/) {
@@ -201,7 +208,6 @@ std::span<const Bytes> StepContext::sum_shards(std::span<Buffer> shards, const C
         use(first, count);
     });
     costs_.sum_seconds += watch.seconds();
-    return std::span(results_).first(shards.size());
 }
 
 std::span<const Bytes> StepContext::sum_chunks(std::size_t count, const SummedChunk& chunk, float share, Buffer& sum) {

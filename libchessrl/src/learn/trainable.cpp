@@ -5,6 +5,8 @@
 namespace chessrl {
 namespace {
 
+constexpr const char* statistics_key = "state.statistics";
+
 template <class Self>
 auto buffers_of(Self& self) {
     return std::array{std::pair{"state.weights", &self.weights.values()}, std::pair{"state.adam.mean", &self.adam.mean},
@@ -21,6 +23,16 @@ void write_buffer(ByteWriter& out, const Buffer& buffer) {
 
 void read_buffer(ByteReader& in, Buffer& buffer) {
     buffer.backend().upload(buffer.data(), in.take(buffer.size(), sizeof(float)), buffer.size() * sizeof(float));
+}
+
+void save_values(TensorFile& state, const std::string& name, const Parameters& parameters) {
+    const Buffer& values = parameters.values();
+    if (values.size() > 0) state.add<float>(name, {values.size()}, values.to_host());
+}
+
+void load_values(const TensorFile& state, const std::string& name, Parameters& parameters) {
+    Buffer& values = parameters.values();
+    if (values.size() > 0) values.upload(state.get<float>(name, {values.size()}));
 }
 
 void check_divergence(std::uint64_t step, const std::function<void()>& checks) {
@@ -76,21 +88,26 @@ void Trainable::widen(const Parameters& wider) {
 void Trainable::write(ByteWriter& out) const {
     out.write(adam.steps);
     for (const auto& [name, buffer] : buffers_of(*this)) write_buffer(out, *buffer);
+    if (statistics.count() > 0) write_buffer(out, statistics.values());
 }
 
 void Trainable::read(ByteReader& in) {
     adam.steps = in.read<std::uint64_t>();
     for (const auto& [name, buffer] : buffers_of(*this)) read_buffer(in, *buffer);
+    if (statistics.count() > 0) read_buffer(in, statistics.values());
 }
 
 void Trainable::save(TensorFile& state) const {
     state.metadata["state.adam.steps"] = std::to_string(adam.steps);
     for (const auto& [name, buffer] : buffers_of(*this)) state.add<float>(name, {buffer->size()}, buffer->to_host());
+    save_values(state, statistics_key, statistics);
 }
 
 void Trainable::load(const TensorFile& state) {
     adam.steps = state.count("state.adam.steps");
     for (const auto& [name, buffer] : buffers_of(*this)) buffer->upload(state.get<float>(name, {buffer->size()}));
+    // Without these, the statistics are those of the checkpoint's model.
+    if (state.tensors.contains(statistics_key)) load_values(state, statistics_key, statistics);
 }
 
 }  // namespace chessrl

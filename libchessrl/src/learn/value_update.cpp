@@ -58,7 +58,8 @@ double ValueUpdate::apply(StepContext& context, const Network& network, Trainabl
             weights.backend().combine(1 - step.average_share, average, step.average_share, slice, average, count);
     };
     const std::span<const Bytes> results =
-        context.sum_shards(gradients_, shard_chunk(context, network, state.weights, batch, true), update_slice);
+        context.run_shards(gradients_, shard_chunk(context, network, state.weights, batch, true));
+    context.add_shards(gradients_, update_slice);
     ++state.adam.steps;
     return total_of_shards(results);
 }

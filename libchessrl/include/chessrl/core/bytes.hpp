@@ -66,6 +66,9 @@ public:
         if (count > 0) std::memcpy(list.data(), raw, count * sizeof(list[0]));
     }
 
+    /// The bytes that are still to be read.
+    [[nodiscard]] std::size_t remaining() const { return rest_.size(); }
+
     /// Passes over `count` items of `size` bytes, and returns where they are.
     const std::byte* take(std::size_t count, std::size_t size) {
         if (count > rest_.size() / size) fail("serialised data ends too early");

@@ -138,6 +138,8 @@ protected:
 
     /// The settings that its steps read. It is needed if any of them is live, added or a budget.
     virtual SettingList current_settings() { return {}; }
+    /// Whether the run started from a model. A step may ask this, also after a resume.
+    [[nodiscard]] bool has_init() const { return !init_sha256_.empty(); }
     /// Whether this step is the first with a new value for the setting.
     [[nodiscard]] bool just_changed(std::string_view name) const;
 

@@ -11,9 +11,10 @@ namespace chessrl {
 /// description and not its path, so a recipe is whole.
 Setting network_setting(std::string& field, std::string_view help);
 
-/// Throws if the network has batch normalisations, whose statistics this learner does not keep.
-void refuse_batch_normalisation(const Network& network, std::string_view learner);
-/// Throws unless the network reads `piece-squares` and has no batch normalisation.
+/// The setting `warmup`, for a `Schedule`.
+Setting warmup_setting(int& field);
+
+/// Throws unless the network reads `piece-squares`.
 void require_sparse_value_network(const Network& network, std::string_view learner);
 
 namespace detail {

@@ -82,15 +82,16 @@ public:
     /// ranks each add up a slice, so no buffer goes to every rank.
     std::span<const Bytes> sum_chunks(std::size_t count, const SummedChunk& chunk, float share, Buffer& sum);
     /// For an update that is too short to afford copies of its gradient. There is a chunk for each of the `shards`,
-    /// which adds its gradient to that buffer in place. They must be zero at the start, and are zero again at the end,
-    /// however it comes. The threads then add the shards into the first one, in their order and a slice at a time, and
-    /// call `use(first, count)` on each slice of that sum while it is in their cache. `use` must leave its slice at
-    /// zero, as an optimizer does. Nothing is interrupted after the first such call.
-    std::span<const Bytes> sum_shards(std::span<Buffer> shards, const Chunk& chunk,
-                                      const std::function<void(std::size_t first, std::size_t count)>& use);
-    /// From inside chunk `index`, once at most: these floats of a device will follow what the chunk writes to its
-    /// result. They stay on the device until all chunks have run, so no chunk waits for its losses. Call it before the
-    /// backward pass, and a GPU has that to do while the host goes on.
+    /// which adds its gradient to that buffer in place. They must be zero at the start, and are zero again if it
+    /// throws.
+    std::span<const Bytes> run_shards(std::span<Buffer> shards, const Chunk& chunk);
+    /// What follows that. The threads add the shards into the first one, in their order and a slice at a time, and call
+    /// `use(first, count)` on each slice of the sum while it is in their cache. The other shards are left at zero. It
+    /// is never interrupted.
+    void add_shards(std::span<Buffer> shards, const std::function<void(std::size_t first, std::size_t count)>& use);
+    /// From inside chunk `index`: these floats of a device will follow what the chunk writes to its result, and any
+    /// that it appended before. They stay on the device until all chunks have run, so no chunk waits for its losses.
+    /// Call it before the backward pass, and a GPU has that to do while the host goes on.
     void append_to_result(std::size_t index, Backend& backend, std::initializer_list<Extent> extents);
     [[nodiscard]] int workers() const { return executor_->workers(); }
     [[nodiscard]] const ChunkCosts& costs() const { return costs_; }
@@ -101,6 +102,7 @@ public:
     void check_stop() const;
     /// The flag behind `check_stop`, or null. A chunk that can run for long passes it to its searches.
     [[nodiscard]] const std::atomic<bool>* stop_flag() const { return stop_; }
+    void stop_on(const std::atomic<bool>* flag) { stop_ = flag; }
 
     /// Passes on the `BoardEvent` that `make()` gives, if anyone is watching. Not from inside a chunk.
     void show(const auto& make) const {
@@ -118,8 +120,9 @@ private:
         /// Its buffer, if it ran here: on the host, or on a card where no other rank needs it.
         std::vector<float> part;
         std::optional<Buffer> part_on_card;
-        bool has_appendix = false;
-        Readback appendix;
+        /// The first `appended` of them are in use.
+        std::vector<Readback> appendices;
+        std::size_t appended = 0;
     };
 
     void run(std::size_t count, const SummedChunk& chunk);

@@ -11,13 +11,17 @@ namespace chessrl {
 void write_buffer(ByteWriter& out, const Buffer& buffer);
 void read_buffer(ByteReader& in, Buffer& buffer);
 
+/// Parameters as one flat tensor of a checkpoint. If there are none, there is no tensor.
+void save_values(TensorFile& state, const std::string& name, const Parameters& parameters);
+void load_values(const TensorFile& state, const std::string& name, Parameters& parameters);
+
 /// Runs the checks of the weights that step number `step` has made. An error from them says that training diverged.
 void check_divergence(std::uint64_t step, const std::function<void()>& checks);
 
 /// Weights under training: their values, their optimizer, and a running average of them.
 struct Trainable {
     Trainable(const Parameters& initial, AdamOptions options)
-        : weights(initial), adam(initial, options), average(initial) {}
+        : weights(initial), adam(initial, options), average(initial), statistics(initial.values().backend()) {}
 
     /// Moves the average towards the weights. If the nth call passes n, it spans about the last 1 / `sharpness` of the
     /// run, however long that is.
@@ -43,6 +47,8 @@ struct Trainable {
     Parameters weights;
     Adam adam;
     Parameters average;
+    /// The means and variances for its batch normalisations, if it has any.
+    Parameters statistics;
 };
 
 }  // namespace chessrl

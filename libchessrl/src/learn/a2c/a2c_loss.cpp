@@ -3,9 +3,10 @@
 namespace chessrl {
 
 A2cLoss a2c_loss(GradGraph& graph, const Network& network, const A2cBatch& batch, float temperature,
-                 const A2cSettings& settings) {
-    const auto [log_probabilities, values] = network.forward(
-        graph, batch.positions, {.policy = true, .value = ValueForm::reward, .temperature = temperature});
+                 const A2cSettings& settings, Buffer* moments) {
+    const auto [log_probabilities, values] =
+        network.forward(graph, batch.positions,
+                        {.policy = true, .value = ValueForm::reward, .temperature = temperature, .moments = moments});
     const Var advantages = graph.constant(batch.advantages, values.shape);
     const Var policy = -1 * sum(gather(log_probabilities, batch.chosen) * advantages);
     const Var errors = values - graph.constant(batch.value_targets, values.shape);

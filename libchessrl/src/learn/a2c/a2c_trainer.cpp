@@ -40,31 +40,28 @@ JobInfo a2c_info(std::string_view game, std::string_view record_extension, const
              {"elo_snapshot", "Elo against an earlier snapshot"}}};
 }
 
-/// Adds up the totals of the chunks, and appends their sample games to `records`.
-Rollout::Totals merge_chunks(std::span<const Bytes> results, std::string& records) {
-    using Totals = Rollout::Totals;
-    Totals all;
+/// Sums over the shards of a step.
+struct A2cTotals : Rollout::Totals {
+    explicit A2cTotals(BatchResult result) {
+        std::string record;
+        for (auto& [written, reported] : result.shards) {
+            const auto totals = written.read<Totals>();
+            for (const auto count : {&Totals::games, &Totals::plies, &Totals::turns, &Totals::decisive,
+                                     &Totals::resigned, &Totals::audits, &Totals::audits_lost})
+                this->*count += totals.*count;
+            written.read_list(record);
+            records += record;
+            while (reported.remaining() > 0) {
+                for (KahanSum* loss : {&policy_loss, &value_loss, &entropy}) loss->add(reported.read<float>());
+            }
+        }
+    }
+
     KahanSum policy_loss;
     KahanSum value_loss;
     KahanSum entropy;
-    std::string record;
-    for (const Bytes& bytes : results) {
-        ByteReader chunk(bytes);
-        const auto totals = chunk.read<Totals>();
-        for (const auto count : {&Totals::games, &Totals::plies, &Totals::turns, &Totals::decisive, &Totals::resigned,
-                                 &Totals::audits, &Totals::audits_lost})
-            all.*count += totals.*count;
-        policy_loss.add(totals.policy_loss);
-        value_loss.add(totals.value_loss);
-        entropy.add(totals.entropy);
-        chunk.read_list(record);
-        records += record;
-    }
-    all.policy_loss = policy_loss.value();
-    all.value_loss = value_loss.value();
-    all.entropy = entropy.value();
-    return all;
-}
+    std::string records;
+};
 
 std::unique_ptr<Network> first_a2c_network(const GameEncodings& game, const A2cSettings& settings, const Model* init,
                                            Backend& backend) {
@@ -74,7 +71,6 @@ std::unique_ptr<Network> first_a2c_network(const GameEncodings& game, const A2cS
     auto network = starting_network(game, design, init, a2c_stream(settings, A2cStream::initial_weights), backend);
     if (!network->has_policy())
         fail("a2c needs a network with a policy, and the network {} has none", network->architecture());
-    refuse_batch_normalisation(*network, "a2c");
     check_network_settings(settings, *network, init != nullptr, {"network", "hidden1", "hidden2", "view"});
     return network;
 }
@@ -85,10 +81,9 @@ A2cTrainer::A2cTrainer(const GameEncodings& game, std::string_view record_extens
                        const Model* init, Backend& backend)
     : Learner(a2c_info(game.pieces.game(), record_extension, settings), init),
       settings_(validated(settings)),
-      network_(first_a2c_network(game, settings_, init, backend)),
-      state_(network_->parameters(), {}),
-      snapshot_(network_->parameters()),
-      gradients_(snapshot_.zeros()) {}
+      trainer_(game, first_a2c_network(game, settings_, init, backend), {.averaging = settings_.averaging}),
+      snapshot_(network().parameters()),
+      snapshot_statistics_(network().statistics()) {}
 
 float A2cTrainer::temperature() const {
     return linear_schedule(settings_.temperature, settings_.final_temperature, settings_.anneal_steps,
@@ -100,26 +95,29 @@ std::uint64_t A2cTrainer::evaluation_number(std::uint64_t steps) const {
     return every > 0 && steps % every == 0 ? steps / every : 0;
 }
 
-const Buffer& A2cTrainer::games_chunk(std::size_t chunk, Rollout& rollout, ByteWriter& result) const {
+void A2cTrainer::play_and_learn(Shard& shard, const Network& actor, const Parameters& weights) const {
     const std::uint64_t step = progress().steps;
+    const std::size_t chunk = shard.index;
     const std::size_t games =
         std::min<std::size_t>(settings_.games_per_chunk, settings_.games_per_step - chunk * settings_.games_per_chunk);
+    Rollout& rollout = *rollouts_[shard.worker];
     std::string record;
     {
         const ProfileZone zone("a2c: games");
-        rollout.start(games, temperature(), gate_.open(), a2c_stream(settings_, A2cStream::moves, step, chunk));
+        rollout.start(actor, weights, games, temperature(), gate_.open(),
+                      a2c_stream(settings_, A2cStream::moves, step, chunk));
         play_games(rollout, a2c_stream(settings_, A2cStream::games, step, chunk),
                    chunk == 0 && is_sampled(step + 1) ? &record : nullptr);
     }
-    const Buffer& gradients = rollout.learn();
-    result.write(rollout.totals());
-    result.write_list(record);
-    return gradients;
+    rollout.learn(shard);
+    shard.result.write(rollout.totals());
+    shard.result.write_list(record);
 }
 
-void A2cTrainer::rate_weights(StepContext& context, const Parameters& weights, std::uint64_t steps,
-                              StepReport& report) const {
-    const Evaluation evaluation{network_->model(weights), steps, network_->model(snapshot_), context.stop_flag()};
+void A2cTrainer::rate_model(StepContext& context, const Trainer& trainer, std::uint64_t steps,
+                            StepReport& report) const {
+    const Evaluation evaluation{trainer.model(), steps, network().model(snapshot_, snapshot_statistics_),
+                                context.stop_flag()};
     const bool keeps_games = evaluation_number(steps) > 0 && is_sampled(evaluation_number(steps));
     const auto play = [&](std::size_t opponent, int /*worker*/, ByteWriter& result) {
         const ProfileZone zone("a2c: evaluation");
@@ -147,79 +145,80 @@ void A2cTrainer::rate_weights(StepContext& context, const Parameters& weights, s
 std::vector<std::optional<double>> A2cTrainer::evaluate(StepContext& context) {
     if (settings_.eval_every == 0 || evaluation_number(progress().steps) > 0) return {};
     StepReport report;
-    rate_weights(context, state_.average, progress().steps, report);
+    rate_model(context, trainer_, progress().steps, report);
     return report.metrics;
 }
 
-void A2cTrainer::update(Trainable& state, std::uint64_t turns) {
-    const ProfileZone zone("a2c: update");
-    gradients_.blend(1 / static_cast<float>(std::max<std::uint64_t>(turns, 1)), gradients_, 0);
-    state.adam.step(state.weights, gradients_, rate());
-    if (settings_.averaging >= 1) {
-        state.update_average(state.adam.steps, settings_.averaging);
-    } else {
-        state.average.values() = state.weights.values();
-    }
-    check_divergence(progress().steps + 1, [&] { state.check_finite(); });
+Schedule A2cTrainer::schedule() const {
+    return {.lr = settings_.lr,
+            .decay = settings_.lr_half_life > 0 ? 1.0 : 0.0,
+            .scale = settings_.lr_half_life,
+            .progress = static_cast<double>(progress().steps),
+            .warmup = static_cast<double>(settings_.warmup),
+            .earlier_updates = has_init() ? static_cast<std::uint64_t>(settings_.warmup) : 0};
 }
 
-float A2cTrainer::rate() const {
-    if (settings_.lr_half_life == 0) return static_cast<float>(settings_.lr);
-    return power_schedule(settings_.lr, settings_.lr_half_life, -1, static_cast<double>(progress().steps));
+void A2cTrainer::take_snapshot() {
+    snapshot_ = trainer_.model_weights();
+    snapshot_statistics_ = trainer_.state().statistics;
 }
 
 StepReport A2cTrainer::step(StepContext& context) {
     while (std::ssize(rollouts_) < context.workers())
-        rollouts_.push_back(std::make_unique<Rollout>(*network_, state_.weights, settings_));
-    const std::size_t game_chunks =
-        (settings_.games_per_step + settings_.games_per_chunk - 1) / settings_.games_per_chunk;
-    const auto play = [&](std::size_t chunk, int worker, ByteWriter& result) {
-        rollouts_[worker]->stop_on(context.stop_flag());
-        return &games_chunk(chunk, *rollouts_[worker], result);
-    };
-    StepReport report;
-    const Rollout::Totals all = merge_chunks(context.sum_chunks(game_chunks, play, 1, gradients_), report.records);
+        rollouts_.push_back(std::make_unique<Rollout>(network().backend(), settings_));
+    for (const auto& rollout : rollouts_) rollout->stop_on(context.stop_flag());
+    const Parameters& weights = trainer_.state().weights;
+    const std::shared_ptr<const Network> folded = trainer_.folded(weights);
+    const std::size_t shards = (settings_.games_per_step + settings_.games_per_chunk - 1) / settings_.games_per_chunk;
+    const Batch batch{shards, shards, [&](Shard& shard) {
+                          play_and_learn(shard, folded ? *folded : network(), folded ? folded->parameters() : weights);
+                      }};
 
-    const double loss =
-        all.policy_loss + settings_.value_weight * all.value_loss - settings_.entropy_weight * all.entropy;
-    report.games = all.games;
-    report.positions = all.plies;
+    // The matches of an evaluation can be interrupted, so the learner then takes the new weights only after them.
+    const std::uint64_t steps = progress().steps + 1;
+    const std::uint64_t evaluation = evaluation_number(steps);
+    std::optional<Trainer> copy;
+    Trainer& trainer = evaluation > 0 ? copy.emplace(trainer_) : trainer_;
+    const float rate = trainer.rate(schedule());
+    const A2cTotals all(trainer.update(context, batch, schedule()));
+    trainer.check(steps);
+
+    const double loss = all.policy_loss.value() + settings_.value_weight * all.value_loss.value() -
+                        settings_.entropy_weight * all.entropy.value();
+    StepReport report{.games = all.games, .positions = all.plies};
+    report.records = all.records;
     report.metrics = {per(loss, all.turns),
-                      per(all.policy_loss, all.turns),
-                      per(all.value_loss, all.turns),
-                      per(all.entropy, all.turns),
+                      per(all.policy_loss.value(), all.turns),
+                      per(all.value_loss.value(), all.turns),
+                      per(all.entropy.value(), all.turns),
                       per(all.plies, all.games),
                       per(all.decisive, all.games),
                       per(all.resigned, all.games),
                       temperature(),
-                      rate()};
+                      rate};
     report.metrics.resize(info().metrics.size());
-
-    const std::uint64_t steps = progress().steps + 1;
-    if (const std::uint64_t number = evaluation_number(steps); number > 0) {
-        // The matches can be interrupted, so the learner takes the new weights only after them.
-        Trainable updated = state_;
-        update(updated, all.turns);
-        rate_weights(context, updated.average, steps, report);
-        state_ = std::move(updated);
-        if (std::has_single_bit(number)) snapshot_ = state_.average;
-    } else {
-        update(state_, all.turns);
+    if (copy) {
+        rate_model(context, *copy, steps, report);
+        trainer_ = std::move(*copy);
+        if (std::has_single_bit(evaluation)) take_snapshot();
     }
     gate_.record(all.audits, all.audits_lost);
     return report;
 }
 
 void A2cTrainer::save(TensorFile& state) const {
-    state_.save(state);
-    state.add<float>("state.snapshot", {snapshot_.values().size()}, snapshot_.values().to_host());
+    trainer_.save(state);
+    save_values(state, "state.snapshot", snapshot_);
+    save_values(state, "state.snapshot_statistics", snapshot_statistics_);
     state.add<std::byte>("state.resignation", {sizeof gate_}, std::as_bytes(std::span(&gate_, 1)));
 }
 
 void A2cTrainer::load(const Model& checkpoint) {
     const TensorFile& state = checkpoint.file;
-    state_.load(state);
-    snapshot_.values().upload(state.get<float>("state.snapshot", {snapshot_.values().size()}));
+    trainer_.load(checkpoint);
+    take_snapshot();  // for the layout
+    load_values(state, "state.snapshot", snapshot_);
+    load_values(state, "state.snapshot_statistics", snapshot_statistics_);
     gate_ = ByteReader(state.get<std::byte>("state.resignation", {sizeof gate_})).read<ResignationGate>();
 }
 

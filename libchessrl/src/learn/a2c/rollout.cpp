@@ -1,4 +1,3 @@
-#include <chessrl/core/math.hpp>
 #include <chessrl/core/profile.hpp>
 #include <chessrl/learn/a2c/rollout.hpp>
 
@@ -10,21 +9,15 @@ std::size_t slice_size_on(const Backend& backend) { return backend.on_host() ? 1
 
 }  // namespace
 
-Rollout::Rollout(const Network& network, const Parameters& weights, const A2cSettings& settings)
-    : network_(&network),
-      weights_(&weights),
-      settings_(&settings),
-      slice_size_(slice_size_on(weights.values().backend())),
-      inference_(weights.values().backend()),
-      graph_(weights.values().backend()),
-      gradients_(weights.zeros()) {}
+Rollout::Rollout(Backend& backend, const A2cSettings& settings)
+    : settings_(&settings), slice_size_(slice_size_on(backend)), inference_(backend) {}
 
-void Rollout::stop_on(const std::atomic<bool>* flag) {
-    inference_.stop_on(flag);
-    graph_.stop_on(flag);
-}
+void Rollout::stop_on(const std::atomic<bool>* flag) { inference_.stop_on(flag); }
 
-void Rollout::start(std::size_t games, float temperature, bool may_resign, Random random) {
+void Rollout::start(const Network& network, const Parameters& weights, std::size_t games, float temperature,
+                    bool may_resign, Random random) {
+    network_ = &network;
+    weights_ = &weights;
     temperature_ = temperature;
     random_ = random;
     totals_ = {.games = games};
@@ -96,7 +89,7 @@ void Rollout::finish(const InputBatch& observations, const Question& last, Resul
     }
 }
 
-const Buffer& Rollout::learn() {
+void Rollout::learn(Shard& shard) {
     const ProfileZone zone("a2c: gradient");
     std::vector<float> advantages(totals_.turns);
     std::vector<float> targets(totals_.turns);
@@ -109,8 +102,7 @@ const Buffer& Rollout::learn() {
     }
     whiten(advantages, settings_->whitening_floor);
 
-    gradients_.zero();
-    if (losses_.size() < slices_used_) losses_.resize(slices_used_);
+    shard.samples = totals_.turns;
     std::size_t first = 0;
     for (std::size_t index = 0; index < slices_used_; ++index) {
         A2cBatch& slice = slices_[index];
@@ -118,21 +110,9 @@ const Buffer& Rollout::learn() {
         slice.advantages.assign(advantages.begin() + first, advantages.begin() + last);
         slice.value_targets.assign(targets.begin() + first, targets.begin() + last);
         first = last;
-        const std::scoped_lock turn(graph_.backend());
-        graph_.reset(*weights_, &gradients_);
-        const A2cLoss loss = a2c_loss(graph_, *network_, slice, temperature_, *settings_);
-        losses_[index].start(graph_.backend(),
-                             {extent_of(loss.policy), extent_of(loss.value), extent_of(loss.entropy)});
-        graph_.backward(loss.total);
+        const A2cLoss loss = a2c_loss(shard.graph(), shard.network(), slice, temperature_, *settings_, shard.moments());
+        shard.minimise(loss.total, {extent_of(loss.policy), extent_of(loss.value), extent_of(loss.entropy)});
     }
-    std::array<KahanSum, 3> sums;
-    for (Readback& losses : std::span(losses_).first(slices_used_)) {
-        for (std::size_t i = 0; const float loss : losses.finish()) sums[i++].add(loss);
-    }
-    totals_.policy_loss = sums[0].value();
-    totals_.value_loss = sums[1].value();
-    totals_.entropy = sums[2].value();
-    return gradients_;
 }
 
 }  // namespace chessrl

@@ -22,6 +22,7 @@ LearningModel::LearningModel(Model model, const std::filesystem::path& file, OnF
     constexpr double highest_rate = 1e-5;
     settings_.lr = std::min(settings_.lr, highest_rate);
     settings_.weight_decay = 0;
+    settings_.warmup = 0;
     if (SelectiveOptions::of(first_).heuristic_weight == 1)
         fail("the model plays by the heuristic alone, so it cannot learn");
     if (file.empty()) {
@@ -37,7 +38,7 @@ LearningModel::LearningModel(Model model, const std::filesystem::path& file, OnF
 }
 
 void LearningModel::save(const OnlineNetworkBase& online) const {
-    Model learned = online.network().model(online.state().weights);
+    Model learned = online.model();
     SelectiveOptions::of(first_).store(learned);
     Json recipe = parse_json(first_.recipe);
     recipe["learned_in_play_from"] = sha256(first_);  // the recipe alone no longer makes it

@@ -16,7 +16,6 @@ std::shared_ptr<const Network> first_online_network(const GameEncodings& game, c
     NetworkDesign design{.network = settings.network, .widths = settings.channels, .relations = settings.relations};
     design.widths.push_back(settings.hidden);
     auto network = starting_network(game, design, init, Random(settings.seed, {0}), backend);
-    refuse_batch_normalisation(*network, "online-td");
     check_network_settings(settings, *network, init != nullptr, {"network", "channels", "hidden", "relations"});
     const OnlineTdSettings usual;
     if (settings.reuse > 0 && settings.reuse != usual.reuse && !reads_piece_squares(*network))
@@ -27,27 +26,36 @@ std::shared_ptr<const Network> first_online_network(const GameEncodings& game, c
     return network;
 }
 
-OnlineNetworkBase::OnlineNetworkBase(std::shared_ptr<const Network> network, const OnlineTdSettings& settings)
-    : network_(std::move(network)),
-      state_(network_->parameters(), {.weight_decay = static_cast<float>(settings.weight_decay)}),
-      gradients_(state_.weights.zeros()),
-      graph_(std::make_unique<GradGraph>(network_->backend())),
-      inference_(std::make_unique<Inference>(network_->backend())),
-      clip_(static_cast<float>(settings.clip)),
-      is_squared_(settings.loss == "squared"),
-      rate_(static_cast<float>(settings.lr)),
+OnlineNetworkBase::OnlineNetworkBase(const GameEncodings& game, std::shared_ptr<const Network> trained,
+                                     const OnlineTdSettings& settings)
+    : trainer_(game, std::move(trained), {.weight_decay = settings.weight_decay, .max_gradient_norm = settings.clip}),
+      inference_(std::make_unique<Inference>(network().backend())),
+      loss_(settings.loss == "squared" ? ValueLoss::squared : ValueLoss::cross_entropy),
+      schedule_{.lr = settings.lr,
+                .warmup = static_cast<double>(settings.warmup),
+                .earlier_updates = static_cast<std::uint64_t>(settings.warmup)},
       batch_(settings.batch),
-      reuse_(reads_piece_squares(*network_) ? settings.reuse : 0) {}
+      reuse_(reads_piece_squares(network()) ? settings.reuse : 0) {}
+
+void OnlineNetworkBase::note_change() {
+    has_changed_ = true;
+    folded_ = nullptr;
+}
+
+std::pair<const Network&, const Parameters&> OnlineNetworkBase::player() {
+    if (!folded_) folded_ = trainer_.folded(state().weights);
+    if (!folded_) return {network(), state().weights};
+    return {*folded_, folded_->parameters()};
+}
 
 void OnlineNetworkBase::start_from(const Trainable& state) {
-    state_ = state;
-    has_changed_ = true;
+    trainer_.state() = state;
+    note_change();
     asked_.clear();
     training_.clear();
     targets_.clear();
     samples_.clear();
     positions_ = 0;
-    gradients_.zero();
     take_losses();
 }
 
@@ -57,31 +65,33 @@ void OnlineNetworkBase::draw_from(const Replay& replay, Random random) {
 }
 
 void OnlineNetworkBase::use_threads(Executor* executor) {
-    if (!gradients_.backend().on_host() || std::exchange(executor_, executor) == executor) return;
+    if (!network().backend().on_host() || std::exchange(executor_, executor) == executor) return;
     auto backend = make_cpu_backend(active_simd(), executor);
-    graph_ = std::make_unique<GradGraph>(*backend);
+    trainer_.compute_on(*backend);
     inference_ = std::make_unique<Inference>(*backend);
     threaded_backend_ = std::move(backend);
 }
 
 void OnlineNetworkBase::stop_on(const std::atomic<bool>* flag) {
-    graph_->stop_on(flag);
+    context_.stop_on(flag);
     inference_->stop_on(flag);
 }
 
 void OnlineNetworkBase::set_rate_and_batch(float rate, std::size_t batch) {
-    rate_ = rate;
+    schedule_.lr = rate;
     batch_ = batch;
 }
 
 const Predictions& OnlineNetworkBase::predict() {
-    const Predictions& answers = inference_->predict(*network_, state_.weights, asked_);
+    const auto [network, weights] = player();
+    const Predictions& answers = inference_->predict(network, weights, asked_);
     asked_.clear();
     return answers;
 }
 
 std::span<const float> OnlineNetworkBase::infer_logits() {
-    const std::span<const float> logits = inference_->logits(*network_, state_.weights, asked_);
+    const auto [network, weights] = player();
+    const std::span<const float> logits = inference_->logits(network, weights, asked_);
     asked_.clear();
     return logits;
 }
@@ -89,9 +99,9 @@ std::span<const float> OnlineNetworkBase::infer_logits() {
 void OnlineNetworkBase::if_changed(const std::function<void(const Model&)>& use) {
     if (!has_changed_) return;
     const ProfileZone zone("online-td: rounding");
-    const Model model = network_->model(state_.weights);
+    const Model current = model();
     try {
-        use(model);
+        use(current);
     } catch (const Error& error) {
         throw Unplayable(error.what());
     }
@@ -99,7 +109,7 @@ void OnlineNetworkBase::if_changed(const std::function<void(const Model&)>& use)
 }
 
 std::byte* OnlineNetworkBase::next_sample() {
-    return replay_ != nullptr ? ByteWriter(samples_).extend(network_->encoding().pieces.packed_size()) : nullptr;
+    return replay_ != nullptr ? ByteWriter(samples_).extend(network().encoding().pieces.packed_size()) : nullptr;
 }
 
 void OnlineNetworkBase::add_target(float value) {
@@ -111,7 +121,7 @@ void OnlineNetworkBase::add_target(float value) {
 
 void OnlineNetworkBase::add_replayed() {
     if (replay_ == nullptr || replay_->size() == 0) return;
-    const Encoding& encoding = network_->encoding();
+    const Encoding& encoding = network().encoding();
     drawn_.resize(reuse_ * positions_);
     for (const std::byte*& sample : drawn_) {
         sample = replay_->draw(sampling_);
@@ -127,17 +137,10 @@ void OnlineNetworkBase::update() {
     if (positions_ == 0) return;
     const ProfileZone zone("online-td: update");
     add_replayed();
-    graph_->reset(state_.weights, &gradients_);
-    const Var logits = network_->forward(*graph_, training_, {}).value;
-    const Var targets = graph_->constant(targets_, logits.shape);
-    const Var loss =
-        is_squared_ ? squared_error(activate(logits, Activation::sigmoid), targets) : logistic_loss(logits, targets);
-    graph_->backward(loss);
-    loss_sum_.add(graph_->item(loss));
+    const auto loss = [&](Shard& shard) { minimise_value_loss(shard, training_, targets_, loss_); };
+    loss_sum_.add(trainer_.update(context_, {targets_.size(), 1, loss}, schedule_).loss());
     ++updates_;
-    clip_gradients(gradients_, clip_);
-    state_.adam.step(state_.weights, gradients_, rate_);
-    has_changed_ = true;
+    note_change();
     training_.clear();
     targets_.clear();
     positions_ = 0;

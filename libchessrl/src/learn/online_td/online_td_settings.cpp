@@ -66,12 +66,13 @@ SettingList OnlineTdSettings::describe() {
         Setting("replay_limit", replay_limit, 1, 1'000'000'000, "The most positions kept for that").added("1000000"),
         Setting("loss", loss, {"cross-entropy", "squared"}, "The loss of the chance to win").added(R"("squared")"),
         Setting("lr", lr, 1e-9, 1, "Adam's learning rate at the start").live(),
+        warmup_setting(warmup).added("0"),
         {"lr_decay", lr_decay, 0, 1, "The exponent by which the learning rate falls"},
         {"schedule_scale", schedule_scale, 1, 1e12, "The rate follows (1 + games / schedule_scale) to its exponent"},
         Setting("weight_decay", weight_decay, 0, 1, "Decoupled weight decay").added("0"),
         {"clip", clip, 1e-9, 1e9, "The largest norm of a gradient"},
         {"averaging", averaging, 0, 1e6,
-         "The model averages the weights over about the last 1/averaging of the steps; 0 for the last weights"},
+         "The model averages the weights over about the last 1/averaging of the steps; below 1, none"},
         Setting("post_game_epochs", post_game_epochs, 0, 1000, "Passes over a finished game, to learn its outcome")
             .live(),
         Setting("lambda", lambda, 0, 1, "In those passes, 0 learns from a position's own search, 1 from the result")

@@ -23,7 +23,8 @@ JobInfo online_td_info(std::string_view game, std::string_view record_extension,
              {"epochs", "Passes over a finished game"},
              {"network_lead", "The network's lead over the heuristic in predicting results"}},
             /*data_sha256=*/"",
-            /*sequential=*/settings.parallel_games == 1};
+            /*sequential=*/settings.parallel_games == 1,
+            /*revision=*/2};
 }
 
 /// The one game in a checkpoint of release 0.1.0. That kept no scores, and its settings need none.
@@ -62,16 +63,12 @@ OnlineTdTrainer::OnlineTdTrainer(const GameEncodings& game, std::string_view rec
       settings_(validated(settings)),
       game_(game),
       ply_limit_(ply_limit),
-      network_(first_online_network(game, settings_, init, backend)),
-      state_(fresh_state()),
+      trainer_(game, first_online_network(game, settings_, init, backend),
+               {.weight_decay = settings_.weight_decay, .averaging = settings_.averaging}),
       replay_(fresh_replay()),
       games_(first_games()),
       control_{static_cast<float>(settings.search.heuristic_weight)},
-      next_(state_) {}
-
-Trainable OnlineTdTrainer::fresh_state() const {
-    return {network_->parameters(), {.weight_decay = static_cast<float>(settings_.weight_decay)}};
-}
+      next_(trainer_.state()) {}
 
 Replay OnlineTdTrainer::fresh_replay() const {
     // Older targets came from a weaker network.
@@ -120,18 +117,19 @@ std::vector<OnlineTurn> OnlineTdTrainer::play_in_chunks(StepContext& context, co
     // A running mean of the games' weights and moments.
     const ProfileZone zone("online-td: merge");
     std::vector<OnlineTurn> turns;
-    next_ = state_;
-    Trainable own = state_;
+    next_ = step.state;
+    Trainable own = step.state;
     float trained = 0;
     for (const Bytes& bytes : results) {
         ByteReader result(bytes);
         turns.push_back(OnlineTurn::read(result));
         own.read(result);
-        if (own.adam.steps == state_.adam.steps) continue;
+        if (own.adam.steps == step.state.adam.steps) continue;
         const float share = 1 / ++trained;
         next_.weights.values().blend(1 - share, own.weights.values(), share);
         next_.adam.mean.blend(1 - share, own.adam.mean, share);
         next_.adam.square.blend(1 - share, own.adam.square, share);
+        if (own.statistics.count() > 0) next_.statistics.values().blend(1 - share, own.statistics.values(), share);
         next_.adam.steps = std::max(next_.adam.steps, own.adam.steps);
     }
     return turns;
@@ -156,7 +154,7 @@ StepReport OnlineTdTrainer::step(StepContext& context) {
         .context = context,
         .settings = settings_,
         .number = progress().steps,
-        .state = state_,
+        .state = trainer_.state(),
         .replay = replay_,
         .heuristic_weight = control.weight,
         .rate = decayed_rate(settings_.lr, settings_.schedule_scale, settings_.lr_decay, progress().games),
@@ -164,16 +162,16 @@ StepReport OnlineTdTrainer::step(StepContext& context) {
     const float first_rate = step.rate * games_[0].live_rate;
     const bool is_alone = games_.size() == 1;
     while (std::ssize(workers_) < (is_alone ? 1 : context.workers()))
-        workers_.push_back(make_self_play(network_, settings_));
+        workers_.push_back(make_self_play(trainer_.shared_network(), settings_));
     std::vector<OnlineTurn> turns = is_alone ? play_alone(step) : play_in_chunks(context, step);
 
     OnlineTurn::Totals totals;
     for (const OnlineTurn& turn : turns) totals.add(turn.totals);
-    if (settings_.averaging > 0 && totals.in_search.updates > 0)
+    if (settings_.averaging >= 1 && totals.in_search.updates > 0)
         next_.update_average(step.number + 1, settings_.averaging);
     check_divergence(step.number + 1, [&] {
         next_.check_finite();
-        network_->check_playable(settings_.averaging > 0 ? next_.average : next_.weights);
+        trainer_.network().check_playable(settings_.averaging >= 1 ? next_.average : next_.weights);
     });
 
     StepReport report{.positions = totals.nodes};
@@ -187,7 +185,7 @@ StepReport OnlineTdTrainer::step(StepContext& context) {
             finished.add(game);
         }
     }
-    std::swap(state_, next_);
+    std::swap(trainer_.state(), next_);
     control_ = control;
 
     report.games = finished.games;
@@ -205,7 +203,7 @@ StepReport OnlineTdTrainer::step(StepContext& context) {
 }
 
 Model OnlineTdTrainer::current_model() const {
-    Model model = network_->model(settings_.averaging > 0 ? state_.average : state_.weights);
+    Model model = trainer_.model();
     SelectiveOptions options = settings_.search;
     options.heuristic_weight = control_.weight;
     options.store(model);
@@ -213,7 +211,7 @@ Model OnlineTdTrainer::current_model() const {
 }
 
 void OnlineTdTrainer::save(TensorFile& state) const {
-    state_.save(state);
+    trainer_.save(state);
     replay_.save(state);
     state.add<float>("state.control", {2}, std::array{control_.weight, control_.lead});
     const auto games = std::make_shared<Bytes>();
@@ -225,10 +223,10 @@ void OnlineTdTrainer::load(const Model& checkpoint) {
     // The settings that are newer than the run have just taken their earlier values, so all is made anew.
     const TensorFile& state = checkpoint.file;
     workers_.clear();
-    network_ = load_network(game_, checkpoint, network_->backend());
-    state_ = fresh_state();
-    state_.load(state);
-    next_ = state_;
+    trainer_ = Trainer(game_, trainer_.shared_network(),
+                       {.weight_decay = settings_.weight_decay, .averaging = settings_.averaging});
+    trainer_.load(checkpoint);
+    next_ = trainer_.state();
     replay_ = fresh_replay();
     if (!state.tensors.contains(games_under_way_key) && settings_.parallel_games == 1) {
         control_ = {state.get<float>("state.controllers", {3})[0]};

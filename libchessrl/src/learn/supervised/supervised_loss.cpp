@@ -60,29 +60,35 @@ SupervisedLosses supervised_losses(GradGraph& graph, const Network& network, con
     return {policy, value, errors, places_of_played(graph, log_probabilities, examples)};
 }
 
-void write_tally(StepContext& context, std::size_t chunk, const Examples& examples, const SupervisedLosses& losses,
-                 const Buffer* moments, ByteWriter& result) {
+void minimise_supervised_loss(Shard& shard, const Examples& examples, float value_weight) {
     const auto results = std::ranges::count_if(examples.known, [](float known) { return known != 0; });
-    result.write(TallyCounts{examples.rewards.size(), examples.played.size(), static_cast<std::uint64_t>(results)});
+    shard.result.write(
+        TallyCounts{examples.rewards.size(), examples.played.size(), static_cast<std::uint64_t>(results)});
+    if (examples.rewards.empty()) return;
+    const SupervisedLosses losses = supervised_losses(shard.graph(), shard.network(), examples, shard.moments());
     const auto if_any = [](const std::optional<Var>& x) { return x ? extent_of(*x) : Extent{}; };
-    context.append_to_result(chunk, losses.value.graph->backend(),
-                             {extent_of(losses.value), extent_of(losses.errors), if_any(losses.policy),
-                              if_any(losses.places), moments != nullptr ? moments->extent() : Extent{}});
+    shard.minimise(losses.policy ? combine(1, *losses.policy, value_weight, losses.value) : value_weight * losses.value,
+                   {extent_of(losses.value), extent_of(losses.errors), if_any(losses.policy), if_any(losses.places)});
 }
 
-Tally read_tally(ByteReader& result) {
-    const auto counts = result.read<TallyCounts>();
-    Tally tally{.moves = counts.moves, .results = counts.results, .value_loss = result.read<float>()};
-    KahanSum errors;
-    for (std::uint64_t i = 0; i < counts.examples; ++i) errors.add(std::abs(result.read<float>()));
-    tally.value_error = errors.value();
-    if (counts.moves > 0) tally.policy_loss = result.read<float>();
-    for (std::uint64_t i = 0; i < counts.moves; ++i) {
-        const auto place = result.read<float>();
-        tally.top1 += place <= 1 ? 1 : 0;
-        tally.top3 += place <= 3 ? 1 : 0;
+Tally tally_of(BatchResult result) {
+    Tally total;
+    for (auto& [written, reported] : result.shards) {
+        const auto counts = written.read<TallyCounts>();
+        if (counts.examples == 0) continue;
+        Tally tally{.moves = counts.moves, .results = counts.results, .value_loss = reported.read<float>()};
+        KahanSum errors;
+        for (std::uint64_t i = 0; i < counts.examples; ++i) errors.add(std::abs(reported.read<float>()));
+        tally.value_error = errors.value();
+        if (counts.moves > 0) tally.policy_loss = reported.read<float>();
+        for (std::uint64_t i = 0; i < counts.moves; ++i) {
+            const auto place = reported.read<float>();
+            tally.top1 += place <= 1 ? 1 : 0;
+            tally.top3 += place <= 3 ? 1 : 0;
+        }
+        total.add(tally);
     }
-    return tally;
+    return total;
 }
 
 }  // namespace chessrl

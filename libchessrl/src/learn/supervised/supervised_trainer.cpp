@@ -1,4 +1,3 @@
-#include <chessrl/autodiff/schedules.hpp>
 #include <chessrl/core/profile.hpp>
 #include <chessrl/learn/network_settings.hpp>
 #include <chessrl/learn/supervised/supervised_trainer.hpp>
@@ -12,7 +11,6 @@ struct SupervisedStream {
     enum : std::uint8_t { initial_weights, shuffle };
 };
 
-constexpr float statistics_momentum = 0.1F;
 /// Positions that the averaged weights' statistics are measured on.
 constexpr std::uint64_t calibration_positions = 1024;
 constexpr const char* best_loss_key = "state.best_loss";
@@ -48,7 +46,7 @@ JobInfo supervised_info(std::string_view game, std::string_view record_extension
              {"epoch", "Passes over the positions"}},
             data.sha256(),
             /*sequential=*/false,
-            /*revision=*/2};
+            /*revision=*/3};
 }
 
 std::unique_ptr<Network> first_supervised_network(const GameEncodings& game, const SupervisedSettings& settings,
@@ -59,27 +57,6 @@ std::unique_ptr<Network> first_supervised_network(const GameEncodings& game, con
         starting_network(game, design, init, Random(settings.seed, {SupervisedStream::initial_weights}), backend);
     check_network_settings(settings, *network, init != nullptr, {"network", "blocks", "channels", "view", "relations"});
     return network;
-}
-
-/// Sets `mean` to the average of the buffers that the readers hold next.
-void read_mean(std::span<ByteReader> readers, Buffer& mean) {
-    if (readers.empty()) return;
-    const float share = 1 / static_cast<float>(readers.size());
-    Buffer part = mean;
-    mean.zero();
-    for (ByteReader& reader : readers) {
-        read_buffer(reader, part);
-        mean.blend(1, part, share);
-    }
-}
-
-/// Adds up the results' tallies, and returns readers of what follows them.
-std::vector<ByteReader> read_tallies(std::span<const Bytes> results, Tally& total) {
-    std::vector<ByteReader> readers;
-    for (const Bytes& result : results) {
-        if (!result.empty()) total.add(read_tally(readers.emplace_back(result)));
-    }
-    return readers;
 }
 
 }  // namespace
@@ -97,17 +74,13 @@ SupervisedTrainer::SupervisedTrainer(const GameEncodings& game, std::string_view
                                      Backend& backend)
     : Learner(supervised_info(game.pieces.game(), record_extension, settings, data), init),
       settings_(validated(settings)),
-      game_(game),
       data_(std::move(data)),
-      network_(first_supervised_network(game, settings_, init, backend)),
-      state_{{network_->parameters(), {.weight_decay = static_cast<float>(settings.weight_decay)}},
-             network_->statistics()},
+      trainer_(game, first_supervised_network(game, settings_, init, backend),
+               {.weight_decay = settings.weight_decay, .averaging = settings.averaging}),
       unseen_below_(std::min(unseen_below(init), data_.least_training_key())),
-      reports_validation_(data_.validates_only_below(unseen_below_)),
-      has_init_(init != nullptr),
-      gradients_(network_->parameters().zeros()) {
-    if (!network_->has_policy() && data_.counts(DataSet::training).results == 0)
-        fail("the network {} learns only from results, and none of the games has one", network_->architecture());
+      reports_validation_(data_.validates_only_below(unseen_below_)) {
+    if (!network().has_policy() && data_.counts(DataSet::training).results == 0)
+        fail("the network {} learns only from results, and none of the games has one", network().architecture());
 }
 
 std::optional<std::uint64_t> SupervisedTrainer::last_step() const {
@@ -115,98 +88,41 @@ std::optional<std::uint64_t> SupervisedTrainer::last_step() const {
     return (settings_.epochs * data_.counts(DataSet::training).positions + settings_.batch - 1) / settings_.batch;
 }
 
-std::span<const Bytes> SupervisedTrainer::run_over(StepContext& context, const Range& range, const Pass& pass) {
-    if (std::ssize(workers_) < context.workers()) workers_.resize(context.workers());
-    if (!workers_[0]) workers_[0] = std::make_unique<Worker>(*network_);
-    const std::uint64_t positions = data_.counts(range.part).positions;
-    const std::uint64_t size = range.last - range.first;
-    const std::size_t chunks = (size + settings_.chunk - 1) / settings_.chunk;
-    const auto chunk = [&](std::size_t index, int thread, ByteWriter& result) -> const Buffer* {
-        if (!workers_[thread]) workers_[thread] = std::make_unique<Worker>(*network_);
-        Worker& worker = *workers_[thread];
-        worker.examples.clear();
-        for (std::uint64_t place = range.first + size * index / chunks;
-             place < range.first + size * (index + 1) / chunks; ++place) {
+Batch SupervisedTrainer::batch_of(const Range& range, int workers) {
+    if (std::ssize(workers_) < workers) workers_.resize(workers);
+    const auto loss = [this, range](Shard& shard) {
+        const ProfileZone zone(range.part == DataSet::training ? "supervised: gradient" : "supervised: validation");
+        const std::uint64_t positions = data_.counts(range.part).positions;
+        auto& [examples, scratch] = workers_[shard.worker];
+        examples.clear();
+        for (std::uint64_t place = range.first + shard.first; place < range.first + shard.last; ++place) {
             const Permutation order(positions,
                                     Random(settings_.seed, {SupervisedStream::shuffle, range.part, place / positions}));
-            add_example(range.part, order(place % positions), worker.examples, worker.scratch);
+            add_example(range.part, order(place % positions), examples, scratch);
         }
-        if (worker.examples.rewards.empty()) return nullptr;
-        run_piece(context, pass, index, worker, result);
-        return &worker.gradients;
+        minimise_supervised_loss(shard, examples, static_cast<float>(settings_.value_weight));
     };
-    if (pass.mean_gradient == nullptr) return context.run_chunks(chunks, chunk);
-    return context.sum_chunks(chunks, chunk, 1 / static_cast<float>(size), *pass.mean_gradient);
+    const std::size_t size = range.last - range.first;
+    return {size, (size + settings_.chunk - 1) / settings_.chunk, loss};
 }
 
-void SupervisedTrainer::run_piece(StepContext& context, const Pass& pass, std::size_t index, Worker& worker,
-                                  ByteWriter& result) const {
-    const bool trains = pass.mean_gradient != nullptr;
-    const ProfileZone zone(trains ? "supervised: gradient" : "supervised: validation");
-    // On a GPU the threads take turns, so they can share one graph, which takes most of the card's memory.
-    GradGraph& graph = (network_->backend().on_host() ? worker : *workers_[0]).graph;
-    const std::scoped_lock turn(graph.backend());
-    if (trains) worker.gradients.zero();
-    graph.stop_on(context.stop_flag());
-    graph.reset(pass.weights, trains ? &worker.gradients : nullptr);
-    Buffer* moments = pass.measures_moments ? &worker.moments : nullptr;
-    const SupervisedLosses losses = supervised_losses(graph, pass.network, worker.examples, moments);
-    write_tally(context, index, worker.examples, losses, moments, result);
-    if (!trains) return;
-    const auto value_weight = static_cast<float>(settings_.value_weight);
-    graph.backward(losses.policy ? combine(1, *losses.policy, value_weight, losses.value)
-                                 : value_weight * losses.value);
-}
-
-void SupervisedTrainer::update(State& state, std::span<ByteReader> chunks) {
-    if (chunks.empty()) return;
-    const ProfileZone zone("supervised: update");
-    Trainable& trainable = state.trainable;
-    trainable.adam.step(trainable.weights, gradients_, rate());
-    if (settings_.averaging > 0) trainable.update_average(trainable.adam.steps, settings_.averaging);
-
-    Buffer moments = state.statistics.zeros();
-    read_mean(chunks, moments);
-    // The first steps weigh more, so that the statistics soon forget their start.
-    const float share = std::max(statistics_momentum, 1 / static_cast<float>(trainable.adam.steps));
-    state.statistics.values().blend(1 - share, moments, share);
-
-    // A GPU would have to stop for the answer, so there the weights are checked when they become a model.
-    if (!network_->backend().on_host()) return;
-    check_divergence(progress().steps + 1, [&] {
-        trainable.check_finite();
-        network_->check_playable(saved_weights(state));
-    });
-}
-
-Model SupervisedTrainer::model_of(const Parameters& weights, const Parameters& statistics) const {
-    if (!network_->backend().on_host()) check_divergence(progress().steps, [&] { network_->check_playable(weights); });
-    Model model = network_->model(weights, statistics);
+Model SupervisedTrainer::model_of(const Trainer& trainer) const {
+    if (!network().backend().on_host()) trainer.check(progress().steps);
+    Model model = trainer.model();
     model.file.metadata[unseen_key] = std::to_string(unseen_below_);
     return model;
 }
 
-Model SupervisedTrainer::candidate(StepContext& context, const State& state) {
-    Parameters statistics = state.statistics;
-    if (settings_.averaging > 0 && statistics.count() > 0) {
-        // An average of weights has moments of its own, which the running ones only approach.
-        const Pass measure{*network_, state.trainable.average, /*measures_moments=*/true};
-        Tally unused;
-        const std::uint64_t positions = std::min(calibration_positions, data_.counts(DataSet::training).positions);
-        auto readers = read_tallies(run_over(context, {DataSet::training, 0, positions}, measure), unused);
-        read_mean(readers, statistics.values());
-    }
-    return model_of(saved_weights(state), statistics);
+Trainer SupervisedTrainer::calibrated(StepContext& context, Trainer trainer) {
+    const std::uint64_t positions = std::min(calibration_positions, data_.counts(DataSet::training).positions);
+    trainer.calibrate(context, batch_of({DataSet::training, 0, positions}, context.workers()));
+    return trainer;
 }
 
-Tally SupervisedTrainer::validate(StepContext& context, const Model& model) {
-    const auto player = load_network_for_play(game_, model, gradients_.backend());
-    const Pass measure{*player, player->parameters()};
+Tally SupervisedTrainer::validate(StepContext& context, const Trainer& trainer) {
     const auto positions =
         std::min<std::uint64_t>(settings_.validation_positions, data_.counts(DataSet::validation).positions);
-    Tally total;
-    read_tallies(run_over(context, {DataSet::validation, 0, positions}, measure), total);
-    return total;
+    return tally_of(trainer.measure(context, batch_of({DataSet::validation, 0, positions}, context.workers())));
 }
 
 void SupervisedTrainer::keep_if_best(Model model, const Tally& valid) {
@@ -222,14 +138,17 @@ bool SupervisedTrainer::validation_follows(std::uint64_t steps) const {
         return done * settings_.batch / data_.counts(DataSet::training).positions;
     };
     // Until it validates better, a run from an init model has only that model to show, so it validates early and often.
-    const bool is_early = has_init_ && std::cmp_less(steps, settings_.validate_every) && std::has_single_bit(steps);
+    const bool is_early = has_init() && std::cmp_less(steps, settings_.validate_every) && std::has_single_bit(steps);
     return is_early || steps % settings_.validate_every == 0 || epochs_after(steps) > epochs_after(steps - 1);
 }
 
-float SupervisedTrainer::rate() const {
-    const double warm = linear_schedule(0, settings_.lr, settings_.warmup, static_cast<double>(progress().steps + 1));
-    return power_schedule(warm, settings_.schedule_scale, -settings_.lr_decay,
-                          static_cast<double>(progress().positions));
+Schedule SupervisedTrainer::schedule() const {
+    return {.lr = settings_.lr,
+            .decay = settings_.lr_decay,
+            .scale = settings_.schedule_scale,
+            .progress = static_cast<double>(progress().positions),
+            .warmup = static_cast<double>(settings_.warmup),
+            .earlier_updates = has_init() ? static_cast<std::uint64_t>(settings_.warmup) : 0};
 }
 
 std::optional<double> SupervisedTrainer::loss_of(const Tally& tally) const {
@@ -249,7 +168,7 @@ std::vector<std::optional<double>> SupervisedTrainer::evaluate(StepContext& cont
     const bool can_validate = reports_validation_ && data_.counts(DataSet::validation).positions > 0;
     if (!can_validate || validation_follows(progress().steps)) return {};
     // Until a validation has picked a model, the last weights are the model, and they are measured as they are saved.
-    const Model last = best_ ? candidate(context, state_) : current_model();
+    const Trainer last = best_ ? calibrated(context, trainer_) : trainer_;
     std::vector<std::optional<double>> metrics = metrics_of({}, validate(context, last));
     metrics.resize(info().metrics.size());
     return metrics;
@@ -257,26 +176,27 @@ std::vector<std::optional<double>> SupervisedTrainer::evaluate(StepContext& cont
 
 StepReport SupervisedTrainer::step(StepContext& context) {
     const Range range{DataSet::training, progress().positions, progress().positions + settings_.batch};
-    const Pass train{*network_, state_.trainable.weights, /*measures_moments=*/true, &gradients_};
+    const float rate = trainer_.rate(schedule());
     Tally trained;
-    std::vector<ByteReader> chunks = read_tallies(run_over(context, range, train), trained);
+    const auto update = [&](Trainer& trainer) {
+        trained = tally_of(trainer.update(context, batch_of(range, context.workers()), schedule()));
+        // A GPU would have to stop for the answer, so there the weights are checked when they become a model.
+        if (network().backend().on_host()) trainer.check(progress().steps + 1);
+    };
 
     Tally valid;
     if (validation_follows(progress().steps + 1)) {
         // A validation can be interrupted, so the learner takes the new weights only after it.
-        State updated = state_;
-        update(updated, chunks);
-        Model model = candidate(context, updated);
-        valid = validate(context, model);
-        if (has_init_ && progress().steps == 0) {
-            Model start = current_model();
-            const Tally of_start = validate(context, start);
-            keep_if_best(std::move(start), of_start);
-        }
-        state_ = std::move(updated);
+        Trainer updated = trainer_;
+        update(updated);
+        const Trainer candidate = calibrated(context, updated);
+        Model model = model_of(candidate);
+        valid = validate(context, candidate);
+        if (has_init() && progress().steps == 0) keep_if_best(model_of(trainer_), validate(context, trainer_));
+        trainer_ = std::move(updated);
         keep_if_best(std::move(model), valid);
     } else {
-        update(state_, chunks);
+        update(trainer_);
     }
 
     const DataSet::Counts& counts = data_.counts(DataSet::training);
@@ -284,39 +204,28 @@ StepReport SupervisedTrainer::step(StepContext& context) {
     StepReport report{static_cast<std::uint64_t>(epoch * static_cast<double>(counts.games)) - progress().games,
                       range.last - range.first};
     report.metrics = metrics_of(trained, valid);
-    report.metrics.insert(report.metrics.end(), {rate(), epoch});
+    report.metrics.insert(report.metrics.end(), {rate, epoch});
     return report;
 }
 
-Model SupervisedTrainer::current_model() const {
-    return best_ ? *best_ : model_of(saved_weights(state_), state_.statistics);
-}
+Model SupervisedTrainer::current_model() const { return best_ ? *best_ : model_of(trainer_); }
 
 void SupervisedTrainer::save(TensorFile& state) const {
-    state_.trainable.save(state);
+    trainer_.save(state);
     if (data_.least_training_key() > 0) state.metadata[split_key] = std::to_string(data_.least_training_key());
-    state.add<float>("state.statistics", {state_.statistics.values().size()}, state_.statistics.values().to_host());
     if (best_) state.add<float>(best_loss_key, {1}, std::array{best_loss_});
 }
 
 void SupervisedTrainer::load(const Model& checkpoint) {
     unseen_below_ = unseen_below(&checkpoint);
-    has_init_ = !recipe_of(checkpoint).init_sha256.empty();
     if (checkpoint.file.metadata.contains(split_key)) {
         data_.split_at(checkpoint.file.count(split_key));
         reports_validation_ = data_.validates_only_below(unseen_below_);
     } else {
         data_.split_by_seed(settings_.seed);
-        reports_validation_ = !has_init_;
+        reports_validation_ = recipe_of(checkpoint).init_sha256.empty();
     }
-    // The settings do not describe every network: it may be an init model's, or from before a setting was added.
-    network_ = load_network(game_, checkpoint, gradients_.backend());
-    state_ = {{network_->parameters(), state_.trainable.adam.options}, network_->statistics()};
-    gradients_ = network_->parameters().zeros();
-    workers_.clear();
-    state_.trainable.load(checkpoint.file);
-    state_.statistics.values().upload(
-        checkpoint.file.get<float>("state.statistics", {state_.statistics.values().size()}));
+    trainer_.load(checkpoint);
     best_.reset();
     if (!checkpoint.file.tensors.contains(best_loss_key)) return;
     best_loss_ = checkpoint.file.get<float>(best_loss_key, {1})[0];

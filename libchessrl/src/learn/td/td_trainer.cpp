@@ -11,9 +11,6 @@ struct TdStream {
     enum : std::uint8_t { initial_weights, self_play, sampling, widening };
 };
 
-/// The average moves once in this many updates, which costs little and loses nothing.
-constexpr std::uint64_t updates_per_averaging = 4;
-
 struct GameTotals {
     std::uint64_t games = 0;
     std::uint64_t plies = 0;
@@ -60,6 +57,19 @@ std::unique_ptr<Network> first_td_network(const GameEncodings& game, const TdSet
     return network;
 }
 
+Trainer first_td_trainer(const GameEncodings& game, const TdSettings& settings, const Model* init, Backend& backend) {
+    std::shared_ptr<const Network> network = first_td_network(game, settings, init, backend);
+    const bool decays_squares = network->parameters().contains("hidden.planes");
+    // An average that moves once in four updates costs little and loses nothing.
+    return {game,
+            std::move(network),
+            {.weight_decay = settings.weight_decay,
+             .averaging = settings.averaging,
+             .updates_per_averaging = 4,
+             .decaying_tensor = "hidden.weight",
+             .further_decay = decays_squares ? settings.square_decay : 0}};
+}
+
 }  // namespace
 
 // A sample is a packed board, then its target.
@@ -68,13 +78,8 @@ TdTrainer::TdTrainer(const GameEncodings& game, std::string_view record_extensio
     : Learner(td_info(game.pieces, record_extension, settings), init),
       settings_(validated(std::move(settings))),
       game_(game),
-      network_(first_td_network(game, settings_, init, backend)),
-      state_(fresh_state()),
+      trainer_(first_td_trainer(game, settings_, init, backend)),
       replay_(game.pieces.packed_size() + sizeof(float), settings_.replay_share, settings_.replay_limit) {}
-
-Trainable TdTrainer::fresh_state() const {
-    return {network_->parameters(), {.weight_decay = static_cast<float>(settings_.weight_decay)}};
-}
 
 float TdTrainer::scheduled(double start, double exponent) const {
     return power_schedule(start, settings_.schedule_scale, exponent,
@@ -94,35 +99,32 @@ std::size_t TdTrainer::batch_size() const {
 }
 
 void TdTrainer::widen_if_due() {
-    if (settings_.widening == 0 || !state_.weights.contains("hidden.planes")) return;
-    const std::size_t hidden = state_.weights.find("hidden.bias").shape.size();
+    const Parameters& weights = trainer_.state().weights;
+    if (settings_.widening == 0 || !weights.contains("hidden.planes")) return;
+    const std::size_t hidden = weights.find("hidden.bias").shape.size();
     if (static_cast<double>(replay_.total()) < settings_.widening * static_cast<double>(hidden * hidden)) return;
-    if (auto wider = network_->doubled(Random(settings_.seed, {TdStream::widening, hidden}))) {
-        network_ = std::move(wider);
-        state_.widen(network_->parameters());
-    }
+    if (auto wider = trainer_.network().doubled(Random(settings_.seed, {TdStream::widening, hidden})))
+        trainer_.widen(std::move(wider));
 }
 
 void TdTrainer::train_on_replay(StepContext& context, std::size_t updates, ByteWriter& result) const {
     const ProfileZone zone("td: update");
     const std::size_t board_size = game_.pieces.packed_size();
     std::vector<const std::byte*> drawn(batch_size());
-    const auto unpack = [&](std::size_t first, std::size_t last, ValueUpdate::Samples& samples) {
-        for (std::size_t i = first; i < last; ++i) {
-            network_->encoding().add_packed(drawn[i], samples.inputs, /*mirrored=*/i % 2 == 1);
-            std::memcpy(&samples.targets.emplace_back(), drawn[i] + board_size, sizeof(float));
+    const auto loss = [&](Shard& shard) {
+        for (std::size_t i = shard.first; i < shard.last; ++i) {
+            shard.network().encoding().add_packed(drawn[i], shard.inputs, /*mirrored=*/i % 2 == 1);
+            std::memcpy(&shard.targets.emplace_back(), drawn[i] + board_size, sizeof(float));
         }
+        minimise_value_loss(shard, shard.inputs, shard.targets);
     };
-    const ValueUpdate::Batch batch{drawn.size(), static_cast<std::size_t>(settings_.shards), unpack};
-    const bool decays_squares = settings_.square_decay > 0 && state_.weights.contains("hidden.planes");
-    const Parameter squares = decays_squares ? state_.weights.find("hidden.weight") : Parameter{};
-    // The average goes on as if it had followed the updates of the head start.
-    const auto earlier_updates = static_cast<std::uint64_t>(settings_.head_start * settings_.reuse) / drawn.size();
+    const Batch batch{drawn.size(), static_cast<std::size_t>(settings_.shards), loss};
+    const Schedule schedule{
+        .lr = rate(),
+        .earlier_updates = static_cast<std::uint64_t>(settings_.head_start * settings_.reuse) / drawn.size()};
 
-    Trainable state = state_;
-    ValueUpdate update;
+    Trainer trainer = trainer_;
     Random random(settings_.seed, {TdStream::sampling, progress().steps});
-    const float step_rate = rate();
     KahanSum losses;
     for (std::size_t count = 0; count < updates; ++count) {
         for (const std::byte*& sample : drawn) {
@@ -130,21 +132,11 @@ void TdTrainer::train_on_replay(StepContext& context, std::size_t updates, ByteW
             __builtin_prefetch(sample);
             __builtin_prefetch(sample + board_size);
         }
-        losses.add(update.apply(context, *network_, state, batch, {.rate = step_rate}));
-        if (decays_squares) {
-            float* values = state.weights.values().data() + squares.offset;
-            const float keep = 1 - step_rate * static_cast<float>(settings_.square_decay);
-            network_->backend().combine(keep, values, 0, values, values, squares.shape.size());
-        }
-        if (state.adam.steps % updates_per_averaging == 0)
-            state.update_average((earlier_updates + state.adam.steps) / updates_per_averaging, settings_.averaging);
+        losses.add(trainer.update(context, batch, schedule).loss());
     }
-    check_divergence(progress().steps + 1, [&] {
-        state.check_finite();
-        network_->check_playable(state.average);
-    });
+    trainer.check(progress().steps + 1);
     result.write(losses.value());
-    state.write(result);
+    trainer.state().write(result);
 }
 
 void TdTrainer::games_chunk(std::size_t chunk, const GamePlayer& play, ByteWriter& result) const {
@@ -201,7 +193,7 @@ StepReport TdTrainer::step(StepContext& context) {
     const float step_rate = rate();
     ByteReader updated(overlaps ? results[0] : sharded);
     const auto losses = updated.read<double>();
-    state_.read(updated);
+    trainer_.state().read(updated);
     drawn_ += updates * batch_size();
 
     StepReport report;
@@ -232,15 +224,13 @@ StepReport TdTrainer::step(StepContext& context) {
 
 void TdTrainer::save(TensorFile& state) const {
     state.metadata["state.drawn"] = std::to_string(drawn_);
-    state_.save(state);
+    trainer_.save(state);
     replay_.save(state);
 }
 
 void TdTrainer::load(const Model& checkpoint) {
-    network_ = load_network(game_, checkpoint, network_->backend());
-    require_sparse_value_network(*network_, "td");
-    state_ = fresh_state();
-    state_.load(checkpoint.file);
+    trainer_.load(checkpoint);
+    require_sparse_value_network(trainer_.network(), "td");
     replay_.load(checkpoint.file, [&](const std::byte* sample) { return game_.pieces.is_valid(sample); });
     drawn_ = checkpoint.file.count("state.drawn");
 }

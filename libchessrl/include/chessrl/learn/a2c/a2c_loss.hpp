@@ -23,8 +23,8 @@ struct A2cLoss {
     Var entropy;
 };
 
-/// `temperature` must be the one that the moves were sampled at.
+/// `temperature` must be the one that the moves were sampled at. `moments` is as in `HeadRequest`.
 A2cLoss a2c_loss(GradGraph& graph, const Network& network, const A2cBatch& batch, float temperature,
-                 const A2cSettings& settings);
+                 const A2cSettings& settings, Buffer* moments = nullptr);
 
 }  // namespace chessrl

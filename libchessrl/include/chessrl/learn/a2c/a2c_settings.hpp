@@ -40,6 +40,7 @@ struct A2cSettings {
     int eval_pairs = 50;
 
     std::string network = "actor-critic";
+    int warmup = 0;
 
     static constexpr std::array presets{"default", "cjc"};
     static A2cSettings preset(std::string_view name);

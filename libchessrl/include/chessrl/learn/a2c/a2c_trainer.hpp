@@ -2,7 +2,6 @@
 
 #include <chessrl/learn/a2c/rollout.hpp>
 #include <chessrl/learn/learner.hpp>
-#include <chessrl/learn/trainable.hpp>
 #include <chessrl/match/statistics.hpp>
 
 namespace chessrl {
@@ -34,35 +33,34 @@ protected:
     virtual MatchResult play_evaluation(const Evaluation& evaluation, Opponent opponent, std::string* record) const = 0;
 
     [[nodiscard]] const A2cSettings& settings() const { return settings_; }
-    [[nodiscard]] const Network& network() const { return *network_; }
+    [[nodiscard]] const Network& network() const { return trainer_.network(); }
 
 private:
     StepReport step(StepContext& context) final;
-    [[nodiscard]] Model current_model() const final { return network_->model(state_.average); }
+    [[nodiscard]] Model current_model() const final { return trainer_.model(); }
     void save(TensorFile& state) const final;
     void load(const Model& checkpoint) final;
     SettingList current_settings() final { return settings_.describe(); }
 
     [[nodiscard]] float temperature() const;
-    [[nodiscard]] float rate() const;
+    [[nodiscard]] Schedule schedule() const;
     /// The number of the evaluation that follows this many steps, from 1; 0 if none does.
     [[nodiscard]] std::uint64_t evaluation_number(std::uint64_t steps) const;
-    const Buffer& games_chunk(std::size_t chunk, Rollout& rollout, ByteWriter& result) const;
-    /// Plays the weights after `steps` steps against each opponent, and puts the scores and Elo in the report.
-    void rate_weights(StepContext& context, const Parameters& weights, std::uint64_t steps, StepReport& report) const;
-    /// Applies `gradients_`, which is the sum over this many turns.
-    void update(Trainable& state, std::uint64_t turns);
+    /// Plays a shard's games with this network and these weights, and minimises their loss.
+    void play_and_learn(Shard& shard, const Network& actor, const Parameters& weights) const;
+    /// Plays the model after `steps` steps against each opponent, and puts the scores and Elo in the report.
+    void rate_model(StepContext& context, const Trainer& trainer, std::uint64_t steps, StepReport& report) const;
+    /// Makes the trainer's model the one that later ones are compared with.
+    void take_snapshot();
 
     A2cSettings settings_;
-    std::unique_ptr<Network> network_;
-    Trainable state_;
-    /// The model at evaluation 1, 2, 4, 8 and so on, whichever was last.
+    Trainer trainer_;
+    /// The model's weights and statistics at evaluation 1, 2, 4, 8 and so on, whichever was last.
     Parameters snapshot_;
+    Parameters snapshot_statistics_;
     ResignationGate gate_;
-
-    // Scratch memory.
+    /// Scratch memory for each thread.
     std::vector<std::unique_ptr<Rollout>> rollouts_;
-    Buffer gradients_;
 };
 
 }  // namespace chessrl

@@ -2,6 +2,7 @@
 
 #include <chessrl/learn/a2c/a2c_loss.hpp>
 #include <chessrl/learn/a2c/advantages.hpp>
+#include <chessrl/learn/trainer.hpp>
 #include <chessrl/models/predictor.hpp>
 
 namespace chessrl {
@@ -19,9 +20,6 @@ public:
         /// Games that were played on after a side's value fell low enough to resign, and those of them that it lost.
         std::uint64_t audits = 0;
         std::uint64_t audits_lost = 0;
-        double policy_loss = 0;
-        double value_loss = 0;
-        double entropy = 0;
     };
 
     /// A game in which the policy is to move.
@@ -33,18 +31,20 @@ public:
     /// In place of a choice: the mover resigns.
     static constexpr std::uint32_t resign = UINT32_MAX;
 
-    /// The three must outlive it.
-    Rollout(const Network& network, const Parameters& weights, const A2cSettings& settings);
+    /// The settings must outlive it.
+    Rollout(Backend& backend, const A2cSettings& settings);
 
     /// Once this flag is set, the next pass of the network throws `Interrupted`.
     void stop_on(const std::atomic<bool>* flag);
-    void start(std::size_t games, float temperature, bool may_resign, Random random);
+    /// The network that chooses the moves, and its weights, must last until the games have ended.
+    void start(const Network& network, const Parameters& weights, std::size_t games, float temperature, bool may_resign,
+               Random random);
     /// Answers all questions in batches, and writes `choices[game]`. `observations` has a row for each game.
     void choose(const InputBatch& observations, std::span<const Question> questions, std::span<std::uint32_t> choices);
     /// Ends a game at its current observation. An unfinished one is bootstrapped from the critic.
     void finish(const InputBatch& observations, const Question& last, Result result);
-    /// Once all games have ended: the gradient of the summed loss.
-    const Buffer& learn();
+    /// Once all games have ended: minimises their loss, and for each slice reports the parts of an `A2cLoss`.
+    void learn(Shard& shard);
 
     [[nodiscard]] const Totals& totals() const { return totals_; }
     [[nodiscard]] const Trajectory& trajectory(std::size_t game) const { return games_[game].trajectory; }
@@ -63,8 +63,8 @@ private:
                       std::span<std::uint32_t> choices);
     const Predictions& infer(const InputBatch& observations, std::span<const Question> questions);
 
-    const Network* network_;
-    const Parameters* weights_;
+    const Network* network_ = nullptr;
+    const Parameters* weights_ = nullptr;
     const A2cSettings* settings_;
     /// Positions in one pass of the network.
     std::size_t slice_size_;
@@ -77,10 +77,6 @@ private:
     /// The turns in order, in pieces small enough to train in the cache.
     std::vector<A2cBatch> slices_;
     std::size_t slices_used_ = 0;
-    GradGraph graph_;
-    /// For each slice, its losses.
-    std::vector<Readback> losses_;
-    Buffer gradients_;
 };
 
 }  // namespace chessrl

@@ -40,6 +40,7 @@ struct AlphaZeroSettings {
     double weight_decay = 0.02;
     double averaging = 32;
     double schedule_scale = 5e5;
+    int warmup = 100;
 
     static constexpr std::array presets{"default", "classic"};
     static AlphaZeroSettings preset(std::string_view name);

@@ -3,7 +3,7 @@
 #include <chessrl/learn/alphazero/alphazero_settings.hpp>
 #include <chessrl/learn/alphazero/game_replay.hpp>
 #include <chessrl/learn/learner.hpp>
-#include <chessrl/learn/trainable.hpp>
+#include <chessrl/learn/trainer.hpp>
 
 namespace chessrl {
 
@@ -33,28 +33,6 @@ protected:
                             InputBatch& batch) const = 0;
 
 private:
-    /// What the updates change.
-    struct State {
-        Trainable trainable;
-        /// For the batch normalisations of the weights that play.
-        Parameters statistics;
-    };
-
-    /// Scratch memory for one thread.
-    struct Worker {
-        explicit Worker(const Network& network)
-            : graph(network.backend()),
-              gradients(network.parameters().zeros()),
-              moments(network.statistics().zeros()) {}
-
-        GradGraph graph;
-        Buffer gradients;
-        Buffer moments;
-        InputBatch inputs;
-        std::vector<float> policy_targets;
-        std::vector<float> value_targets;
-    };
-
     /// Sums over samples.
     struct Losses {
         double policy = 0;
@@ -64,33 +42,24 @@ private:
     };
 
     StepReport step(StepContext& context) final;
-    [[nodiscard]] Model current_model() const final { return model_of(state_); }
+    [[nodiscard]] Model current_model() const final { return model_of(trainer_); }
     void save(TensorFile& state) const final;
     void load(const Model& checkpoint) final;
     SettingList current_settings() final { return settings_.describe(); }
 
-    [[nodiscard]] float scheduled(double start, double exponent) const;
-    [[nodiscard]] const Parameters& playing_weights(const State& state) const;
-    [[nodiscard]] Model model_of(const State& state) const;
-    [[nodiscard]] std::size_t batch_chunks() const;
-    /// Fills a worker with one chunk of a batch. The key tells the batches of a step apart.
-    Worker& draw_chunk(std::uint64_t key, std::size_t chunk, int worker);
-    /// The graph for a worker's chunk. Call it during the worker's turn on the device.
-    GradGraph& graph_for(Worker& worker, const StepContext& context);
-    void update(StepContext& context, State& state, Losses& losses);
-    void measure_statistics(StepContext& context, State& state);
+    [[nodiscard]] Schedule schedule() const;
+    [[nodiscard]] Model model_of(const Trainer& trainer) const;
+    /// Draws a shard's samples for the update with this number.
+    void loss(std::uint64_t update, Shard& shard) const;
+    void update(StepContext& context, Trainer& trainer, Losses& losses) const;
     void play_chunk(std::size_t chunk, const std::shared_ptr<const Network>& network, const std::atomic<bool>* stop,
                     ByteWriter& result) const;
 
     AlphaZeroSettings settings_;
     GameEncodings game_;
-    std::unique_ptr<Network> network_;
-    State state_;
+    Trainer trainer_;
     std::vector<SearchedGame> games_;
     GameReplay replay_;
-
-    std::vector<std::unique_ptr<Worker>> workers_;
-    Buffer gradients_;
 };
 
 }  // namespace chessrl

@@ -2,7 +2,7 @@
 
 #include <chessrl/learn/online_td/online_td_settings.hpp>
 #include <chessrl/learn/td/replay.hpp>
-#include <chessrl/learn/trainable.hpp>
+#include <chessrl/learn/trainer.hpp>
 
 namespace chessrl {
 
@@ -45,11 +45,13 @@ public:
     Losses take_losses();
     Bytes take_samples() { return std::exchange(samples_, {}); }
 
-    [[nodiscard]] const Network& network() const { return *network_; }
-    [[nodiscard]] const Trainable& state() const { return state_; }
+    [[nodiscard]] const Network& network() const { return trainer_.network(); }
+    [[nodiscard]] const Trainable& state() const { return trainer_.state(); }
+    [[nodiscard]] Model model() const { return trainer_.model(); }
 
 protected:
-    OnlineNetworkBase(std::shared_ptr<const Network> network, const OnlineTdSettings& settings);
+    OnlineNetworkBase(const GameEncodings& game, std::shared_ptr<const Network> network,
+                      const OnlineTdSettings& settings);
 
     /// These two answer the positions in `asked_` with the current weights, and empty it.
     const Predictions& predict();
@@ -66,18 +68,23 @@ protected:
 
 private:
     void add_replayed();
+    void note_change();
+    /// The network and the weights that answer questions.
+    std::pair<const Network&, const Parameters&> player();
 
-    std::shared_ptr<const Network> network_;
-    Trainable state_;
-    bool has_changed_ = true;
-    Buffer gradients_;
-    Executor* executor_ = nullptr;
+    /// It comes first, so that it outlives the graphs that use it.
     std::unique_ptr<Backend> threaded_backend_;
-    std::unique_ptr<GradGraph> graph_;
+    Executor* executor_ = nullptr;
+    Trainer trainer_;
+    /// An update is one shard, and runs on the thread of its game.
+    Executor this_thread_;
+    StepContext context_{this_thread_};
+    bool has_changed_ = true;
+    /// With batch normalisation: the current weights as they play, once they have been asked for.
+    std::shared_ptr<const Network> folded_;
     std::unique_ptr<Inference> inference_;
-    float clip_;
-    bool is_squared_;
-    float rate_;
+    ValueLoss loss_;
+    Schedule schedule_;
     std::size_t batch_;
     std::size_t positions_ = 0;
     std::vector<float> targets_;
@@ -98,7 +105,7 @@ public:
     using Position = typename G::Position;
 
     OnlineNetwork(std::shared_ptr<const Network> network, const OnlineTdSettings& settings)
-        : OnlineNetworkBase(std::move(network), settings),
+        : OnlineNetworkBase(GameEncodings::of<G>(), std::move(network), settings),
           quiescence_(settings.search.quiescence),
           in_integers_(settings.search.plays_in_integers(this->network().architecture())) {
         // The scorer is a member, so its pointer to this predictor owns nothing.

@@ -37,6 +37,7 @@ struct OnlineTdSettings {
     std::string loss = "cross-entropy";
     double weight_decay = 0.05;
     std::string weight_controller = "prediction";
+    int warmup = 0;
 
     static constexpr std::array presets{"default", "causal"};
     static OnlineTdSettings preset(std::string_view name);

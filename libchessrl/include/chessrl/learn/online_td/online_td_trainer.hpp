@@ -31,7 +31,6 @@ private:
     void load(const Model& checkpoint) final;
     SettingList current_settings() final { return settings_.describe(); }
 
-    [[nodiscard]] Trainable fresh_state() const;
     [[nodiscard]] Replay fresh_replay() const;
     [[nodiscard]] std::vector<OnlineGame> first_games() const;
     /// One game's part of a step. It leaves its weights in the worker's network.
@@ -44,8 +43,8 @@ private:
     OnlineTdSettings settings_;
     GameEncodings game_;
     int ply_limit_;
-    std::shared_ptr<const Network> network_;
-    Trainable state_;
+    /// The games update copies of its state, so it only keeps their mean and the average of that over the steps.
+    Trainer trainer_;
     Replay replay_;
     std::vector<OnlineGame> games_;
     Control control_;

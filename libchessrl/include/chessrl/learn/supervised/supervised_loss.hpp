@@ -1,8 +1,7 @@
 #pragma once
 
-#include <chessrl/learn/step_context.hpp>
 #include <chessrl/learn/supervised/data_set.hpp>
-#include <chessrl/models/network.hpp>
+#include <chessrl/learn/trainer.hpp>
 
 namespace chessrl {
 
@@ -66,10 +65,9 @@ struct SupervisedLosses {
 /// `moments` is as in `HeadRequest`.
 SupervisedLosses supervised_losses(GradGraph& graph, const Network& network, const Examples& examples, Buffer* moments);
 
-/// Makes what a tally needs the result of a chunk, followed by the `moments` if there are any.
-void write_tally(StepContext& context, std::size_t chunk, const Examples& examples, const SupervisedLosses& losses,
-                 const Buffer* moments, ByteWriter& result);
-/// Reads such a result up to its moments.
-Tally read_tally(ByteReader& result);
+/// Minimises the policy's loss plus `value_weight` times the value's, and reports what a tally needs.
+void minimise_supervised_loss(Shard& shard, const Examples& examples, float value_weight);
+/// The sums over such shards.
+Tally tally_of(BatchResult result);
 
 }  // namespace chessrl

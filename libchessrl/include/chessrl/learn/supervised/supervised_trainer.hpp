@@ -3,7 +3,7 @@
 #include <chessrl/learn/learner.hpp>
 #include <chessrl/learn/supervised/supervised_loss.hpp>
 #include <chessrl/learn/supervised/supervised_settings.hpp>
-#include <chessrl/learn/trainable.hpp>
+#include <chessrl/learn/trainer.hpp>
 
 namespace chessrl {
 
@@ -22,30 +22,16 @@ protected:
 
     /// Checks the settings too, so that a mistake shows before the games are read.
     static DataOptions data_options(const SupervisedSettings& settings, const Model* init);
-    [[nodiscard]] const Network& network() const { return *network_; }
+    [[nodiscard]] const Network& network() const { return trainer_.network(); }
 
     /// Adds a position in the network's encoding. It may be called from any thread.
     virtual void add_example(DataSet::Part part, std::uint64_t index, Examples& examples, Bytes& scratch) const = 0;
 
 private:
+    /// Scratch memory for one thread.
     struct Worker {
-        explicit Worker(const Network& network)
-            : graph(network.backend()),
-              gradients(network.parameters().zeros()),
-              moments(network.statistics().zeros()) {}
-
-        GradGraph graph;
-        Buffer gradients;
-        Buffer moments;
         Examples examples;
         Bytes scratch;
-    };
-
-    /// What an update changes.
-    struct State {
-        Trainable trainable;
-        /// Running averages of the chunks' moments.
-        Parameters statistics;
     };
 
     /// Places [first, last) in a part's endless sequence of shuffled passes.
@@ -61,50 +47,31 @@ private:
     void load(const Model& checkpoint) final;
     SettingList current_settings() final { return settings_.describe(); }
 
-    /// What runs on each piece of a range.
-    struct Pass {
-        const Network& network;
-        const Parameters& weights;
-        bool measures_moments = false;
-        /// If given, it is set from the pieces' gradients.
-        Buffer* mean_gradient = nullptr;
-    };
-
-    /// The result of each piece that has examples is as `write_tally` makes it, and that of any other is empty.
-    std::span<const Bytes> run_over(StepContext& context, const Range& range, const Pass& pass);
-    void run_piece(StepContext& context, const Pass& pass, std::size_t index, Worker& worker, ByteWriter& result) const;
-    /// Applies `gradients_`, and the moments that each of the chunks' readers holds next.
-    void update(State& state, std::span<ByteReader> chunks);
-    /// The model of a state's weights, with statistics that fit them.
-    Model candidate(StepContext& context, const State& state);
-    [[nodiscard]] Model model_of(const Parameters& weights, const Parameters& statistics) const;
-    Tally validate(StepContext& context, const Model& model);
+    /// The positions of a range, for `workers` threads.
+    Batch batch_of(const Range& range, int workers);
+    /// A copy whose statistics fit its model's weights.
+    Trainer calibrated(StepContext& context, Trainer trainer);
+    [[nodiscard]] Model model_of(const Trainer& trainer) const;
+    Tally validate(StepContext& context, const Trainer& trainer);
     /// Makes the model the best, if it validated better than all before it.
     void keep_if_best(Model model, const Tally& valid);
     [[nodiscard]] bool validation_follows(std::uint64_t steps) const;
-    [[nodiscard]] const Parameters& saved_weights(const State& state) const {
-        return settings_.averaging > 0 ? state.trainable.average : state.trainable.weights;
-    }
-    [[nodiscard]] float rate() const;
+    [[nodiscard]] Schedule schedule() const;
     [[nodiscard]] std::optional<double> loss_of(const Tally& tally) const;
     /// The metrics up to the last that is about validation.
     [[nodiscard]] std::vector<std::optional<double>> metrics_of(const Tally& trained, const Tally& valid) const;
 
     SupervisedSettings settings_;
-    GameEncodings game_;
     DataSet data_;
-    std::unique_ptr<Network> network_;
-    State state_;
+    Trainer trainer_;
     /// The weights have never been trained on a game whose split key is below this, in this run or an earlier one.
     std::uint64_t unseen_below_;
     /// False if the init model may have trained on the validation games. Those still pick the best weights, but their
     /// figures could be false.
     bool reports_validation_;
-    bool has_init_;
     std::optional<Model> best_;
     float best_loss_ = 0;
-    std::vector<std::unique_ptr<Worker>> workers_;
-    Buffer gradients_;
+    std::vector<Worker> workers_;
 };
 
 }  // namespace chessrl

@@ -3,7 +3,7 @@
 #include <chessrl/learn/learner.hpp>
 #include <chessrl/learn/td/replay.hpp>
 #include <chessrl/learn/td/self_play.hpp>
-#include <chessrl/learn/value_update.hpp>
+#include <chessrl/learn/trainer.hpp>
 
 namespace chessrl {
 
@@ -28,7 +28,7 @@ protected:
 
 private:
     StepReport step(StepContext& context) final;
-    [[nodiscard]] Model current_model() const final { return network_->model(state_.average); }
+    [[nodiscard]] Model current_model() const final { return trainer_.model(); }
     void save(TensorFile& state) const final;
     void load(const Model& checkpoint) final;
     SettingList current_settings() final { return settings_.describe(); }
@@ -36,7 +36,6 @@ private:
     [[nodiscard]] float rate() const;
     [[nodiscard]] float scheduled(double start, double exponent) const;
     [[nodiscard]] std::size_t batch_size() const;
-    [[nodiscard]] Trainable fresh_state() const;
     void widen_if_due();
     /// Writes the sum of the updates' losses, and then the state after them.
     void train_on_replay(StepContext& context, std::size_t updates, ByteWriter& result) const;
@@ -44,8 +43,7 @@ private:
 
     TdSettings settings_;
     GameEncodings game_;
-    std::unique_ptr<Network> network_;
-    Trainable state_;
+    Trainer trainer_;
     Replay replay_;
     /// Samples drawn so far. Each step draws what the positions since have earned.
     std::uint64_t drawn_ = 0;
