@@ -28,4 +28,5 @@ target_link_libraries(chessrl_dashboard PUBLIC chessrl::commands
 chessrl_executable(dashboard_app main.cpp)
 set_target_properties(dashboard_app PROPERTIES OUTPUT_NAME chessrl-dashboard)
 target_link_libraries(dashboard_app PRIVATE chessrl::dashboard)
-set_source_files_properties(page.cpp PROPERTIES COMPILE_DEFINITIONS CHESSRL_PAGE="${page}" OBJECT_DEPENDS "${page_files}")
+set_source_files_properties(page.cpp PROPERTIES COMPILE_DEFINITIONS CHESSRL_PAGE="${page}" OBJECT_DEPENDS "${page_files}"
+  INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/libchessrl/src)

@@ -1,14 +1,10 @@
 #include "page.hpp"
 
-// clang-format off
-#define CHESSRL_EMBED(name, file)                                                                                 \
-    asm(".pushsection .rodata\n" #name "_begin: .incbin \"" CHESSRL_PAGE "/" file "\"\n" #name "_end:\n.popsection"); \
-    extern "C" [[gnu::visibility("hidden")]] const char name##_begin[], name##_end[];
-// clang-format on
+#include "core/embed.hpp"
 
-CHESSRL_EMBED(page_html, "index.html")
-CHESSRL_EMBED(page_script, "main.js")
-CHESSRL_EMBED(page_style, "style.css")
+CHESSRL_EMBED(page_html, CHESSRL_PAGE "/index.html")
+CHESSRL_EMBED(page_script, CHESSRL_PAGE "/main.js")
+CHESSRL_EMBED(page_style, CHESSRL_PAGE "/style.css")
 
 namespace chessrl::dashboard {
 

@@ -132,8 +132,14 @@ void add_output_with_linear_path(std::string& text, const IntegerNnue& network) 
     add_constant(text, "output_bias", network.dense[0].bias[0]);
     add_array(text, "output_weight", network.dense[0].weight);
     add_array(text, "linear_weight", network.linear);
-    if (network.relations) add_relation_weights(text, *network.relations);
-    text += network.design.relations ? exported_code::chess_relations : exported_code::no_relations;
+    if (network.relations) {
+        add_relation_weights(text, *network.relations);
+        text += exported_code::before_relation_counter;
+        text += exported_code::relation_counter();
+        text += exported_code::after_relation_counter;
+    } else {
+        text += exported_code::no_relations;
+    }
     text += exported_code::linear_path_output;
 }
 

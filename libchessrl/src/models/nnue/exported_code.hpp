@@ -33,7 +33,7 @@ using Bitboard = std::uint64_t;
 // The squares of each colour's pieces of each kind.
 using Board = Bitboard[2][kinds];
 
-inline int count(Bitboard squares) {
+inline int count_bits(Bitboard squares) {
 #if defined(__GNUC__)
     return __builtin_popcountll(squares);
 #else
@@ -44,7 +44,7 @@ inline int count(Bitboard squares) {
 }
 
 // The lowest square of a set that is not empty.
-inline int lowest(Bitboard squares) { return count((squares - 1) & ~squares); }
+inline int lowest(Bitboard squares) { return count_bits((squares - 1) & ~squares); }
 
 inline int seen_by(int viewer, int square) { return viewer == 0 ? square : black_view[square]; }
 
@@ -56,7 +56,7 @@ inline int input_of(int viewer, int color, int kind, int square) {
 inline int count_pieces(const Board& board) {
     Bitboard occupied = 0;
     for (int kind = 0; kind < kinds; ++kind) occupied |= board[0][kind] | board[1][kind];
-    return count(occupied);
+    return count_bits(occupied);
 }
 
 inline std::int16_t clipped(std::int16_t sum) {

@@ -187,8 +187,8 @@ struct Chess : GameDefaults<Chess> {
     static constexpr bool has_random_endings = true;
     static Position random_ending(Random& random) { return chess::random_ending(random); }
 
-    static constexpr int relations = chess::Relation::cramped;
-    static constexpr int finer_relations = chess::Relation::count - relations;
+    static constexpr int relations = chess::linear_relations;
+    static constexpr int finer_relations = chess::all_relations - relations;
     static void count_relations(const PieceSets& pieces, RelationCounts& counts) {
         chess::count_relations(pieces, counts);
     }
