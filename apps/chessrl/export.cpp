@@ -15,7 +15,7 @@ void check_export_target(const std::filesystem::path& out, const std::filesystem
 
 Json design_json(const NnueDesign& design) {
     Json json{{"hidden", design.hidden}};
-    if (!design.plain) return json;
+    if (design.picks_scales()) return json;
     json.update({{"king_buckets", design.king_buckets.table()},
                  {"output_buckets", design.output_buckets},
                  {"layers", design.layers},
@@ -29,7 +29,9 @@ Json design_json(const NnueDesign& design) {
 std::string design_text(const NnueDesign& design) {
     std::string text = fmt::format("{} hidden units", design.hidden);
     if (design.related_units > 0) text += fmt::format(", {} related units", design.related_units);
-    if (!design.plain) return text + (design.relations ? ", a linear path and relations" : " and a linear path");
+    if (design.linear_path) text += design.relations ? ", a linear path and relations" : " and a linear path";
+    if (design.picks_scales()) return text;
+    if (design.relations && !design.linear_path) text += ", relations";
     text += ", squared clipped ReLU";
     if (!design.king_buckets.empty())
         text += fmt::format(", {} king buckets{}", design.king_buckets.count(),

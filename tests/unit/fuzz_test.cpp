@@ -102,7 +102,8 @@ TEST(Fuzz, Models) {
     const auto resnet = make_network(encodings, {"resnet", {2}, 1}, Random(1));
     std::vector models{
         resnet->model(), ProgrammedLearner<Draughts>({"v1"}).model(),
-        Nnue(encodings.pieces, {.hidden = 2, .plain = true, .output_buckets = 2, .layers = {2}}, Random(1)).model()};
+        Nnue(encodings.pieces, {.hidden = 2, .linear_path = false, .output_buckets = 2, .layers = {2}}, Random(1))
+            .model()};
     for (const std::string& name : std::vector<std::string>{"actor-critic", "nnue", "value-cnn", resnet->graph()})
         models.push_back(make_network(encodings, {name, {2}}, Random(1))->model());
     fuzz([&](Random& random) {

@@ -214,8 +214,8 @@ TEST_F(Gpu, WeightsThatCannotPlayNeverBecomeACheckpoint) {
 
 TEST_F(Gpu, AShardedUpdateOfAPlainNetworkFollowsTheCpu) {
     const auto trained = [](Backend& backend) {
-        const Nnue network(PieceSquares::of<Draughts>(), {.hidden = 32, .plain = true, .output_buckets = 2}, Random(1),
-                           backend);
+        const Nnue network(PieceSquares::of<Draughts>(), {.hidden = 32, .linear_path = false, .output_buckets = 2},
+                           Random(1), backend);
         const auto source = [&](std::size_t first, std::size_t last, ValueUpdate::Samples& samples) {
             for (GameState<Draughts> game; first < last; ++first) {
                 Random random(first);

@@ -36,13 +36,19 @@ KingBuckets king_buckets_by_rank(std::size_t squares) {
 }
 
 std::vector<NnueDesign> nnue_designs() {
-    return {
-        {.hidden = 24, .relations = true},
-        {.hidden = 8, .relations = true, .related_units = 5},
-        {.hidden = 24, .plain = true},
-        {.hidden = 272, .plain = true, .output_buckets = 8, .qa = 1000, .qb = 256},
-        {.hidden = 32, .plain = true, .king_buckets = king_buckets_by_rank(32), .output_buckets = 3},
-        {.hidden = 20, .plain = true, .king_buckets = king_buckets_by_rank(64), .output_buckets = 2, .layers = {5, 7}}};
+    return {{.hidden = 24, .relations = true},
+            {.hidden = 8, .relations = true, .related_units = 5},
+            {.hidden = 24, .linear_path = false},
+            {.hidden = 16, .relations = true, .linear_path = false, .related_units = 3},
+            {.hidden = 16, .king_buckets = king_buckets_by_rank(32), .output_buckets = 2, .scale = 200},
+            {.hidden = 16, .relations = true, .king_buckets = king_buckets_by_rank(64), .layers = {4}},
+            {.hidden = 272, .linear_path = false, .output_buckets = 8, .qa = 1000, .qb = 256},
+            {.hidden = 32, .linear_path = false, .king_buckets = king_buckets_by_rank(32), .output_buckets = 3},
+            {.hidden = 20,
+             .linear_path = false,
+             .king_buckets = king_buckets_by_rank(64),
+             .output_buckets = 2,
+             .layers = {5, 7}}};
 }
 
 std::string graph_of_layers(std::string_view layers) { return fmt::format(R"({{"layers": [{}]}})", layers); }
@@ -222,8 +228,7 @@ TEST(Nnue, EveryFormsIntegersFollowItsFloatsInBothEvaluators) {
             }
             previous = position;
             const int score = evaluator.evaluate(position);
-            const int scale = design.plain ? design.scale : score_per_logit;
-            ASSERT_NEAR(score, scale * floats->logits({&position, 1})[0], 25) << design.hidden;
+            ASSERT_NEAR(score, design.score_scale() * floats->logits({&position, 1})[0], 25) << design.hidden;
             ASSERT_EQ(outside.score(position.side_to_move()), score) << design.hidden;
         });
     }
@@ -239,7 +244,7 @@ TEST(Nnue, AWiderInitModelGivesTheSameValues) {
 }
 
 TEST(Nnue, APlainNetworkWhoseSumsCouldOverflowIsRefused) {
-    NnueWeights weights(chess_encodings().pieces, NnueDesign{.hidden = 1, .plain = true});
+    NnueWeights weights(chess_encodings().pieces, NnueDesign{.hidden = 1, .linear_path = false});
     std::fill_n(weights.hidden_weight.begin(), 31, 4.1F);
     EXPECT_NO_THROW(BoardEvaluator{weights.model()});
     weights.hidden_weight[31] = 4.1F;

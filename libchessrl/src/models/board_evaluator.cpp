@@ -23,9 +23,9 @@ CHESSRL_INLINE int BoardEvaluator::catch_up_and_score(Color mover) {
         level.added.clear();
         level.has_sums = true;
     }
-    if (accumulator_.is_plain()) return accumulator_.plain_score(top_, levels_[top_].sets, mover);
-    const std::int64_t relations = accumulator_.weigh_relations(levels_[top_].sets, mover);
-    return accumulator_.score(top_, static_cast<std::int32_t>(levels_[top_].linear), relations, mover);
+    const Level& top = levels_[top_];
+    return accumulator_.score(top_, static_cast<std::int32_t>(top.linear), mover,
+                              [&]() -> const PieceSets& { return top.sets; });
 }
 
 BoardEvaluator::BoardEvaluator(const Model& model, int depth)

@@ -38,7 +38,8 @@ ScoreUnits units_of_model(E& evaluator, const Model& model, SearchUse use) {
     const ScoreUnits units = measure_units<G>(evaluator);
     // A network that learned from results gives true logits, however weak it is. A plain one has another engine's
     // units, and so does one whose scores are larger than those of a well-trained network.
-    const bool has_foreign_units = is_plain_nnue(model) || (G::typical_swing > 0 && units.shrinks());
+    const std::optional<NnueDesign> design = nnue_design_of(model);
+    const bool has_foreign_units = (design && design->is_plain()) || (G::typical_swing > 0 && units.shrinks());
     return use == SearchUse::play && has_foreign_units ? units.with_normalised_decisions() : units;
 }
 

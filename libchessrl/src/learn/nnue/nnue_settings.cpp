@@ -37,17 +37,17 @@ void NnueSettings::adopt(const Model& init) {
     if (init.architecture != NnueWeights::architecture) return;
 
     const NnueDesign own = NnueDesign::of(init);
-    form = own.plain ? "plain" : "td";
+    form = own.linear_path ? "td" : "plain";
     relations = own.relations;
     king_buckets = own.king_buckets.empty() ? std::vector{0} : own.king_buckets.table();
     output_buckets = static_cast<int>(own.output_buckets);
     layers = own.layers.empty() ? std::vector{0} : own.layers;
-    score_scale = own.plain ? own.scale : score_per_logit;
+    score_scale = own.score_scale();
 
     // Clipping must not change weights that the model has already.
-    clip = own.plain ? plain_clip : 0;
+    clip = own.is_plain() ? plain_clip : 0;
     for (const auto& [name, tensor] : init.file.tensors) {
-        if (!own.plain || tensor.type != "F32" || name.starts_with("state.")) continue;
+        if (!own.is_plain() || tensor.type != "F32" || name.starts_with("state.")) continue;
         for (const float weight : init.file.get<float>(name, tensor.shape)) {
             if (std::abs(weight) > static_cast<float>(clip)) clip = std::ceil(std::abs(weight));
         }
@@ -55,17 +55,13 @@ void NnueSettings::adopt(const Model& init) {
 }
 
 NnueDesign NnueSettings::design() const {
-    const bool plain = form == "plain";
     const NnueDesign design{.hidden = static_cast<std::size_t>(hidden),
                             .relations = relations,
-                            .plain = plain,
+                            .linear_path = form != "plain",
                             .king_buckets = KingBuckets(king_buckets),
                             .output_buckets = static_cast<std::size_t>(output_buckets),
                             .layers = layers == std::vector{0} ? std::vector<int>() : layers,
                             .scale = score_scale};
-    if (design.plain && relations) fail("a plain nnue has no relations; --preset plain sets all that it needs");
-    if (!plain && (!design.king_buckets.empty() || output_buckets > 1 || !design.layers.empty()))
-        fail("only a plain nnue has buckets or later layers; add --preset plain");
     design.check();
     return design;
 }

@@ -36,9 +36,10 @@ void TdSettings::adopt(const Model& init) {
     if (design.relations) related_units = design.related_units;
     head_start = experience_of(init);
     if (!design.widths.empty()) hidden = design.widths.back();
-    // Only td's own form of the nnue can grow, and has weights that the squares share.
-    if (!init.file.tensors.contains("linear.weight") || init.architecture != NnueWeights::architecture)
-        square_decay = widening = 0;
+    const std::optional<NnueDesign> nnue = nnue_design_of(init);
+    if (!nnue || !nnue->can_double()) widening = 0;
+    // Only with a linear path do the squares share weights, towards which their own can decay.
+    if (!nnue || !nnue->linear_path) square_decay = 0;
     if (init.architecture == SparseNetwork::name) {
         // Small changes break a gate's logic, and each node of the search runs the whole network.
         lr = 1e-5;

@@ -46,20 +46,23 @@ std::unique_ptr<Network> first_td_network(const GameEncodings& game, const TdSet
     auto network = starting_network(game, design, init != nullptr ? &start : nullptr, random, backend);
     require_sparse_value_network(*network, "td");
     check_network_settings(settings, *network, init != nullptr, {"network", "hidden", "relations"});
-    if (settings.related_units > 0 || network->parameters().contains("related_output.weight"))
+    const NnueDesign* nnue = nnue_design_of(*network);
+    if (settings.related_units > 0 || (nnue != nullptr && nnue->related_units > 0))
         check_network_settings(settings, *network, init != nullptr, {"related_units"});
     const auto is_asked_for = [&](double TdSettings::* field) {
         return settings.*field > 0 && settings.*field != TdSettings().*field;
     };
-    if (!network->parameters().contains("hidden.planes") &&
-        (is_asked_for(&TdSettings::widening) || is_asked_for(&TdSettings::square_decay)))
-        fail("widening and square_decay apply only to an nnue of td's own form");
+    if (is_asked_for(&TdSettings::widening) && (nnue == nullptr || !nnue->can_double()))
+        fail("widening applies only to an nnue with a linear path, and no output buckets or later layers");
+    if (is_asked_for(&TdSettings::square_decay) && (nnue == nullptr || !nnue->linear_path))
+        fail("square_decay applies only to an nnue with a linear path");
     return network;
 }
 
 Trainer first_td_trainer(const GameEncodings& game, const TdSettings& settings, const Model* init, Backend& backend) {
     std::shared_ptr<const Network> network = first_td_network(game, settings, init, backend);
-    const bool decays_squares = network->parameters().contains("hidden.planes");
+    const NnueDesign* nnue = nnue_design_of(*network);
+    const bool decays_squares = nnue != nullptr && nnue->linear_path;
     // An average that moves once in four updates costs little and loses nothing.
     return {game,
             std::move(network),
@@ -99,9 +102,9 @@ std::size_t TdTrainer::batch_size() const {
 }
 
 void TdTrainer::widen_if_due() {
-    const Parameters& weights = trainer_.state().weights;
-    if (settings_.widening == 0 || !weights.contains("hidden.planes")) return;
-    const std::size_t hidden = weights.find("hidden.bias").shape.size();
+    const NnueDesign* nnue = nnue_design_of(trainer_.network());
+    if (settings_.widening == 0 || nnue == nullptr) return;
+    const std::size_t hidden = nnue->hidden;
     if (static_cast<double>(replay_.total()) < settings_.widening * static_cast<double>(hidden * hidden)) return;
     if (auto wider = trainer_.network().doubled(Random(settings_.seed, {TdStream::widening, hidden})))
         trainer_.widen(std::move(wider));

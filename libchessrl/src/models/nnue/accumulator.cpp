@@ -1,3 +1,4 @@
+#include <chessrl/models/network.hpp>
 #include <chessrl/models/nnue/accumulator.hpp>
 
 namespace chessrl {
@@ -55,7 +56,7 @@ Accumulator::Weights::Weights(const PieceSquares& encoding, IntegerNnue network)
     const std::vector<std::int16_t>& first_layer = integers.dense[0].weight;
     for (std::size_t view = 0; view < first_layer.size() / design.hidden; ++view)
         append_view(first_layer, view, output);
-    if (!design.plain) {
+    if (design.picks_scales()) {
         for (const std::size_t view : {1, 0}) append_view(first_layer, view, output);
     }
     has_small_products = integers.one <= 255 && std::ranges::all_of(first_layer, [&](int weight) {
@@ -120,7 +121,8 @@ CHESSRL_INLINE std::int64_t Accumulator::run_layers(const std::array<const Block
     return sum;
 }
 
-CHESSRL_INLINE int Accumulator::compute_plain_score(std::size_t ply, const PieceSets& pieces, Color mover) {
+CHESSRL_INLINE int Accumulator::score_by_given_scales(std::size_t ply, const PieceSets& pieces, Color mover,
+                                                      std::int64_t rest) {
     const Weights& weights = *weights_;
     const NnueDesign& design = weights.integers.design;
     const std::size_t blocks = weights.view_blocks;
@@ -133,7 +135,7 @@ CHESSRL_INLINE int Accumulator::compute_plain_score(std::size_t ply, const Piece
     const std::size_t bucket =
         design.output_buckets > 1 ? output_bucket(count, weights.max_pieces, design.output_buckets) : 0;
 
-    std::int64_t score = 0;
+    std::int64_t score = rest * design.scale / (score_per_logit << IntegerNnue::linear_bits);
     if (design.layers.empty()) {
         std::int64_t sum = 0;
         for (std::size_t view = 0; view < 2; ++view) {
@@ -141,9 +143,9 @@ CHESSRL_INLINE int Accumulator::compute_plain_score(std::size_t ply, const Piece
             sum += weigh_squares(lanes_of(views[view]), lanes_of(row), blocks * block_size, one_,
                                  weights.has_small_products);
         }
-        score = (sum / design.qa + weights.integers.dense[0].bias[bucket]) * design.scale / (design.qa * design.qb);
+        score += (sum / design.qa + weights.integers.dense[0].bias[bucket]) * design.scale / (design.qa * design.qb);
     } else {
-        score = run_layers(views, bucket) * design.scale / 65536;
+        score += run_layers(views, bucket) * design.scale / 65536;
     }
     return static_cast<int>(std::clamp<std::int64_t>(score, -max_evaluation, max_evaluation));
 }
@@ -160,15 +162,16 @@ Accumulator::Accumulator(const PieceSquares& encoding, const Model& model, std::
       output_scale_(weights_->integers.output_scale) {
     clear();
     const NnueDesign& design = weights_->integers.design;
-    if (!design.plain) {
+    if (const auto& relations = weights_->integers.relations) relations_ = &*relations;
+    if (design.picks_scales()) {
         for (const Color mover : {white, black}) output_[mover] = &weights_->output[mover * blocks_];
-        if (const auto& relations = weights_->integers.relations) relations_ = &*relations;
         return;
     }
 
-    plain_score_ = isa::dispatch([]<class Target>(Target) {
-        return +[](Accumulator& self, std::size_t ply, const PieceSets& pieces, Color mover) {
-            return Target::call([&self, ply, &pieces, mover] { return self.compute_plain_score(ply, pieces, mover); });
+    score_by_given_scales_ = isa::dispatch([]<class Target>(Target) {
+        return +[](Accumulator& self, std::size_t ply, const PieceSets& pieces, Color mover, std::int64_t rest) {
+            return Target::call(
+                [&self, ply, &pieces, mover, rest] { return self.score_by_given_scales(ply, pieces, mover, rest); });
         };
     });
     if (!design.layers.empty())

@@ -52,7 +52,7 @@ std::string shape_text(const std::string& hidden, const NnueDesign& design) {
 /// The shapes of a usual width that a file fits, in words. Empty if there is none.
 std::string usual_shapes(std::string_view bytes) {
     std::vector<std::string> fitting;
-    NnueDesign other{.plain = true};
+    NnueDesign other;
     for (const int king_buckets : {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 32, 64}) {
         std::vector<int> table(64);
         for (int square = 0; square < 64; ++square) table[square] = square % king_buckets;
@@ -87,7 +87,8 @@ std::size_t checked_width(std::string_view bytes, const NnueDesign& design) {
 NnueWeights rescaled(NnueWeights weights, const IntegerScales& scales) {
     if (!scales.qa && !scales.qb && !scales.scale) return weights;
     NnueDesign& design = weights.design;
-    if (!design.plain) fail("qa, qb and scale apply only to the plain form; this model picks its own scales");
+    if (design.picks_scales()) fail("qa, qb and scale do not apply to this model, which picks its own scales");
+    if (scales.scale && !design.is_plain()) fail("scale applies only to a plain network");
     if (scales.qb && !design.layers.empty()) fail("qb does not apply to a network with later layers");
     const double old_scale = design.scale;
     design.qa = scales.qa.value_or(design.qa);
@@ -104,11 +105,11 @@ std::string to_bullet(const NnueWeights& weights) {
     const NnueDesign& design = weights.design;
     if (weights.encoding.game() != Chess::name)
         fail("bullet's layout is for chess, and this model plays {}; use --format header", weights.encoding.game());
-    if (!design.plain) {
-        fail(
-            "bullet's layout has no place for this model's linear path{}; use --format header, or train nnue --preset "
-            "plain",
-            design.relations ? " and relations" : "");
+    if (!design.is_plain()) {
+        fail("bullet's layout has no place for this model's {}; use --format header, or train nnue --preset plain",
+             !design.linear_path ? "relations"
+             : design.relations  ? "linear path and relations"
+                                 : "linear path");
     }
     if (!design.layers.empty())
         fail("engines agree on no layout for layers after the first, which this model has; use --format header");
@@ -130,7 +131,7 @@ std::string to_bullet(const NnueWeights& weights) {
 NnueWeights from_bullet(std::string_view bytes, NnueDesign design) {
     const std::size_t hidden = checked_width(bytes, design);
     design.hidden = hidden;
-    design.plain = true;
+    design.linear_path = false;
     if (!design.layers.empty()) fail("bullet's layout has no layers after the first");
     NnueWeights weights(PieceSquares::of<Chess>(), design);
 

@@ -75,7 +75,7 @@ void add_first_layer(std::string& text, const PieceSquares& encoding, const Inte
     add_array(text, "hidden_bias", network.hidden_bias);
 }
 
-void add_plain_output(std::string& text, const PieceSquares& encoding, const IntegerNnue& network) {
+void add_output_by_given_scales(std::string& text, const PieceSquares& encoding, const IntegerNnue& network) {
     const NnueDesign& design = network.design;
     std::vector<std::int16_t> bucket_of_count;
     for (std::size_t pieces = 0; pieces <= encoding.squares(); ++pieces)
@@ -91,7 +91,7 @@ void add_plain_output(std::string& text, const PieceSquares& encoding, const Int
                                 return std::abs(weight) * network.one <= INT16_MAX;
                             });
         text += fmt::format("inline constexpr bool products_fit_16_bits = {};\n", narrow);
-        text += exported_code::plain_output;
+        text += exported_code::direct_output;
         return;
     }
     IntegerNnue::Dense all;
@@ -126,21 +126,26 @@ void add_relation_weights(std::string& text, const IntegerRelations& relations) 
     add_array(text, "related_weights", of_units);
 }
 
-void add_output_with_linear_path(std::string& text, const IntegerNnue& network) {
+void add_output_by_picked_scales(std::string& text, const IntegerNnue& network) {
     add_constant(text, "stretch", network.stretch);
     add_constant(text, "output_scale", network.output_scale);
     add_constant(text, "output_bias", network.dense[0].bias[0]);
     add_array(text, "output_weight", network.dense[0].weight);
-    add_array(text, "linear_weight", network.linear);
-    if (network.relations) {
-        add_relation_weights(text, *network.relations);
-        text += exported_code::before_relation_counter;
-        text += exported_code::relation_counter();
-        text += exported_code::after_relation_counter;
-    } else {
+    text += exported_code::output_by_picked_scales;
+}
+
+/// The parts that do not go through the first layer.
+void add_side_paths(std::string& text, const IntegerNnue& network) {
+    if (network.design.linear_path) add_array(text, "linear_weight", network.linear);
+    text += network.design.linear_path ? exported_code::linear_path : exported_code::no_linear_path;
+    if (!network.relations) {
         text += exported_code::no_relations;
+        return;
     }
-    text += exported_code::linear_path_output;
+    add_relation_weights(text, *network.relations);
+    text += exported_code::before_relation_counter;
+    text += exported_code::relation_counter();
+    text += exported_code::after_relation_counter;
 }
 
 }  // namespace
@@ -160,10 +165,11 @@ std::string to_header(const NnueWeights& weights, std::string_view name_space) {
                                    fmt::arg("namespace", name_space));
     add_first_layer(text, encoding, network);
     text += exported_code::board;
-    if (network.design.plain) {
-        add_plain_output(text, encoding, network);
+    add_side_paths(text, network);
+    if (network.design.picks_scales()) {
+        add_output_by_picked_scales(text, network);
     } else {
-        add_output_with_linear_path(text, network);
+        add_output_by_given_scales(text, encoding, network);
     }
     text += exported_code::evaluator;
     return text + fmt::format("\n}}  // namespace {}\n", name_space);

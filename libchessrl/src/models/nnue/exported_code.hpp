@@ -66,7 +66,24 @@ inline std::int16_t clipped(std::int16_t sum) {
 
 )";
 
-constexpr std::string_view plain_output = R"(
+constexpr std::string_view no_linear_path = R"(
+inline std::int64_t weigh_pieces(const Board& /*board*/, int /*mover*/) { return 0; }
+)";
+
+constexpr std::string_view linear_path = R"(
+inline std::int64_t weigh_pieces(const Board& board, int mover) {
+    std::int64_t total = 0;
+    for (int color = 0; color < 2; ++color) {
+        for (int kind = 0; kind < kinds; ++kind) {
+            for (Bitboard pieces = board[color][kind]; pieces != 0; pieces &= pieces - 1)
+                total += linear_weight[input_of(mover, color, kind, lowest(pieces))];
+        }
+    }
+    return total;
+}
+)";
+
+constexpr std::string_view direct_output = R"(
 // The sum of each clipped unit's square times its weight.
 inline std::int64_t weigh(const std::int16_t* sums, const std::int16_t* weights) {
     constexpr int run = 256;  // so many narrow products cannot overflow 32 bits
@@ -86,16 +103,16 @@ inline std::int64_t weigh(const std::int16_t* sums, const std::int16_t* weights)
     return total;
 }
 
-inline std::int64_t output(const std::int16_t* own, const std::int16_t* other, const Board& board, int /*mover*/) {
+inline std::int64_t output(const std::int16_t* own, const std::int16_t* other, const Board& board, std::int64_t rest) {
     const int bucket = bucket_of_count[count_pieces(board)];
     const std::int16_t* weights = output_weight + bucket * 2 * hidden;
     const std::int64_t sum = weigh(own, weights) + weigh(other, weights + hidden);
-    return (sum / one + output_bias[bucket]) * scale / (one * qb);
+    return (sum / one + output_bias[bucket]) * scale / (one * qb) + rest * scale / 51200;
 }
 )";
 
 constexpr std::string_view layered_output = R"(
-inline std::int64_t output(const std::int16_t* own, const std::int16_t* other, const Board& board, int /*mover*/) {
+inline std::int64_t output(const std::int16_t* own, const std::int16_t* other, const Board& board, std::int64_t rest) {
     const int bucket = bucket_of_count[count_pieces(board)];
     std::int16_t buffers[2][widest];
     std::int16_t* x = buffers[0];
@@ -121,11 +138,11 @@ inline std::int64_t output(const std::int16_t* own, const std::int16_t* other, c
         inputs = outputs;
         x = y;
     }
-    return std::int64_t{sum} * scale / 65536;
+    return std::int64_t{sum} * scale / 65536 + rest * scale / 51200;
 }
 )";
 
-constexpr std::string_view linear_path_output = R"(
+constexpr std::string_view output_by_picked_scales = R"(
 inline std::int32_t weigh(const std::int16_t* sums, const std::int16_t* weights) {
     std::int32_t total = 0;
     for (int i = 0; i < hidden; ++i) {
@@ -135,16 +152,9 @@ inline std::int32_t weigh(const std::int16_t* sums, const std::int16_t* weights)
     return total;
 }
 
-inline std::int64_t output(const std::int16_t* own, const std::int16_t* other, const Board& board, int mover) {
-    std::int64_t rest = output_bias + weigh_relations(board, mover);
-    for (int color = 0; color < 2; ++color) {
-        for (int kind = 0; kind < kinds; ++kind) {
-            for (Bitboard pieces = board[color][kind]; pieces != 0; pieces &= pieces - 1)
-                rest += linear_weight[input_of(mover, color, kind, lowest(pieces))];
-        }
-    }
+inline std::int64_t output(const std::int16_t* own, const std::int16_t* other, const Board& /*board*/, std::int64_t rest) {
     const std::int64_t deep = weigh(own, output_weight) + weigh(other, output_weight + hidden);
-    return (deep * output_scale + rest * (1 << 20) + (1 << 27)) >> 28;
+    return (deep * output_scale + (rest + output_bias) * (1 << 20) + (1 << 27)) >> 28;
 }
 )";
 
@@ -186,7 +196,8 @@ public:
             if (bucket_of_king[square] != bucket_of_king[old] || flip_of_king[square] != flip_of_king[old])
                 refresh(viewer, square);
         }
-        const std::int64_t value = output(sums_[mover], sums_[1 - mover], board_, mover);
+        const std::int64_t rest = weigh_pieces(board_, mover) + weigh_relations(board_, mover);
+        const std::int64_t value = output(sums_[mover], sums_[1 - mover], board_, rest);
         return static_cast<int>(value < -max_score ? -max_score : value > max_score ? max_score : value);
     }
 

@@ -11,7 +11,7 @@ namespace {
 
 using namespace rounding;
 
-/// In td's form a unit at 1 is stretched to 2^14, so its square's high half is 2^12.
+/// With picked scales, a unit at 1 is stretched to 2^14, so its square's high half is 2^12.
 constexpr int stretched_bits = 14;
 constexpr int square_bits = 2 * stretched_bits - 16;
 
@@ -48,13 +48,24 @@ float reach_of_unit(const IntegerNnue& network, const PieceSquares& encoding, st
     return reach;
 }
 
+/// A piece's limit lets 64 of them add up within 32 bits.
+std::int32_t to_fixed_score(double logit) {
+    if (!(std::abs(logit) <= 512)) refuse_weights();
+    return static_cast<std::int32_t>(std::lround(logit * (score_per_logit << IntegerNnue::linear_bits)));
+}
+
 }  // namespace
 
 IntegerNnue::IntegerNnue(const NnueWeights& weights) : design(weights.design) {
-    design.plain ? round_plain(weights) : round_with_linear_path(weights);
+    design.picks_scales() ? round_by_picked_scales(weights) : round_by_given_scales(weights);
+    const PieceSquares& encoding = weights.encoding;
+    for (std::size_t input = 0; input < weights.linear_weight.size(); ++input)
+        linear.push_back(to_fixed_score(static_cast<double>(weights.linear_weight[input]) -
+                                        weights.linear_weight[encoding.opposite(input)]));
+    if (design.relations) relations.emplace(weights);
 }
 
-void IntegerNnue::round_plain(const NnueWeights& weights) {
+void IntegerNnue::round_by_given_scales(const NnueWeights& weights) {
     const double qa = design.qa;
     one = static_cast<std::int16_t>(design.qa);
     hidden_weight = scaled_to_integers<std::int16_t>(weights.hidden_weight, qa);
@@ -87,7 +98,7 @@ void IntegerNnue::round_plain(const NnueWeights& weights) {
 }
 
 /// The scales are powers of two, chosen for each model so that no position can overflow a sum.
-void IntegerNnue::round_with_linear_path(const NnueWeights& weights) {
+void IntegerNnue::round_by_picked_scales(const NnueWeights& weights) {
     const PieceSquares& encoding = weights.encoding;
     float largest_sum = 0;
     for (std::size_t unit = 0; const float largest : largest_of_each_unit(weights.hidden_weight, design.hidden))
@@ -111,16 +122,7 @@ void IntegerNnue::round_with_linear_path(const NnueWeights& weights) {
         bits_that_fit(total, (INT32_MAX >> square_bits) - static_cast<double>(design.hidden), bits_for_each);
     output_scale = std::int64_t{score_per_logit} << (output_bits - square_bits - weight_bits);
 
-    // A piece's limit lets 64 of them add up within 32 bits.
-    const auto to_fixed_score = [](double logit) {
-        if (!(std::abs(logit) <= 512)) refuse_weights();
-        return static_cast<std::int32_t>(std::lround(logit * (score_per_logit << linear_bits)));
-    };
     dense.push_back({shifted_to_integers(output.weight, weight_bits), {to_fixed_score(output.bias[0])}});
-    for (std::size_t input = 0; input < encoding.inputs(); ++input)
-        linear.push_back(to_fixed_score(static_cast<double>(weights.linear_weight[input]) -
-                                        weights.linear_weight[encoding.opposite(input)]));
-    if (design.relations) relations.emplace(weights);
 }
 
 }  // namespace chessrl

@@ -17,14 +17,6 @@ std::vector<float> each_times(float factor, std::vector<float> values) {
     return values;
 }
 
-NnueDesign design_for_game(NnueDesign design, const PieceSquares& encoding) {
-    design.check();
-    design.king_buckets.check_game(encoding);
-    design.relations = design.relations && encoding.relations().size > 0;
-    if (!design.relations) design.related_units = 0;
-    return design;
-}
-
 /// Copies each row of `narrow` into the start of the same row of `wide`.
 void copy_rows(const std::vector<float>& narrow, std::vector<float>& wide, std::size_t rows) {
     for (std::size_t row = 0; row < rows; ++row)
@@ -48,13 +40,13 @@ Model widened_nnue(const GameEncodings& game, const Model& model, int width, Ran
 
 }  // namespace
 
-Nnue::Nnue(const PieceSquares& encoding, NnueDesign design, Backend& backend)
+Nnue::Nnue(const PieceSquares& encoding, const NnueDesign& design, Backend& backend)
     : Network(NnueWeights::architecture, Encoding(encoding, 2), backend),
-      design_(design_for_game(std::move(design), encoding)),
+      design_(design.for_game(encoding)),
       hidden_(parameters_, "hidden", design_.king_buckets.count() * encoding.inputs(), design_.hidden) {
     if (design_.king_buckets.count() > 1)
         shared_ = parameters_.add("hidden.shared", {encoding.inputs(), design_.hidden});
-    if (!design_.plain) {
+    if (design_.linear_path) {
         hidden_planes_ = parameters_.add("hidden.planes", {encoding.planes(), design_.hidden});
         linear_ = parameters_.add("linear.weight", {encoding.inputs(), 1});
         linear_planes_ = parameters_.add("linear.planes", {encoding.planes(), 1});
@@ -103,7 +95,7 @@ Nnue::Nnue(const NnueWeights& weights, Backend& backend) : Nnue(weights.encoding
         parameters_.set(dense_[i].weight, weights.dense[i].weight);
         parameters_.set(dense_[i].bias, weights.dense[i].bias);
     }
-    if (!design_.plain) parameters_.set(linear_, weights.linear_weight);
+    if (design_.linear_path) parameters_.set(linear_, weights.linear_weight);
     if (!design_.relations) return;
     parameters_.set(early_, weights.relations_early);
     parameters_.set(late_, weights.relations_late);
@@ -121,7 +113,7 @@ void Nnue::store(const Parameters& weights, Model& model) const {
     stored.hidden_bias = weights.get(hidden_.bias);
     for (std::size_t i = 0; i < dense_.size(); ++i)
         stored.dense[i] = {weights.get(dense_[i].weight), weights.get(dense_[i].bias)};
-    if (!design_.plain) graph.read(with_planes(graph, linear_, linear_planes_), stored.linear_weight);
+    if (design_.linear_path) graph.read(with_planes(graph, linear_, linear_planes_), stored.linear_weight);
     if (design_.relations) {
         stored.relations_early = weights.get(early_);
         stored.relations_late = weights.get(late_);
@@ -135,7 +127,7 @@ void Nnue::store(const Parameters& weights, Model& model) const {
 
 std::unique_ptr<Network> Nnue::doubled(Random random) const {
     constexpr std::size_t widest_by_doubling = 2048;
-    if (design_.plain || 2 * design_.hidden > widest_by_doubling) return nullptr;
+    if (!design_.can_double() || 2 * design_.hidden > widest_by_doubling) return nullptr;
     NnueDesign wider = design_;
     wider.hidden *= 2;
     auto wide = std::make_unique<Nnue>(encoding().pieces, wider, random, backend());
@@ -144,8 +136,8 @@ std::unique_ptr<Network> Nnue::doubled(Random random) const {
 }
 
 void Nnue::check_playable(const Parameters& weights) const {
-    // No weight exceeds the norm of its tensor, and below these norms every network of td's form fits its integers. So
-    // the costly conversion is tried only for weights that are unusually large.
+    // No weight exceeds the norm of its tensor, and below these norms a network that picks its scales fits its
+    // integers. So the costly conversion is tried only for weights that are unusually large.
     GradGraph graph(weights.values().backend());
     graph.reset(weights);
     const auto is_small = [&](const Parameters::Entry& entry) {
@@ -153,7 +145,7 @@ void Nnue::check_playable(const Parameters& weights) const {
         const Var tensor = graph.parameter(entry.parameter);
         return graph.item(sum(tensor * tensor)) <= safe_norm * safe_norm;
     };
-    if (design_.plain || !std::ranges::all_of(weights.entries(), is_small))
+    if (!design_.picks_scales() || !std::ranges::all_of(weights.entries(), is_small))
         std::ignore = IntegerNnue(NnueWeights(encoding().pieces, model(weights)));
 }
 
@@ -164,57 +156,53 @@ Var Nnue::with_planes(GradGraph& graph, const Parameter& by_square, const Parame
 }
 
 Var Nnue::hidden_weights(GradGraph& graph) const {
-    if (!design_.plain) return with_planes(graph, hidden_.weight, hidden_planes_);
-    const Var own = graph.parameter(hidden_.weight);
-    return shared_ ? add_to_each_block(own, graph.parameter(*shared_)) : own;
+    const Parameter for_all_buckets = shared_.value_or(hidden_.weight);
+    const Var rows =
+        design_.linear_path ? with_planes(graph, for_all_buckets, hidden_planes_) : graph.parameter(for_all_buckets);
+    return shared_ ? add_to_each_block(graph.parameter(hidden_.weight), rows) : rows;
+}
+
+Var Nnue::layered_part(GradGraph& graph, const SparseBatch& boards) const {
+    const std::span<const std::uint32_t> bucket_of = output_buckets(encoding(), boards, design_.output_buckets);
+    const SparseBatch& views = design_.king_buckets.empty() ? boards : design_.king_buckets.apply(boards);
+    if (design_.layers.empty() && !design_.linear_path) {
+        // One fused op does all of this, which most of a plain network's speed comes from.
+        const Var bias = graph.parameter(hidden_.bias);
+        const std::optional<Var> shared = shared_ ? std::optional(graph.parameter(*shared_)) : std::nullopt;
+        const Var sums = perspective_layers(views, graph.parameter(hidden_.weight), bias,
+                                            graph.parameter(dense_[0].weight), bucket_of, shared);
+        return sums + reshape(gather(graph.parameter(dense_[0].bias), bucket_of), sums.shape);
+    }
+    const Var weights = hidden_weights(graph);
+    const SparseVar inputs = sparse_input(graph, views, weights.shape[0]);
+    Var x = dense(inputs, weights, graph.parameter(hidden_.bias), Activation::squared_clipped_relu);
+    x = reshape(x, {bucket_of.size(), 2 * design_.hidden});
+    for (const Layer& layer : dense_) {
+        x = dense(x, layer, &layer == &dense_.back() ? Activation::identity : Activation::clipped_relu);
+        if (design_.output_buckets > 1) x = select_bucket(x, design_.output_buckets, bucket_of);
+    }
+    return x;
+}
+
+Var Nnue::linear_part(GradGraph& graph, const SparseBatch& boards) const {
+    static constexpr std::array mover_less_other{1.0F, -1.0F};
+    const SparseVar views = sparse_input(graph, boards, encoding().inputs);
+    const Var sums = reshape(matmul(views, with_planes(graph, linear_, linear_planes_)), {boards.rows() / 2, 2});
+    return matmul(sums, graph.constant(mover_less_other, {2, 1}));
 }
 
 Var Nnue::forward(GradGraph& graph, const SparseBatch& boards) const {
-    return design_.plain ? forward_plain(graph, boards) : forward_with_linear_path(graph, boards);
-}
-
-Var Nnue::forward_with_linear_path(GradGraph& graph, const SparseBatch& boards) const {
-    static constexpr std::array mover_less_other{1.0F, -1.0F};
-    const std::size_t positions = boards.rows() / 2;
-    const SparseVar views = sparse_input(graph, boards, encoding().inputs);
-
-    const Var weights = hidden_weights(graph);
-    const Var units = dense(views, weights, graph.parameter(hidden_.bias), Activation::squared_clipped_relu);
-    const Var deep = dense(reshape(units, {positions, 2 * design_.hidden}), dense_[0]);
-
-    const Var linear = reshape(matmul(views, with_planes(graph, linear_, linear_planes_)), {positions, 2});
-    const Var logits = deep + matmul(linear, graph.constant(mover_less_other, {2, 1}));
+    Var logits = layered_part(graph, boards);
+    if (design_.linear_path) logits = logits + linear_part(graph, boards);
     if (!design_.relations) return logits;
     const RelationInputs relations(graph, encoding(), boards, related_.has_value());
-    const Var with_relations = logits + relations.logits(early_, late_);
-    if (!related_) return with_relations;
+    logits = logits + relations.logits(early_, late_);
+    if (!related_) return logits;
 
     const Var related_weights = related_share * graph.parameter(related_->weight);
     const Var sums = relations.unit_sums(related_weights, graph.parameter(related_->bias));
     const Var related_units = activate(sums, Activation::squared_clipped_relu);
-    return with_relations + matmul(related_units, graph.parameter(related_output_));
-}
-
-Var Nnue::forward_plain(GradGraph& graph, const SparseBatch& boards) const {
-    const std::span<const std::uint32_t> bucket_of = output_buckets(encoding(), boards, design_.output_buckets);
-    const SparseBatch& views = design_.king_buckets.empty() ? boards : design_.king_buckets.apply(boards);
-    const Var bias = graph.parameter(hidden_.bias);
-    Var x;
-    if (design_.layers.empty()) {
-        const std::optional<Var> shared = shared_ ? std::optional(graph.parameter(*shared_)) : std::nullopt;
-        x = perspective_layers(views, graph.parameter(hidden_.weight), bias, graph.parameter(dense_[0].weight),
-                               bucket_of, shared);
-        x = x + reshape(gather(graph.parameter(dense_[0].bias), bucket_of), x.shape);
-    } else {
-        const Var weights = hidden_weights(graph);
-        x = dense(sparse_input(graph, views, weights.shape[0]), weights, bias, Activation::squared_clipped_relu);
-        x = reshape(x, {bucket_of.size(), 2 * design_.hidden});
-        for (const Layer& layer : dense_) {
-            const Activation activation = &layer == &dense_.back() ? Activation::identity : Activation::clipped_relu;
-            x = select_bucket(dense(x, layer, activation), design_.output_buckets, bucket_of);
-        }
-    }
-    return x;
+    return logits + matmul(related_units, graph.parameter(related_output_));
 }
 
 std::string Nnue::graph() const {
@@ -227,7 +215,7 @@ std::string Nnue::graph() const {
                               index < design_.layers.size() ? "clipped_relu" : "identity");
         ++index;
     }
-    if (!design_.plain) {
+    if (design_.linear_path) {
         layers += R"({"name": "linear", "type": "sparse", "outputs": 1, "bias": false},
             {"name": "mover", "type": "slice", "first": 0, "outputs": 1},
             {"name": "other", "type": "slice", "input": "linear", "first": 1, "outputs": 1},
@@ -241,12 +229,17 @@ std::string Nnue::graph() const {
     }
     if (design_.relations) {
         layers += fmt::format(
-            R"({{"name": "relations", "type": "relations"}}, {{"type": "add", "inputs": ["pieces", "relations"{}]}},)",
-            related_ ? R"(, "related_output")" : "");
+            R"({{"name": "relations", "type": "relations"}}, {{"type": "add", "inputs": ["{}", "relations"{}]}},)",
+            design_.linear_path ? "pieces" : "output", related_ ? R"(, "related_output")" : "");
     }
     return GraphDescription(
                fmt::format(R"({{"views": 2, "layers": [{} {{"type": "value", "form": "logit"}}]}})", layers))
         .spelled_out();
+}
+
+const NnueDesign* nnue_design_of(const Network& network) {
+    const auto* nnue = dynamic_cast<const Nnue*>(&network);
+    return nnue != nullptr ? &nnue->design() : nullptr;
 }
 
 Model with_related_units(const PieceSquares& encoding, const Model& model, std::size_t units, Random random) {

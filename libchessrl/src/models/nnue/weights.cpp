@@ -23,7 +23,7 @@ void for_each_nnue_tensor(auto& weights, const auto& visit) {
         visit(design.dense_name(index) + ".bias", Shape{design.output_buckets * to}, weights.dense[index].bias);
         ++index;
     }
-    if (!design.plain) visit("linear.weight", Shape{inputs, 1}, weights.linear_weight);
+    if (design.linear_path) visit("linear.weight", Shape{inputs, 1}, weights.linear_weight);
     if (!design.relations) return;
     const Shape counts{2 * weights.encoding.relations().size, 1};
     visit("relations.early", counts, weights.relations_early);
@@ -44,31 +44,38 @@ NnueDesign NnueDesign::of(const Model& model) {
     const TensorFile& file = model.file;
     NnueDesign design{.hidden = static_cast<std::size_t>(stored_width(model, "hidden", max_hidden)),
                       .relations = file.tensors.contains("relations.early") || file.tensors.contains("relations.late"),
-                      .plain = !file.tensors.contains("linear.weight")};
+                      .linear_path = file.tensors.contains("linear.weight")};
     if (file.tensors.contains("related.weight"))
         design.related_units = stored_width(model, "related", related_sets * max_related_units) / related_sets;
-    if (design.plain) {
+    if (file.metadata.contains(king_buckets_key)) design.king_buckets = KingBuckets::parse(file.text(king_buckets_key));
+    const int buckets = stored_width(model, "output", max_output_buckets);
+    design.output_buckets = buckets;
+    for (int layer = 1; file.tensors.contains(fmt::format("layer{}.weight", layer)); ++layer)
+        design.layers.push_back(stored_width(model, fmt::format("layer{}", layer), buckets * max_layer_width) /
+                                buckets);
+    if (!design.picks_scales()) {
         for (const auto& [key, field] : integer_scales)
             design.*field = static_cast<int>(std::min<std::uint64_t>(file.count(key), INT32_MAX));
-        if (file.metadata.contains(king_buckets_key))
-            design.king_buckets = KingBuckets::parse(file.text(king_buckets_key));
-        const int buckets = stored_width(model, "output", max_output_buckets);
-        design.output_buckets = buckets;
-        for (int layer = 1; file.tensors.contains(fmt::format("layer{}.weight", layer)); ++layer)
-            design.layers.push_back(stored_width(model, fmt::format("layer{}", layer), buckets * max_layer_width) /
-                                    buckets);
     }
     design.check();
     return design;
 }
 
+int NnueDesign::score_scale() const { return picks_scales() ? score_per_logit : scale; }
+
+NnueDesign NnueDesign::for_game(const PieceSquares& encoding) const {
+    check();
+    king_buckets.check_game(encoding);
+    NnueDesign design = *this;
+    design.relations = relations && encoding.relations().size > 0;
+    if (!design.relations) design.related_units = 0;
+    return design;
+}
+
 void NnueDesign::check() const {
     if (hidden < 1 || hidden > max_hidden) fail("an nnue has from 1 to {} hidden units, not {}", max_hidden, hidden);
-    if (plain && relations) fail("a plain nnue has no relations");
     if (related_units > (relations ? max_related_units : 0))
         fail("an nnue has up to {} related units, and only with relations", max_related_units);
-    if (!plain && (!king_buckets.empty() || output_buckets != 1 || !layers.empty()))
-        fail("only a plain nnue has buckets or later layers");
     if (output_buckets < 1 || output_buckets > max_output_buckets)
         fail("an nnue has from 1 to {} output buckets, not {}", max_output_buckets, output_buckets);
     if (layers.size() > max_layers ||
@@ -92,12 +99,8 @@ std::string NnueDesign::dense_name(std::size_t index) const {
     return index < layers.size() ? fmt::format("layer{}", index + 1) : "output";
 }
 
-NnueWeights::NnueWeights(const PieceSquares& encoding, NnueDesign wanted)
-    : encoding(encoding), design(std::move(wanted)), dense(design.layers.size() + 1) {
-    design.check();
-    design.king_buckets.check_game(encoding);
-    design.relations = design.relations && encoding.relations().size > 0;
-    if (!design.relations) design.related_units = 0;
+NnueWeights::NnueWeights(const PieceSquares& encoding, const NnueDesign& wanted)
+    : encoding(encoding), design(wanted.for_game(encoding)), dense(design.layers.size() + 1) {
     for_each_nnue_tensor(*this, [](const std::string& /*name*/, const Shape& shape, std::vector<float>& values) {
         values.resize(shape.size());
     });
@@ -119,18 +122,19 @@ Model NnueWeights::model() const {
     for_each_nnue_tensor(*this, [&](const std::string& name, const Shape& shape, const std::vector<float>& values) {
         model.file.add<float>(name, shape, values);
     });
-    if (!design.plain) return model;
+    if (design.picks_scales()) return model;
     for (const auto& [key, field] : integer_scales) model.file.metadata[key] = std::to_string(design.*field);
     if (!design.king_buckets.empty()) model.file.metadata[king_buckets_key] = design.king_buckets.text();
     return model;
 }
 
-bool is_plain_nnue(const Model& model) {
-    return model.architecture == NnueWeights::architecture && NnueDesign::of(model).plain;
+std::optional<NnueDesign> nnue_design_of(const Model& model) {
+    return model.architecture == NnueWeights::architecture ? std::optional(NnueDesign::of(model)) : std::nullopt;
 }
 
 Model with_logit_scores(Model model) {
-    if (is_plain_nnue(model)) model.file.metadata["scale"] = std::to_string(score_per_logit);
+    if (const auto design = nnue_design_of(model); design && !design->picks_scales())
+        model.file.metadata["scale"] = std::to_string(score_per_logit);
     return model;
 }
 

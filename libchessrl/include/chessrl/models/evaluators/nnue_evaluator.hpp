@@ -45,19 +45,11 @@ public:
 
     /// `position` must be the one that the moves have led to.
     CHESSRL_INLINE int evaluate(const Position& position) {
-        const Color mover = G::side_to_move(position);
-        if (accumulator_.is_plain()) [[unlikely]]
-            return plain_score(position);
-        const std::int64_t relations =
-            G::relations > 0 ? accumulator_.weigh_relations(G::piece_sets(position), mover) : 0;
-        return accumulator_.score(ply_, linear_[ply_], relations, mover);
+        return accumulator_.score(ply_, linear_[ply_], G::side_to_move(position),
+                                  [&] { return G::piece_sets(position); });
     }
 
 private:
-    /// Out of line, so that it does not crowd the search's loop for the other form.
-    [[gnu::noinline]] int plain_score(const Position& position) {
-        return accumulator_.plain_score(ply_, G::piece_sets(position), G::side_to_move(position));
-    }
     static int feature(Placed piece) { return PieceSquares::feature<G>(white, piece); }
 
     Accumulator accumulator_;

@@ -29,10 +29,6 @@ public:
     [[nodiscard]] const Block* row(int feature) const { return rows_ + feature * blocks_; }
     /// What it adds to the linear path, for White.
     [[nodiscard]] std::int32_t linear(int feature) const { return linear_[feature]; }
-    /// What the relations add, for the mover.
-    [[nodiscard]] CHESSRL_INLINE std::int64_t weigh_relations(const PieceSets& pieces, Color mover) {
-        return relations_ != nullptr ? relations_->weigh(pieces, mover, counts_) : 0;
-    }
 
     /// Gives ply 0 the sums of an empty board.
     CHESSRL_INLINE void clear() { std::copy_n(weights_->bias.data(), blocks_, sums_.data()); }
@@ -60,16 +56,18 @@ public:
         for (std::size_t row = paired; row < added.size(); ++row) apply<+1>(added[row], after, blocks);
     }
 
-    /// Whether the network has the plain form, which decides between the next two functions.
-    [[nodiscard]] bool is_plain() const { return plain_score_ != nullptr; }
-    /// `pieces` is the board at that ply.
-    int plain_score(std::size_t ply, const PieceSets& pieces, Color mover) {
-        return plain_score_(*this, ply, pieces, mover);
+    /// For the mover. `linear` is the sum of the linear path, for White. `pieces()` gives the board at that ply, and is
+    /// called only if the network needs it.
+    CHESSRL_INLINE int score(std::size_t ply, std::int32_t linear, Color mover, const auto& pieces) {
+        std::int64_t rest = mover == white ? linear : -std::int64_t{linear};
+        if (relations_ != nullptr) rest += relations_->weigh(pieces(), mover, counts_);
+        if (score_by_given_scales_ != nullptr) [[unlikely]]
+            return score_by_given_scales_(*this, ply, pieces(), mover, rest);
+        return score_by_picked_scales(ply, mover, rest);
     }
 
-    /// `linear` is the sum of the linear path, for White, and `relations` is what `weigh_relations` gives.
-    [[nodiscard]] CHESSRL_INLINE int score(std::size_t ply, std::int32_t linear, std::int64_t relations,
-                                           Color mover) const {
+private:
+    [[nodiscard]] CHESSRL_INLINE int score_by_picked_scales(std::size_t ply, Color mover, std::int64_t rest) const {
         constexpr int output_bits = IntegerNnue::output_bits;
         const auto* units = reinterpret_cast<const std::int16_t*>(sums_.data() + ply * blocks_);
         const auto* weights = reinterpret_cast<const std::int16_t*>(output_[mover]);
@@ -82,13 +80,12 @@ public:
             const auto x = static_cast<std::uint16_t>(std::min(std::max<std::int16_t>(units[i], 0), one) * stretch);
             sum += static_cast<std::int16_t>((std::uint32_t{x} * x) >> 16) * weights[i];
         }
-        const std::int64_t rest = (mover == white ? linear : -std::int64_t{linear}) + relations + output_bias_;
-        const std::int64_t total = sum * output_scale_ + rest * (1 << (output_bits - IntegerNnue::linear_bits));
+        const std::int64_t total =
+            sum * output_scale_ + (rest + output_bias_) * (1 << (output_bits - IntegerNnue::linear_bits));
         return static_cast<int>(std::clamp<std::int64_t>((total + (1 << (output_bits - 1))) >> output_bits,
                                                          -max_evaluation, max_evaluation));
     }
 
-private:
     /// An `IntegerNnue` laid out for vectors: each view's units are padded with zeros to whole blocks.
     struct Weights {
         Weights(const PieceSquares& encoding, IntegerNnue network);
@@ -99,8 +96,8 @@ private:
         /// Without king buckets each holds White's view and then Black's. With them, each holds one view.
         std::vector<Block> rows;
         std::vector<Block> bias;
-        /// The first dense layer's weights, a row of both views for each output. In td's form the rows are for White
-        /// and for Black to move.
+        /// The first dense layer's weights, a row of both views for each output. With picked scales, the rows
+        /// are for White and for Black to move.
         std::vector<Block> output;
         /// Whether each output weight times a unit fits 16 bits, and 256 of their products with a unit 32 bits.
         bool has_small_products = false;
@@ -113,7 +110,7 @@ private:
     }
 
     const Block* bucketed_view(const PieceSets& pieces, Color viewer);
-    int compute_plain_score(std::size_t ply, const PieceSets& pieces, Color mover);
+    int score_by_given_scales(std::size_t ply, const PieceSets& pieces, Color mover, std::int64_t rest);
     std::int64_t run_layers(const std::array<const Block*, 2>& views, std::size_t bucket);
 
     std::shared_ptr<const Weights> weights_;
@@ -131,8 +128,8 @@ private:
     std::int32_t output_bias_;
     std::int64_t output_scale_;
 
-    /// `compute_plain_score` for this processor, or null in td's form.
-    int (*plain_score_)(Accumulator&, std::size_t, const PieceSets&, Color) = nullptr;
+    /// `score_by_given_scales` for this processor, or null if the network picks its scales.
+    int (*score_by_given_scales_)(Accumulator&, std::size_t, const PieceSets&, Color, std::int64_t) = nullptr;
     /// For each side, king bucket and mirroring: the last board that was scored there, and its sums.
     std::vector<PieceSets> bucket_boards_;
     std::vector<Block> bucket_sums_;

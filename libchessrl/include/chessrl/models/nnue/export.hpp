@@ -13,8 +13,8 @@ struct IntegerScales {
     std::optional<int> scale{};
 };
 
-/// The same network for other constants. Its scores stay the same but for rounding. Throws unless it has the plain
-/// form, or no constant is given.
+/// The same network for other constants. Its scores stay the same but for rounding. Throws if a constant that is
+/// given does not apply to the network.
 NnueWeights rescaled(NnueWeights weights, const IntegerScales& scales);
 
 /// The bytes of bullet's `quantised.bin`. Throws, with the reason, if that layout cannot hold the network.

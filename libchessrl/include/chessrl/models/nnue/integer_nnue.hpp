@@ -10,15 +10,19 @@ namespace chessrl {
 /// mover's accumulator and then the other side's, clamped to [0, one], and let w and b be the first `dense` layer's
 /// weights and bias for the position's `output_bucket`. Division truncates, >> rounds down, and no sum overflows.
 ///
-///     The plain form:     score = (Σ v² w / qa + b) × scale / (qa qb)
+///     rest = Σ linear[the mover's inputs] + what `IntegerRelations` gives, as far as the network has those parts
 ///
-///     With later layers:  x = (v² + 128) >> 8, and then for each layer y = Σ x w + b and x = clamp((y + 128) >> 8, 0,
+/// A network that picks its scales:
+///
+///     deep  = Σ ((v stretch)² >> 16) w
+///     score = (deep × output_scale + ((rest + b) << 20) + (1 << 27)) >> 28
+///
+/// Any other adds rest × scale / 51200 to one of these:
+///
+///     With no later layers:  (Σ v² w / qa + b) × scale / (qa qb)
+///     With them:             x = (v² + 128) >> 8, and for each layer y = Σ x w + b and x = clamp((y + 128) >> 8, 0,
 ///     256).
-///                         score = the last y × scale / 65536
-///
-///     td's form:          deep = Σ ((v stretch)² >> 16) w
-///                         rest = b + Σ linear[the mover's inputs] + what `IntegerRelations` gives
-///                         score = (deep × output_scale + (rest << 20) + (1 << 27)) >> 28
+///                            It is the last y × scale / 65536.
 ///
 /// Each score is then clamped to `max_evaluation`.
 struct IntegerNnue {
@@ -29,7 +33,7 @@ struct IntegerNnue {
         std::vector<std::int32_t> bias;
     };
 
-    /// In td's form, `rest` and the whole sum have this many bits after the point.
+    /// `rest`, and the whole sum of a network that picks its scales, have this many bits after the point.
     static constexpr int linear_bits = 8;
     static constexpr int output_bits = 28;
 
@@ -40,22 +44,22 @@ struct IntegerNnue {
     /// [king buckets * inputs, hidden].
     std::vector<std::int16_t> hidden_weight;
     std::vector<std::int16_t> hidden_bias;
-    /// The integer for a unit at 1. In the plain form it is `qa`.
+    /// The integer for a unit at 1. It is `qa` unless the network picks its scales.
     std::int16_t one = 0;
     /// The later layers, and last the output.
     std::vector<Dense> dense;
 
-    // The rest is only for td's form.
+    /// These two are only for a network that picks its scales.
     std::int16_t stretch = 0;
     std::int64_t output_scale = 0;
-    /// What a piece adds from both views, by its input in the mover's.
+    /// What a piece adds from both views, by its input in the mover's. Empty without a linear path.
     std::vector<std::int32_t> linear;
     /// If the network has relations.
     std::optional<IntegerRelations> relations;
 
 private:
-    void round_plain(const NnueWeights& weights);
-    void round_with_linear_path(const NnueWeights& weights);
+    void round_by_given_scales(const NnueWeights& weights);
+    void round_by_picked_scales(const NnueWeights& weights);
 };
 
 }  // namespace chessrl
