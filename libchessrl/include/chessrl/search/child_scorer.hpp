@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chessrl/games/catalog.hpp>
+#include <chessrl/models/evaluators/capture_search.hpp>
 #include <chessrl/models/evaluators/nnue_evaluator.hpp>
 #include <chessrl/models/predictor.hpp>
 
@@ -23,8 +24,7 @@ struct Children {
 template <Game G>
 using ChildScorer = std::function<std::span<const float>(const Children<G>&)>;
 
-/// Scores each child by an alpha-beta search of the captures and promotions that do not lose material. The mover may
-/// stand on the evaluator's score instead, unless it must respond, and then all its moves are tried.
+/// Scores each child by a `capture_search`.
 template <Game G, Evaluator<G> E>
 class QuiescentScorer {
 public:
@@ -48,39 +48,11 @@ private:
         for (std::size_t i = 0; i < children.moves.size(); ++i) {
             const int beta = lowest_.size() < children.wanted ? beyond : lowest_[children.wanted - 1];
             evaluator_.push(children.parent, children.moves[i]);
-            const int score = search<Target>(children.positions[i], plies_, -beyond, beta);
+            const int score = capture_search<G, Target>(evaluator_, children.positions[i], plies_, -beyond, beta);
             evaluator_.pop();
             if (score < beta) lowest_.insert(std::ranges::upper_bound(lowest_, score), score);
             logits_.push_back(static_cast<float>(score) * logit_per_score);
         }
-    }
-
-    template <class Target>
-    CHESSRL_INLINE int search(const typename G::Position& position, int plies, int alpha, int beta) {
-        return Target::call([=, this, &position] { return search_node<Target>(position, plies, alpha, beta); });
-    }
-
-    template <class Target>
-    CHESSRL_INLINE int search_node(const typename G::Position& position, int plies, int alpha, int beta) {
-        const bool may_stand = plies == 0 || !G::must_respond(position);
-        int best = may_stand ? evaluator_.evaluate(position) : -max_evaluation;
-        if (plies == 0 || best >= beta) return best;
-
-        typename G::MoveList moves;
-        if (may_stand) {
-            G::noisy_moves(position, moves);
-        } else {
-            G::legal_moves(position, moves);
-        }
-        const auto rank = [&](auto move) { return G::is_noisy(position, move) ? G::noisy_rank(position, move) : -1; };
-        for (auto* move = moves.begin(); move != moves.end() && best < beta; ++move) {
-            std::iter_swap(move, std::ranges::max_element(move, moves.end(), {}, rank));
-            if (may_stand && !G::see_ge(position, *move, 0)) continue;
-            evaluator_.push(position, *move);
-            best = std::max(best, -search<Target>(G::play(position, *move), plies - 1, -beta, -std::max(alpha, best)));
-            evaluator_.pop();
-        }
-        return best;
     }
 
     E evaluator_;

@@ -1,4 +1,5 @@
 #include <chessrl/learn/alphazero/game_replay.hpp>
+#include <chessrl/learn/td_lambda.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -26,15 +27,15 @@ SearchedGame read_searched_game(ByteReader& in) {
 }
 
 std::vector<float> value_targets(const SearchedGame& game, double lambda) {
-    std::vector<float> targets(game.turns.size());
-    if (targets.empty()) return targets;
-    double ahead = game.last_reward ? static_cast<float>(*game.last_reward) : game.turns.back().value;
-    for (std::size_t turn = targets.size(); turn-- > 0;) {
-        const double target = (1 - lambda) * game.turns[turn].value + lambda * ahead;
-        targets[turn] = static_cast<float>(target);
-        ahead = -target;
-    }
-    return targets;
+    // The returns are taken from the view of the side that moved last.
+    const auto turned = [&](std::size_t turn, double value) {
+        return static_cast<float>((game.turns.size() - turn) % 2 == 1 ? value : -value);
+    };
+    std::vector<float> values(game.turns.size());
+    for (std::size_t turn = 0; turn < values.size(); ++turn) values[turn] = turned(turn, game.turns[turn].value);
+    const std::vector<double> returns = lambda_returns(values, game.last_reward, lambda);
+    for (std::size_t turn = 0; turn < values.size(); ++turn) values[turn] = turned(turn, returns[turn]);
+    return values;
 }
 
 void GameReplay::append(Entry entry) {

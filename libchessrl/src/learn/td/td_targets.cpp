@@ -1,18 +1,18 @@
 #include <chessrl/learn/td/self_play.hpp>
+#include <chessrl/learn/td_lambda.hpp>
 
 namespace chessrl {
 
 std::vector<float> td_targets(std::span<const SelfPlayGame::Ply> plies, Result result, double lambda, double discount) {
-    const auto for_white = [](const SelfPlayGame::Ply& ply) {
-        return score_to_value(ply.mover == white ? ply.score : -ply.score);
-    };
-    std::vector<float> targets(plies.size());
-    if (plies.empty()) return targets;
-    double ahead = result == Result::unfinished ? for_white(plies.back()) : static_cast<float>(reward(result, white));
-    for (std::size_t i = plies.size(); i-- > 0;) {
-        ahead = (1 - lambda) * for_white(plies[i]) + lambda * discount * ahead;
-        targets[i] = static_cast<float>(0.5 + (plies[i].mover == white ? ahead : -ahead) / 2);
-    }
+    std::vector<float> values;
+    values.reserve(plies.size());
+    for (const SelfPlayGame::Ply& ply : plies)
+        values.push_back(score_to_value(ply.mover == white ? ply.score : -ply.score));
+    const auto for_white = result == Result::unfinished ? std::nullopt : std::optional(reward(result, white));
+    std::vector<float> targets;
+    targets.reserve(plies.size());
+    for (const double value : lambda_returns(values, for_white, lambda, discount))
+        targets.push_back(static_cast<float>(0.5 + (plies[targets.size()].mover == white ? value : -value) / 2));
     return targets;
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
 #include <chessrl/games/catalog.hpp>
-
-#include <algorithm>
+#include <chessrl/models/evaluators/capture_search.hpp>
 
 // The hand-written evaluation that `online-td` starts from. docs/online-td.md has its formula.
 namespace chessrl {
@@ -24,35 +23,13 @@ PositionalTerms positional_terms(const draughts::Position& position);
 /// A game with no terms of its own is judged by material.
 PositionalTerms positional_terms(const auto& /*position*/) { return {}; }
 
-namespace detail {
-
-template <Game G, class Target>
-int quiesce_material(const typename G::Position& position, int plies, int alpha, int beta) {
-    return Target::call([=, &position]() mutable {
-        if (plies == 0) return G::material(position);
-        if (!G::captures_are_compulsory || !G::must_respond(position)) alpha = std::max(alpha, G::material(position));
-        if (alpha >= beta) return alpha;
-        typename G::MoveList moves;
-        G::noisy_moves(position, moves);
-        const auto rank = [&](auto move) { return G::noisy_rank(position, move); };
-        for (auto* move = moves.begin(); move != moves.end() && alpha < beta; ++move) {
-            std::iter_swap(move, std::ranges::max_element(move, moves.end(), {}, rank));
-            if (G::see_ge(position, *move, 0))
-                alpha =
-                    std::max(alpha, -quiesce_material<G, Target>(G::play(position, *move), plies - 1, -beta, -alpha));
-        }
-        return alpha;
-    });
-}
-
-}  // namespace detail
-
 /// The mover's material once the captures and promotions of the next eight plies are played out.
 template <Game G>
 int quiescent_material(const typename G::Position& position) {
-    constexpr int beyond = 1'000'000;
-    return isa::dispatch(
-        [&]<class Target>(Target) { return detail::quiesce_material<G, Target>(position, 8, -beyond, beyond); });
+    MaterialEvaluator<G> material;
+    return isa::dispatch([&]<class Target>(Target) {
+        return capture_search<G, Target, InCheck::may_stand>(material, position, 8, -max_evaluation, max_evaluation);
+    });
 }
 
 /// tanh((material / 100 + 0.1 space + 0.05 mobility) / 8), with space in eighths and scaled by the phase.
