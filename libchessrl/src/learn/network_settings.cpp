@@ -3,6 +3,8 @@
 #include <chessrl/learn/network_settings.hpp>
 #include <chessrl/models/networks/layer_graph.hpp>
 
+#include "core/json.hpp"
+
 namespace chessrl {
 namespace {
 
@@ -24,6 +26,12 @@ Setting network_setting(std::string& field, std::string_view help) {
 Setting warmup_setting(int& field) {
     return {"warmup", field, 0, 1'000'000,
             "Updates over which the learning rate rises from zero; an init model raises it"};
+}
+
+bool is_trained(const Model& model) {
+    const Json recipe = parse_json(model.recipe);
+    return !recipe.is_object() || recipe.value("steps", Json()) != 0 || recipe.contains("init_sha256") ||
+           model.architecture == SparseNetwork::name;
 }
 
 void require_sparse_value_network(const Network& network, std::string_view learner) {

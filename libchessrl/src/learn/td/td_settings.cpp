@@ -1,6 +1,5 @@
 #include <chessrl/learn/network_settings.hpp>
 #include <chessrl/learn/td/td_settings.hpp>
-#include <chessrl/models/networks/sparse_network.hpp>
 #include <chessrl/models/nnue/nnue.hpp>
 
 #include "core/json.hpp"
@@ -9,11 +8,13 @@ namespace chessrl {
 
 namespace {
 
-/// About how many positions of self-play a model is worth. The models of the other learners are soon overtaken, so a
-/// run from one of those starts its schedules from zero.
+/// About how many positions of self-play a model is worth.
 double experience_of(const Model& model) {
     constexpr double positions_per_game = 65;
-    constexpr double of_trained_nnue = 1e7;
+    // What two threads of td see in about a minute, and in about twenty.
+    constexpr double modest = 1e6;
+    constexpr double strong = 1e7;
+    if (!is_trained(model) || model.architecture == SparseNetwork::name) return 0;
     const Json recipe = parse_json(model.recipe);
     const auto number = [&](const char* path) {
         const Json::json_pointer pointer(path);
@@ -24,8 +25,9 @@ double experience_of(const Model& model) {
         return std::clamp(
             number("/settings/head_start") + number("/steps") * number("/settings/games_per_step") * positions_per_game,
             0.0, 1e12);
-    return learner == "nnue" || (learner.is_null() && model.architecture == NnueWeights::architecture) ? of_trained_nnue
-                                                                                                       : 0;
+    // A network that copies an engine's scores may be far stronger than td's, and so may one that started from another.
+    const bool is_imported = learner.is_null() && model.architecture == NnueWeights::architecture;
+    return learner == "nnue" || is_imported || recipe.contains("init_sha256") ? strong : modest;
 }
 
 }  // namespace
@@ -34,17 +36,15 @@ void TdSettings::adopt(const Model& init) {
     const NetworkDesign design = design_of(init);
     relations = design.relations;
     if (design.relations) related_units = design.related_units;
-    head_start = experience_of(init);
+    adopt_gentle_start(*this, init, /*warmup=*/0);
+    head_start = experience_of(init);  // which takes the place of a warm-up
     if (!design.widths.empty()) hidden = design.widths.back();
     const std::optional<NnueDesign> nnue = nnue_design_of(init);
     if (!nnue || !nnue->can_double()) widening = 0;
     // Only with a linear path do the squares share weights, towards which their own can decay.
     if (!nnue || !nnue->linear_path) square_decay = 0;
     if (init.architecture == SparseNetwork::name) {
-        // Small changes break a gate's logic, and each node of the search runs the whole network.
-        lr = 1e-5;
-        weight_decay = 0;
-        games_per_step = 8;
+        games_per_step = 8;  // each node of the search runs the whole network
     } else {
         network = design.network;
     }
