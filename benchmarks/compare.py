@@ -11,6 +11,7 @@ import data
 import embedding
 import endings
 import engine
+import fine_tuning
 import ladder
 import nnue
 import online_td
@@ -63,7 +64,7 @@ LONG: list[Callable[[], None]] = [
     engine.win_rate,
     nnue.nnue_loss,
     nnue.nnue_memory,
-    nnue.fine_tuning,
+    fine_tuning.fine_tuning,
     strength.a2c,
     strength.a2c_choices,
     strength.programmed,

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from measure import RUNS, chessrl, compare, report_match, train
+from measure import RUNS, chessrl, compare, train
 
 BATCH = 16384
 PLAIN = ["nnue", "--preset", "plain", "--batch", BATCH]
@@ -122,11 +122,3 @@ def nnue_memory() -> None:
         peak = train("nnue", *PLAIN, "--data", repeated, "--steps", 300)["peak_megabytes"]
         print(f"Peak memory on {count:,} positions: {peak:.0f} MB", flush=True)
     repeated.unlink()
-
-
-def fine_tuning() -> None:
-    """The bundled model after 20 more steps of td and of nnue, against itself at 1,000 nodes (3 minutes)."""
-    for learner, flags in [("td", []), ("nnue", ["--data", positions(4_000_000, 2)])]:
-        model = train(f"tuned-{learner}", learner, *flags, "--init", "default", "--steps", 20, "--seed", 2)["model"]
-        result = report_match(f"Fine-tuned by {learner}", None, model, "default", "--nodes", 1000, "--pairs", 1500)
-        print(f"  {result['elo']:+.0f} Elo ({result['elo_low']:+.0f} to {result['elo_high']:+.0f}); target -20 or more")

@@ -83,31 +83,40 @@ def relations_score(board, tensors):
     return total + (((u * u >> 12) * nearest(tensors["related_output.weight"][:, 0] * 51200)).sum() >> 12)
 
 
-def linear_path_score(board, tensors):
+def side_paths(board, tensors):
+    """What the manual calls `rest`."""
+    rest = relations_score(board, tensors) if "relations.early" in tensors else 0
+    if "linear.weight" in tensors:
+        linear = tensors["linear.weight"][:, 0]
+        rest += nearest((linear[inputs(board, board.turn)] - linear[inputs(board, not board.turn)]) * 51200).sum()
+    return int(rest)
+
+
+def score_by_picked_scales(board, tensors):
     weight, bias, output = tensors["hidden.weight"], tensors["hidden.bias"], tensors["output.weight"][:, 0]
     a = most_bits((32 * np.abs(weight).max(0) + np.abs(bias)).max(), 32703, 10)
     b = min(most_bits(np.abs(output).max(), 32766, 16), most_bits(np.abs(output).sum(), 524287 - len(bias), 16))
     v = units(board, nearest_even(weight * 2**a), nearest_even(bias * 2**a), 2**a)
     deep = (((v * 2 ** (14 - a)) ** 2 >> 16) * nearest_even(output * 2**b)).sum()
-
-    linear = tensors["linear.weight"][:, 0]
-    pieces = linear[inputs(board, board.turn)] - linear[inputs(board, not board.turn)]
-    rest = nearest(tensors["output.bias"] * 51200).sum() + nearest(pieces * 51200).sum()
-    if "relations.early" in tensors:
-        rest += relations_score(board, tensors)
+    rest = nearest(tensors["output.bias"] * 51200).sum() + side_paths(board, tensors)
     return int(deep * 200 * 2 ** (16 - b) + rest * 2**20 + 2**27) >> 28
+
+
+def score_by_given_scales(board, tensors, metadata):
+    qa, qb, scale = (int(metadata[key]) for key in ["qa", "qb", "scale"])
+    king_buckets = [int(word) for word in metadata.get("king_buckets", "").split(",") if word]
+    rest = divided(side_paths(board, tensors) * scale, 51200)
+    if "layer1.weight" in tensors:
+        return rest + layered_score(board, tensors, qa, scale, king_buckets)
+    factors = {"hidden.weight": qa, "hidden.bias": qa, "output.weight": qb, "output.bias": qa * qb}
+    integers = [nearest(tensors[name] * factor) for name, factor in factors.items()]
+    integers[2] = integers[2].T
+    return rest + plain_score(board, integers, qa, qb, scale, king_buckets)
 
 
 def score(board, tensors, metadata):
     """Of a chess model, from its file's tensors and metadata."""
     tensors = {name: values.astype(np.float64) for name, values in tensors.items()}
-    if "linear.weight" in tensors:
-        return max(-20000, min(20000, linear_path_score(board, tensors)))
-    qa, qb, scale = (int(metadata[key]) for key in ["qa", "qb", "scale"])
-    king_buckets = [int(word) for word in metadata.get("king_buckets", "").split(",") if word]
-    if "layer1.weight" in tensors:
-        return max(-20000, min(20000, layered_score(board, tensors, qa, scale, king_buckets)))
-    factors = {"hidden.weight": qa, "hidden.bias": qa, "output.weight": qb, "output.bias": qa * qb}
-    integers = [nearest(tensors[name] * factor) for name, factor in factors.items()]
-    integers[2] = integers[2].T
-    return max(-20000, min(20000, plain_score(board, integers, qa, qb, scale, king_buckets)))
+    given = "scale" in metadata
+    total = score_by_given_scales(board, tensors, metadata) if given else score_by_picked_scales(board, tensors)
+    return max(-20000, min(20000, total))

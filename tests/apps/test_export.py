@@ -95,7 +95,8 @@ POSITIONS = [(pieces(board), int(not board.turn)) for board in BOARDS]
 
 
 class Export(AppTest):
-    def plain_model(self, name, hidden=24, king_buckets=(), buckets=1, layers=(), largest=1.9):
+    def plain_model(self, name, hidden=24, king_buckets=(), buckets=1, layers=(), largest=1.9, side_paths=()):
+        """A random network, and the bundled model's tensors whose names start with one of the `side_paths`."""
         """A model of random weights, written as docs/model-file.md describes."""
         chance = np.random.default_rng(1)
         tensors = {
@@ -107,6 +108,8 @@ class Export(AppTest):
             tensors[f"{layer}.weight"] = chance.uniform(-largest, largest, (inputs, buckets * width))
             tensors[f"{layer}.bias"] = chance.uniform(-0.5, 0.5, buckets * width)
             inputs = width
+        bundled = safetensors.load_file(ROOT / "models/default.safetensors")
+        tensors |= {name: values for name, values in bundled.items() if name.startswith(side_paths)}
         metadata = parts((ROOT / "models/default.safetensors").read_bytes())[0]["__metadata__"]
         metadata |= {"qa": "255", "qb": "64", "scale": "400", "recipe": "{}"}
         if king_buckets:
@@ -126,6 +129,9 @@ class Export(AppTest):
             self.plain_model("mirrored", king_buckets=MIRRORED, buckets=8),
             self.plain_model("unmirrored", king_buckets=[square % 3 for square in range(64)], buckets=3),
             self.plain_model("layered", king_buckets=MIRRORED, buckets=2, layers=[60, 5], largest=0.3),
+            self.plain_model("with_relations", side_paths=("relat",)),
+            self.plain_model("linear_buckets", king_buckets=MIRRORED, buckets=2, side_paths=("linear",)),
+            self.plain_model("every_part", 16, MIRRORED, 2, [8], largest=0.3, side_paths=("linear", "relat")),
         ]
 
     def header_scores(self, models, words):
@@ -189,6 +195,22 @@ class Export(AppTest):
         (self.folder / "cut.bin").write_bytes(contents[:-100])
         self.assert_refused("truncated", "import", "cut.bin", *scales, "--out", "c")
         self.assert_refused("do not fit 32 units", "import", "a.bin", *scales, "--hidden", 32, "--out", "c")
+
+    def test_an_unlikely_width_is_not_taken_when_other_buckets_fit(self):
+        self.result("export", self.plain_model("a", hidden=128, buckets=4), "--format", "bullet", "--out", "a.bin")
+        command = ["import", "a.bin", "--format", "bullet", "--force", "--out", "b"]
+        self.assert_refused("128 units with 1 king and 4 output buckets", *command)
+        self.assertEqual(self.result(*command, "--output-buckets", 4)["hidden"], 128)
+        self.assertEqual(self.result(*command, "--hidden", 129)["hidden"], 129)
+        # An odd width that nothing else explains is taken.
+        self.result("export", self.plain_model("a", hidden=5), "--format", "bullet", "--out", "a.bin", "--force")
+        self.assertEqual(self.result(*command)["hidden"], 5)
+
+    def test_a_namespace_that_would_not_compile_is_refused(self):
+        for name in ["int", "namespace", "std", "main", "linux", "uint8_t", "INT8_MAX", "__cplusplus", "1st", "a b"]:
+            self.assert_refused(
+                "namespace", "export", "default", "--format", "header", "--out", "a", "--namespace", name
+            )
 
     def test_refusals(self):
         self.result("train", *SMALL_A2C, "--steps", 0, "--no-rating", "--out", "a2c")

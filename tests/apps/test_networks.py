@@ -23,6 +23,8 @@ class Graphs(AppTest):
             ([*TD, "--shards", 3, "--game", "connect-four"], "sparse_value"),
             (ONLINE, "sparse_value"),
             (A2C, "residual_mlp"),
+            ([*A2C, "--eval-every", 1, "--eval-pairs", 1, "--game", "connect-four"], "small_resnet"),
+            ([*ONLINE, "--quiescence", 0, "--game", "connect-four"], "small_resnet"),
             (supervised, "small_resnet"),
             (supervised, "residual_mlp"),
             (supervised, "sparse_value"),
@@ -40,6 +42,17 @@ class Graphs(AppTest):
                 self.assertTrue(self.result("eval", "run", "--nodes", 50)["best"])
                 self.assertEqual(self.run_app("verify", "run", *data).returncode, 0)
 
+    def test_td_keeps_the_statistics_of_a_batch_normalisation(self):
+        layers = [{"type": "sparse", "outputs": 8}, {"type": "batch_norm", "activation": "relu"}]
+        layers += [{"type": "dense", "outputs": 1}, {"type": "value"}]
+        flags = ["td", "--game", "connect-four", "--network", json.dumps({"views": 2, "layers": layers}), "--nodes", 10]
+        self.train(*flags, "--steps", 8, "--shards", 2, "--threads", 2, out="whole")
+        self.train(*flags, "--steps", 4, "--shards", 2, "--threads", 1)
+        self.result("train", "--resume", "--out", "run", "--steps", 8, "--no-rating")
+        self.assertEqual(self.model_bytes("run"), self.model_bytes("whole"))
+        self.train(*flags, "--steps", 0, out="untrained")
+        self.assertGreater(self.result("match", "run", "untrained", "--depth", 1, "--pairs", 100)["elo_low"], 0)
+
     def test_a_config_may_hold_the_graph_itself(self):
         path = EXAMPLES / "sparse_value.json"
         graph = json.loads(path.read_text().split("\n", 1)[1])
@@ -55,7 +68,6 @@ class Graphs(AppTest):
             ("missing.json", "a2c", "missing.json"),
             ("one of nnue, resnet", "a2c", "transformer"),
             ("needs a network with a policy", "a2c", EXAMPLES / "sparse_value.json"),
-            ("batch normalisation", "a2c", EXAMPLES / "small_resnet.json"),
             ("networks on piece-squares", "td", EXAMPLES / "residual_mlp.json"),
             ("hidden is 64, which does not apply", "td", EXAMPLES / "sparse_value.json", "--hidden", 64),
         ]:

@@ -112,6 +112,40 @@ TEST(Search, SeveralLinesAreTheBestMovesInOrder) {
     }
 }
 
+TEST(Search, TheBundledModelsHaveItsUnits) {
+    const auto measured = []<class G>(G) {
+        NnueEvaluator<G> evaluator(default_model(G::name));
+        return measure_units<G>(evaluator).to_search(1000);
+    };
+    EXPECT_EQ(measured(Chess()), 1000);
+    EXPECT_EQ(measured(Draughts()), 1000);
+}
+
+/// Counts the mover's pieces in the middle column, in any units.
+struct MiddleColumn : MaterialEvaluator<Connect4> {
+    int unit;
+
+    [[nodiscard]] int evaluate(const Connect4::Position& position) const {
+        int lead = 0;
+        Connect4::for_each_piece(position, [&](Placed piece) {
+            if (Connect4::cell(piece.square) % 8 == 3) lead += piece.color == Connect4::side_to_move(position) ? 1 : -1;
+        });
+        return unit * lead;
+    }
+};
+
+TEST(Search, AnEvaluatorOfYourOwnIsSearchedAlikeInAnyUnitsAndGetsThemBack) {
+    const auto search_in = [](int unit) {
+        return AlphaBeta<Connect4, MiddleColumn>(MiddleColumn{{}, unit}).choose({GameState<Connect4>(), {.depth = 7}});
+    };
+    const Decision<Connect4> small = search_in(16);
+    const Decision<Connect4> large = search_in(1024);
+    EXPECT_EQ(small.nodes, large.nodes);
+    EXPECT_EQ(small.best(), large.best());
+    EXPECT_GT(large.score, 100);
+    EXPECT_NEAR(large.score, 64 * small.score, 64);
+}
+
 TEST(Yardsticks, GreedyMatesBeforeItTakes) {
     const auto best = [](const char* fen) {
         const auto game = game_at<Chess>(fen);
