@@ -58,6 +58,19 @@ bool lock_byte(const Descriptor& file, off_t byte, short type, int command) {
 
 std::string staged_prefix(const fs::path& name) { return fmt::format(".{:.200}.", name.string()); }
 
+/// Removes the hidden files of `StagedFile`s for this name whose programs have died. A living one holds a lock.
+void remove_abandoned(const fs::path& folder, std::string_view name) {
+    std::error_code ignored;
+    for (const fs::path& entry : fs::directory_iterator(folder.empty() ? "." : folder, ignored)) {
+        const std::string found = entry.filename().string();
+        if (!found.starts_with(staged_prefix(name)) || !found.ends_with(staged_ending)) continue;
+        const Descriptor file(::open(entry.c_str(), O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+        if (!file.is_open() || lock_byte(file, 0, F_WRLCK, F_OFD_SETLK)) ::unlink(entry.c_str());
+    }
+}
+
+std::string path_of_descriptor(const Descriptor& file) { return fmt::format("/proc/self/fd/{}", file.number()); }
+
 }  // namespace
 
 Descriptor::Descriptor(int number) : number_(number) {
@@ -81,7 +94,7 @@ fs::path Folder::path() const {
     if (::stat(given_.c_str(), &named) == 0 && named.st_dev == opened.st_dev && named.st_ino == opened.st_ino)
         return given_;
     std::error_code error;
-    fs::path moved = fs::read_symlink(fmt::format("/proc/self/fd/{}", descriptor_.number()), error);
+    fs::path moved = fs::read_symlink(path_of_descriptor(descriptor_), error);
     if (error || opened.st_nlink == 0) fail("the folder {} has been deleted", quote(given_.string()));
     return moved;
 }
@@ -94,14 +107,7 @@ void Folder::remove(std::string_view name) const {
     remove_leftovers(name);
 }
 
-void Folder::remove_leftovers(std::string_view name) const {
-    std::error_code ignored;
-    for (const fs::path& entry : fs::directory_iterator(path(), ignored)) {
-        const std::string found = entry.filename().string();
-        if (found.starts_with(staged_prefix(name)) && found.ends_with(staged_ending))
-            ::unlinkat(descriptor_.number(), found.c_str(), 0);
-    }
-}
+void Folder::remove_leftovers(std::string_view name) const { remove_abandoned(path(), name); }
 
 class StagedFile::Writer final : public std::streambuf {
 public:
@@ -116,7 +122,7 @@ public:
         const bool replaces = ::fstatat(folder_.number(), name_.c_str(), &old, 0) == 0;
         if (name_.empty() || (replaces && !S_ISREG(old.st_mode)))
             fail("cannot write {}: it is not a regular file", quote(path_.string()));
-        create_hidden_file(replaces ? S_IRUSR | S_IWUSR : new_file_mode);
+        create_file(target.parent_path(), replaces ? S_IRUSR | S_IWUSR : new_file_mode);
         if (replaces) {
             // Only root may give a file away, and for others the group alone may be kept.
             if (::fchown(file_.number(), old.st_uid, old.st_gid) != 0 && ::fchown(file_.number(), -1, old.st_gid) != 0)
@@ -133,10 +139,16 @@ public:
     }
 
     void finish() {
-        if (!file_.is_open()) return;
+        if (is_finished_) return;
         sync();
         sync_to_disk(file_, path_);
-        file_ = {};
+        if (hidden_name_.empty()) {
+            take_hidden_name([&](const char* name) {
+                return ::linkat(AT_FDCWD, path_of_descriptor(file_).c_str(), folder_.number(), name,
+                                AT_SYMLINK_FOLLOW) == 0;
+            });
+        }
+        is_finished_ = true;
     }
 
     bool commit(bool may_replace) {
@@ -149,6 +161,7 @@ public:
         }
         if (::renameat(folder, hidden_name_.c_str(), folder, name_.c_str()) != 0) fail_to("replace", path_);
         hidden_name_.clear();
+        file_ = {};
         sync_to_disk(folder_, path_);
         return true;
     }
@@ -156,14 +169,31 @@ public:
     std::ostream stream;
 
 private:
-    void create_hidden_file(mode_t mode) {
+    void create_file(const fs::path& folder, mode_t mode) {
+        file_ = Descriptor(::openat(folder_.number(), ".", O_WRONLY | O_TMPFILE | O_CLOEXEC, mode));
+        // Such a file gets its name through /proc.
+        if (!file_.is_open() || ::access(path_of_descriptor(file_).c_str(), F_OK) != 0) {
+            remove_abandoned(folder, name_);
+            take_hidden_name([&](const char* name) {
+                file_ = Descriptor(::openat(folder_.number(), name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+                return file_.is_open();
+            });
+        }
+        lock_byte(file_, 0, F_WRLCK, F_OFD_SETLK);
+    }
+
+    /// Offers names to `take` until one is free.
+    void take_hidden_name(const std::function<bool(const char*)>& take) {
         static std::atomic<unsigned> counter = 0;
-        do {
-            hidden_name_ = fmt::format("{}{}-{}{}", staged_prefix(name_), ::getpid(), counter++, staged_ending);
-            file_ = Descriptor(
-                ::openat(folder_.number(), hidden_name_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
-        } while (!file_.is_open() && errno == EEXIST);
-        if (!file_.is_open()) fail_to("write", path_);
+        while (hidden_name_.empty()) {
+            const std::string name =
+                fmt::format("{}{}-{}{}", staged_prefix(name_), ::getpid(), counter++, staged_ending);
+            if (take(name.c_str())) {
+                hidden_name_ = name;
+            } else if (errno != EEXIST) {
+                fail_to("write", path_);
+            }
+        }
     }
 
     int sync() override {
@@ -182,6 +212,7 @@ private:
     std::string name_;
     std::string hidden_name_;
     Descriptor file_;
+    bool is_finished_ = false;
     std::array<char, 1 << 17> buffer_;
 };
 

@@ -49,7 +49,7 @@ public:
     [[nodiscard]] bool try_lock() const;
     /// Removes a file if it is there, and what a killed program left of a `StagedFile` for it.
     void remove(std::string_view name) const;
-    /// Removes only the latter. Call it with the lock held.
+    /// Removes only the latter.
     void remove_leftovers(std::string_view name) const;
 
 private:
@@ -57,7 +57,9 @@ private:
     Descriptor descriptor_;
 };
 
-/// The new contents of a file. They lie under a hidden name beside it until `commit`, and are dropped without one.
+/// The new contents of a file. They are dropped without a `commit`. Until they are finished they have no name, so that
+/// even a killed program leaves nothing behind. On a file system that has no such files they lie under a hidden name,
+/// and the next `StagedFile` for the same path removes what a killed program has left there.
 class StagedFile {
 public:
     /// A symbolic link is followed. Throws if the path is there and is not a regular file.
