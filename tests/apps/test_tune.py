@@ -24,6 +24,12 @@ class Tune(AppTest):
         self.result(*TUNE, "--steps", 1, "--out", "parts", "--force")
         self.assertEqual(self.steps("parts"), [1])
 
+    def test_resume_needs_the_same_arguments(self):
+        self.result(*TUNE, "--steps", 1, "--out", "run")
+        self.result("train", *SMALL_TD, "--steps", 1, "--out", "other")
+        other = ["tune", f"{TUNE[1]} --model other/model.safetensors", *TUNE[2:]]
+        self.assert_refused("another player", *other, "--steps", 2, "--out", "run", "--resume")
+
     def test_it_and_train_leave_each_others_folders_alone(self):
         self.result("train", *SMALL_TD, "--steps", 1, "--out", "trained")
         self.assert_refused("tune did not write", *TUNE, "--out", "trained", "--force")

@@ -43,20 +43,42 @@ std::string go_command(const Request<Chess>& request) {
     return command;
 }
 
-void read_info(const Words& words, Decision<Chess>& decision) {
-    for (std::size_t i = 1; i + 1 < words.size() && words[i] != "string"; ++i) {
-        const auto number = parse_integer(words[i + 1]);
-        if (!number) continue;
-        const auto within = [&](int limit) {
-            return static_cast<int>(std::clamp<std::int64_t>(*number, -limit, limit));
-        };
-        if (words[i] == "multipv" && *number > 1) return;  // the score is of another move than the best
-        if (words[i] == "depth") decision.depth = within(1000);
-        if (words[i] == "nodes") decision.nodes = std::max<std::int64_t>(*number, 0);
-        if (words[i] == "cp") decision.score = within(max_evaluation);
-        if (words[i] == "mate") decision.score = (*number > 0 ? win_score + 1 : -win_score) - 2 * within(1000);
+/// What the `info` lines of one search have said.
+struct SearchInfo {
+    int depth = 0;
+    std::uint64_t nodes = 0;
+    /// The last exact score of the best move.
+    std::optional<int> score;
+
+    void read(const Words& words) {
+        SearchInfo next = *this;
+        bool is_exact = true;
+        for (std::size_t i = 1; i < words.size() && words[i] != "string"; ++i) {
+            if (words[i] == "lowerbound" || words[i] == "upperbound") is_exact = false;
+            const auto number = i + 1 < words.size() ? parse_integer(words[i + 1]) : std::nullopt;
+            if (!number) continue;
+            const auto within = [&](int limit) {
+                return static_cast<int>(std::clamp<std::int64_t>(*number, -limit, limit));
+            };
+            if (words[i] == "multipv" && *number > 1) return;  // the score is of another move than the best
+            if (words[i] == "depth") next.depth = within(1000);
+            if (words[i] == "nodes") next.nodes = std::max<std::int64_t>(*number, 0);
+            if (words[i] == "cp") next.score = within(max_evaluation);
+            // An engine is only asked where it has a move, so it is not mated, whatever it says.
+            if (words[i] == "mate" && *number != 0)
+                next.score = (*number > 0 ? win_score + 1 : -win_score) - 2 * within(1000);
+        }
+        if (!is_exact) next.score = score;
+        *this = next;
     }
-}
+
+    /// A decision with a depth counts as having a score.
+    void fill(Decision<Chess>& decision) const {
+        decision.nodes = nodes;
+        decision.score = score.value_or(0);
+        decision.depth = score ? std::max(depth, 1) : 0;
+    }
+};
 
 class UciAgent final : public Agent<Chess> {
 public:
@@ -110,13 +132,14 @@ private:
               static_cast<double>(limits.nodes) / 10'000);
         send(position_command(request.game));
         send(go_command(request));
-        while (true) {
+        for (SearchInfo info;;) {
             const Process::Status status = read_line();
             if (status == Process::Status::timed_out && !limits.clock) check_still_searching(request);
             check(status);
             const Words words = split_words(line_);
             if (words.empty()) continue;
-            if (words[0] == "info") read_info(words, decision);
+            if (words[0] == "info") info.read(words);
+            info.fill(decision);
             // Engines look at their node count only now and then, and each of their threads may run on a little.
             if (limits.nodes > 0 && decision.nodes > 2 * limits.nodes + 100'000)
                 refuse_node_limit(fmt::format("searched {} nodes when it was given {}", decision.nodes, limits.nodes));

@@ -34,6 +34,8 @@ public:
     [[nodiscard]] const std::optional<Model>& model() const { return model_; }
     /// With a model, one of the `ways_to_play`.
     [[nodiscard]] const std::string& way() const { return kind_; }
+    /// A hash of all that decides how it plays; see `player_identity.hpp`.
+    [[nodiscard]] std::string identity() const;
 
     /// Takes NAME=VALUE: an option of an outside engine, or one that the model's `PlayStyle` describes. Throws for any
     /// other player.

@@ -2,6 +2,7 @@
 #include <chessrl/data/position_files.hpp>
 #include <chessrl/data/random_access_file.hpp>
 #include <chessrl/learn/job_driver.hpp>
+#include <chessrl/match/player_identity.hpp>
 
 #include <random>
 
@@ -25,31 +26,46 @@ std::optional<TensorFile> stored_datagen_state(const fs::path& out) {
     fail("{} is in the way, and is not datagen's checkpoint; give another --out", quote(path.string()));
 }
 
+/// The end of the last step that the file lacks, which is nothing unless a write was cut short. Throws if the file is
+/// not the one that this state was left beside.
+std::string missing_from(const fs::path& path, const TensorFile& state) {
+    const auto [size, newest] = DatagenJob::FileEnd::of(state);
+    const std::uint64_t start = size - newest.size();
+    const RandomAccessFile written(path);
+    if (written.size() < start || written.size() > size)
+        fail("it has {} bytes, and datagen left it with {}", written.size(), size);
+    std::string present(written.size() - start, '\0');
+    written.read(start, std::as_writable_bytes(std::span(present)));
+    if (!newest.starts_with(present)) fail("it has changed since datagen wrote it");
+    return newest.substr(present.size());
+}
+
 /// Appends each step's games to the file. They go into the checkpoint first, so after a crash at any moment the file
-/// can be completed from there, and nothing is ever cut off it.
+/// can be completed from there. A file that is being replaced stays whole until the first step is done.
 class DatagenStore final : public JobStore {
 public:
-    DatagenStore(DatagenJob& job, const DatagenOptions& options)
-        : job_(&job), path_(options.out), file_(open_checked(options)) {
-        if (!file_.try_claim(true)) fail("another program is writing {}", quote(path_.string()));
+    DatagenStore(DatagenJob& job, const PlayerSpec& player, const DatagenOptions& options)
+        : job_(&job), identity_(player.identity()), path_(options.out), file_(open_checked(options)) {
+        const std::string name = quote(path_.string());
+        if (!file_.try_claim(true)) fail("another program is writing {}", name);
         const std::optional<TensorFile> state = stored_datagen_state(path_);
         if (state && options.resume) {
-            in_context("cannot resume " + quote(path_.string()), [&] {
+            in_context("cannot resume " + name, [&] {
                 job.resume_from(*state, options.notes);
-                complete_last_step();
+                check_same_player(*state, identity_);
+                file_.append(missing_from(path_, *state));
             });
-            return;
-        }
-        if (file_.size() > 0) {
+        } else if (file_.size() > 0) {
             if (!state)
-                fail("{} is there already, with no checkpoint to show that datagen wrote it; give another --out",
-                     quote(path_.string()));
-            if (!options.force)
-                fail("{} is there already; give --resume, --force or another --out", quote(path_.string()));
-            file_.truncate(0);
+                fail("{} is there already, with no checkpoint to show that datagen wrote it; give another --out", name);
+            in_context(name + " is not the file that datagen wrote, so give another --out",
+                       [&] { missing_from(path_, *state); });
+            if (!options.force) fail("{} is there already; give --resume, --force or another --out", name);
+            holds_old_games_ = true;
+        } else {
+            if (options.resume && options.notes) options.notes("There is nothing to resume, so the file starts here.");
+            write_checkpoint();
         }
-        if (options.resume && options.notes) options.notes("There is nothing to resume, so the file starts here.");
-        write_checkpoint();
     }
 
     [[nodiscard]] fs::path location() const override { return path_; }
@@ -57,10 +73,14 @@ public:
     void add(const StepReport& /*report*/, double /*seconds*/) override {
         file_.sync();  // the checkpoint is about to forget the step before
         write_checkpoint();
-        file_.append(job_->newest_bytes());
+        if (std::exchange(holds_old_games_, false)) file_.truncate(0);
+        file_.append(job_->file_end().newest_bytes);
     }
 
-    void save() override { file_.sync(); }
+    void save() override {
+        if (holds_old_games_) fail("stopped before the first games, so {} is as it was", quote(path_.string()));
+        file_.sync();
+    }
 
 private:
     static AppendFile open_checked(const DatagenOptions& options) {
@@ -71,24 +91,15 @@ private:
     }
 
     void write_checkpoint() const {
-        replace_file(checkpoint_beside(path_), [&](std::ostream& out) { job_->state().write(out); });
-    }
-
-    void complete_last_step() const {
-        const std::string_view newest = job_->newest_bytes();
-        const std::uint64_t start = job_->file_size() - newest.size();
-        const RandomAccessFile written(path_);
-        if (written.size() < start || written.size() > job_->file_size())
-            fail("it has {} bytes, and datagen left it with {}", written.size(), job_->file_size());
-        std::string present(written.size() - start, '\0');
-        written.read(start, std::as_writable_bytes(std::span(present)));
-        if (!newest.starts_with(present)) fail("it has changed since datagen wrote it");
-        file_.append(newest.substr(present.size()));
+        replace_file(checkpoint_beside(path_),
+                     [&](std::ostream& out) { with_player(job_->state(), identity_).write(out); });
     }
 
     DatagenJob* job_;
+    std::string identity_;
     fs::path path_;
     AppendFile file_;
+    bool holds_old_games_ = false;
 };
 
 void check_datagen_options(const PlayerSpec& player, const DatagenOptions& options) {
@@ -147,7 +158,8 @@ DatagenProgress generate_positions(const PlayerSpec& player, const DatagenOption
         progress.seconds = event.seconds;
         if (options.on_progress) options.on_progress(progress);
     };
-    const JobResult result = run_job(job, job_options, [&] { return std::make_unique<DatagenStore>(job, options); });
+    const JobResult result =
+        run_job(job, job_options, [&] { return std::make_unique<DatagenStore>(job, player, options); });
     DatagenProgress progress = job.totals();
     progress.seconds = result.seconds;
     progress.interrupted = result.interrupted;

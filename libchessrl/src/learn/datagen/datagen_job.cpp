@@ -173,7 +173,7 @@ StepReport DatagenJob::step(StepContext& context) {
     });
 
     StepReport report;
-    newest_bytes_.clear();
+    end_.newest_bytes.clear();
     std::string bytes;
     for (const Bytes& game : games) {
         ByteReader reader(game);
@@ -182,14 +182,14 @@ StepReport DatagenJob::step(StepContext& context) {
         own_.search_seconds += totals.search_seconds;
         if (progress().positions + report.positions >= wanted_positions_) continue;
         reader.read_list(bytes);
-        newest_bytes_ += bytes;
+        end_.newest_bytes += bytes;
         ++report.games;
         report.positions += totals.positions;
     }
     constexpr std::uint64_t patience = 1000;
     if (progress().positions + report.positions == 0 && progress().games >= patience)
         fail("{} games have given no quiet position; give --all-positions, or other openings", progress().games);
-    file_size_ += newest_bytes_.size();
+    end_.size += end_.newest_bytes.size();
     own_.new_positions += report.positions;
     return report;
 }
@@ -197,15 +197,16 @@ StepReport DatagenJob::step(StepContext& context) {
 TensorFile DatagenJob::write_state() const {
     TensorFile state;
     state.metadata["state.seed"] = std::to_string(seed_);
-    state.metadata["state.file_size"] = std::to_string(file_size_);
-    state.add("state.newest_bytes", Shape{newest_bytes_.size()}, std::as_bytes(std::span(newest_bytes_)));
+    state.metadata["state.file_size"] = std::to_string(end_.size);
+    state.add("state.newest_bytes", Shape{end_.newest_bytes.size()}, std::as_bytes(std::span(end_.newest_bytes)));
     return state;
 }
 
-void DatagenJob::read_state(const TensorFile& state) {
+void DatagenJob::read_state(const TensorFile& state) { end_ = FileEnd::of(state); }
+
+DatagenJob::FileEnd DatagenJob::FileEnd::of(const TensorFile& state) {
     const Bytes& bytes = *state.at("state.newest_bytes").bytes;
-    newest_bytes_.assign(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-    file_size_ = state.count("state.file_size");
+    return {state.count("state.file_size"), {reinterpret_cast<const char*>(bytes.data()), bytes.size()}};
 }
 
 }  // namespace chessrl

@@ -17,9 +17,15 @@ public:
 
     [[nodiscard]] std::optional<std::uint64_t> last_step() const override;
 
-    /// What the last step adds to the file, and the file's size with that.
-    [[nodiscard]] const std::string& newest_bytes() const { return newest_bytes_; }
-    [[nodiscard]] std::uint64_t file_size() const { return file_size_; }
+    /// The file's size, and the bytes that the last step adds to reach it.
+    struct FileEnd {
+        std::uint64_t size = 0;
+        std::string newest_bytes{};
+
+        static FileEnd of(const TensorFile& state);
+    };
+
+    [[nodiscard]] const FileEnd& file_end() const { return end_; }
     [[nodiscard]] DatagenProgress totals() const;
 
     /// The seed of the run that left this state.
@@ -58,8 +64,7 @@ private:
     Book<Chess> book_;
     std::vector<std::unique_ptr<Agent<Chess>>> agents_;
 
-    std::string newest_bytes_;
-    std::uint64_t file_size_ = 0;
+    FileEnd end_;
     /// Since this object was made.
     DatagenProgress own_{};
 };

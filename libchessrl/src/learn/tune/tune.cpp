@@ -1,5 +1,6 @@
 #include <chessrl/core/files.hpp>
 #include <chessrl/learn/tune/tune.hpp>
+#include <chessrl/match/player_identity.hpp>
 
 #include "learn/metrics_log.hpp"
 #include "learn/run_folder.hpp"
@@ -10,7 +11,8 @@ namespace {
 
 class TuneStore final : public JobStore {
 public:
-    TuneStore(Spsa& spsa, const JobOptions& options) : spsa_(spsa), folder_(options.out, "tune") {
+    TuneStore(Spsa& spsa, const UciPlayer& engine, const JobOptions& options)
+        : spsa_(spsa), identity_(identity_of(engine)), folder_(options.out, "tune") {
         const std::string where = quote(location().string());
         const bool holds_run = folder_.has(run_files::tuning_state);
         if (holds_run && !TensorFile::is_library_file(folder_ / run_files::tuning_state))
@@ -24,8 +26,11 @@ public:
             fail("{} already holds a run; use --resume to go on with it, or --force to replace it", where);
 
         if (holds_run && options.resume) {
-            in_context("cannot resume " + where,
-                       [&] { spsa.resume_from(TensorFile::load(folder_ / run_files::tuning_state)); });
+            in_context("cannot resume " + where, [&] {
+                const TensorFile state = TensorFile::load(folder_ / run_files::tuning_state);
+                spsa.resume_from(state);
+                check_same_player(state, identity_);
+            });
         } else if (options.resume && options.on_note) {
             options.on_note(fmt::format("{} holds no run to resume, so a new one starts.", where));
         }
@@ -52,10 +57,12 @@ public:
 
 private:
     void write_state() const {
-        replace_file(folder_ / run_files::tuning_state, [&](std::ostream& out) { spsa_.state().write(out); });
+        replace_file(folder_ / run_files::tuning_state,
+                     [&](std::ostream& out) { with_player(spsa_.state(), identity_).write(out); });
     }
 
     Spsa& spsa_;
+    std::string identity_;
     RunFolder folder_;
     std::optional<MetricsLog> metrics_;
 };
@@ -64,7 +71,7 @@ private:
 
 TuneResult tune(const UciPlayer& engine, const TuneSettings& settings, const JobOptions& options) {
     Spsa spsa(engine, settings, options);
-    const JobResult result = run_job(spsa, options, [&] { return std::make_unique<TuneStore>(spsa, options); });
+    const JobResult result = run_job(spsa, options, [&] { return std::make_unique<TuneStore>(spsa, engine, options); });
     return {result, spsa.options(), spsa.values()};
 }
 
