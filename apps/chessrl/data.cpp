@@ -9,6 +9,10 @@ double ratio_of(std::uint64_t part, std::uint64_t whole) {
     return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
 }
 
+double mean_absolute_score(const PositionSummary& summary) {
+    return ratio_of(summary.score_sum, summary.positions - summary.only_result - summary.mates);
+}
+
 Json summary_json(const PositionSummary& summary) {
     Json json{{"positions", summary.positions},
               {"skipped", summary.left_out.positions},
@@ -18,11 +22,13 @@ Json summary_json(const PositionSummary& summary) {
               {"wins", summary.results[2]},
               {"draws", summary.results[1]},
               {"losses", summary.results[0]},
+              {"only_score", summary.only_score},
+              {"only_result", summary.only_result},
               {"in_check", summary.in_check},
               {"with_move", summary.with_move},
               {"captures", summary.captures},
               {"mates", summary.mates},
-              {"mean_absolute_score", ratio_of(summary.score_sum, summary.positions - summary.mates)},
+              {"mean_absolute_score", mean_absolute_score(summary)},
               {"mean_pieces", ratio_of(summary.piece_sum, summary.positions)},
               {"agreement", nullptr}};
     if (summary.decided > 0) json["agreement"] = ratio_of(summary.foreseen, summary.decided);
@@ -40,10 +46,16 @@ std::string summary_text(const PositionSummary& summary) {
     if (left_out.games > 0) text += fmt::format(", {} bad games", left_out.games);
     if (summary.positions == 0) return text;
 
-    text += fmt::format("\nThe mover wins {:.1f}%, draws {:.1f}% and loses {:.1f}%", percent(summary.results[2]),
-                        percent(summary.results[1]), percent(summary.results[0]));
-    text += fmt::format("\nScores: {:.0f} from zero on average, and {:.1f}% are mates",
-                        ratio_of(summary.score_sum, summary.positions - summary.mates), percent(summary.mates));
+    if (summary.only_score > 0) text += fmt::format("\n{} have a score and no result", summary.only_score);
+    if (summary.only_result > 0) text += fmt::format("\n{} have a result and no score", summary.only_result);
+    if (const std::uint64_t with_result = summary.positions - summary.only_score; with_result > 0) {
+        const auto share = [&](int outcome) { return 100 * ratio_of(summary.results[outcome], with_result); };
+        text += fmt::format("\nThe mover wins {:.1f}%, draws {:.1f}% and loses {:.1f}%", share(2), share(1), share(0));
+    }
+    if (const std::uint64_t with_score = summary.positions - summary.only_result; with_score > 0) {
+        text += fmt::format("\nScores: {:.0f} from zero on average, and {:.1f}% are mates",
+                            mean_absolute_score(summary), 100 * ratio_of(summary.mates, with_score));
+    }
     text += fmt::format("\nBoards: {:.1f} pieces on average, {:.1f}% in check",
                         ratio_of(summary.piece_sum, summary.positions), percent(summary.in_check));
     if (summary.with_move > 0)

@@ -18,11 +18,13 @@ inline void add_data(const Flags& flags, CommonArguments& common) {
     const auto options = std::make_shared<ConversionOptions>();
     flags.files("files", options->inputs, "")
         ->description(
-            "Scored positions: .txt, .bf, .vf, .binpack or .pgn, plain or compressed, folders, or - for standard input")
+            "Scored positions: text, .bf, .vf, .binpack or .pgn, plain or compressed, folders, or - for standard input")
         ->required();
     CLI::Option* out = flags.text("--out", options->out, "FILE",
                                   "Write them here, in the format of its ending; add .zst or .gz to compress");
     add_position_format(flags, options->format, "of the files whose endings name none, or else of the inputs");
+    flags.value("--view", "NAME", "Whose view text or PGN has: white, mover, mover-scores or mover-results",
+                [options](const std::string& name) { options->reading.views = Views::parse(name); });
     CLI::Option* shuffle = flags->add_flag_callback(
         "--shuffle", [options] { options->order = Order::shuffled; }, "Put the positions in random order");
     flags
@@ -39,8 +41,9 @@ inline void add_data(const Flags& flags, CommonArguments& common) {
 
     PositionFilter& filter = options->reading.filter;
     flags->add_flag("--skip-checks", filter.skip_checks, "Leave out positions in check");
-    flags->add_flag("--skip-captures", filter.skip_captures,
-                    "Leave out positions whose move is a capture or a promotion");
+    flags->add_flag(
+        "--skip-captures", filter.skip_captures,
+        "Leave out positions whose move is a capture or a promotion, or with no move, where one wins material");
     flags.number("--min-ply", filter.min_ply, 0, 1e6, "Leave out positions before this ply");
     flags.number("--max-score", filter.max_score, 1, 32767,
                  "Leave out positions whose score is further from zero than this");
@@ -56,6 +59,7 @@ inline void add_data(const Flags& flags, CommonArguments& common) {
 inline void add_datagen(const Flags& flags, CommonArguments& common) {
     struct Arguments {
         std::string player = "default";
+        std::vector<std::string> player_options;
         double engine_timeout = 10;
         DatagenOptions options;
     };
@@ -63,6 +67,7 @@ inline void add_datagen(const Flags& flags, CommonArguments& common) {
     DatagenOptions& options = arguments->options;
     DatagenSettings& settings = options.settings;
     flags.text("player", arguments->player, "PLAYER", "The player, on both sides (default: the bundled model)");
+    flags.options("--option", arguments->player_options, "the player");
     flags.text("--out", options.out, "FILE", "A .txt, .bf, .vf, .binpack or .pgn file; add .zst or .gz to compress")
         ->required();
     add_position_format(flags, options.format, "if the ending of --out names none");
@@ -90,7 +95,9 @@ inline void add_datagen(const Flags& flags, CommonArguments& common) {
     flags->add_flag("--force", options.force, "Start again in a file that datagen wrote");
     flags.json(common);
     flags->callback([&common, arguments] {
-        run_datagen(common, PlayerSpec(arguments->player, arguments->engine_timeout), arguments->options);
+        PlayerSpec player(arguments->player, arguments->engine_timeout);
+        for (const std::string& option : arguments->player_options) player.set_option(option);
+        run_datagen(common, player, arguments->options);
     });
 }
 

@@ -23,6 +23,12 @@ for line in sys.stdin:
     if word in ("uci", "isready", "go"):
         print({"uci": "uciok", "isready": "readyok"}.get(word) or "bestmove " + next(moves), flush=True)
 """
+ONE_GAME = ["--openings", CASES / "positions/start.epd", "--depth", 6, "--positions", 1, "--threads", 1, "--seed", 1]
+ONE_GAME += ["--max-opening-score", 0, "--all-positions"]
+
+
+def scripted(name):
+    return f"uci:sh '{CASES}/positions/{name}.sh'"
 
 
 class DataTest(AppTest):
@@ -100,10 +106,36 @@ class Data(DataTest):
         self.assertEqual(self.lines("a.vf", "--min-ply", 20), [line for line in lines if int(line.split()[5]) > 10])
         self.assertEqual(self.lines("a.vf", "--limit", 5), lines[:5])
         self.result("data", "a.vf", "--out", "a.bf")
-        for flags, cause in [(["--skip-captures"], "no moves"), (["--min-rating", 1], "who played")]:
+        for flags, cause in [(["--min-ply", 9], "no move numbers"), (["--min-rating", 1], "who played")]:
             self.assert_refused(cause, "data", "a.bf", *flags)
+        self.result("data", "a.bf", "--out", "uncounted.txt")
+        self.assert_refused("no move numbers", "data", "uncounted.txt", "--min-ply", 9)
         (self.folder / "a.pgn").write_text('[White "A"]\n1. e4 {+0.10/1} e5 {-0.20/1} 2. d4 {+0.30/1} 1-0')
         self.assertEqual([line.split("|")[1] for line in self.lines("a.pgn", "--player", "a")], [" 10 ", " 30 "])
+
+    def test_without_moves_the_capture_filter_goes_by_the_board(self):
+        quiet = [START, "4k3/8/2p5/3p4/8/8/8/3QK3 w - - 0 9", "4k3/8/2p5/3n4/8/4N3/8/4K3 w - - 0 9"]
+        quiet += ["7r/P7/8/4k3/8/8/8/4K3 w - - 0 9"]
+        loud = [
+            "4k3/8/8/3p4/8/8/8/3QK3 w - - 0 9",
+            "4k3/8/8/3r4/4P3/8/8/4K3 w - - 0 9",
+            "8/8/8/4k3/8/8/p7/4K3 b - - 0 9",
+        ]
+        (self.folder / "a.txt").write_text("".join(f"{fen} | {n} | 0.5\n" for n, fen in enumerate(quiet + loud)))
+        for ending in ["bf", "vf", "binpack", "pgn"]:
+            self.result("data", "a.txt", "--out", f"a.{ending}")
+        for ending in ENDINGS:
+            kept = [int(line.split("|")[1]) for line in self.lines(f"a.{ending}", "--skip-captures")]
+            self.assertEqual(kept, [0, 1, 2, 3], ending)
+
+    def test_a_killed_conversion_leaves_no_file(self):
+        command = [BIN / "chessrl", "data", "-", "--out", "out.bf"]
+        with subprocess.Popen(command, cwd=self.folder, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+            process.stdin.write(f"{START} | 35 | 0.5\n".encode() * 20_000)  # more than the pipe holds
+            process.stdin.flush()
+            process.kill()
+        self.result("data", CASES / "positions/entries.plain", "--out", "out.bf")
+        self.assertEqual([path.name for path in self.folder.iterdir()], ["out.bf"])
 
     def test_shuffling_and_interleaving(self):
         for name, sign, count in [("a.txt", 1, 30_000), ("b.txt", -1, 10_000)]:
@@ -199,6 +231,46 @@ class Datagen(DataTest):
         (self.folder / "a.bf").write_bytes(longer)
         self.assert_refused("datagen left it with", *arguments, "a.bf", "--resume")
         self.assertEqual((self.read("a.bf"), self.read("mine.bf")), (longer, b"mine"))
+
+    def test_force_replaces_only_its_own_file_and_only_with_games(self):
+        self.generate("a.bf")
+        before = self.read("a.bf"), self.read("a.bf.checkpoint")
+        arguments = ["--out", "a.bf", "--positions", 1, "--force"]
+        self.assert_refused("did not start", "datagen", "uci:false", *arguments)
+        self.assert_refused("has no option", "datagen", scripted("mate_zero"), "--option", "Bonus=1", *arguments)
+        self.assertEqual((self.read("a.bf"), self.read("a.bf.checkpoint")), before)
+        for foreign in [b"mine", before[0][::-1], before[0] * 2]:
+            (self.folder / "a.bf").write_bytes(foreign)
+            self.assert_refused("not the file that datagen wrote", "datagen", *QUICK, *arguments)
+            self.assertEqual(self.read("a.bf"), foreign)
+        (self.folder / "a.bf").write_bytes(before[0])
+        self.generate("a.bf", 100, "--force", seed=2)
+        self.generate("b.bf", 100, seed=2)
+        self.assertEqual(self.read("a.bf"), self.read("b.bf"))
+
+    def test_only_an_engines_exact_scores_are_stored(self):
+        for name, flags, expected in [
+            ("last_score_is_bound", [], [25, -62, -95, -900]),
+            ("mate_zero", [], [25, -62, -95, -900]),
+            ("needs_option", ["--option", "Bonus=40"], [65, -102, -55, -940]),
+        ]:
+            self.result("datagen", scripted(name), *flags, *ONE_GAME, "--out", f"{name}.txt")
+            self.assertEqual([int(line.split("|")[1]) for line in self.lines(f"{name}.txt")], expected)
+
+    def test_resume_needs_the_same_player(self):
+        script = shutil.copy(CASES / "positions/needs_option.sh", self.folder / "engine.sh")
+        bonus = ["--option", "Bonus=40"]
+        arguments = [*ONE_GAME, "--out", "a.txt", "--resume"]
+        self.result("datagen", "uci:sh engine.sh secret", *bonus, *arguments)
+        self.assertNotIn(b"secret", self.read("a.txt.checkpoint"))
+        self.assert_refused("another player", "datagen", "uci:sh engine.sh other", *bonus, *arguments)
+        self.assert_refused("another player", "datagen", "uci:sh engine.sh secret", *arguments)
+        self.result("datagen", f"uci:sh {script} secret", "--option", "bonus=40", *arguments)
+        script.write_text(script.read_text() + "# another version\n")
+        self.assert_refused("another player", "datagen", "uci:sh engine.sh secret", *bonus, *arguments)
+        arguments = ["--nodes", 20, "--positions", 1, "--out", "b.vf", "--resume"]
+        self.result("datagen", "level:800", *arguments)
+        self.assert_refused("another player", "datagen", "level:1000", *arguments)
 
     def test_outside_engines(self):
         engine = f"uci:{BIN / 'chessrl-uci'}"

@@ -7,7 +7,7 @@ import chessrl
 import numpy as np
 import torch
 from chessrl.torch_data import GameDataset
-from support import AppTest
+from support import CASES, AppTest
 
 
 class Wrapped(torch.utils.data.IterableDataset):
@@ -62,6 +62,18 @@ class Data(AppTest):
         self.assertTrue(batch.action_mask[np.arange(len(batch.actions)), batch.actions].all())
         self.assertEqual(batch.games[-1] + 1, games)
         self.assertRaisesRegex(ValueError, "no scores", chessrl.datagen, lambda board: "e4", self.folder / "c.bf", 1)
+
+    def test_positions_with_only_a_score_or_only_a_result(self):
+        (scored,) = chessrl.GameLoader(CASES / "positions/scores_only.csv")
+        self.assertEqual((list(scored.scores[:3]), scored.has_result.any()), ([-185, 214, -253], False))
+        (played,) = chessrl.GameLoader(CASES / "positions/results_only.epd")
+        self.assertTrue(np.isnan(played.scores).all() and played.has_result.all())
+        self.assertEqual(list(played.results[:3]), [-1, 1, -1])
+
+        turned = CASES / "positions/white_view.pgn"
+        self.assertRaisesRegex(ValueError, "view white", list, chessrl.GameLoader(turned, scored=True))
+        (batch,) = chessrl.GameLoader(turned, view="white", format="pgn")
+        self.assertEqual(list(batch.scores[:3]), [105, -105, 185])
 
     def test_each_worker_has_its_share_and_each_epoch_its_order(self):
         whole = [

@@ -146,7 +146,7 @@ TEST(PositionFormats, EachKindOfPgnCommentHasItsOwnViewAndPosition) {
     EXPECT_THAT(scores("1. e4 {book} e5 {-0.25/12 0.5s} 2. Nf3 {+M5/20, 0.1s} Nc6 {-M4/9} 3. a3 {(a3 a6) 0.00/1} a6 "
                        "{won 1/2 of 3/4} 1-0"),
                 testing::ElementsAre(Pair(1, -25), Pair(2, 31995), Pair(3, -31996), Pair(4, 0)));
-    EXPECT_THAT(scores("1. e4 {+0.25/12} *"), testing::IsEmpty());
+    EXPECT_EQ(decoded(pgn_format, "1. e4 {+0.25/12} *").at(0).result, Result::unfinished);
 }
 
 TEST(PositionFormats, ARecordsQuickTestsAgreeWithTheRules) {

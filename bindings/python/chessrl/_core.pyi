@@ -99,6 +99,8 @@ class Loader:
         shuffle: int,
         min_rating: int,
         scored: bool,
+        format: str,
+        view: str,
         stream: tuple[int, int, int],
         share: int,
         shares: int,

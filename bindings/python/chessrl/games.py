@@ -36,7 +36,7 @@ class Batch(_Arrays):
     ratings: NDArray[np.int64]
     """White's and Black's, or 0."""
     scores: NDArray[np.float32]
-    """For scored positions, in centipawns for the mover. Otherwise NaN."""
+    """In centipawns for the mover, or NaN where the position has no score."""
     _positions: _core.Positions
 
     @cached_property
@@ -61,7 +61,7 @@ class GameLoader:
 
     `shuffle` is the size of the pool that positions are drawn from, and 0 keeps their order. A bad game is skipped,
     with a warning on the logger "chessrl". Files of scored positions are known by their endings; give `scored=True` for
-    a folder of them, or for the scores in PGN.
+    a folder of them, or for the scores in PGN. `format` and `view` are as `--format` and `--view` of `chessrl data`.
     """
 
     def __init__(
@@ -77,6 +77,8 @@ class GameLoader:
         min_rating: int = 0,
         masks: bool = False,
         scored: bool = False,
+        format: str = "auto",
+        view: str = "auto",
     ) -> None:
         self._files = _calls.paths("files", files)
         for file in self._files:
@@ -90,6 +92,8 @@ class GameLoader:
             _calls.whole("shuffle, a number of positions,", shuffle, 0, 10**7),
             _calls.whole("min_rating", min_rating, 0, 10**4),
             bool(scored),
+            _calls.text("format", format),
+            _calls.text("view", view),
         )
         self._seed = _calls.seed(seed)
         self._masks = bool(masks)

@@ -223,13 +223,15 @@ void bind_batches(py::module_& module) {
     py::class_<Loader>(module, "Loader")
         .def(py::init([](const std::vector<std::string>& paths, const std::string& game, const std::string& encoding,
                          const std::string& action_space, std::size_t size, std::size_t shuffle, int min_rating,
-                         bool scored, const std::array<std::uint64_t, 3>& stream, std::uint64_t share,
-                         std::uint64_t shares, const py::function& note) {
+                         bool scored, const std::string& format, const std::string& view,
+                         const std::array<std::uint64_t, 3>& stream, std::uint64_t share, std::uint64_t shares,
+                         const py::function& note) {
             const Random random(stream[0], {stream[1], stream[2], share});
-            return std::make_unique<Loader>(
-                paths,
-                BatchOptions{game, encoding, action_space, size, shuffle, random, min_rating, scored, share, shares},
-                note);
+            BatchOptions options{game,   encoding,   action_space, size,  shuffle,
+                                 random, min_rating, scored,       share, shares};
+            if (format != "auto") options.format = &find_position_format(format);
+            options.views = Views::parse(view);
+            return std::make_unique<Loader>(paths, std::move(options), note);
         }))
         .def("next", &Loader::next);
 }

@@ -18,7 +18,8 @@ void describe_position(const ScoredPosition& scored, PositionSummary& summary) {
     const int size = std::abs(scored.score);
     const bool is_mate = size >= ScoredPosition::least_mate_score;
     ++summary.positions;
-    ++summary.results[outcome + 1];
+    ++(scored.has_result() ? summary.results[outcome + 1] : summary.only_score);
+    summary.only_result += scored.has_score ? 0 : 1;
     summary.in_check += scored.position.checkers() != 0 ? 1 : 0;
     summary.with_move += scored.move ? 1 : 0;
     summary.captures += scored.move && Chess::is_noisy(scored.position, *scored.move) ? 1 : 0;
@@ -32,16 +33,16 @@ void describe_position(const ScoredPosition& scored, PositionSummary& summary) {
 
 class Conversion {
 public:
-    explicit Conversion(const ConversionOptions& options)
-        : options_(options), files_(list_position_files(options.inputs, options.reading.notes)) {
+    explicit Conversion(const ConversionOptions& options) : options_(options) {
         options.reading.moves.validate();
         const bool writes = !options.out.empty();
         if (!writes && options.order != Order::as_given) fail("to shuffle or interleave, give --out FILE");
         const bool formats_output = writes && format_by_ending(options.out) == nullptr;
-        const bool any_unknown = formats_output || std::ranges::count(files_, nullptr, &PositionFile::format) > 0;
+        files_ = list_position_files(options.inputs, options.reading.notes, formats_output ? nullptr : options.format);
         for (PositionFile& file : files_) {
-            if (options.format != nullptr && (file.format == nullptr || !any_unknown)) file.format = options.format;
+            if (file.format == nullptr) file.format = options.format;
         }
+        check_views_apply(files_, options.reading.views);
         if (writes) open_output(output_format(options.out, formats_output ? options.format : nullptr));
     }
 
@@ -59,11 +60,7 @@ public:
         while (!inputs_.empty()) close_input();
         if (summary_.positions == 0) refuse_empty_result();
         if (output_) output_->commit(options_.force);
-        if (out_format_ == &viri_format && summary_.with_move < summary_.positions && options_.reading.notes) {
-            options_.reading.notes(
-                fmt::format("viriformat needs a move in each position, so {} got a quiet one as a stand-in",
-                            summary_.positions - summary_.with_move));
-        }
+        if (output_ && options_.reading.notes) note_stand_ins();
         return summary_;
     }
 
@@ -75,19 +72,22 @@ private:
         output_.emplace(options_.out, &format);
     }
 
-    PositionInput& open_input_file(const PositionFile& file) {
-        PositionInput& input = inputs_.emplace_back(file, options_.reading);
-        const PositionFilter& filter = options_.reading.filter;
-        const auto refuse = [&](std::string_view lacking, std::string_view flag) {
-            fail("{}: {} holds no {}, so {} cannot apply", quote(file.path.string()), input.format().name, lacking,
-                 flag);
+    void note_stand_ins() const {
+        const auto note = [&](std::uint64_t count, std::string_view lacking, std::string_view stand_in) {
+            if (count == 0) return;
+            options_.reading.notes(
+                fmt::format("{} needs {} in each position, so {} got {}", out_format_->name, lacking, count, stand_in));
         };
-        if (filter.skip_captures && !input.format().has_moves) refuse("moves", "--skip-captures");
-        if (filter.min_ply > 0 && !input.format().has_plies) refuse("move numbers", "--min-ply");
-        return input;
+        if (out_format_ == &viri_format) note(summary_.positions - summary_.with_move, "a move", "a stand-in");
+        if (out_format_->content == Content::text) return;
+        note(summary_.only_score, "a result", "a draw and a mark; other trainers must learn from the scores alone");
+        note(summary_.only_result, "a score", "a zero and a mark; other trainers must learn from the results alone");
     }
 
+    PositionInput& open_input_file(const PositionFile& file) { return inputs_.emplace_back(file, options_.reading); }
+
     void close_input() {
+        inputs_.back().check_so_far();
         const LeftOut& left_out = inputs_.back().left_out();
         summary_.left_out.positions += left_out.positions;
         summary_.left_out.unscored += left_out.unscored;
@@ -180,7 +180,9 @@ private:
     void refuse_empty_result() const {
         const LeftOut& left_out = summary_.left_out;
         if (left_out.positions == 0 && left_out.unscored > 0)
-            fail("no position has a score; PGN needs comments such as [%eval 0.31] or {{+0.31/12}}");
+            fail(
+                "no position has a score; text needs a score or a result after each FEN, and PGN needs comments such "
+                "as [%eval 0.31] or {{+0.31/12}}");
         if (output_)
             fail("there is no position to write: {} were skipped, and {} games", left_out.positions, left_out.games);
     }

@@ -71,8 +71,8 @@ std::vector<fs::path> list_files(std::span<const fs::path> paths, const std::fun
 
 std::vector<fs::path> record_files(std::span<const fs::path> paths, const Notes& notes) {
     const auto holds_games = [](const fs::path& file) {
-        constexpr std::array other_data{".csv",  ".tsv",   ".epd", ".fen", ".txt",
-                                        ".json", ".jsonl", ".bf",  ".vf",  ".binpack"};
+        constexpr std::array other_data{".csv",   ".tsv", ".epd", ".fen",     ".txt",   ".json",
+                                        ".jsonl", ".bf",  ".vf",  ".binpack", ".plain", ".book"};
         const std::string extension = content_extension(file);
         return extension == ".pgn" || extension == ".pdn" ||
                (is_named_as_packed(file) && std::ranges::count(other_data, extension) == 0);

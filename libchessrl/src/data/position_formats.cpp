@@ -5,6 +5,7 @@
 namespace chessrl {
 namespace {
 
+constexpr std::array other_text_endings{"epd", "fen", "book", "csv", "tsv", "jsonl", "ndjson", "plain"};
 constexpr std::array position_formats{&text_format, &bullet_format, &viri_format, &binpack_format, &pgn_format};
 
 /// Whether a decoder gets a few positions out of the bytes, or all that they hold.
@@ -12,7 +13,7 @@ bool decodes(const PositionFormat& format, std::string_view start) try {
     constexpr int enough = 8;
     std::istringstream in{std::string(start)};
     LeftOut left_out;
-    const auto decoder = format.decoder({&in, &left_out});
+    const auto decoder = format.decoder({.in = &in, .left_out = &left_out, .views = Views()});
     int count = 0;
     for (ScoredPosition scored; count < enough && decoder->next(scored);) ++count;
     return count > 0;
@@ -25,10 +26,16 @@ bool decodes(const PositionFormat& format, std::string_view start) try {
 const PositionFormat& find_position_format(std::string_view name) {
     std::string wanted = lower_case(name.substr(name.starts_with('.') ? 1 : 0));
     if (wanted == "bullet" || wanted == "viri") wanted += "format";
+    if (std::ranges::count(other_text_endings, wanted) > 0) return text_format;
     for (const PositionFormat* format : position_formats) {
         if (wanted == format->ending || wanted == lower_case(format->name)) return *format;
     }
     fail("unknown format {}; scored positions are txt, bf, vf, binpack or pgn", quote(name));
+}
+
+bool has_other_text_ending(const std::filesystem::path& path) {
+    const std::string extension = content_extension(path);
+    return !extension.empty() && std::ranges::count(other_text_endings, extension.substr(1)) > 0;
 }
 
 const PositionFormat* format_by_ending(const std::filesystem::path& path) {

@@ -34,8 +34,15 @@ private:
     std::array<std::uint64_t, 4> keys_{};
 };
 
+bool has_winning_capture(const BulletRecord& record) try {
+    return winning_capture(record.unpack().position).has_value();
+} catch (const Error&) {
+    return false;  // a board that cannot be played from can still be learned from
+}
+
 CHESSRL_INLINE bool keeps_record(const PositionFilter& filter, const BulletRecord& record) {
-    return filter.keeps_score(record.score) && !(filter.skip_checks && record.in_check());
+    return filter.keeps_score(record.score) && !(filter.skip_checks && record.in_check()) &&
+           !(filter.guesses_captures() && has_winning_capture(record));
 }
 
 void add_to_hash(std::span<const BulletRecord> records, Sha256& hash) {
@@ -63,14 +70,16 @@ void gather_positions(std::span<const BulletRecord> window, const WindowOrder& o
 TrainingPositions::TrainingPositions(std::span<const std::filesystem::path> paths, Options options)
     : options_(std::move(options)) {
     Sha256 hash;
-    for (const PositionFile& file : list_position_files(paths, options_.notes)) {
+    const std::vector<PositionFile> files = list_position_files(paths, options_.notes, options_.format);
+    check_views_apply(files, options_.views);
+    for (const PositionFile& file : files) {
         files_.push_back(file.path);
         if (!scan_in_place(file, hash)) scan_into_copy(file, hash);
     }
     if (kept_ == 0) {
-        fail("there is no scored position to learn from{}", skipped_ > 0
-                                                                ? fmt::format(": the filters drop all {}", skipped_)
-                                                                : "; games of PGN need scores in their comments");
+        fail("there is no scored position to learn from{}",
+             skipped_ > 0 ? fmt::format(": the filters drop all {}", skipped_)
+                          : "; text needs scores or results, and PGN needs scores in its comments");
     }
     sha256_ = hash.finish();
     hold_out_validation();
@@ -79,7 +88,7 @@ TrainingPositions::TrainingPositions(std::span<const std::filesystem::path> path
     window_.reserve((training_blocks() / windows_ + 2) * block_size_);
 }
 
-void TrainingPositions::count_kept() {
+void TrainingPositions::count_kept(const BulletRecord& record) {
     constexpr std::size_t usual_max_blocks = 1 << 17;
     constexpr std::size_t max_block_size = 4096;
     if ((kept_ & (block_size_ - 1)) == 0) {
@@ -92,14 +101,15 @@ void TrainingPositions::count_kept() {
         block_starts_.push_back(records_);
     }
     ++kept_;
+    has_scores_ = has_scores_ || record.score != 0;
 }
 
-/// False if the file is not plain bulletformat.
+/// False if the file is not plain bulletformat, or if the general reader must refuse the filter for it.
 bool TrainingPositions::scan_in_place(const PositionFile& file, Sha256& hash) {
     constexpr std::size_t max_open_files = 500;
     std::error_code ignored;
     if (file.format != &bullet_format || is_named_as_packed(file.path) || sources_.size() >= max_open_files ||
-        !std::filesystem::is_regular_file(file.path, ignored))
+        options_.filter.needs_plies() || !std::filesystem::is_regular_file(file.path, ignored))
         return false;
     stretches_.push_back({records_, sources_.size(), 0});
     const RandomAccessFile& source = sources_.emplace_back(file.path);
@@ -123,9 +133,9 @@ bool TrainingPositions::scan_in_place(const PositionFile& file, Sha256& hash) {
             std::size_t index = 0;
             for (; index < piece.size() && piece[index].fault() == nullptr; ++index, ++records_) {
                 if (!keeps_record(options_.filter, piece[index])) continue;
-                count_kept();
-                piece[kept] = piece[index];
-                piece[kept++].unused = {};
+                count_kept(piece[index]);
+                BulletRecord& record = piece[kept++] = piece[index];
+                if (record.has_score() && record.has_result()) record.extra = {};
             }
             return index;
         });
@@ -137,7 +147,8 @@ bool TrainingPositions::scan_in_place(const PositionFile& file, Sha256& hash) {
 }
 
 void TrainingPositions::scan_into_copy(const PositionFile& file, Sha256& hash) {
-    PositionInput input(file, {.filter = options_.filter, .notes = options_.notes, .stop = options_.stop});
+    PositionInput input(
+        file, {.filter = options_.filter, .notes = options_.notes, .stop = options_.stop, .views = options_.views});
     if (!copy_) {
         copy_ = sources_.size();
         sources_.push_back(RandomAccessFile::temporary());
@@ -149,7 +160,7 @@ void TrainingPositions::scan_into_copy(const PositionFile& file, Sha256& hash) {
         piece.clear();
         for (ScoredPosition scored; piece.size() < scan_records && input.next(scored); ++records_) {
             piece.push_back(BulletRecord::of(scored));
-            count_kept();
+            count_kept(piece.back());
         }
         add_to_hash(piece, hash);
         copy.append(std::as_bytes(std::span(piece)));
@@ -179,6 +190,8 @@ void TrainingPositions::read_block(std::uint64_t block, std::span<BulletRecord> 
         const auto next = std::ranges::upper_bound(stretches_, record, {}, &Stretch::first_record);
         const Stretch& stretch = *std::prev(next);
         const std::uint64_t stop = std::min(end, next == stretches_.end() ? records_ : next->first_record);
+        // The temporary file holds only kept positions, some of which a filter without their moves would drop.
+        const bool filters = has_dropped && stretch.source != copy_;
         const std::span piece = positions.first(std::min<std::uint64_t>(positions.size(), stop - record));
         sources_[stretch.source].read(stretch.offset + (record - stretch.first_record) * sizeof(BulletRecord),
                                       std::as_writable_bytes(piece));
@@ -186,7 +199,7 @@ void TrainingPositions::read_block(std::uint64_t block, std::span<BulletRecord> 
             std::size_t count = 0;
             for (const BulletRecord& read : piece) {
                 if (read.fault() != nullptr) return std::nullopt;
-                if (!has_dropped || keeps_record(options_.filter, read)) piece[count++] = read;
+                if (!filters || keeps_record(options_.filter, read)) piece[count++] = read;
             }
             return count;
         });

@@ -19,7 +19,14 @@ struct BulletRecord {
     /// Each king's square as its own side sees the board.
     std::uint8_t king;
     std::uint8_t their_king;
-    std::array<std::uint8_t, 3> unused;
+    /// The format leaves these bytes to its users. Here they are one of the two marks, or else mean nothing.
+    std::array<std::uint8_t, 3> extra;
+
+    /// Beside a mark, the missing score is 0 and the missing result is a draw.
+    static constexpr std::array<std::uint8_t, 3> no_score_mark{'n', 'o', 'S'};
+    static constexpr std::array<std::uint8_t, 3> no_result_mark{'n', 'o', 'R'};
+    [[nodiscard]] CHESSRL_INLINE bool has_score() const { return extra != no_score_mark; }
+    [[nodiscard]] CHESSRL_INLINE bool has_result() const { return extra != no_result_mark; }
 
     static BulletRecord of(const ScoredPosition& scored);
     /// With the mover as White. Throws if the record is damaged, or its position cannot be played from.

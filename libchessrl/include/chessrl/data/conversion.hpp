@@ -8,7 +8,7 @@ namespace chessrl {
 
 /// Counts that describe some scored positions.
 struct PositionSummary {
-    /// A score this far from zero should mostly agree with the result. If it does not, one has the wrong side's view.
+    /// A score this far from zero should mostly agree with the result.
     static constexpr int clear_score = 200;
 
     std::uint64_t positions = 0;
@@ -16,6 +16,9 @@ struct PositionSummary {
     std::uint64_t games = 0;
     /// The mover's losses, draws and wins.
     std::array<std::uint64_t, 3> results{};
+    /// Positions that have only a score, and those that have only a result.
+    std::uint64_t only_score = 0;
+    std::uint64_t only_result = 0;
     std::uint64_t in_check = 0;
     std::uint64_t with_move = 0;
     /// Of those with a move: captures and promotions.

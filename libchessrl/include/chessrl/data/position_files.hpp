@@ -16,7 +16,16 @@ struct PositionFile {
 };
 
 /// The paths with the formats that their endings name. A folder stands for the files under it that have such an ending.
-std::vector<PositionFile> list_position_files(std::span<const std::filesystem::path> paths, const Notes& notes = {});
+/// `format` is of the files whose endings name none, or if there is no such file, of them all.
+std::vector<PositionFile> list_position_files(std::span<const std::filesystem::path> paths, const Notes& notes = {},
+                                              const PositionFormat* format = nullptr);
+
+/// Whether a regular file has an ending of text, and starts with scored positions. Games and books have such endings
+/// too.
+bool holds_text_positions(const std::filesystem::path& path);
+
+/// Throws if views are named and every file is of a format that fixes its own.
+void check_views_apply(std::span<const PositionFile> files, const std::optional<Views>& views);
 
 struct PositionReading {
     PositionFilter filter{};
@@ -26,6 +35,8 @@ struct PositionReading {
     Notes notes{};
     /// Once this flag is set, reading throws `Interrupted`.
     const std::atomic<bool>* stop = nullptr;
+    /// For text and PGN, in place of the views that are usual for their forms.
+    std::optional<Views> views{};
 };
 
 /// Reads a plain or compressed file in constant memory; `-` is standard input.
@@ -38,12 +49,16 @@ public:
     /// Gives the next position that the filters keep, and false at the end. An error names the file, the place in it,
     /// and the format that it seems to be in, if that is another.
     bool next(ScoredPosition& scored);
+    /// Throws if the positions so far have the wrong view, or lack the plies that the filter needs. `next` does this
+    /// now and then and at the end, so it is for a caller that stops early.
+    void check_so_far() const;
 
     [[nodiscard]] const PositionFormat& format() const { return *format_; }
     [[nodiscard]] const LeftOut& left_out() const { return left_out_; }
 
 private:
     void open(const std::filesystem::path& path);
+    bool decode(ScoredPosition& scored);
     void check_stop() const;
     [[noreturn]] void fail_with(std::string_view cause) const;
 
@@ -54,6 +69,9 @@ private:
     std::unique_ptr<std::istream> in_;
     LeftOut left_out_;
     std::unique_ptr<PositionDecoder> decoder_;
+    ViewCheck view_check_;
+    std::uint64_t decoded_ = 0;
+    std::uint64_t without_ply_ = 0;
 };
 
 /// Throws, naming `--force`, if something has this name.

@@ -2,7 +2,7 @@
 
 #include <chessrl/data/input.hpp>
 #include <chessrl/data/move_filter.hpp>
-#include <chessrl/data/scored_position.hpp>
+#include <chessrl/data/views.hpp>
 
 // The formats of scored positions, as bytes. docs/data.md describes them, and `position_files.hpp` puts them in files.
 
@@ -10,9 +10,9 @@ namespace chessrl {
 
 /// Counts of what a reader has left out.
 struct LeftOut {
-    /// Scored positions that a filter dropped, or whose game has no result.
+    /// Scored positions that a filter dropped, or whose game was forfeited.
     std::uint64_t positions = 0;
-    /// Positions of games that have no score, such as book moves.
+    /// Positions of games that have no score, such as book moves, and lines with neither a score nor a result.
     std::uint64_t unscored = 0;
     /// Games of PGN that break the rules or are of another variant.
     std::uint64_t games = 0;
@@ -28,6 +28,8 @@ struct DecoderInput {
     std::function<void(std::size_t, const std::string&)> on_skipped{};
     /// A decoder that can read for long without finding a position calls this now and then. It may throw.
     std::function<void()> check_stop{};
+    /// For formats of text: the views that the user has named.
+    std::optional<Views> views{};
 };
 
 class PositionDecoder {
@@ -36,6 +38,8 @@ public:
 
     /// False at the end. Damage throws an error that names its byte offset, or in text its line.
     virtual bool next(ScoredPosition& scored) = 0;
+    /// The views that it has been reading with. None if the format fixes them.
+    [[nodiscard]] virtual std::optional<Views> views() const { return std::nullopt; }
 };
 
 /// Appends positions to a string of bytes. Formats of games join a position to the one that leads to it.
@@ -55,7 +59,7 @@ struct PositionFormat {
     /// What its users call it.
     std::string_view name;
     Content content;
-    /// Whether it keeps the moves played, the move numbers, and the names and ratings of the players.
+    /// Whether what it writes keeps the moves played, the move numbers, and the names and ratings of the players.
     bool has_moves;
     bool has_plies;
     bool has_players;
@@ -71,6 +75,9 @@ extern const PositionFormat pgn_format;
 
 /// By its ending or its name. Throws, naming the formats, if there is none.
 const PositionFormat& find_position_format(std::string_view name);
+/// Whether the ending is one that other programs give to text, such as `.epd` or `.csv`. Those are read and not
+/// written.
+bool has_other_text_ending(const std::filesystem::path& path);
 /// The format that a file's ending names, under any compression, or null.
 const PositionFormat* format_by_ending(const std::filesystem::path& path);
 /// The format that a file with these first bytes plainly is in, or null.

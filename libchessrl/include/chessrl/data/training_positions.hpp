@@ -28,6 +28,9 @@ public:
         Notes notes{};
         /// Once this flag is set, the constructor throws `Interrupted`.
         const std::atomic<bool>* stop = nullptr;
+        /// As in `list_position_files` and `PositionReading`.
+        const PositionFormat* format = nullptr;
+        std::optional<Views> views{};
     };
 
     /// Reads and checks all the files once. Plain bulletformat is then read where it lies, and the rest from a
@@ -39,8 +42,10 @@ public:
     [[nodiscard]] std::span<const BulletRecord> validation() const { return validation_; }
     /// Of all the kept positions, in the files' order.
     [[nodiscard]] const std::string& sha256() const { return sha256_; }
-    /// Positions that the filter dropped, or whose game has no result.
+    /// Positions that the filter dropped, or whose game was forfeited.
     [[nodiscard]] std::uint64_t skipped() const { return skipped_; }
+    /// Whether any position has a score other than zero. Some files put a zero where they have none.
+    [[nodiscard]] bool has_scores() const { return has_scores_; }
     [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
 
     /// Gives the positions from number `first` on, counted through all epochs. Reading in rising order is quick, and a
@@ -58,7 +63,7 @@ private:
     bool scan_in_place(const PositionFile& file, Sha256& hash);
     void scan_into_copy(const PositionFile& file, Sha256& hash);
     /// Counts the next record as kept.
-    void count_kept();
+    void count_kept(const BulletRecord& record);
     void hold_out_validation();
 
     [[nodiscard]] std::uint64_t whole_blocks() const { return kept_ / block_size_; }
@@ -79,6 +84,7 @@ private:
     std::uint64_t records_ = 0;
     std::uint64_t kept_ = 0;
     std::uint64_t skipped_ = 0;
+    bool has_scores_ = false;
     std::string sha256_;
 
     /// It grows with the data. The last block may be shorter, and joins the last window of each epoch.

@@ -264,6 +264,9 @@ public:
         constexpr int max_chain_plies = 2000;  // other readers keep 10 KiB for a chain
         if (needs_chess960(given.position))
             fail("binpack cannot hold the Chess960 castling of {}; write .vf", chess::to_fen(given.position));
+        if (!given.has_score || !given.has_result())
+            fail("binpack cannot hold a position with no {}; write .vf, .bf or .txt",
+                 given.has_score ? "result" : "score");
         ScoredPosition scored = given;
         if (scored.score == binpack_no_score) --scored.score;
 

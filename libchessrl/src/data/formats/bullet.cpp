@@ -45,7 +45,9 @@ BulletRecord BulletRecord::of(const ScoredPosition& scored) {
             static_cast<std::uint8_t>(reward(scored.result, us) + 1),
             chess::relative(us, position.king_square(us)),
             chess::relative(!us, position.king_square(!us)),
-            {}};
+            !scored.has_score      ? no_score_mark
+            : !scored.has_result() ? no_result_mark
+                                   : std::array<std::uint8_t, 3>{}};
 }
 
 ScoredPosition BulletRecord::unpack() const {
@@ -55,7 +57,8 @@ ScoredPosition BulletRecord::unpack() const {
         place_piece(setup, code < 8 ? white : black, code % 8, square);
     });
     constexpr std::array results{Result::black_wins, Result::draw, Result::white_wins};
-    return {chess::Position(setup), std::nullopt, score, results[result]};
+    return {chess::Position(setup), std::nullopt, has_score() ? score : std::int16_t{0},
+            has_result() ? results[result] : Result::unfinished, has_score()};
 }
 
 constexpr PositionFormat bullet_format{

@@ -17,7 +17,12 @@ struct MarlinBoard {
     std::int16_t score;
     /// 0 if Black wins, 1 for a draw and 2 if White wins.
     std::uint8_t result;
-    std::uint8_t unused;
+    /// The format leaves this byte to its users. Here it is one of the two marks, or else means nothing.
+    std::uint8_t extra;
+
+    /// Beside a mark, the missing scores are 0 and the missing result is a draw.
+    static constexpr std::uint8_t no_score_mark = 0xD3;
+    static constexpr std::uint8_t no_result_mark = 0xD2;
 
     /// Leaves the move out.
     static MarlinBoard of(const ScoredPosition& scored);

@@ -58,7 +58,9 @@ private:
         const auto ply = reader_.read<ViriPly>("a move");
         if (ply.move == 0 && ply.score == 0) return false;
         const chess::Move move = checked_move(next_.position, move_from_viri(ply.move));
-        scored = {next_.position, move, swap_score_view(next_.position, ply.score), next_.result};
+        scored = next_;
+        scored.move = move;
+        if (scored.has_score) scored.score = swap_score_view(next_.position, ply.score);
         next_.position = next_.position.after(move);
         return true;
     }
@@ -88,8 +90,10 @@ public:
     }
 
 private:
-    /// The format holds a score only beside a move. A quiet one keeps trainers from dropping the position as a capture.
+    /// The format holds a score only beside a move. Trainers drop a position whose move is a capture, so the
+    /// stand-in is one only where a capture wins material.
     static std::optional<chess::Move> stand_in_move(const chess::Position& position) {
+        if (const auto capture = winning_capture(position)) return capture;
         chess::MoveList moves;
         Chess::quiet_moves(position, moves);
         if (moves.empty()) Chess::noisy_moves(position, moves);
@@ -114,7 +118,9 @@ MarlinBoard MarlinBoard::of(const ScoredPosition& scored) {
             static_cast<std::uint16_t>(std::min(position.move_number(), 65535)),
             swap_score_view(position, scored.score),
             static_cast<std::uint8_t>(reward(scored.result, white) + 1),
-            0};
+            !scored.has_score      ? no_score_mark
+            : !scored.has_result() ? no_result_mark
+                                   : std::uint8_t{0}};
 }
 
 ScoredPosition MarlinBoard::unpack() const {
@@ -135,7 +141,9 @@ ScoredPosition MarlinBoard::unpack() const {
         castles_as_in_chess960(setup.castling_rooks, kings & setup.colors[white], kings & setup.colors[black]);
     const Position position(setup);
     constexpr std::array results{Result::black_wins, Result::draw, Result::white_wins};
-    return {position, std::nullopt, swap_score_view(position, score), results[result]};
+    const bool has_score = extra != no_score_mark;
+    return {position, std::nullopt, has_score ? swap_score_view(position, score) : std::int16_t{0},
+            extra == no_result_mark ? Result::unfinished : results[result], has_score};
 }
 
 constexpr PositionFormat viri_format{

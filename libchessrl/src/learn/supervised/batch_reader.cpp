@@ -7,21 +7,20 @@ using Paths = std::vector<std::filesystem::path>;
 
 /// The files of scored positions, or none if the paths are to be read as games.
 std::vector<PositionFile> scored_files_among(const Paths& paths, const BatchOptions& options) {
-    const auto holds_positions = [](const PositionFormat* format) {
+    const auto is_scored = [](const std::filesystem::path& path) {
+        // Games are often saved as text files too, so that ending alone does not settle it.
+        const PositionFormat* format = has_other_text_ending(path) ? &text_format : format_by_ending(path);
+        if (format_by_ending(path) == &text_format && std::filesystem::is_regular_file(path))
+            return holds_text_positions(path);
         return format != nullptr && format != &pgn_format;
     };
-    const auto is_scored = [&](const std::filesystem::path& path) {
-        // Games are often saved as text files too, so that ending alone does not settle it.
-        const PositionFormat* format = format_by_ending(path);
-        if (format != &text_format || !std::filesystem::is_regular_file(path)) return holds_positions(format);
-        std::string start(4096, '\0');
-        start.resize(open_input(path)->read(start.data(), std::ssize(start)).gcount());
-        return apparent_format(start) == &text_format;
-    };
-    if (!options.scored && std::ranges::none_of(paths, is_scored)) return {};
+    const bool is_asked_for = options.scored || options.format != nullptr || options.views;
+    if (!is_asked_for && std::ranges::none_of(paths, is_scored)) return {};
     if (!options.game.empty() && options.game != Chess::name)
         fail("scored positions are of chess, not of {}", quote(options.game));
-    return list_position_files(paths, options.notes);
+    std::vector<PositionFile> files = list_position_files(paths, options.notes, options.format);
+    check_views_apply(files, options.views);
+    return files;
 }
 
 }  // namespace
@@ -74,7 +73,8 @@ bool BatchReader::read_scored_position() {
     while (!scored_input_ || !scored_input_->next(scored)) {
         if (next_file_ == scored_files_.size()) return false;
         scored_input_ = std::make_unique<PositionInput>(
-            scored_files_[next_file_++], PositionReading{.moves = {options_.min_rating}, .notes = options_.notes});
+            scored_files_[next_file_++],
+            PositionReading{.moves = {options_.min_rating}, .notes = options_.notes, .views = options_.views});
     }
     if (!std::exchange(last_scored_, scored).leads_to(scored)) ++scored_game_;
     if (scored_game_ % options_.shares != options_.share) return true;
@@ -83,9 +83,9 @@ bool BatchReader::read_scored_position() {
     pool_.labels.push_back({.game = scored_game_,
                             .action = scored.move ? actions_.action<Chess>(*scored.move, encoding_.viewer(mover)) : -1,
                             .ply = scored_input_->format().has_plies ? scored.ply().value_or(-1) : -1,
-                            .score = static_cast<float>(scored.score),
+                            .score = scored.has_score ? static_cast<float>(scored.score) : NAN,
                             .reward = static_cast<std::int8_t>(reward(scored.result, mover)),
-                            .has_result = true});
+                            .has_result = scored.has_result()});
     return true;
 }
 

@@ -28,6 +28,9 @@ struct BatchOptions {
     std::uint64_t share = 0;
     std::uint64_t shares = 1;
     Notes notes{};
+    /// For scored positions, as in `list_position_files` and `PositionReading`.
+    const PositionFormat* format = nullptr;
+    std::optional<Views> views{};
 };
 
 /// One pass over recorded games or scored positions in bounded memory, as batches for a network outside the library.
