@@ -11,7 +11,8 @@ from typing import Any
 from measure import RUNS, chessrl, compare, train
 
 BATCH = 16384
-PLAIN = ["nnue", "--preset", "plain", "--batch", BATCH]
+# The target, the decay and the positions are those of the PyTorch trainer.
+PLAIN = ["nnue", "--preset", "plain", "--batch", BATCH, "--wdl", 0.25, "--weight-decay", 0.01, "--prefiltered"]
 
 
 def positions(count: int, seed: int) -> Path:

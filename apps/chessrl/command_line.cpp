@@ -81,7 +81,8 @@ void add_training(const Flags& flags, CommonArguments& common, TrainArguments& a
     flags.number("--snapshot-every", arguments.snapshot_every, 1, 1e15,
                  "Keep the model of every Nth step in snapshots/");
     flags.text("--init", arguments.init, "MODEL", "Start from this model's weights");
-    flags.files("--data", arguments.data, "The games that supervised learns from");
+    flags.files("--data", arguments.data, "")
+        ->description("The games that supervised learns from, or the scored positions for nnue: files, folders or -");
     flags.device(common);
     flags->add_flag("--resume", arguments.resume, "Go on with the run in --out, or with the newest under runs/");
     flags->add_flag("--force", arguments.force, "Replace the run in --out");

@@ -48,7 +48,9 @@ std::string next_steps(const TrainResult& result, const Learner& learner, const 
     const std::string program = shell_word(nearby.has_parent_path() ? nearby : "." / nearby);
 
     std::string text = fmt::format("Play it:        {} play {}", program, shell_word(result.model));
-    if (learner.last_step() != 0) {
+    if (const std::string advice = learner.advice(); !advice.empty()) {
+        text = advice + "\n" + text;
+    } else if (learner.last_step() != 0) {
         text += fmt::format("\nTrain it more:  {} train --resume --out {}{}{}", program, shell_word(result.location),
                             learner.finished() ? " --minutes 2" : "", data.empty() ? "" : " --data");
         for (const std::filesystem::path& path : data) text += " " + shell_word(path);
@@ -158,6 +160,7 @@ void run_train(const CommonArguments& common, const TrainArguments& arguments) {
               {"interrupted", result.interrupted}};
     if (data) json["samples"] = done.positions;
     if (data) json["skipped"] = data->skipped();
+    if (const std::string advice = run.learner->advice(); !advice.empty()) json["advice"] = advice;
     if (arguments.profile) json["costs"] = costs_json(result);
     std::string text = fmt::format("{} at step {} after {:.1f} s, with {} games and {} positions in all.\nModel: {}\n",
                                    result.interrupted ? "Interrupted and saved" : "Finished", done.steps,

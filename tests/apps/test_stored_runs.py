@@ -61,6 +61,7 @@ class StoredRuns(AppTest):
         self.assertTrue(self.result("verify", STORED / "v1-a2c")["same"])
         self.assertTrue(self.result("verify", STORED / "v1-online-td")["same"])
         self.assertTrue(self.result("verify", STORED / "v1-a2c-init", "--init", STORED / "v1-a2c")["same"])
+        self.assertTrue(self.result("verify", STORED / "v2-nnue", "--data", STORED / "v2-nnue/data.bf")["same"])
         run = self.copy("v1-supervised")
         data = ["--data", run / "data.pgn"]
         done = self.run_app("verify", run, *data)

@@ -16,6 +16,9 @@ public:
     /// Throws if the checkpoint comes from another learner, game, settings or data.
     void restore(const Model& checkpoint) { resume_from(checkpoint.to_file()); }
 
+    /// Why more steps would not help, and what would. Empty if they may.
+    [[nodiscard]] virtual std::string advice() const { return {}; }
+
     /// The file of the model that it started from. Empty if there was none, or if that was not loaded from a file.
     [[nodiscard]] const std::filesystem::path& init_file() const { return init_file_; }
 

@@ -5,6 +5,8 @@
 #include <chessrl/learn/nnue/nnue_learner.hpp>
 #include <chessrl/models/nnue/nnue.hpp>
 
+#include <cmath>
+
 namespace chessrl {
 namespace {
 
@@ -27,6 +29,18 @@ void check_schedules(const NnueSettings& settings) {
     if (settings.lr_schedule != "power" && settings.final_lr == 0)
         fail("lr_schedule {} needs a final_lr above 0", settings.lr_schedule);
     if (settings.final_wdl < 0 && settings.final_wdl != -1) fail("final_wdl must be from 0 to 1, or -1 for none");
+    for (const auto& [name, value] : {std::pair{"wdl", settings.wdl}, {"weight_decay", settings.weight_decay}}) {
+        if (value < 0 && value != -1) fail("{} must be 0 or more, or -1 to pick it by the amount of data", name);
+    }
+}
+
+/// AdamW settles where the decay balances the gradient, as measured against the noise of a batch. That acts as a
+/// penalty on the weights, which should fall as one over the positions, while the noise falls as one over the batch's
+/// root.
+float weight_decay_for(const NnueSettings& settings, std::uint64_t positions) {
+    if (settings.weight_decay >= 0) return static_cast<float>(settings.weight_decay);
+    const double decay = 1e6 / static_cast<double>(positions) * std::sqrt(settings.batch / 16384.0);
+    return static_cast<float>(std::clamp(decay, 0.01, 4.0));
 }
 
 std::unique_ptr<Network> first_nnue_network(const NnueSettings& settings, const Model* init, Backend& backend) {
@@ -49,16 +63,20 @@ std::unique_ptr<Network> first_nnue_network(const NnueSettings& settings, const 
 NnueLearner::Parts::Parts(TrainingData& data, const NnueSettings& given, const Model* init, Backend& backend)
     : settings(validated(given)), network(first_nnue_network(settings, init, backend)) {
     check_schedules(settings);
+    const PositionFormat* format = settings.format == "auto" ? nullptr : &find_position_format(settings.format);
     positions = std::make_unique<TrainingPositions>(
         data.paths(), TrainingPositions::Options{.filter = {.skip_checks = settings.skip_checks,
                                                             .skip_captures = settings.skip_captures,
                                                             .min_ply = settings.min_ply,
-                                                            .max_score = settings.max_score},
+                                                            .max_score = settings.max_score,
+                                                            .prefiltered = settings.prefiltered},
                                                  .validation = static_cast<std::size_t>(settings.validation_positions),
                                                  .buffer = static_cast<std::size_t>(settings.shuffle_buffer),
                                                  .seed = settings.seed,
                                                  .notes = data.on_note(),
-                                                 .stop = data.stop()});
+                                                 .stop = data.stop(),
+                                                 .format = format,
+                                                 .views = Views::parse(settings.view)});
     data.count_skipped(positions->skipped());
     if (data.on_note()) {
         data.on_note()(fmt::format("{} positions for training and {} for validation; {} were left out.",
@@ -74,7 +92,7 @@ NnueLearner::NnueLearner(Parts parts, const Model* init)
       settings_(std::move(parts.settings)),
       network_(std::move(parts.network)),
       positions_(std::move(parts.positions)),
-      state_(network_->parameters(), {.weight_decay = static_cast<float>(settings_.weight_decay)}),
+      state_(network_->parameters(), {.weight_decay = weight_decay_for(settings_, positions_->size())}),
       records_(settings_.batch) {
     for (const std::filesystem::path& file : positions_->files()) add_input(file);
     for (int score = INT16_MIN; score <= INT16_MAX; ++score)
@@ -98,9 +116,19 @@ float NnueLearner::rate(std::uint64_t steps) const {
     return rate * linear_schedule(0, 1, settings_.warmup, done + 1);
 }
 
+double NnueLearner::ample_positions() const {
+    constexpr double positions_for_each_weight = 500;  // about five games
+    return positions_for_each_weight * static_cast<double>(state_.weights.count());
+}
+
 float NnueLearner::wdl(std::uint64_t steps) const {
-    const double last = settings_.final_wdl < 0 ? settings_.wdl : settings_.final_wdl;
-    return linear_schedule(settings_.wdl, last, settings_.schedule_steps, static_cast<double>(steps));
+    double first = settings_.wdl;
+    if (first < 0) {
+        const double beyond_ample = 1 - ample_positions() / static_cast<double>(positions_->size());
+        first = positions_->has_scores() ? 0.25 * std::max(beyond_ample, 0.0) : 1;
+    }
+    const double last = settings_.final_wdl < 0 ? first : settings_.final_wdl;
+    return linear_schedule(first, last, settings_.schedule_steps, static_cast<double>(steps));
 }
 
 ValueUpdate::Batch NnueLearner::batch_of(std::span<const BulletRecord> records, float wdl) const {
@@ -108,7 +136,8 @@ ValueUpdate::Batch NnueLearner::batch_of(std::span<const BulletRecord> records, 
         for (const BulletRecord& record : records.subspan(first, last - first)) {
             network_->encoding().add_packed(record.packed_board().data(), samples.inputs);
             const float by_result = static_cast<float>(record.result) / 2;
-            samples.targets.push_back(wdl * by_result + (1 - wdl) * chance_of_score_[record.score - INT16_MIN]);
+            const float share = !record.has_score() ? 1 : record.has_result() ? wdl : 0;
+            samples.targets.push_back(share * by_result + (1 - share) * chance_of_score_[record.score - INT16_MIN]);
         }
     };
     return {.size = records.size(),
@@ -140,28 +169,42 @@ double NnueLearner::update(StepContext& context, Trainable& state) {
 }
 
 Model NnueLearner::current_model() const {
-    if (!network_->backend().on_host())
-        check_divergence(progress().steps, [&] { network_->check_playable(played_weights(state_)); });
-    return network_->model(played_weights(state_));
+    const Parameters& weights = keeps_earlier() ? best_.weights.value() : played_weights(state_);
+    if (!network_->backend().on_host()) check_divergence(progress().steps, [&] { network_->check_playable(weights); });
+    return network_->model(weights);
+}
+
+std::string NnueLearner::advice() const {
+    const auto size = static_cast<double>(positions_->size());
+    const double epochs = static_cast<double>(progress().positions) / size;
+    if (epochs < 3 || size >= ample_positions() || !best_.has_stalled()) return {};
+    return fmt::format(
+        "More data would help more than more steps: it has seen each of its {} positions {:.0f} times, and the "
+        "validation loss has not fallen by 2% since step {}.{}",
+        positions_->size(), epochs, best_.milestone_step,
+        keeps_earlier() ? fmt::format(" The model has the weights of step {}, where it was lowest.", best_.step) : "");
 }
 
 bool NnueLearner::validation_follows(std::uint64_t steps) const {
-    return steps > 0 && steps % settings_.validate_every == 0 && !positions_->validation().empty();
+    std::uint64_t interval = settings_.validate_every;
+    // On a small file, the best weights would otherwise be gone before the first validation.
+    if (settings_.keep == "best") interval = std::min(interval, 3 * positions_->size() / settings_.batch + 1);
+    return steps > 0 && steps % interval == 0 && !positions_->validation().empty();
 }
 
-double NnueLearner::validate(StepContext& context, const Trainable& state, float wdl) {
+double NnueLearner::validate(StepContext& context, const Parameters& weights, float wdl) {
     const ProfileZone zone("nnue: validation");
     ValueUpdate::Batch batch = batch_of(positions_->validation(), wdl);
     constexpr std::size_t positions_in_a_pass = 2048;
     batch.shards = (batch.size + positions_in_a_pass - 1) / positions_in_a_pass;
-    return update_.measure(context, *network_, played_weights(state), batch);
+    return update_.measure(context, *network_, weights, batch);
 }
 
 std::vector<std::optional<double>> NnueLearner::evaluate(StepContext& context) {
     const std::uint64_t steps = progress().steps;
     if (positions_->validation().empty() || validation_follows(steps)) return {};
     std::vector<std::optional<double>> metrics(info().metrics.size());
-    metrics[1] = validate(context, state_, wdl(steps > 0 ? steps - 1 : 0));
+    metrics[1] = validate(context, played_weights(state_), wdl(steps > 0 ? steps - 1 : 0));
     return metrics;
 }
 
@@ -177,7 +220,10 @@ StepReport NnueLearner::step(StepContext& context) {
         // A validation can be interrupted, so the learner takes the new weights only after it.
         Trainable updated = state_;
         loss = update(context, updated);
-        validation_loss = validate(context, updated, wdl(steps));
+        validation_loss = validate(context, played_weights(updated), wdl(steps));
+        if (best_.wdl != wdl(steps))
+            best_.change_target(wdl(steps), best_.weights ? validate(context, *best_.weights, wdl(steps)) : 0);
+        best_.add(steps + 1, played_weights(updated), *validation_loss);
         state_ = std::move(updated);
     } else {
         loss = update(context, state_);
@@ -187,11 +233,17 @@ StepReport NnueLearner::step(StepContext& context) {
                         per(progress().positions + records_.size(), positions_->size())}};
 }
 
+void NnueLearner::save(TensorFile& state) const {
+    state_.save(state);
+    best_.save(state);
+}
+
 void NnueLearner::load(const Model& checkpoint) {
     network_ = load_network(GameEncodings::of<Chess>(), checkpoint, network_->backend());
     require_sparse_value_network(*network_, "nnue");
     state_ = Trainable(network_->parameters(), state_.adam.options);
     state_.load(checkpoint.file);
+    best_ = BestWeights::load(checkpoint.file, state_.weights);
 }
 
 }  // namespace chessrl

@@ -1,3 +1,4 @@
+#include <chessrl/data/views.hpp>
 #include <chessrl/learn/network_settings.hpp>
 #include <chessrl/learn/nnue/nnue_settings.hpp>
 
@@ -31,6 +32,7 @@ void NnueSettings::size_for_gpu(std::string_view /*preset*/) { shards = 4; }
 void NnueSettings::adopt(const Model& init) {
     lr = 1e-4;
     warmup = 100;
+    weight_decay = 0.01;
     const NetworkDesign general = design_of(init);
     network = general.network;
     if (!general.widths.empty()) hidden = general.widths.back();
@@ -82,14 +84,27 @@ SettingList NnueSettings::describe() {
          "Sets of weights after the first layer, picked by the number of pieces"},
         {"layers", layers, 0, NnueDesign::max_layer_width, "The widths of small layers after the first; 0 for none"},
         {"seed", seed, "The source of all randomness"},
+        Setting("format", format, {"auto", "txt", "bf", "vf", "binpack", "pgn"},
+                "The format of the files whose endings name none, or else of all")
+            .added(R"("auto")"),
+        Setting("view", view, {Views::names.begin(), Views::names.end()},
+                "Whose view the scores and results of text or PGN have")
+            .added(R"("auto")"),
         {"skip_checks", skip_checks, "Leave out positions in check"},
-        {"skip_captures", skip_captures, "Leave out positions whose move is a capture, where the format has the move"},
-        {"min_ply", min_ply, 0, 10000, "Leave out positions before this ply, where the format has the ply"},
+        {"skip_captures", skip_captures,
+         "Leave out positions whose move is a capture, or with no move, where a capture wins material"},
+        {"min_ply", min_ply, 0, 10000, "Leave out positions before this ply"},
         {"max_score", max_score, 0, 32767, "Leave out positions whose score is beyond this; 0 for none"},
+        Setting("prefiltered", prefiltered,
+                "Files with no moves or no plies are filtered already, so skip_captures and min_ply pass them")
+            .added("true"),
         {"shuffle_buffer", shuffle_buffer, 1024, 1 << 30,
          "Positions that are shuffled in memory at once, at 32 bytes each"},
         {"score_scale", score_scale, 1, 16384, "A score s stands for a chance to win of sigmoid(s / score_scale)"},
-        Setting("wdl", wdl, 0, 1, "The share of the game's result in the target; the rest is the score").live(),
+        Setting("wdl", wdl, -1, 1,
+                "The share of the game's result in the target, with the rest for the score; -1 picks it by the amount "
+                "of data")
+            .live(),
         {"final_wdl", final_wdl, -1, 1,
          "wdl moves in a straight line to this over schedule_steps; -1 keeps it as it is"},
         {"loss", loss, {"squared", "cross-entropy"}, "How the network's chance to win is compared with the target"},
@@ -105,14 +120,18 @@ SettingList NnueSettings::describe() {
         {"final_lr", final_lr, 0, 1, "The last rate of a linear or exponential schedule"},
         {"schedule_steps", schedule_steps, 1, 2'000'000'000, "The length of the schedules"},
         {"warmup", warmup, 0, 1'000'000, "Steps over which the learning rate rises from zero"},
-        {"weight_decay", weight_decay, 0, 1, "Decoupled weight decay"},
+        {"weight_decay", weight_decay, -1, 10, "Decoupled weight decay; -1 picks it by the amount of data"},
         {"clip", clip, 0, 1e6,
          "Every weight is held within plus and minus this, so that it fits its integer; 0 for no limit"},
         {"averaging", averaging, 0, 1e6,
          "The model averages the weights over about the last 1/averaging of the steps; below 1, none"},
-        {"validate_every", validate_every, 1, 1'000'000'000, "Steps between validations"},
+        {"validate_every", validate_every, 1, 1'000'000'000,
+         "Steps between validations; with keep best, at most three epochs"},
         {"validation_positions", validation_positions, 0, 1 << 24,
          "Positions that are set aside for validation, and at most a tenth of all"},
+        Setting("keep", keep, {"best", "last"},
+                "Whether the model has the weights with the lowest validation loss, or the last")
+            .added(R"("last")"),
     };
 }
 

@@ -2,6 +2,7 @@
 
 #include <chessrl/data/training_positions.hpp>
 #include <chessrl/learn/catalog.hpp>
+#include <chessrl/learn/nnue/best_weights.hpp>
 #include <chessrl/learn/nnue/nnue_settings.hpp>
 #include <chessrl/learn/value_update.hpp>
 
@@ -16,6 +17,7 @@ public:
 
     [[nodiscard]] std::optional<std::uint64_t> last_step() const override;
     std::vector<std::optional<double>> evaluate(StepContext& context) override;
+    [[nodiscard]] std::string advice() const override;
     [[nodiscard]] TrainingPositions& positions() { return *positions_; }
 
 private:
@@ -33,13 +35,17 @@ private:
 
     StepReport step(StepContext& context) override;
     [[nodiscard]] Model current_model() const override;
-    void save(TensorFile& state) const override { state_.save(state); }
+    void save(TensorFile& state) const override;
     void load(const Model& checkpoint) override;
     SettingList current_settings() override { return settings_.describe(); }
 
     [[nodiscard]] const Parameters& played_weights(const Trainable& state) const {
         return settings_.averaging >= 1 ? state.average : state.weights;
     }
+    /// Whether the model has earlier weights than the last.
+    [[nodiscard]] bool keeps_earlier() const { return settings_.keep == "best" && best_.beats_latest(); }
+    /// The positions below which the network is large for its data, and learns the games' results by heart.
+    [[nodiscard]] double ample_positions() const;
     /// These are for the step that follows this many.
     [[nodiscard]] float rate(std::uint64_t steps) const;
     [[nodiscard]] float wdl(std::uint64_t steps) const;
@@ -49,12 +55,13 @@ private:
     double update(StepContext& context, Trainable& state);
     /// Whether a validation follows this many steps.
     [[nodiscard]] bool validation_follows(std::uint64_t steps) const;
-    double validate(StepContext& context, const Trainable& state, float wdl);
+    double validate(StepContext& context, const Parameters& weights, float wdl);
 
     NnueSettings settings_;
     std::unique_ptr<Network> network_;
     std::unique_ptr<TrainingPositions> positions_;
     Trainable state_;
+    BestWeights best_;
     /// The chance to win that each 16-bit score stands for.
     std::vector<float> chance_of_score_;
 

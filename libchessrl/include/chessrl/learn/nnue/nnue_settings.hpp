@@ -16,14 +16,17 @@ struct NnueSettings {
     std::vector<int> layers{0};
     std::uint64_t seed = 1;
 
+    std::string format = "auto";
+    std::string view = "auto";
     bool skip_checks = true;
     bool skip_captures = true;
     int min_ply = 0;
     int max_score = 10000;
+    bool prefiltered = false;
     int shuffle_buffer = 1 << 21;
 
     int score_scale = 200;
-    double wdl = 0.25;
+    double wdl = -1;
     double final_wdl = -1;
     std::string loss = "squared";
 
@@ -35,18 +38,19 @@ struct NnueSettings {
     double final_lr = 0;
     int schedule_steps = 2000;
     int warmup = 0;
-    double weight_decay = 0.01;
+    double weight_decay = -1;
     double clip = 0;
     double averaging = 16;
     int validate_every = 200;
     int validation_positions = 65536;
+    std::string keep = "best";
 
     static constexpr std::array presets{"default", "plain", "buckets", "layers"};
     static NnueSettings preset(std::string_view name);
 
     /// Takes the sizes that a new run of this preset gets on a GPU.
     void size_for_gpu(std::string_view preset);
-    /// Takes the network of a model that the run starts from, and a rate that is gentle enough for it.
+    /// Takes the network of a model that the run starts from, and a rate and a decay that are gentle enough for it.
     void adopt(const Model& init);
     SettingList describe();
     /// The nnue that these settings ask for. Throws if they contradict each other.
