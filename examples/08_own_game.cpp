@@ -129,10 +129,31 @@ struct Breakthrough : GameDefaults<Breakthrough> {
     }
 };
 
+/// A player of your own, which moves its furthest pawn. Its option `rear=true` moves the last one instead.
+class Runner final : public Agent<Breakthrough> {
+public:
+    explicit Runner(const SettingValues& options) { assign({{"rear", rear_, "Move the last pawn"}}, options); }
+
+    void new_game(std::uint64_t /*seed*/) override {}
+    Decision<Breakthrough> choose(const Request<Breakthrough>& request) override {
+        const auto progress = [&](Breakthrough::Move move) {
+            return (rear_ ? -1 : 1) * Breakthrough::view(request.game.side_to_move(), Breakthrough::from(move));
+        };
+        return Decision<Breakthrough>::of(std::ranges::max(request.candidates(), {}, progress));
+    }
+
+private:
+    bool rear_ = false;
+};
+
 }  // namespace
 
 int main(int argc, char** argv) try {
     register_game<Breakthrough>();
+    register_player<Breakthrough>({.name = "runner", .takes_options = true, .gives_scores = false},
+                                  [](const PlayerRequest& request) {
+                                      return player_of<Breakthrough>("runner", Runner(request.options)).make_agent;
+                                  });
 #ifdef WITH_DASHBOARD
     return run_command_line(argc, argv, with_dashboard());
 #else

@@ -161,9 +161,9 @@ int run(int argc, char** argv, const Dashboard* dashboard) {
     app.set_version_flag("--version", CHESSRL_VERSION);
     app.require_subcommand(0, 1);
     app.footer(
-        "A PLAYER is random, greedy, material, heuristic, depth:N, level:ELO, uci:COMMAND, engine:NAME, "
-        "stockfish:ELO,\n"
-        "default, latest, or a model file or run folder, which may follow a way to play it, as in alphabeta:FILE.\n"
+        "A PLAYER is " + player_forms() +
+        ".\nA run's folder stands for its model. A model may follow a way to play it: " + player_kinds_text(true) +
+        ".\n"
         "Where a run has a built-in player's name, ./NAME is the run and builtin:NAME is the player.");
     CommonArguments common;
 

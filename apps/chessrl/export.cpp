@@ -76,7 +76,7 @@ void run_export(const CommonArguments& common, const ExportArguments& arguments)
         fail("only an nnue model can be exported, such as td and nnue train; this one is {}",
              quote(model.architecture));
 
-    const PieceSquares encoding = with_game(model.game, []<class G>(G) { return PieceSquares::of<G>(); });
+    const PieceSquares encoding = for_game<GameEncodings>(model.game).pieces;
     const NnueWeights weights = rescaled(NnueWeights(encoding, model), arguments.scales);
     const std::string bytes =
         as_bullet ? to_bullet(weights) : to_header(weights, arguments.name_space.value_or(default_header_namespace));

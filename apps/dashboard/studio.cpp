@@ -87,8 +87,8 @@ Json Studio::catalog() {
     Json learners = Json::array();
     for (const LearnerEntry& learner : learner_catalog()) learners.push_back(learner_json(learner));
     Json games = Json::array();
-    for (const auto& game : game_catalog())
-        games.push_back({{"name", game->about().name}, {"yardsticks", yardsticks(*game)}});
+    for (const std::string& game : game_names())
+        games.push_back({{"name", game}, {"yardsticks", yardsticks(find_game(game))}});
     Json levels = Json::array();
     for (int elo = Level::lowest_elo; elo <= Level::highest_elo; elo += Level::elo_step) levels.push_back(elo);
     return {{"games", games}, {"learners", learners}, {"levels", levels}, {"ratedNodes", rated_nodes}};

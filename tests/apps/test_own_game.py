@@ -42,6 +42,22 @@ class OwnGame(AppTest):
         compared = self.result("compare", "run", "greedy", "--against", "random", "--pairs", 2)
         self.assertEqual(self.result("replay", compared.pop("log")), compared)
 
+    def test_its_network_is_exported(self):
+        self.result("train", *SMALL_TD, *GAME, "--steps", 1, "--out", "run")
+        self.result("export", "run", "--format", "header", "--out", "network.hpp")
+        self.assertIn("breakthrough", (self.folder / "network.hpp").read_text())
+
+    def test_a_registered_player_serves_every_command(self):
+        flags = ["eval", "runner", *GAME, "--moves", "b2c3", "a5a4"]
+        self.assertEqual(self.result(*flags)["best"][:2], "c3")
+        self.assertEqual(self.result(*flags, "--option", "rear=true")["best"][:2], "a1")
+        league = self.result("tournament", "runner", "random", *GAME, "--pairs", 2, "--option", "rear=true")
+        self.assertEqual([player["games"] for player in league["players"]], [4, 4])
+        self.assertIn("runner", self.run_app("--help").stdout)
+        self.assert_refused("unknown setting", *flags, "--option", "speed=9")
+        self.assert_refused("does not play chess", "eval", "runner")
+        self.assert_refused("runner, ", "eval", "runner:1")
+
     def test_every_learner_trains_resumes_and_plays(self):
         for learner in [SMALL_TD, [*SMALL_A2C, "--no-rating"], SMALL_ONLINE, SMALL_ALPHAZERO]:
             with self.subTest(learner[0]):

@@ -10,7 +10,7 @@ class Env {
 public:
     Env(std::string_view game, std::size_t size, std::string_view encoding, std::string_view action_space, int ply_cap,
         int opening_plies, bool chess960)
-        : encoding_(game, encoding), env_(with_game(game, [&]<class G>(G) -> PerGame<VectorEnv> {
+        : encoding_(game, encoding), env_(with_built_in_game(game, [&]<class G>(G) -> PerGame<VectorEnv> {
               return VectorEnv<G>(size,
                                   {.ply_cap = ply_cap,
                                    .opening_plies = opening_plies,
@@ -142,7 +142,7 @@ private:
 
 std::vector<std::string> texts_of(const AnyPositions& positions, std::string_view game) {
     std::vector<std::string> texts;
-    with_game(game, [&]<class G>(G) {
+    with_built_in_game(game, [&]<class G>(G) {
         for (const auto& position : positions.of<G>()) texts.push_back(G::format_position(position));
     });
     return texts;

@@ -64,11 +64,11 @@ void bind_boards(py::module_& module) {
         });
 
     module.def("action_count", [](std::string_view game, std::string_view space) {
-        return with_game(game, [&]<class G>(G) { return ActionSpace(space, game).size<G>(); });
+        return with_built_in_game(game, [&]<class G>(G) { return ActionSpace(space, game).size<G>(); });
     });
     // The board's ranks and files, the most pieces on it, and the rank and file of each square.
     module.def("geometry", [](std::string_view game) {
-        return with_game(game, []<class G>(G) {
+        return with_built_in_game(game, []<class G>(G) {
             std::vector<std::pair<int, int>> cells(G::squares);
             for (int square = 0; square < G::squares; ++square)
                 cells[square] = {checked_cell<G>(square) / 8, checked_cell<G>(square) % 8};

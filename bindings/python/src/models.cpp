@@ -66,9 +66,7 @@ py::list policies(const BatchEvaluator& network, std::string_view game, const py
     return arrays;
 }
 
-std::string graph_of(const Model& model) {
-    return load_network(with_game(model.game, []<class G>(G) { return GameEncodings::of<G>(); }), model)->graph();
-}
+std::string graph_of(const Model& model) { return load_network(for_game<GameEncodings>(model.game), model)->graph(); }
 
 }  // namespace
 

@@ -57,7 +57,7 @@ private:
 Contender forfeiting(const Contender& contender) {
     if (!contender.function) return contender;
     const auto agents = [spec = contender.spec](std::string_view game) {
-        return with_game(game, [&]<class G>(G) -> std::any {
+        return with_built_in_game(game, [&]<class G>(G) -> std::any {
             return AgentFactory<G>([make = spec.player<G>().make_agent](const AgentOptions& options) {
                 return std::make_unique<ForfeitingAgent<G>>(make, options);
             });
@@ -68,7 +68,7 @@ Contender forfeiting(const Contender& contender) {
 
 Contender function_player(const std::string& name, const py::function& function) {
     const auto agents = [borrowed = py::handle(function)](std::string_view game) {
-        return with_game(game, [&]<class G>(G) -> std::any {
+        return with_built_in_game(game, [&]<class G>(G) -> std::any {
             return AgentFactory<G>(
                 [borrowed](const AgentOptions&) { return std::make_unique<FunctionAgent<G>>(borrowed); });
         });
@@ -82,7 +82,7 @@ Contender mcts_player(const py::function& function, const std::optional<std::str
     MctsOptions options;
     assign(options.describe(), given);
     const auto agents = [=, borrowed = py::handle(function)](std::string_view game) {
-        return with_game(game, [&]<class G>(G) -> std::any {
+        return with_built_in_game(game, [&]<class G>(G) -> std::any {
             PredictorFactory<G> make = [borrowed] { return std::make_unique<BoardPredictor<G>>(borrowed); };
             if (encoding) {
                 make = [borrowed, format = ArrayFormat(game, *encoding, action_space)] {

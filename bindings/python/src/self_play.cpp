@@ -12,14 +12,14 @@ public:
     SelfPlay(std::string game, ArrayFormat format, std::size_t parallel_games, std::uint64_t seed,
              SelfPlayOptions options)
         : game_(std::move(game)), format_(std::move(format)), options_(std::move(options)) {
-        with_game(game_, [&]<class G>(G) { check_shuffled_starts<G>(options_.chess960); });
+        with_built_in_game(game_, [&]<class G>(G) { check_shuffled_starts<G>(options_.chess960); });
         for (std::uint64_t i = 0; i < parallel_games; ++i) games_.push_back({Random(seed, {i}).next()});
     }
 
     /// Plays until at least `wanted` games have ended. Returns their turns as arrays, and then the simulations done.
     py::tuple play(const py::function& evaluator, std::size_t wanted) {
         const auto lock = sole_use(mutex_);
-        return with_game(game_, [&]<class G>(G) {
+        return with_built_in_game(game_, [&]<class G>(G) {
             // Each call of `play` starts with empty trees, so the rounds should not be short.
             constexpr std::size_t moves_per_round = 8;
             SelfPlayTotals totals;

@@ -7,17 +7,13 @@ namespace chessrl {
 CHESSRL_FOR_EACH_GAME(CHESSRL_DEFINE)
 #undef CHESSRL_DEFINE
 
-AnyGame::AnyGame(std::string_view game, std::optional<std::string_view> position, bool shuffled) {
-    with_game(game, [&]<class G>(G) {
-        check_shuffled_starts<G>(shuffled);
-        const std::string usual = G::format_position(G::start());
-        game_ =
-            std::make_unique<GameInProgressOf<G>>(GameState<G>(parse_position<G>(position.value_or(usual), shuffled)));
-    });
-}
+template std::deque<GameStarter>& detail::game_parts<GameStarter>();
+
+AnyGame::AnyGame(std::string_view game, std::optional<std::string_view> position, bool shuffled)
+    : AnyGame(for_game<GameStarter>(game).start(position, shuffled)) {}
 
 AnyPositions::AnyPositions(std::string_view game, std::size_t expected) {
-    with_game(game, [&]<class G>(G) { positions_.emplace<Positions<G>>().list.reserve(expected); });
+    with_built_in_game(game, [&]<class G>(G) { positions_.emplace<Positions<G>>().list.reserve(expected); });
 }
 
 void AnyPositions::add(const AnyGame& game) {

@@ -37,13 +37,10 @@ Model find_model(std::string_view name, std::string_view game) {
     return load_model(*run);
 }
 
-bool names_way_to_play(std::string_view text) {
-    return std::ranges::any_of(ways_to_play,
-                               [&](const char* way) { return text.starts_with(fmt::format("{}:", way)); });
-}
-
 PlayingModel find_playing_model(std::string_view text) {
-    const std::string_view way = names_way_to_play(text) ? text.substr(0, text.find(':')) : "";
+    const std::string_view head = text.substr(0, text.find(':'));
+    const bool names_way = head.size() < text.size() && std::ranges::count(ways_to_play, head) > 0;
+    const std::string_view way = names_way ? head : "";
     const Model model = find_model(text.substr(way.empty() ? 0 : way.size() + 1));
     return {model, PlayStyle(model, way)};
 }

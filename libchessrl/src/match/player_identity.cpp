@@ -47,10 +47,11 @@ std::string identity_of(const UciPlayer& engine) {
 std::string PlayerSpec::identity() const {
     if (is_outside_engine()) return identity_of(outside_engine());
     std::ostringstream parts;
-    parts << kind_ << ' ' << (model_ ? "" : argument_);
+    parts << way() << ' ' << request_.argument;
+    for (const auto& [name, value] : request_.options) parts << fmt::format(" {}={}", name, value);
     if (level_) parts << fmt::format(" {} {}", level_->nodes, level_->oversight);
-    if (style_) parts << to_json(PlayStyle(*style_).describe());
-    if (model_) model_->to_file().write_as_read(parts);
+    if (request_.style) parts << to_json(PlayStyle(*request_.style).describe());
+    if (request_.model) request_.model->to_file().write_as_read(parts);
     return sha256(parts.view());
 }
 

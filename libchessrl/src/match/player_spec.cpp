@@ -1,16 +1,10 @@
 #include <chessrl/backend/devices.hpp>
 #include <chessrl/match/player_spec.hpp>
-#include <chessrl/match/reference_engines.hpp>
 
 #include <algorithm>
 
 namespace chessrl {
 namespace {
-
-constexpr std::array plain_kinds{"random", "greedy", "material", "heuristic"};
-constexpr std::array kinds_with_argument{"depth", "level", "uci", "engine", "stockfish"};
-
-bool is_one_of(std::string_view word, const auto& words) { return std::ranges::find(words, word) != words.end(); }
 
 bool names_model(std::string_view name) {
     std::error_code ignored;
@@ -25,60 +19,65 @@ std::string program_name(std::string_view command) {
 
 }  // namespace
 
-PlayerSpec::PlayerSpec(std::string_view text, double patience_seconds) : patience_seconds_(patience_seconds) {
-    const std::string_view plain = text.substr(text.starts_with(built_in_prefix) ? built_in_prefix.size() : 0);
-    const std::size_t colon = plain.find(':');
-    const bool prefixed = colon != std::string_view::npos;
-    kind_ = plain.substr(0, colon);
-    if (prefixed) argument_ = plain.substr(colon + 1);
+std::string player_forms() { return player_kinds_text(false) + ", level:ELO, default, latest or a model file"; }
 
-    if (prefixed ? is_one_of(kind_, kinds_with_argument) : is_one_of(kind_, plain_kinds)) {
+PlayerSpec::PlayerSpec(std::string_view text, double patience_seconds) {
+    request_.patience_seconds = patience_seconds;
+    const std::string_view plain = text.substr(text.starts_with(built_in_prefix) ? built_in_prefix.size() : 0);
+    const std::string_view head = plain.substr(0, plain.find(':'));
+    const bool has_argument = head.size() < plain.size();
+    const std::string_view argument = plain.substr(has_argument ? head.size() + 1 : head.size());
+    const PlayerKind* kind = find_player_kind(head);
+    if (kind != nullptr && kind->argument.empty() == has_argument) kind = nullptr;
+
+    if (kind != nullptr && !kind->plays_models()) {
         refuse_ambiguous_name(text);
-        name_ = kind_ == "uci" ? program_name(argument_) : std::string(plain);
-        if (kind_ == "level") {
-            const int elo = number_argument();
-            take_model(find_playing_model(bundled_model_name));
-            limit_strength(elo);
-            is_bundled_ = true;
-        }
-    } else if (names_way_to_play(text) || names_model(text)) {
-        const PlayingModel playing = find_playing_model(text);
-        name_ = (names_way_to_play(text) ? playing.style.way + ":" : "") + short_name(playing.model);
-        take_model(playing);
-        is_bundled_ = playing.model.source.empty();
-    } else {
-        fail(
-            "unknown player {}; give random, greedy, material, heuristic, depth:N, level:ELO, uci:COMMAND, "
-            "engine:NAME, "
-            "stockfish:ELO, default, latest or a model file",
-            quote(text));
+        kind_ = *kind;
+        request_.argument = argument;
+        name_ = head == "uci" ? program_name(argument) : std::string(plain);
+        return;
     }
+    if (head == "level" && has_argument) {
+        refuse_ambiguous_name(text);
+        take_model(find_model(bundled_model_name), "");
+        name_ = plain;
+        limit_strength(detail::number_after(head, argument));
+    } else if (kind != nullptr || names_model(text)) {
+        const Model model = find_model(kind != nullptr ? argument : text);
+        take_model(model, kind != nullptr ? head : "");
+        name_ = (kind != nullptr ? way() + ":" : "") + short_name(model);
+    } else {
+        fail("unknown player {}; give {}", quote(text), player_forms());
+    }
+    is_bundled_ = request_.model && request_.model->source.empty();
 }
 
 PlayerSpec::PlayerSpec(Model model, std::string name, std::string_view way) : name_(std::move(name)) {
-    PlayStyle style(model, way);
-    take_model({std::move(model), std::move(style)});
+    take_model(std::move(model), way);
 }
 
-void PlayerSpec::take_model(PlayingModel playing) {
-    kind_ = playing.style.way;
-    model_ = std::move(playing.model);
-    style_ = std::move(playing.style);
+void PlayerSpec::take_model(Model model, std::string_view way) {
+    const PlayStyle& style = request_.style.emplace(model, way);
+    const PlayerKind* kind = find_player_kind(style.way);
+    if (kind == nullptr || !kind->plays_models())
+        fail("this program cannot play by {}; it knows {}", quote(style.way), player_kinds_text(true));
+    kind_ = *kind;
+    request_.model = std::move(model);
 }
 
 void PlayerSpec::limit_strength(int elo) {
-    if (!model_) fail("{} has no levels: only a model does", quote(name_));
+    if (!model()) fail("{} has no levels: only a model does", quote(name_));
     level_.emplace(elo);
 }
 
 std::optional<std::string> PlayerSpec::game() const {
-    if (model_ && !is_bundled_) return model_->game;
+    if (request_.model && !is_bundled_) return request_.model->game;
     if (is_outside_engine()) return std::string(Chess::name);
     return std::nullopt;
 }
 
 bool PlayerSpec::has_options() const {
-    return is_outside_engine() || (style_ && !PlayStyle(*style_).describe().empty());
+    return kind_.takes_options || (request_.style && !PlayStyle(*request_.style).describe().empty());
 }
 
 void PlayerSpec::set_option(std::string_view text) {
@@ -88,27 +87,16 @@ void PlayerSpec::set_option(std::string_view text) {
     const std::string_view name = trim(text.substr(0, equals));
     const std::string_view value = trim(text.substr(equals + 1));
     if (!has_options()) fail("{} has no options: only outside engines and mcts: and policy: players do", quote(name_));
-    if (style_) {
-        find_setting(style_->describe(), name).assign(value);
+    if (request_.style && !kind_.takes_options) {
+        find_setting(request_.style->describe(), name).assign(value);
     } else {
-        engine_options_.emplace_back(name, value);
+        request_.options.emplace_back(name, value);
     }
-}
-
-int PlayerSpec::number_argument() const {
-    const auto value = parse_unsigned(argument_);
-    if (!value || *value > 100'000) fail("{}: must be followed by a whole number, not {}", kind_, quote(argument_));
-    return static_cast<int>(*value);
 }
 
 UciPlayer PlayerSpec::outside_engine() const {
     if (!is_outside_engine()) fail("{} is not an outside engine; write uci:COMMAND", quote(name_));
-    UciPlayer engine = kind_ == "uci"      ? UciPlayer{split_command(argument_)}
-                       : kind_ == "engine" ? find_reference_engine(argument_).player()
-                                           : UciPlayer::stockfish(number_argument());
-    engine.patience_seconds = patience_seconds_;
-    engine.options.insert(engine.options.end(), engine_options_.begin(), engine_options_.end());
-    return engine;
+    return detail::requested_engine(kind_, request_);
 }
 
 #define CHESSRL_DEFINE(G) template Player<G> PlayerSpec::player<G>() const;

@@ -70,7 +70,7 @@ private:
 }  // namespace
 
 BatchEvaluator::BatchEvaluator(const Model& model) {
-    with_game(model.game, [&]<class G>(G) {
+    with_built_in_game(model.game, [&]<class G>(G) {
         const auto pool = std::make_shared<PredictorPool<G>>(model);
         values_ = [pool](const AnyPositions& positions, std::span<float> out, const std::function<void()>& between) {
             pool->values(positions.of<G>(), out, between);

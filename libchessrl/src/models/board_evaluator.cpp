@@ -1,5 +1,6 @@
 #include <chessrl/games/catalog.hpp>
 #include <chessrl/models/board_evaluator.hpp>
+#include <chessrl/models/encodings/encoding.hpp>
 
 namespace chessrl {
 
@@ -29,7 +30,7 @@ CHESSRL_INLINE int BoardEvaluator::catch_up_and_score(Color mover) {
 }
 
 BoardEvaluator::BoardEvaluator(const Model& model, int depth)
-    : BoardEvaluator(with_game(model.game, []<class G>(G) { return PieceSquares::of<G>(); }), model, depth) {}
+    : BoardEvaluator(for_game<GameEncodings>(model.game).pieces, model, depth) {}
 
 BoardEvaluator::BoardEvaluator(const PieceSquares& encoding, const Model& model, int depth)
     : accumulator_(encoding, model, checked_evaluator_depth(depth)),

@@ -165,7 +165,7 @@ CHESSRL_FOR_EACH_GAME(CHESSRL_DECLARE)
 /// A `GameInProgress` as a value: a copy is a game of its own.
 class AnyGame {
 public:
-    /// One of the library's games, from the usual start unless a position is given.
+    /// A game of the catalog, from the usual start unless a position is given.
     explicit AnyGame(std::string_view game, std::optional<std::string_view> position = {}, bool shuffled = false);
     template <Game G>
     explicit AnyGame(GameState<G> game) : game_(std::make_unique<GameInProgressOf<G>>(std::move(game))) {}
@@ -192,6 +192,22 @@ public:
 private:
     std::unique_ptr<GameInProgress> game_;
 };
+
+/// The catalog's part that starts a game, from the usual position unless one is given.
+struct GameStarter {
+    AnyGame (*start)(std::optional<std::string_view> position, bool shuffled);
+
+    template <Game G>
+    static GameStarter of() {
+        return {[](std::optional<std::string_view> position, bool shuffled) {
+            check_shuffled_starts<G>(shuffled);
+            const std::string usual = G::format_position(G::start());
+            return AnyGame(GameState<G>(parse_position<G>(position.value_or(usual), shuffled)));
+        }};
+    }
+};
+
+extern template std::deque<GameStarter>& detail::game_parts<GameStarter>();
 
 template <Game G>
 struct Positions {

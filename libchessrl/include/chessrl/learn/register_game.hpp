@@ -9,7 +9,7 @@ namespace chessrl {
 /// it before they run. See docs/own-game.md.
 template <Game G>
 void register_game() {
-    add_to_catalog(std::make_unique<GameEntryOf<G>>());
+    add_game<G, GameStarter, GameEncodings, ModelAgentMaker, GameEntryPart>();
     for (LearnerEntry& learner : built_in_learners<G>()) add_to_catalog(std::move(learner));
 }
 

@@ -6,7 +6,7 @@
 #include <chessrl/match/score.hpp>
 #include <chessrl/search/any_agent.hpp>
 
-// The games that front ends can name. A program adds its own with `register_game`.
+// What front ends do with the games of `games/catalog.hpp`. A program adds its own with `register_game`.
 
 namespace chessrl {
 
@@ -31,8 +31,8 @@ public:
     [[nodiscard]] const About& about() const { return about_; }
 
     /// From the usual start, unless a position is given. `moves` may hold move numbers and comments.
-    [[nodiscard]] virtual AnyGame start(std::optional<std::string_view> position = {}, bool shuffled = false,
-                                        std::string_view moves = "") const = 0;
+    [[nodiscard]] AnyGame start(std::optional<std::string_view> position = {}, bool shuffled = false,
+                                std::string_view moves = "") const;
     [[nodiscard]] virtual AnyGame shuffled_start(Random random) const = 0;
     [[nodiscard]] virtual std::uint64_t perft(const AnyGame& game, int depth) const = 0;
     /// Replays the files' games until `on_game` returns false. Without an `on_game`, it only counts them.
@@ -60,6 +60,8 @@ public:
     virtual void check_player(const PlayerSpec& player) const = 0;
 
 private:
+    [[nodiscard]] virtual AnyGame after_moves(const AnyGame& game, std::string_view moves) const = 0;
+
     About about_;
 };
 
@@ -70,14 +72,6 @@ public:
         for (int square = 0; square < G::squares; ++square) checked_cell<G>(square);
     }
 
-    [[nodiscard]] AnyGame start(std::optional<std::string_view> position, bool shuffled,
-                                std::string_view moves) const override {
-        check_shuffled_starts<G>(shuffled);
-        const std::string usual = G::format_position(G::start());
-        GameState<G> game(parse_position<G>(position.value_or(usual), shuffled));
-        play_moves(game, moves);
-        return AnyGame(std::move(game));
-    }
     [[nodiscard]] AnyGame shuffled_start(Random random) const override {
         return AnyGame(GameState<G>(start_position<G>(true, random)));
     }
@@ -138,15 +132,30 @@ public:
         return score_games(player.player<G>(), files, options);
     }
     void check_player(const PlayerSpec& player) const override { std::ignore = player.player<G>(); }
+
+private:
+    [[nodiscard]] AnyGame after_moves(const AnyGame& game, std::string_view moves) const override {
+        GameState<G> state = game.as<G>();
+        play_moves(state, moves);
+        return AnyGame(std::move(state));
+    }
 };
 
-/// The library's games, chess first, and then those that the program has registered.
-const std::vector<std::unique_ptr<GameEntry>>& game_catalog();
+/// The catalog's part that `find_game` gives.
+struct GameEntryPart {
+    std::shared_ptr<const GameEntry> entry;
+
+    template <Game G>
+    static GameEntryPart of() {
+        return {std::make_shared<GameEntryOf<G>>()};
+    }
+};
+
+extern template std::deque<GameEntryPart>& detail::game_parts<GameEntryPart>();
+
 /// Throws, naming the games, if there is none of this name.
 const GameEntry& find_game(std::string_view name);
 /// The game that recorded games are about.
 const GameEntry& game_of(RecordFiles& files);
-/// Throws if the catalog has a game of that name already.
-void add_to_catalog(std::unique_ptr<GameEntry> game);
 
 }  // namespace chessrl

@@ -34,9 +34,6 @@ struct PlayingModel {
 /// The same, where the name may follow one of the `ways_to_play` and a colon.
 PlayingModel find_playing_model(std::string_view text);
 
-/// Whether the text starts with such a prefix.
-bool names_way_to_play(std::string_view text);
-
 /// The folder anywhere under `runs` in which a file of this name was written last.
 std::optional<std::filesystem::path> newest_run(const std::filesystem::path& file,
                                                 const std::filesystem::path& runs = "runs");

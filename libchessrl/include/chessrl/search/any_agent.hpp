@@ -3,6 +3,7 @@
 #include <chessrl/games/any_game.hpp>
 #include <chessrl/models/model.hpp>
 #include <chessrl/search/analysis.hpp>
+#include <chessrl/search/model_agents.hpp>
 
 namespace chessrl {
 
@@ -18,7 +19,7 @@ struct AnyDecision {
 /// An agent of any game, for callers that name one at run time.
 class AnyAgent {
 public:
-    /// Plays a model of one of the library's games, in one of the `ways_to_play`.
+    /// Plays a model of any game of the catalog, in one of the `ways_to_play`.
     AnyAgent(const Model& model, std::string_view way, const AgentOptions& options = {});
 
     template <Game G>
@@ -48,5 +49,19 @@ private:
     std::function<void(std::uint64_t)> new_game_;
     std::function<std::vector<AnyDecision>(const AnyGame&, const Limits&, std::size_t)> rank_;
 };
+
+/// The catalog's part that makes a model's agent.
+struct ModelAgentMaker {
+    AnyAgent (*make)(const Model& model, std::string_view way, const AgentOptions& options);
+
+    template <Game G>
+    static ModelAgentMaker of() {
+        return {[](const Model& model, std::string_view way, const AgentOptions& options) {
+            return AnyAgent(model_agents<G>(model, way)(options));
+        }};
+    }
+};
+
+extern template std::deque<ModelAgentMaker>& detail::game_parts<ModelAgentMaker>();
 
 }  // namespace chessrl

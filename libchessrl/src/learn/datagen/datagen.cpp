@@ -110,8 +110,7 @@ void check_datagen_options(const PlayerSpec& player, const DatagenOptions& optio
         fail("the random plies, the opening's score, the depth and the time cannot be negative");
     if (settings.movetime > 0 && !player.is_outside_engine())
         fail("a time for each move is only for outside engines, since the games would not repeat; give --nodes");
-    if (player.way() == "random" || player.way() == "greedy" || player.way() == "function")
-        fail("{} gives no scores; use a model, material or uci:COMMAND", player.way());
+    if (!player.gives_scores()) fail("{} gives no scores; use a model, material or uci:COMMAND", player.way());
     if (player.game().value_or(std::string(Chess::name)) != Chess::name)
         fail("the formats of scored positions hold chess, and {} plays {}", quote(player.name()), *player.game());
     if (settings.chess960 && &output_format(options.out, options.format) == &binpack_format)

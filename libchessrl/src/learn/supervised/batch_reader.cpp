@@ -118,19 +118,19 @@ void BatchReader::draw() {
 }
 
 const BatchReader::Batch& BatchReader::next() {
-    with_game(game(), [&]<class G>(G) { draw<G>(); });
+    with_built_in_game(game(), [&]<class G>(G) { draw<G>(); });
     return batch_;
 }
 
 std::size_t BatchReader::action_count() const {
-    return with_game(game(), [&]<class G>(G) { return actions_.size<G>(); });
+    return with_built_in_game(game(), [&]<class G>(G) { return actions_.size<G>(); });
 }
 
 void BatchReader::legal_masks(std::span<std::uint8_t> out) const {
     const std::size_t width = action_count();
     if (out.size() != batch_.labels.size() * width) fail("the array needs {} rows of {}", batch_.labels.size(), width);
     std::ranges::fill(out, std::uint8_t{0});
-    with_game(game(), [&]<class G>(G) {
+    with_built_in_game(game(), [&]<class G>(G) {
         for (std::size_t row = 0; const auto& position : batch_.positions.of<G>()) {
             typename G::MoveList moves;
             G::legal_moves(position, moves);

@@ -97,7 +97,7 @@ Encoding base_encoding(std::string_view game, std::string_view name) {
     };
     const bool has_relations = take(with_relations);
     const bool has_opponent = take(with_opponent);
-    Encoding encoding = with_game(game, [&]<class G>(G) { return Encoding::of<G>(name); });
+    Encoding encoding = with_built_in_game(game, [&]<class G>(G) { return Encoding::of<G>(name); });
     if (has_opponent && !encoding.is_sparse()) fail("{} applies only to sparse encodings", with_opponent);
     if (has_relations && (encoding.kind != Encoding::Kind::piece_squares || encoding.pieces.relations().size == 0))
         fail("{} applies only to piece-squares, in a game that has relations", with_relations);
@@ -112,7 +112,7 @@ DenseEncoding::DenseEncoding(std::string_view game, std::string_view name) : bas
     const std::size_t relations = name.ends_with(with_relations) ? 2 * encoding.pieces.relations().full_size + 1 : 0;
     shape_ = encoding.is_sparse() ? Shape{encoding.dense_size() + relations}
                                   : Shape{encoding.inputs, encoding.ranks, encoding.files};
-    with_game(game, [&]<class G>(G) {
+    with_built_in_game(game, [&]<class G>(G) {
         if (encoding.is_sparse()) {
             write_ = sparse_writer<G>(encoding, shape_.size());
         } else if (encoding.kind == Encoding::Kind::planes) {
