@@ -71,32 +71,11 @@ TrainOptions train_options(const TrainArguments& arguments) {
             .snapshot_every = arguments.snapshot_every};
 }
 
-MatchOptions match_options(const CommonArguments& common, const MatchArguments& arguments) {
-    const auto control_of = [](const std::optional<std::string>& text) {
-        return text ? std::optional(TimeControl::parse(*text)) : std::nullopt;
-    };
-    MatchOptions options{.pairs = arguments.pairs,
-                         .limits = limits_from(arguments.limits, {}),
-                         .time_control = control_of(arguments.time_control),
-                         .openings = arguments.openings.value_or(""),
-                         .random_starts = arguments.random_starts,
-                         .chess960 = common.chess960,
-                         .seed = arguments.seed,
-                         .threads = arguments.threads,
-                         .adjudication = arguments.adjudication,
-                         .time_margin = arguments.time_margin.value_or(0),
-                         .annotate = true,
-                         .book_cache = arguments.book_cache};
-    if (!arguments.sprt.empty())
-        options.sprt = Sprt{.elo0 = arguments.sprt[0], .elo1 = arguments.sprt[1], .scale = arguments.sprt_scale};
-    for (const int side : {0, 1}) {
-        const Allowance own{limits_from(arguments.sides[side].limits, {}),
-                            control_of(arguments.sides[side].time_control)};
-        if (!own.is_unlimited()) options.own_allowances[side] = own;
-    }
-    const auto allowances = detail::match_terms(options).allowances;
-    if (arguments.time_margin && !allowances[0].time_control && !allowances[1].time_control)
-        fail("--time-margin needs a clock, such as --tc");
+MatchOptions match_options(Contest contest, const CommonArguments& common, const MatchArguments& arguments) {
+    SettingValues named = arguments.settings;
+    if (common.chess960) named.emplace_back("chess960", "true");
+    MatchOptions options = match_options(contest, named, Spelling::flags);
+    options.annotate = true;
     return options;
 }
 

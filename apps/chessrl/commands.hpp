@@ -4,6 +4,7 @@
 #include <chessrl/data/move_filter.hpp>
 #include <chessrl/learn/train.hpp>
 #include <chessrl/learn/tune/tune.hpp>
+#include <chessrl/match/match_settings.hpp>
 #include <chessrl/match/model_names.hpp>
 
 #include <cstdint>
@@ -36,8 +37,6 @@ struct SideArguments {
     std::optional<std::string> name;
     /// Each is NAME=VALUE.
     std::vector<std::string> options;
-    LimitArguments limits;
-    std::optional<std::string> time_control;
 };
 
 struct PositionArguments {
@@ -88,22 +87,10 @@ struct MatchArguments {
     std::string first;
     std::string second;
     std::array<SideArguments, 2> sides;
-    int pairs = 50;
-    LimitArguments limits;
-    std::optional<std::string> time_control;
-    std::optional<std::string> openings;
-    bool random_starts = false;
+    /// The `MatchSettings` that were named.
+    SettingValues settings;
     std::optional<std::string> records;
-    std::uint64_t seed = 1;
-    int threads = 0;
     double engine_timeout = 10;
-    /// The two Elo bounds of a sequential test, or none.
-    std::vector<double> sprt;
-    Sprt::Scale sprt_scale = Sprt::Scale::logistic;
-    Adjudication adjudication;
-    std::optional<int> time_margin;
-    /// Copies of these arguments share it, so a command that plays many matches reads its book once.
-    std::shared_ptr<BookCache> book_cache = std::make_shared<BookCache>();
 };
 
 /// Several players. Each option is NAME=VALUE for all that have options, or N:NAME=VALUE for the Nth.
@@ -115,7 +102,6 @@ struct PlayerListArguments {
 struct RateArguments {
     MatchArguments match;
     std::string ladder = "rungs";
-    std::optional<int> pairs;
 };
 
 struct TuneArguments {

@@ -33,6 +33,7 @@ Json comparison_json(const Comparison& comparison) {
 
 void run_compare(const CommonArguments& common, const CompareArguments& arguments) {
     const MatchArguments& match = arguments.match;
+    const MatchOptions options = match_options(Contest::compare, common, match);
     std::vector<PlayerSpec> players{player_from(match, 0), player_from(match, 1)};
     std::ranges::move(players_from(arguments.opponents, match.engine_timeout), std::back_inserter(players));
     // A tag says which of the two played a game, so a name need only differ from the others of its kind.
@@ -50,10 +51,10 @@ void run_compare(const CommonArguments& common, const CompareArguments& argument
             log.append(record);
             ++games;
             if (progress.due())
-                progress.show(fmt::format("{}/{} games", games, 4 * arguments.opponents.names.size() * match.pairs));
+                progress.show(fmt::format("{}/{} games", games, 4 * arguments.opponents.names.size() * options.pairs));
         };
-        return rules.compare(players, {match.pairs, limits_from(match.limits, {}), common.chess960, match.seed,
-                                       match.threads, arguments.comparisons, on_record,
+        return rules.compare(players, {options.pairs, options.limits, common.chess960, options.seed, options.threads,
+                                       arguments.comparisons, on_record,
                                        [&](const std::string& warning) { progress.note("warning: " + warning); }});
     }();
     Json json = comparison_json(comparison);

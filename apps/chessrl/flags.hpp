@@ -46,17 +46,6 @@ public:
         });
     }
 
-    /// A flag that is followed by one whole number for each field.
-    void numbers(const std::string& name, const std::vector<int*>& fields, const char* types, const char* help) const {
-        const auto store = [=](const std::vector<std::string>& texts) {
-            for (std::size_t i = 0; i < fields.size(); ++i) *fields[i] = number_in<int>(name, texts.at(i), 0, 30000);
-        };
-        command_->add_option_function<std::vector<std::string>>(name, store, help)
-            ->type_name(types)
-            ->expected(static_cast<int>(fields.size()))
-            ->allow_extra_args(false);
-    }
-
     CLI::Option* files(const char* name, Paths& paths, const char* help) const {
         const auto store = [&paths](const std::vector<std::string>& names) {
             paths.assign(names.begin(), names.end());

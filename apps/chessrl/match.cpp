@@ -16,22 +16,21 @@ std::string sprt_text(const Sprt& test, const MatchResult& result) {
 }  // namespace
 
 MatchResult play_match(const CommonArguments& common, const PlayerSpec& first, const PlayerSpec& second,
-                       const MatchArguments& arguments, const std::atomic<bool>* stop, Cluster* cluster) {
-    MatchOptions options = match_options(common, arguments);
-    options.cluster = cluster;
-    options.stop = stop;
+                       MatchOptions options, const std::optional<std::string>& records) {
+    if (StopOnSignal::flag() && options.cluster == nullptr) return {};
+    options.stop = &StopOnSignal::flag();
 
     std::array players{first, second};
     number_namesakes(players);
     const GameEntry& rules = chosen_game(common, players);
 
     std::optional<GameLog> log;
-    if (arguments.records && leads(cluster)) {
+    if (records && leads(options.cluster)) {
         Paths inputs{options.openings};
         for (const PlayerSpec& player : players) {
             if (player.model()) inputs.push_back(player.model()->source);
         }
-        log = GameLog::shared(*arguments.records, inputs);
+        log = GameLog::shared(*records, inputs);
     }
 
     ProgressLine progress;
@@ -52,6 +51,7 @@ MatchResult play_match(const CommonArguments& common, const PlayerSpec& first, c
 }
 
 void run_match(const CommonArguments& common, const MatchArguments& arguments) {
+    MatchOptions options = match_options(Contest::match, common, arguments);
     PlayerSpec first = player_from(arguments, 0);
     PlayerSpec second = player_from(arguments, 1);
     use_device(common.device, {&first, &second});
@@ -59,8 +59,9 @@ void run_match(const CommonArguments& common, const MatchArguments& arguments) {
     for (const PlayerSpec* player : {&first, &second}) {
         if (cluster != nullptr) cluster->expect_same("models", player->model() ? sha256(*player->model()) : "");
     }
+    options.cluster = cluster;
     const StopOnSignal signals;
-    const MatchResult result = play_match(common, first, second, arguments, &StopOnSignal::flag(), cluster);
+    const MatchResult result = play_match(common, first, second, options, arguments.records);
     if (!leads(cluster)) return;
 
     const bool interrupted = StopOnSignal::flag();
@@ -68,7 +69,7 @@ void run_match(const CommonArguments& common, const MatchArguments& arguments) {
     json["interrupted"] = interrupted;
     std::string text = fmt::format("{}{} against {}: {}", interrupted ? "Interrupted. So far, " : "",
                                    one_line(first.name()), one_line(second.name()), result);
-    if (const auto test = match_options(common, arguments).sprt) {
+    if (const auto& test = options.sprt) {
         const auto verdict = static_cast<std::size_t>(test->verdict(result));
         const std::array meanings{std::string("no verdict yet"),
                                   fmt::format("{:+} rather than {:+}", test->elo0, test->elo1),

@@ -7,10 +7,9 @@
 
 namespace chessrl::cli {
 
-/// Plays a match with a progress line and warnings. The players' names in `arguments` are not read. If `stop` is set,
-/// the result is that of the pairs that were finished by then.
+/// Plays a match with a progress line and warnings, and appends its games to the file `records`. It must run under a
+/// `StopOnSignal`. After a signal, the result is that of the pairs that were finished by then.
 MatchResult play_match(const CommonArguments& common, const PlayerSpec& first, const PlayerSpec& second,
-                       const MatchArguments& arguments, const std::atomic<bool>* stop = nullptr,
-                       Cluster* cluster = nullptr);
+                       MatchOptions options, const std::optional<std::string>& records = {});
 
 }  // namespace chessrl::cli

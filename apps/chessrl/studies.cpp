@@ -87,6 +87,7 @@ void run_sweep(const CommonArguments& common, const SweepArguments& arguments) {
 }
 
 void run_tournament(CommonArguments common, const PlayerListArguments& entrants, const MatchArguments& arguments) {
+    MatchOptions options = match_options(Contest::tournament, common, arguments);
     std::vector<PlayerSpec> players = players_from(entrants, arguments.engine_timeout);
     number_namesakes(players);
     common.game = chosen_game(common, players).about().name;
@@ -94,11 +95,9 @@ void run_tournament(CommonArguments common, const PlayerListArguments& entrants,
     const StopOnSignal signals;
     Json json{{"matches", Json::array()}};
     const auto pairings =
-        round_robin(players.size(), arguments.seed, [&](std::size_t a, std::size_t b, std::uint64_t seed) {
-            if (StopOnSignal::flag()) return MatchResult{};
-            MatchArguments round = arguments;
-            round.seed = seed;
-            const MatchResult result = play_match(common, players[a], players[b], round, &StopOnSignal::flag());
+        round_robin(players.size(), options.seed, [&](std::size_t a, std::size_t b, std::uint64_t seed) {
+            options.seed = seed;
+            const MatchResult result = play_match(common, players[a], players[b], options, arguments.records);
             if (result.games() == 0) return result;
             print_note(
                 fmt::format("{} against {}: {}", one_line(players[a].name()), one_line(players[b].name()), result));

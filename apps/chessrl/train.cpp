@@ -93,9 +93,8 @@ std::string report_evaluation(const Learner& learner, const MetricValues& values
 std::string report_matches(const PreparedRun& run, const TrainArguments& arguments, Json& json) {
     const JobInfo& info = run.learner->info();
     const LearnerEntry& entry = find_learner(info.name);
-    MatchArguments rating;
-    rating.threads = arguments.threads;
-    rating.limits.nodes = entry.rated_nodes;
+    MatchOptions rating{.threads = arguments.threads};
+    rating.limits.nodes = entry.rated_nodes.value_or(0);
     const auto seed = last_value(parse_setting_values(info.settings), "seed");
     Setting("seed", rating.seed, "").assign(seed ? *seed : last_value(arguments.settings, "seed").value_or("1"));
     const PlayerSpec trained(run.learner->model(), "model", entry.rated_way);
@@ -104,7 +103,7 @@ std::string report_matches(const PreparedRun& run, const TrainArguments& argumen
     const auto play = [&](const char* key, const PlayerSpec& opponent) -> std::optional<MatchResult> {
         if (StopOnSignal::flag()) return std::nullopt;
         print_note(fmt::format("Playing it against {}.", opponent.name()));
-        const MatchResult result = play_match({info.game}, trained, opponent, rating, &StopOnSignal::flag());
+        const MatchResult result = play_match({info.game}, trained, opponent, rating);
         if (result.games() == 0) return std::nullopt;
         json[key] = match_json(result);
         json[key]["opponent"] = opponent.name();

@@ -8,10 +8,11 @@ namespace chessrl::cli {
 void run_tune(const CommonArguments& common, const TuneArguments& arguments) {
     if (common.game.value_or("chess") != Chess::name)
         fail("tune is for chess engines, not for {}", quote(*common.game));
+    const TuneSettings settings{arguments.options, match_options(Contest::tune, common, arguments.games),
+                                arguments.rate};
     const UciPlayer engine = player_from(arguments.games, 0).outside_engine();
-    const TuneSettings settings{arguments.options, match_options(common, arguments.games), arguments.rate};
     JobOptions options = train_options(arguments.run);
-    options.threads = arguments.games.threads;
+    options.threads = settings.games.threads;
     options.cluster = launched_cluster();
     options.stop = &StopOnSignal::flag();
 

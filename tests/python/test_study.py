@@ -5,6 +5,7 @@ import pickle
 import re
 import shutil
 import unittest
+from unittest import mock
 
 import chessrl
 import numpy as np
@@ -103,7 +104,8 @@ class Measurements(AppTest):
         shutil.which("stockfish", path=os.environ["PATH"] + ":/usr/games"), "Stockfish is not installed"
     )
     def test_rate_takes_a_function(self):
-        rating = chessrl.rate(first_move, pairs=1, movetime=25)
+        with mock.patch.dict(os.environ, self.engines_at_depth(["stockfish"], 3)):
+            rating = chessrl.rate(first_move, pairs=1, movetime=600_000)
         self.assertEqual((rating.rung, [result.losses for result in rating.rungs.values()]), (None, [2]))
 
     def test_a_tournament_is_the_commands(self):
@@ -112,6 +114,32 @@ class Measurements(AppTest):
         theirs = self.result("tournament", *players, "--game", "draughts", "--pairs", 10)["players"]
         self.assertEqual([standing._asdict() for standing in ours.standings], theirs)
         self.assertEqual(sum(len(result.games) for result in ours.matches.values()), 60)
+
+    def test_a_match_takes_the_commands_terms(self):
+        terms = {
+            "a_nodes": 300,
+            "b_depth": 1,
+            "adjudicate_win": (300, 2),
+            "sprt": (-2.5, 90),
+            "sprt_scale": "normalised",
+        }
+        ours = chessrl.match("default", "material", pairs=4, random_starts=True, **terms)
+        flags = [word for name, value in terms.items() for word in [f"--{name.replace('_', '-')}", *np.ravel(value)]]
+        theirs = self.result("match", "default", "material", "--pairs", 4, "--random-starts", *flags)
+        self.assertEqual((ours.score, ours.llr), (theirs["score"], theirs["llr"]))
+        for cause, bad in [
+            ("time_margin needs a clock", {"time_margin": 5}),
+            ("SCORE MOVES", {"adjudicate_win": [300]}),
+            ("unknown setting", {"pears": 2}),
+        ]:
+            self.assertRaisesRegex(ValueError, cause, chessrl.match, "random", "random", **bad)
+        self.assertRaisesRegex(ValueError, "a_nodes", chessrl.tournament, ["random", "greedy"], a_nodes=5)
+
+    def test_a_rating_on_engines(self):
+        engines = self.engines_at_depth(["glaurung", "toga2", "ethereal-chess", "stockfish"], 4)
+        with mock.patch.dict(os.environ, engines):
+            results = chessrl.rate_on_engines(first_move, pairs=1, tc="3600+60")
+        self.assertEqual([result.losses for result in results.values()], [2] * 5)
 
     def test_a_sweep_is_the_commands_and_logs_for_tensorboard(self):
         common = {"seeds": 2, "steps": 3, "pairs": 2, "match_nodes": 30, "against": "greedy"}

@@ -8,7 +8,7 @@ from . import _core
 from .board import Board, Outcome, Piece, action_count, encode
 from .env import VectorEnv
 from .games import Batch, GameLoader
-from .matches import MatchResult, Rating, Standing, Tournament, match, rate, tournament
+from .matches import MatchResult, Rating, Standing, Tournament, match, rate, rate_on_engines, tournament
 from .measures import Comparison, Generated, Score, compare, datagen, score
 from .model import Model
 from .players import Decision, Player
@@ -46,6 +46,7 @@ __all__ = [
     "encode",
     "match",
     "rate",
+    "rate_on_engines",
     "score",
     "settings",
     "sweep",

@@ -18,7 +18,14 @@ _Hits = tuple[float, float, float, int]
 
 version: str
 
-class BookCache: ...
+class Contest:
+    match: Contest
+    tournament: Contest
+    rate_on_rungs: Contest
+    rate_on_engines: Contest
+
+class MatchOptions:
+    def __init__(self, contest: Contest, named: list[tuple[str, str | bytes]], /) -> None: ...
 
 class Stop:
     def set(self) -> None: ...
@@ -200,25 +207,20 @@ def match(
     first: Player,
     second: Player,
     game: str,
-    pairs: int,
-    limits: _Limits,
-    clock: str | None,
-    openings: bytes,
-    chess960: bool,
-    seed: int,
-    threads: int,
-    sprt: tuple[float, float] | None,
-    book_cache: BookCache | None,
+    options: MatchOptions,
     on_game: _Listener,
     on_warning: _Listener,
     stop: Stop,
     /,
 ) -> tuple[Result, float | None, str | None]: ...
-def climb(
-    play: Callable[[int, int], Result], pairs: int, /
+def rate_on_engines(
+    options: MatchOptions, play: Callable[[Player, MatchOptions], Result], on_warning: _Listener, /
+) -> list[tuple[str, Result]]: ...
+def rate_on_rungs(
+    options: MatchOptions, play: Callable[[Player, MatchOptions], Result], /
 ) -> tuple[dict[int, Result], float | None, float | None, float | None]: ...
 def round_robin(
-    players: int, seed: int, play: Callable[[int, int, int], Result], /
+    players: int, options: MatchOptions, play: Callable[[int, int, MatchOptions], Result], /
 ) -> list[tuple[int, float, float | None, float | None, float | None]]: ...
 def compare(
     players: list[Player],

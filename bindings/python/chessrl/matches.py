@@ -1,7 +1,6 @@
 """Matches, and what is made of several: a rating against Stockfish, and a round robin."""
 
-import random
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -37,57 +36,34 @@ def result_of(
     return MatchResult(*played.totals(), games or [], *played.remarks(), llr, verdict)
 
 
-def _play(
-    a: Player,
-    b: Player,
-    series: _core.BookCache | None = None,
-    /,
-    *,
-    pairs: int | None = None,
-    game: str | None = None,
-    depth: int | None = None,
-    nodes: int | None = None,
-    movetime: int | None = None,
-    tc: str | None = None,
-    openings: _calls.PathLike | None = None,
-    chess960: bool = False,
-    seed: int = 1,
-    threads: int | None = None,
-    sprt: tuple[float, float] | None = None,
-) -> tuple[_core.Result, MatchResult]:
-    """The matches of a `series` share their book, and in them a Python player's fault loses it only that game."""
-    if tc is not None and (nodes is not None or movetime is not None):
-        raise ValueError("give tc, or nodes or movetime, and not both")
-    if sprt is not None:
-        if not isinstance(sprt, tuple | list) or len(sprt) != 2:
-            raise ValueError(f"sprt must be two Elo bounds, such as (0, 5), not {sprt!r}")
-        sprt = (_calls.real("sprt", sprt[0], -1000, 1000), _calls.real("sprt", sprt[1], -1000, 1000))
+def _options(contest: _core.Contest, players: list[Player], given: Mapping[str, Any]) -> _core.MatchOptions:
+    """The library describes the keywords, as it does the command line's flags. None stands for the default."""
+    values = dict(given) | {"threads": threads_for(players, given.get("threads")) or None}
+    named = [
+        (name, _calls.path(name, value) if name == "openings" else _calls.setting_text(name, value))
+        for name, value in values.items()
+        if value is not None
+    ]
+    return _core.MatchOptions(contest, named)
+
+
+def _play(a: _core.Player, b: _core.Player, game: str, options: _core.MatchOptions) -> tuple[_core.Result, MatchResult]:
     games: list[str] = []
-    arguments = (
-        game_for([a, b], game),
-        (20000 if sprt else 50) if pairs is None else _calls.whole("pairs", pairs, 1, 10**7),
-        _calls.limits(depth, nodes, movetime),
-        None if tc is None else _calls.text("tc", tc),
-        b"" if openings is None else _calls.path("openings", openings),
-        bool(chess960),
-        _calls.seed(seed),
-        threads_for([a, b], threads),
-        sprt,
-    )
-    first, second = (player._player if series is None else player._player.forfeiting() for player in (a, b))
     played, llr, verdict = _calls.interruptible(
-        lambda stop: _core.match(first, second, *arguments, series, games.append, _calls.warn, stop)
+        lambda stop: _core.match(a, b, game, options, games.append, _calls.warn, stop)
     )
     return played, result_of(played, games, llr, verdict)
 
 
-def match(first: PlayerLike, second: PlayerLike, **options: Any) -> MatchResult:
+def match(first: PlayerLike, second: PlayerLike, *, game: str | None = None, **options: Any) -> MatchResult:
     """Plays each opening with both colours, as `chessrl match` does. With a Python player, threads default to 1.
 
-    The options are `pairs` (50), `game`, `depth`, `nodes`, `movetime`, `tc`, `openings`, `chess960`, `seed` and
-    `threads`. `sprt=(elo0, elo1)` ends the match as soon as a sequential test has a verdict, or after 20,000 pairs.
+    The options are that command's terms, such as `pairs=50`, `nodes`, `a_depth`, `tc`, `openings`, `seed` and
+    `adjudicate_win=(400, 3)`. `sprt=(elo0, elo1)` ends the match as soon as a sequential test has a verdict, or after
+    20,000 pairs.
     """
-    return _play(Player(first), Player(second), **options)[1]
+    a, b = Player(first), Player(second)
+    return _play(a._player, b._player, game_for([a, b], game), _options(_core.Contest.match, [a, b], options))[1]
 
 
 class Rating(NamedTuple):
@@ -102,26 +78,32 @@ class Rating(NamedTuple):
     rungs: dict[int, MatchResult]
 
 
-def rate(
-    player: PlayerLike,
-    *,
-    pairs: int = 100,
-    movetime: int = 50,
-    openings: _calls.PathLike | None = None,
-    seed: int = 1,
-    threads: int | None = None,
-) -> Rating:
-    """Finds the player's rung of Stockfish, which must be installed, as `chessrl rate` does."""
-    own, seeds, series = Player(player), random.Random(_calls.seed(seed)), _core.BookCache()
+def _rated_match(player: Player) -> Callable[[_core.Player, _core.MatchOptions], _core.Result]:
+    return lambda opponent, options: _play(player._player.forfeiting(), opponent, "chess", options)[0]
 
-    def play(rung: int, pairs: int) -> _core.Result:
-        opponent, seed = Player(f"builtin:stockfish:{rung}"), seeds.getrandbits(64)
-        return _play(
-            own, opponent, series, pairs=pairs, movetime=movetime, openings=openings, seed=seed, threads=threads
-        )[0]
 
-    played, estimate, low, high = _core.climb(play, _calls.whole("pairs", pairs, 1, 10**7))
+def rate(player: PlayerLike, **options: Any) -> Rating:
+    """Finds the player's rung of Stockfish, which must be installed, as `chessrl rate` does.
+
+    The options are `pairs` (100), `movetime` (50), `openings`, `seed` and `threads`.
+    """
+    own = Player(player)
+    played, estimate, low, high = _core.rate_on_rungs(
+        _options(_core.Contest.rate_on_rungs, [own], options), _rated_match(own)
+    )
     return Rating(estimate, low, high, {rung: result_of(result) for rung, result in played.items()})
+
+
+def rate_on_engines(player: PlayerLike, **options: Any) -> dict[str, MatchResult]:
+    """The result against each installed engine by its name and version, as `chessrl rate --ladder engines` gives it.
+
+    The options are `pairs` (25), `tc` ("2+0.02"), `openings`, `seed` and `threads`.
+    """
+    own = Player(player)
+    played = _core.rate_on_engines(
+        _options(_core.Contest.rate_on_engines, [own], options), _rated_match(own), _calls.warn
+    )
+    return {name: result_of(result) for name, result in played}
 
 
 class Standing(NamedTuple):
@@ -143,12 +125,12 @@ class Tournament(NamedTuple):
 
 
 def tournament(
-    players: Iterable[PlayerLike] | Mapping[str, PlayerLike], *, game: str | None = None, seed: int = 1, **options: Any
+    players: Iterable[PlayerLike] | Mapping[str, PlayerLike], *, game: str | None = None, **options: Any
 ) -> Tournament:
     """Has each player meet each other, as `chessrl tournament` does. A dict gives them names.
 
-    The other keywords are those of `match`, but for `sprt`. A function that raises or plays an illegal move forfeits
-    that game, with a warning.
+    The other keywords are those of `match`, but for `sprt` and one side's own limits.
+    A function that raises or plays an illegal move forfeits that game, with a warning.
     """
     if "sprt" in options:
         raise ValueError("a sequential test is for one match, and would bias a tournament's Elo")
@@ -160,11 +142,10 @@ def tournament(
     for player in entrants:
         player._player.check(game)
     matches: dict[tuple[int, int], MatchResult] = {}
-    series = _core.BookCache()
 
-    def play(a: int, b: int, seed: int) -> _core.Result:
-        played, matches[a, b] = _play(entrants[a], entrants[b], series, game=game, seed=seed, **options)
+    def play(a: int, b: int, terms: _core.MatchOptions) -> _core.Result:
+        played, matches[a, b] = _play(entrants[a]._player.forfeiting(), entrants[b]._player.forfeiting(), game, terms)
         return played
 
-    rows = _core.round_robin(len(entrants), _calls.seed(seed), play)
+    rows = _core.round_robin(len(entrants), _options(_core.Contest.tournament, entrants, options), play)
     return Tournament([Standing(name, *row) for name, row in zip(names, rows, strict=True)], matches)

@@ -1,7 +1,8 @@
 // Matches, and the other work that players do.
 
 #include <chessrl/learn/datagen/datagen.hpp>
-#include <chessrl/match/ladder.hpp>
+#include <chessrl/match/match_settings.hpp>
+#include <chessrl/match/rating.hpp>
 #include <chessrl/match/round_robin.hpp>
 
 #include "players.hpp"
@@ -10,39 +11,43 @@ namespace chessrl::python {
 namespace {
 
 /// Returns the result, and with a sequential test its log-likelihood ratio and its verdict.
-py::tuple play_match(const Contender& first, const Contender& second, std::string_view game, int pairs,
-                     const GivenLimits& limits, const std::optional<std::string>& clock, const std::string& openings,
-                     bool chess960, std::uint64_t seed, int threads,
-                     const std::optional<std::pair<double, double>>& sprt, const std::shared_ptr<BookCache>& book_cache,
+py::tuple play_match(const Contender& first, const Contender& second, std::string_view game, MatchOptions options,
                      const py::function& on_game, const py::function& on_warning, const SearchSignals& stop) {
-    const MatchOptions options{
-        .pairs = pairs,
-        .limits = limits_of(limits, stop),
-        .time_control = clock ? std::optional(TimeControl::parse(*clock)) : std::nullopt,
-        .openings = openings,
-        .chess960 = chess960,
-        .seed = seed,
-        .threads = threads,
-        .on_game = [tell = lines_to(on_game)](const MatchGame& played, const MatchResult&) { tell(played.record); },
-        .on_warning = lines_to(on_warning),
-        .sprt = sprt ? std::optional(Sprt{sprt->first, sprt->second}) : std::nullopt,
-        .stop = &stop.stop,
-        .book_cache = book_cache};
+    options.on_game = [tell = lines_to(on_game)](const MatchGame& played, const MatchResult&) { tell(played.record); };
+    options.on_warning = lines_to(on_warning);
+    options.stop = &stop.stop;
     const MatchResult result = released([&] { return find_game(game).match(first.spec, second.spec, options); });
     if (!options.sprt) return py::make_tuple(result, py::none(), py::none());
     return py::make_tuple(result, options.sprt->llr(result), Sprt::name_of(options.sprt->verdict(result)));
 }
 
+using RatedPlay = std::function<MatchResult(Contender, MatchOptions)>;
+
+RatedMatch rated_match(const RatedPlay& play) {
+    return [&play](const PlayerSpec& opponent, const MatchOptions& options) { return play({opponent}, options); };
+}
+
+/// Returns each engine's name with its result.
+auto rate_engines(MatchOptions options, const RatedPlay& play, const py::function& on_warning) {
+    options.on_warning = lines_to(on_warning);
+    return rate_on_engines(options, rated_match(play)).results;
+}
+
 /// Returns the result at each rung, and the estimate with the ends of its interval.
-py::tuple climb_ladder(const std::function<MatchResult(int, int)>& play, int pairs) {
-    const LadderResult result = climb(play, pairs);
+py::tuple rate_rungs(const MatchOptions& options, const RatedPlay& play) {
+    const LadderResult result = rate_on_rungs(options, rated_match(play)).result;
     const auto estimate = result.estimate();
     if (!estimate) return py::make_tuple(result.rungs, py::none(), py::none(), py::none());
     return py::make_tuple(result.rungs, estimate->rung, estimate->low, estimate->high);
 }
 
-py::list play_round_robin(std::size_t players, std::uint64_t seed,
-                          const std::function<MatchResult(std::size_t, std::size_t, std::uint64_t)>& play) {
+py::list play_round_robin(std::size_t players, MatchOptions options,
+                          const std::function<MatchResult(std::size_t, std::size_t, MatchOptions)>& play_with) {
+    const std::uint64_t seed = options.seed;
+    const auto play = [&](std::size_t first, std::size_t second, std::uint64_t own_seed) {
+        options.seed = own_seed;
+        return play_with(first, second, options);
+    };
     py::list rows;
     for (const auto& [total, elo, low, high] : standings(players, round_robin(players, seed, play)))
         rows.append(py::make_tuple(total.games(), total.score(), elo, low, high));
@@ -137,9 +142,17 @@ void bind_measurements(py::module_& module) {
             return py::make_tuple(result.elo_is_bounded(), py::make_tuple(result.forfeits[0], result.forfeits[1]),
                                   result.repeats);
         });
-    py::class_<BookCache, std::shared_ptr<BookCache>>(module, "BookCache").def(py::init());
+    py::enum_<Contest>(module, "Contest")
+        .value("match", Contest::match)
+        .value("tournament", Contest::tournament)
+        .value("rate_on_rungs", Contest::rate_on_rungs)
+        .value("rate_on_engines", Contest::rate_on_engines);
+    py::class_<MatchOptions>(module, "MatchOptions").def(py::init([](Contest contest, const SettingValues& named) {
+        return match_options(contest, named);
+    }));
     module.def("match", play_match);
-    module.def("climb", climb_ladder);
+    module.def("rate_on_rungs", rate_rungs);
+    module.def("rate_on_engines", rate_engines);
     module.def("round_robin", play_round_robin);
     module.def("compare", compare_players);
     module.def("score", score_player);
