@@ -84,6 +84,7 @@ TEST(Intervals, OfATournament) {
                 };
                 const std::size_t player = 1 + random.below(elo.size() - 1);
                 const Standing standing = standings(elo.size(), round_robin(elo.size(), 1, play))[player];
+                EXPECT_EQ(standing.elo.has_value(), standing.elo_low && standing.elo_high);
                 EXPECT_TRUE(!standing.elo || holds(standing.elo_low, standing.elo_high, *standing.elo));
                 return holds(standing.elo_low, standing.elo_high, elo[player]);
             });

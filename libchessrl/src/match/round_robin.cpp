@@ -59,10 +59,7 @@ public:
         fit(likeliest_, 0);
     }
 
-    [[nodiscard]] std::optional<double> elo(std::size_t player) const {
-        if (!chains_[player][0] || !chains_[0][player]) return std::nullopt;
-        return elo_per_logit * likeliest_[player];
-    }
+    [[nodiscard]] double elo(std::size_t player) const { return elo_per_logit * likeliest_[player]; }
 
     /// The lower end of the player's interval for a `side` of -1, and the upper end for 1.
     [[nodiscard]] std::optional<double> interval_end(std::size_t player, int side) const {
@@ -187,9 +184,12 @@ std::vector<Standing> standings(std::size_t players, std::span<const Pairing> pa
         table[second].total += from_the_other_side(result);
     }
     const RatingModel model(players, pairings);
-    for (std::size_t player = 0; player < players; ++player)
-        table[player] = {table[player].total, model.elo(player), model.interval_end(player, -1),
-                         model.interval_end(player, 1)};
+    for (std::size_t player = 0; player < players; ++player) {
+        Standing& standing = table[player];
+        standing.elo_low = model.interval_end(player, -1);
+        standing.elo_high = model.interval_end(player, 1);
+        if (standing.elo_low && standing.elo_high) standing.elo = model.elo(player);
+    }
     return table;
 }
 

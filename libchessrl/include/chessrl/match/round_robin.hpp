@@ -20,7 +20,7 @@ struct Pairing {
 struct Standing {
     /// All its games.
     MatchResult total{};
-    /// None unless it has both taken points from player 0 and lost some to it, if only through other players.
+    /// None unless its interval has both ends.
     std::optional<double> elo{};
     /// The ends of the 95% interval. An end is missing where the games rule out no figure on that side.
     std::optional<double> elo_low{};
