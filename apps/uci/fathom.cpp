@@ -97,8 +97,8 @@ chess::Position quiet_position(const auto& material) {
 /// One side's half of a table's name, such as "KRP".
 std::string side_name(const auto& counts) {
     std::string name = "K";
-    for (auto kind = kinds_but_king.rbegin(); kind != kinds_but_king.rend(); ++kind)
-        name.append(counts[*kind], chess::piece_letter(white, *kind));
+    for (const chess::Kind kind : {chess::queen, chess::rook, chess::bishop, chess::knight, chess::pawn})
+        name.append(counts[kind], chess::piece_letter(white, kind));
     return name;
 }
 

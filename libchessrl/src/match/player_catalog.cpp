@@ -5,6 +5,7 @@
 
 namespace chessrl {
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a type
 #define CHESSRL_DEFINE(G) template std::vector<detail::CatalogPlayer<G>>& detail::players_of_game<G>();
 CHESSRL_FOR_EACH_GAME(CHESSRL_DEFINE)
 #undef CHESSRL_DEFINE

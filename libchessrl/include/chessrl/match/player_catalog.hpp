@@ -98,6 +98,7 @@ std::vector<CatalogPlayer<G>>& players_of_game() {
     return players;
 }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a type
 #define CHESSRL_DECLARE(G) extern template std::vector<CatalogPlayer<G>>& players_of_game<G>();
 CHESSRL_FOR_EACH_GAME(CHESSRL_DECLARE)
 #undef CHESSRL_DECLARE

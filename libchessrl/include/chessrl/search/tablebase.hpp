@@ -3,6 +3,7 @@
 #include <chessrl/search/agent.hpp>
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -45,16 +46,19 @@ Decision<G> ranked_by_tables(Decision<G> decision, const typename Tablebase<G>::
     const auto entry_of = [&](const Decision<G>& line) {
         return *std::ranges::find(known.moves, line.best(), &RootMove::move);
     };
-    std::vector<Decision<G>> found = std::exchange(decision.others, {});
-    found.insert(found.begin(), decision);
+    // Lines of the same rank stay in the search's order.
+    std::multimap<int, Decision<G>, std::greater<>> by_rank;
+    const std::vector<Decision<G>> others = std::exchange(decision.others, {});
+    by_rank.emplace(entry_of(decision).rank, decision);
+    for (const Decision<G>& other : others) by_rank.emplace(entry_of(other).rank, other);
     // A search that was cut short may have no line yet for any of the best moves.
     const RootMove top = std::ranges::max(known.moves, {}, &RootMove::rank);
-    if (std::ranges::none_of(found, [&](const Decision<G>& line) { return entry_of(line).rank == top.rank; }))
-        found.push_back(Decision<G>::of(top.move));
-    std::ranges::stable_sort(found, std::greater(), [&](const Decision<G>& line) { return entry_of(line).rank; });
-    found.resize(std::min(found.size(), lines));
+    if (!by_rank.contains(top.rank)) by_rank.emplace(top.rank, Decision<G>::of(top.move));
 
-    for (Decision<G>& line : found) {
+    std::vector<Decision<G>> found;
+    for (const auto& ranked : by_rank) {
+        if (found.size() == lines) break;
+        Decision<G>& line = found.emplace_back(ranked.second);
         const int result = entry_of(line).result;
         if (is_mate(line.score) && line.score * result > 0) continue;
         line.score = result * tablebase_score;
