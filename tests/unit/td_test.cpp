@@ -87,9 +87,9 @@ TEST(Td, AFewStepsFromATrainedModelHardlyMoveItsScores) {
 
 TEST(Td, OnlyAnUnbrokenLeadOrLullEndsAGame) {
     const auto verdict = [](const std::vector<int>& scores, int reversible_plies) {
-        Adjudicator adjudicator({.adjudication_score = 500, .draw_plies = 3});
+        Adjudicator adjudicator = td_adjudicator({.adjudication_score = 500, .draw_plies = 3});
         Result result = Result::unfinished;
-        for (const int score : scores) result = adjudicator.judge(score, reversible_plies);
+        for (const int score : scores) result = adjudicator.add({white, score, false, reversible_plies});
         return result;
     };
     EXPECT_EQ(verdict(std::vector(6, -500), 0), Result::black_wins);

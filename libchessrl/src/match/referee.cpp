@@ -47,16 +47,4 @@ void add_game_tags(RecordHeader& header, const GameTerms& terms, const Verdict& 
     header.more.emplace_back("Termination", termination_tag(verdict));
 }
 
-Result detail::ScoreWatch::add(Color mover, std::optional<int> score, bool is_quiet, int move_number) {
-    for (const Color color : {white, black}) {
-        const bool is_ahead = score && (color == mover ? *score : -*score) >= rules_.win_score;
-        ahead_[color] = is_ahead ? ahead_[color] + 1 : 0;
-        if (rules_.win_moves > 0 && ahead_[color] >= 2 * rules_.win_moves) return win_for(color);
-    }
-    level_ = score && std::abs(*score) <= rules_.draw_score && is_quiet ? level_ + 1 : 0;
-    const bool is_drawn =
-        rules_.draw_moves > 0 && level_ >= 2 * rules_.draw_moves && move_number >= rules_.draw_from_move;
-    return is_drawn ? Result::draw : Result::unfinished;
-}
-
 }  // namespace chessrl

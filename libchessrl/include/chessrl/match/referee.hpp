@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chessrl/games/record.hpp>
+#include <chessrl/match/game_loop.hpp>
 #include <chessrl/match/players.hpp>
 #include <chessrl/match/time_control.hpp>
 
@@ -16,6 +17,10 @@ struct Adjudication {
     int draw_score = 0;
     int draw_moves = 0;
     int draw_from_move = 0;
+
+    [[nodiscard]] Adjudicator adjudicator() const {
+        return Adjudicator({win_score, 2 * win_moves, draw_score, 2 * draw_moves, draw_from_move});
+    }
 };
 
 /// The terms of one game.
@@ -50,32 +55,12 @@ struct Verdict {
 /// Adds the tags `Date`, `TimeControl` and `Termination` of a game that has just ended.
 void add_game_tags(RecordHeader& header, const GameTerms& terms, const Verdict& verdict);
 
-namespace detail {
-
-/// Follows a game's scores under an `Adjudication`.
-class ScoreWatch {
-public:
-    explicit ScoreWatch(const Adjudication& rules) : rules_(rules) {}
-
-    /// Takes each move in turn, and gives the result once it is settled.
-    Result add(Color mover, std::optional<int> score, bool is_quiet, int move_number);
-
-private:
-    Adjudication rules_;
-    /// Plies in a row.
-    std::array<int, 2> ahead_{};
-    int level_ = 0;
-};
-
-}  // namespace detail
-
 /// Plays `game` to its end between White's and Black's agents, and adds to the `notes` for each move. Throws
 /// `Interrupted` if the limits are `stopped`.
 template <Game G>
 Verdict referee(GameState<G>& game, std::array<Agent<G>*, 2> agents, const GameTerms& terms, Random random,
                 std::vector<MoveNote>* notes = nullptr) {
     std::array<std::optional<PlayerClock>, 2> clocks;
-    detail::ScoreWatch scores(terms.adjudication);
     Color mover = white;
     try {
         for (const Color color : {white, black}) {
@@ -83,34 +68,26 @@ Verdict referee(GameState<G>& game, std::array<Agent<G>*, 2> agents, const GameT
             agents[color]->new_game(random.next());
             if (const auto& control = terms.allowances[color].time_control) clocks[color].emplace(*control);
         }
-        const int first_ply = game.plies();
-        for (Result settled = Result::unfinished;;) {
-            if (const Outcome outcome = game.outcome(); outcome.over()) return {outcome};
-            if (settled != Result::unfinished) return {{settled, "adjudication"}};
-            if (game.plies() - first_ply >= G::ply_limit) return {{Result::draw, "cutoff"}};
-
+        const auto decide = [&]() -> std::optional<Decision<G>> {
             mover = game.side_to_move();
             Limits limits = terms.allowances[mover].limits;
             std::optional<PlayerClock>& clock = clocks[mover];
             if (clock) limits.clock = clock->reading(clocks[!mover].value_or(*clock));
             const Stopwatch watch;
-            const Decision<G> decision = agents[mover]->choose({game, limits});
+            Decision<G> decision = agents[mover]->choose({game, limits});
             const MoveNote note{decision.has_score() ? std::optional(decision.score) : std::nullopt, decision.depth,
                                 watch.seconds()};
             if (limits.stopped()) throw Interrupted{};
-            if (clock && !clock->spend(1000 * note.seconds, terms.time_margin)) {
-                const Result result = G::can_win(game.position(), !mover) ? win_for(!mover) : Result::draw;
-                return {{result, "time_forfeit"}, "ran out of time", mover};
-            }
+            if (clock && !clock->spend(1000 * note.seconds, terms.time_margin)) return std::nullopt;
             if (std::ranges::count(game.legal_moves(), decision.best()) == 0) throw Forfeit("played an illegal move");
-
-            const bool is_quiet = !G::is_noisy(game.position(), decision.best());
-            const int move_number = std::max(G::move_number(game.position()), game.plies() / 2 + 1);
-            settled = scores.add(mover, note.score, is_quiet, move_number);
-            game.play(decision.best());
             if (notes != nullptr) notes->push_back(note);
-            agents[mover]->after_move();
-        }
+            return decision;
+        };
+        const Outcome outcome = play_game(game, agents, terms.adjudication.adjudicator(), G::ply_limit, decide);
+        if (outcome.over()) return {outcome};
+        if (outcome.reason == "cutoff") return {{Result::draw, "cutoff"}};
+        const Result result = G::can_win(game.position(), !mover) ? win_for(!mover) : Result::draw;
+        return {{result, "time_forfeit"}, "ran out of time", mover};
     } catch (const Forfeit& forfeit) {
         return {{win_for(!mover), "forfeit"}, forfeit.what(), mover};
     }

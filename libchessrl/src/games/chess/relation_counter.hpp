@@ -4,8 +4,6 @@
 // bitboards and attacks from the code before it. A `Both` holds a bitboard of White and one of Black. Black's is upside
 // down, so each side's pawns move up, and one operation counts a relation for both.
 
-// NOLINTBEGIN(modernize-avoid-c-arrays): an exported header has no <array>
-
 /// The first index of each group of counts. docs/model-file.md defines them.
 struct Relation {
     enum : std::uint8_t {
@@ -377,5 +375,3 @@ private:
     Both safe_{};
     int next_ = 0;
 };
-
-// NOLINTEND(modernize-avoid-c-arrays)

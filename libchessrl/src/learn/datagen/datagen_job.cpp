@@ -2,6 +2,7 @@
 
 #include <chessrl/data/position_files.hpp>
 #include <chessrl/learn/learner.hpp>
+#include <chessrl/match/game_loop.hpp>
 
 #include "core/json.hpp"
 #include "learn/job_book.hpp"
@@ -101,20 +102,20 @@ GameState<Chess> DatagenJob::opening(std::uint64_t number, int attempt, Random& 
 
 bool DatagenJob::play_out(Agent<Chess>& agent, GameState<Chess> game, const Limits& limits, PlayedGame& played) const {
     const int first_ply = game.plies();
-    Outcome outcome;
-    while (!(outcome = game.outcome()).over()) {
+    const auto decide = [&]() -> std::optional<Decision<Chess>> {
         const Stopwatch watch;
-        const Decision<Chess> decision = agent.choose({game, limits});
+        Decision<Chess> decision = agent.choose({game, limits});
         played.search_seconds += watch.seconds();
         played.nodes += decision.nodes;
         if (limits.stopped()) throw Interrupted{};
         const int most = settings_.max_opening_score;
-        if (game.plies() == first_ply && most > 0 && std::abs(decision.score) > most) return false;
+        if (game.plies() == first_ply && most > 0 && std::abs(decision.score) > most) return std::nullopt;
         if (!is_outside_engine_ || decision.has_score())
             played.positions.push_back({game.position(), decision.best(), static_cast<std::int16_t>(decision.score)});
-        game.play(decision.best());
-        agent.after_move();
-    }
+        return decision;
+    };
+    const Outcome outcome = play_game<Chess>(game, {&agent, &agent}, {}, Chess::ply_limit, decide);
+    if (!outcome.over()) return false;
     constexpr int long_game = 20;
     const bool never_scored = std::ranges::all_of(played.positions, [](const auto& one) { return one.score == 0; });
     if (never_scored && game.plies() > first_ply + long_game &&

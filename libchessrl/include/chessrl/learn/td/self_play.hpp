@@ -2,8 +2,8 @@
 
 #include <chessrl/games/record.hpp>
 #include <chessrl/learn/td/td_settings.hpp>
+#include <chessrl/match/game_loop.hpp>
 #include <chessrl/models/encodings/piece_squares.hpp>
-#include <chessrl/search/agent.hpp>
 
 namespace chessrl {
 
@@ -33,30 +33,13 @@ std::vector<float> td_targets(std::span<const SelfPlayGame::Ply> plies, Result r
                               double discount = 1);
 
 /// Ends a game that has little more to teach.
-class Adjudicator {
-public:
-    explicit Adjudicator(const TdSettings& settings)
-        : winning_score_(settings.adjudication_score), draw_plies_(settings.draw_plies) {}
-
-    /// Takes each ply's score for White in turn, and gives the result if it is settled.
-    Result judge(int score, int reversible_plies) {
-        constexpr int winning_plies = 6;
-        constexpr int level_score = 40;
-        level_ = std::abs(score) < level_score && reversible_plies > 4 ? level_ + 1 : 0;
-        for (const Color color : {white, black}) {
-            ahead_[color] = (color == white ? score : -score) >= winning_score_ ? ahead_[color] + 1 : 0;
-            if (ahead_[color] == winning_plies) return win_for(color);
-        }
-        return draw_plies_ > 0 && level_ == draw_plies_ ? Result::draw : Result::unfinished;
-    }
-
-private:
-    int winning_score_;
-    int draw_plies_;
-    /// Plies in a row.
-    std::array<int, 2> ahead_{};
-    int level_ = 0;
-};
+inline Adjudicator td_adjudicator(const TdSettings& settings) {
+    return Adjudicator({.win_score = settings.adjudication_score,
+                        .win_plies = 6,
+                        .draw_score = 39,
+                        .draw_plies = settings.draw_plies,
+                        .calm_after = 5});
+}
 
 /// Sets up a game of self-play, and returns whether it starts from an ending.
 template <Game G>
@@ -86,28 +69,22 @@ SelfPlayGame play_self(Agent<G>& agent, GameState<G>& game, const TdSettings& se
 
     const Limits limits{.nodes = 20 * soft_nodes + 1000, .soft_nodes = soft_nodes, .stop = stop};
     SelfPlayGame played;
-    Adjudicator adjudicator(settings);
-    while (!(played.outcome = game.outcome()).over() && std::ssize(played.plies) < ply_cap) {
+    const auto decide = [&]() -> std::optional<Decision<G>> {
         const auto& position = game.position();
-        const Color mover = game.side_to_move();
-        const Decision<G> decision = agent.choose({game, limits});
+        Decision<G> decision = agent.choose({game, limits});
         if (limits.stopped()) throw Interrupted{};
         const bool kept = !G::must_respond(position) && !G::is_noisy(position, decision.best());
-        played.plies.push_back({mover, decision.score, kept});
+        played.plies.push_back({game.side_to_move(), decision.score, kept});
         played.nodes += decision.nodes;
         if (kept) {
             played.boards.resize(played.boards.size() + board_size);
             PieceSquares::pack<G>(position, &played.boards[played.boards.size() - board_size]);
         }
-        const Result settled =
-            adjudicator.judge(mover == white ? decision.score : -decision.score, G::reversible_plies(position));
-        game.play(decision.best());
-        if (may_adjudicate && settled != Result::unfinished && !game.outcome().over()) {
-            played.outcome = {settled, "adjudication"};
-            played.adjudicated = true;
-            break;
-        }
-    }
+        return decision;
+    };
+    played.outcome = play_game<G>(game, {&agent, &agent}, may_adjudicate ? td_adjudicator(settings) : Adjudicator(),
+                                  ply_cap, decide);
+    played.adjudicated = played.outcome.reason == "adjudication";
     return played;
 }
 
