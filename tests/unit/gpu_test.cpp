@@ -214,21 +214,25 @@ TEST_F(Gpu, WeightsThatCannotPlayNeverBecomeACheckpoint) {
 
 TEST_F(Gpu, AShardedUpdateOfAPlainNetworkFollowsTheCpu) {
     const auto trained = [](Backend& backend) {
-        const Nnue network(PieceSquares::of<Draughts>(), {.hidden = 32, .linear_path = false, .output_buckets = 2},
-                           Random(1), backend);
-        const auto source = [&](std::size_t first, std::size_t last, ValueUpdate::Samples& samples) {
-            for (GameState<Draughts> game; first < last; ++first) {
-                Random random(first);
-                play_random_opening(game, static_cast<int>(first % 40), false, random);
-                network.encoding().add<Draughts>(game.position(), {}, samples.inputs);
-                samples.targets.push_back(random.uniform());
+        const NnueDesign design{.hidden = 32, .linear_path = false, .output_buckets = 2};
+        Trainer trainer(GameEncodings::of<Draughts>(),
+                        std::make_shared<Nnue>(PieceSquares::of<Draughts>(), design, Random(1), backend),
+                        {.max_weight = 0.05});
+        const auto loss = [&](Shard& shard) {
+            GameState<Draughts> game;
+            for (std::size_t sample = shard.first; sample < shard.last; ++sample) {
+                Random random(sample);
+                play_random_opening(game, static_cast<int>(sample % 40), false, random);
+                shard.network().encoding().add<Draughts>(game.position(), {}, shard.inputs);
+                shard.targets.push_back(random.uniform());
             }
+            minimise_value_loss(shard, shard.inputs, shard.targets);
         };
-        Trainable state(network.parameters(), {});
         Executor executor;
         StepContext context(executor);
-        ValueUpdate().apply(context, network, state, {128, 2, source}, {.rate = 0.01F, .clip = 0.05F});
-        network.check_playable(state.weights);
+        trainer.update(context, {128, 2, loss}, {.lr = 0.01});
+        trainer.check(1);
+        const Trainable& state = trainer.state();
         return std::pair(state.adam.mean.to_host(), std::ranges::max(state.weights.values().to_host()));
     };
     const auto [gradient, largest] = trained(exact());

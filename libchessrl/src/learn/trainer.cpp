@@ -6,7 +6,7 @@
 namespace chessrl {
 namespace {
 
-std::size_t count_shards(const Batch& batch) {
+std::size_t shard_count(const Batch& batch) {
     if (batch.size == 0 || batch.shards == 0) fail("an update needs a sample and a shard");
     return std::min(batch.shards, batch.size);
 }
@@ -160,7 +160,7 @@ StepContext::Chunk Trainer::shard_chunk(StepContext& context, const Batch& batch
                                .gradients = trains ? &scratch.gradients[index] : nullptr,
                                .moments = wants_moments && worker.moments.size() > 0 ? &worker.moments : nullptr,
                                .batch_size = batch.size};
-        Shard shard(index, count_shards(batch), thread, pass, worker.of_shard);
+        Shard shard(index, shard_count(batch), thread, pass, worker.of_shard);
         batch.loss(shard);
         const Bytes& written = worker.of_shard.result;
         result.write(ShardHeader{shard.samples, written.size(), shard.has_moments_ ? worker.moments.size() : 0});
@@ -220,7 +220,7 @@ float Trainer::statistics_share(const Schedule& schedule) const {
 
 BatchResult Trainer::update(StepContext& context, const Batch& batch, const Schedule& schedule) {
     std::vector<Buffer>& gradients = scratch_->gradients;
-    if (gradients.size() != count_shards(batch)) gradients.assign(count_shards(batch), state_.weights.zeros());
+    if (gradients.size() != shard_count(batch)) gradients.assign(shard_count(batch), state_.weights.zeros());
     const std::span<const Bytes> results =
         context.run_shards(gradients, shard_chunk(context, batch, *network_, state_.weights, true, true));
     BatchResult result = collect(results, &state_.statistics, statistics_share(schedule));
@@ -270,13 +270,13 @@ BatchResult Trainer::measure(StepContext& context, const Batch& batch) const {
     const std::shared_ptr<const Network> player = folded(model_weights());
     const auto chunk = shard_chunk(context, batch, player ? *player : *network_,
                                    player ? player->parameters() : model_weights(), false, false);
-    return collect(context.run_chunks(count_shards(batch), chunk));
+    return collect(context.run_chunks(shard_count(batch), chunk));
 }
 
 void Trainer::calibrate(StepContext& context, const Batch& batch) {
     if (state_.statistics.entries().empty() || !is_averaged()) return;
     const auto chunk = shard_chunk(context, batch, *network_, model_weights(), false, true);
-    collect(context.run_chunks(count_shards(batch), chunk), &state_.statistics, 1);
+    collect(context.run_chunks(shard_count(batch), chunk), &state_.statistics, 1);
 }
 
 }  // namespace chessrl

@@ -10,14 +10,15 @@ void BestWeights::change_target(float new_wdl, double new_loss) {
     loss = new_loss;
 }
 
-void BestWeights::add(std::uint64_t at_step, const Parameters& validated, double validated_loss) {
+void BestWeights::add(std::uint64_t at_step, const Trainer& validated, double validated_loss) {
     if (!weights || validated_loss < 0.98 * milestone_loss) {
         milestone_step = at_step;
         milestone_loss = validated_loss;
     }
     latest_step = at_step;
     if (weights && loss < validated_loss) return;
-    weights = validated;
+    weights = validated.model_weights();
+    statistics = validated.state().statistics;
     step = at_step;
     loss = validated_loss;
 }
@@ -25,7 +26,8 @@ void BestWeights::add(std::uint64_t at_step, const Parameters& validated, double
 // The losses are stored as their bits, so that a resumed run compares them as an unbroken one does.
 void BestWeights::save(TensorFile& state) const {
     if (!weights) return;
-    state.add<float>("state.best.weights", {weights->values().size()}, weights->values().to_host());
+    save_values(state, "state.best.weights", *weights);
+    save_values(state, "state.best.statistics", *statistics);
     state.metadata["state.best.step"] = std::to_string(step);
     state.metadata["state.best.loss"] = std::to_string(std::bit_cast<std::uint64_t>(loss));
     state.metadata["state.best.wdl"] = std::to_string(std::bit_cast<std::uint32_t>(wdl));
@@ -34,11 +36,14 @@ void BestWeights::save(TensorFile& state) const {
     state.metadata["state.best.milestone_loss"] = std::to_string(std::bit_cast<std::uint64_t>(milestone_loss));
 }
 
-BestWeights BestWeights::load(const TensorFile& state, const Parameters& layout) {
+BestWeights BestWeights::load(const TensorFile& state, const Trainable& layout) {
     if (!state.metadata.contains("state.best.step")) return {};
-    Parameters weights = layout;
-    weights.values().upload(state.get<float>("state.best.weights", {layout.values().size()}));
+    Parameters weights = layout.weights;
+    Parameters statistics = layout.statistics;
+    load_values(state, "state.best.weights", weights);
+    load_values(state, "state.best.statistics", statistics);
     return {std::move(weights),
+            std::move(statistics),
             state.count("state.best.step"),
             std::bit_cast<double>(state.count("state.best.loss")),
             std::bit_cast<float>(static_cast<std::uint32_t>(state.count("state.best.wdl"))),

@@ -90,9 +90,11 @@ NnueLearner::NnueLearner(TrainingData& data, const NnueSettings& settings, const
 NnueLearner::NnueLearner(Parts parts, const Model* init)
     : Learner(nnue_info(parts.settings, *parts.positions), init),
       settings_(std::move(parts.settings)),
-      network_(std::move(parts.network)),
       positions_(std::move(parts.positions)),
-      state_(network_->parameters(), {.weight_decay = weight_decay_for(settings_, positions_->size())}),
+      trainer_(GameEncodings::of<Chess>(), std::move(parts.network),
+               {.weight_decay = weight_decay_for(settings_, positions_->size()),
+                .averaging = settings_.averaging,
+                .max_weight = settings_.clip}),
       records_(settings_.batch) {
     for (const std::filesystem::path& file : positions_->files()) add_input(file);
     for (int score = INT16_MIN; score <= INT16_MAX; ++score)
@@ -105,20 +107,22 @@ std::optional<std::uint64_t> NnueLearner::last_step() const {
     return (settings_.epochs * positions_->size() + settings_.batch - 1) / settings_.batch;
 }
 
-float NnueLearner::rate(std::uint64_t steps) const {
+Schedule NnueLearner::schedule(std::uint64_t steps) const {
     const auto done = static_cast<double>(steps);
     const double length = settings_.schedule_steps;
-    float rate = power_schedule(settings_.lr, length, -0.5, done);
-    if (settings_.lr_schedule == "linear") rate = linear_schedule(settings_.lr, settings_.final_lr, length, done);
-    if (settings_.lr_schedule == "exponential")
-        rate = static_cast<float>(settings_.lr) *
-               math::pow(static_cast<float>(settings_.final_lr / settings_.lr), linear_schedule(0, 1, length, done));
-    return rate * linear_schedule(0, 1, settings_.warmup, done + 1);
+    const double warmup = settings_.warmup;
+    if (settings_.lr_schedule == "power")
+        return {.lr = settings_.lr, .decay = 0.5, .scale = length, .progress = done, .warmup = warmup};
+    if (settings_.lr_schedule == "linear")
+        return {.lr = linear_schedule(settings_.lr, settings_.final_lr, length, done), .warmup = warmup};
+    const float fall =
+        math::pow(static_cast<float>(settings_.final_lr / settings_.lr), linear_schedule(0, 1, length, done));
+    return {.lr = static_cast<float>(settings_.lr) * fall, .warmup = warmup};
 }
 
 double NnueLearner::ample_positions() const {
     constexpr double positions_for_each_weight = 500;  // about five games
-    return positions_for_each_weight * static_cast<double>(state_.weights.count());
+    return positions_for_each_weight * static_cast<double>(trainer_.state().weights.count());
 }
 
 float NnueLearner::wdl(std::uint64_t steps) const {
@@ -131,47 +135,50 @@ float NnueLearner::wdl(std::uint64_t steps) const {
     return linear_schedule(first, last, settings_.schedule_steps, static_cast<double>(steps));
 }
 
-ValueUpdate::Batch NnueLearner::batch_of(std::span<const BulletRecord> records, float wdl) const {
-    const auto source = [this, records, wdl](std::size_t first, std::size_t last, ValueUpdate::Samples& samples) {
-        for (const BulletRecord& record : records.subspan(first, last - first)) {
-            network_->encoding().add_packed(record.packed_board().data(), samples.inputs);
+Batch NnueLearner::batch_of(std::span<const BulletRecord> records, std::size_t shards, float wdl) const {
+    const auto loss = [this, records, wdl](Shard& shard) {
+        const Network& network = shard.network();
+        for (const BulletRecord& record : records.subspan(shard.first, shard.samples)) {
+            network.encoding().add_packed(record.packed_board().data(), shard.inputs);
             const float by_result = static_cast<float>(record.result) / 2;
             const float share = !record.has_score() ? 1 : record.has_result() ? wdl : 0;
-            samples.targets.push_back(share * by_result + (1 - share) * chance_of_score_[record.score - INT16_MIN]);
+            shard.targets.push_back(share * by_result + (1 - share) * chance_of_score_[record.score - INT16_MIN]);
         }
+        minimise_value_loss(shard, shard.inputs, shard.targets,
+                            settings_.loss == "squared" ? ValueLoss::squared : ValueLoss::cross_entropy,
+                            static_cast<float>(network.score_scale()) / static_cast<float>(settings_.score_scale));
     };
-    return {.size = records.size(),
-            .shards = static_cast<std::size_t>(settings_.shards),
-            .source = source,
-            .loss = settings_.loss == "squared" ? ValueUpdate::Loss::squared : ValueUpdate::Loss::cross_entropy,
-            .logit_factor = static_cast<float>(network_->score_scale()) / static_cast<float>(settings_.score_scale)};
+    return {records.size(), shards, loss};
 }
 
-double NnueLearner::update(StepContext& context, Trainable& state) {
+double NnueLearner::update(StepContext& context, Trainer& trainer) {
     const ProfileZone zone("nnue: update");
     const std::uint64_t steps = progress().steps;
-    const float share = settings_.averaging >= 1 ? Trainable::average_share(steps + 1, settings_.averaging) : 0;
-    const double loss = update_.apply(context, *network_, state, batch_of(records_, wdl(steps)),
-                                      {rate(steps), static_cast<float>(settings_.clip), share});
+    const double loss =
+        trainer.update(context, batch_of(records_, settings_.shards, wdl(steps)), schedule(steps)).loss();
 
     // A GPU would have to stop for the answer, so there the weights are checked when they become a model.
-    if (!network_->backend().on_host()) return loss;
+    if (!trainer.network().backend().on_host()) return loss;
     // Weights that are clipped this tightly cannot outgrow their integers, and can stop being finite only with the
     // loss. The checks run on one thread, so such a run does them seldom.
     const bool is_bounded = settings_.clip > 0 && settings_.clip <= 2 && std::isfinite(loss);
-    if (!is_bounded || steps % 256 == 0) {
-        check_divergence(steps + 1, [&] {
-            state.check_finite();
-            network_->check_playable(played_weights(state));
-        });
-    }
+    if (!is_bounded || steps % 256 == 0) trainer.check(steps + 1);
     return loss;
 }
 
+Trainer NnueLearner::with_best_weights() const {
+    Trainer best = trainer_;
+    best.state().weights = best.state().average = best_.weights.value();
+    best.state().statistics = best_.statistics.value();
+    return best;
+}
+
 Model NnueLearner::current_model() const {
-    const Parameters& weights = keeps_earlier() ? best_.weights.value() : played_weights(state_);
-    if (!network_->backend().on_host()) check_divergence(progress().steps, [&] { network_->check_playable(weights); });
-    return network_->model(weights);
+    const auto checked_model = [&](const Trainer& trainer) {
+        if (!trainer.network().backend().on_host()) trainer.check(progress().steps);
+        return trainer.model();
+    };
+    return keeps_earlier() ? checked_model(with_best_weights()) : checked_model(trainer_);
 }
 
 std::string NnueLearner::advice() const {
@@ -192,19 +199,18 @@ bool NnueLearner::validation_follows(std::uint64_t steps) const {
     return steps > 0 && steps % interval == 0 && !positions_->validation().empty();
 }
 
-double NnueLearner::validate(StepContext& context, const Parameters& weights, float wdl) {
+double NnueLearner::validate(StepContext& context, const Trainer& trainer, float wdl) {
     const ProfileZone zone("nnue: validation");
-    ValueUpdate::Batch batch = batch_of(positions_->validation(), wdl);
     constexpr std::size_t positions_in_a_pass = 2048;
-    batch.shards = (batch.size + positions_in_a_pass - 1) / positions_in_a_pass;
-    return update_.measure(context, *network_, weights, batch);
+    const std::size_t shards = (positions_->validation().size() + positions_in_a_pass - 1) / positions_in_a_pass;
+    return trainer.measure(context, batch_of(positions_->validation(), shards, wdl)).loss();
 }
 
 std::vector<std::optional<double>> NnueLearner::evaluate(StepContext& context) {
     const std::uint64_t steps = progress().steps;
     if (positions_->validation().empty() || validation_follows(steps)) return {};
     std::vector<std::optional<double>> metrics(info().metrics.size());
-    metrics[1] = validate(context, played_weights(state_), wdl(steps > 0 ? steps - 1 : 0));
+    metrics[1] = validate(context, trainer_, wdl(steps > 0 ? steps - 1 : 0));
     return metrics;
 }
 
@@ -214,36 +220,35 @@ StepReport NnueLearner::step(StepContext& context) {
         const ProfileZone zone("nnue: reading");
         positions_->read(progress().positions, records_, context.executor());
     }
+    const float rate = trainer_.rate(schedule(steps));
     double loss = 0;
     std::optional<double> validation_loss;
     if (validation_follows(steps + 1)) {
         // A validation can be interrupted, so the learner takes the new weights only after it.
-        Trainable updated = state_;
+        Trainer updated = trainer_;
         loss = update(context, updated);
-        validation_loss = validate(context, played_weights(updated), wdl(steps));
+        validation_loss = validate(context, updated, wdl(steps));
         if (best_.wdl != wdl(steps))
-            best_.change_target(wdl(steps), best_.weights ? validate(context, *best_.weights, wdl(steps)) : 0);
-        best_.add(steps + 1, played_weights(updated), *validation_loss);
-        state_ = std::move(updated);
+            best_.change_target(wdl(steps), best_.weights ? validate(context, with_best_weights(), wdl(steps)) : 0);
+        best_.add(steps + 1, updated, *validation_loss);
+        trainer_ = std::move(updated);
     } else {
-        loss = update(context, state_);
+        loss = update(context, trainer_);
     }
     return {.positions = records_.size(),
-            .metrics = {loss, validation_loss, rate(steps), wdl(steps),
+            .metrics = {loss, validation_loss, rate, wdl(steps),
                         per(progress().positions + records_.size(), positions_->size())}};
 }
 
 void NnueLearner::save(TensorFile& state) const {
-    state_.save(state);
+    trainer_.save(state);
     best_.save(state);
 }
 
 void NnueLearner::load(const Model& checkpoint) {
-    network_ = load_network(GameEncodings::of<Chess>(), checkpoint, network_->backend());
-    require_sparse_value_network(*network_, "nnue");
-    state_ = Trainable(network_->parameters(), state_.adam.options);
-    state_.load(checkpoint.file);
-    best_ = BestWeights::load(checkpoint.file, state_.weights);
+    trainer_.load(checkpoint);
+    require_sparse_value_network(trainer_.network(), "nnue");
+    best_ = BestWeights::load(checkpoint.file, trainer_.state());
 }
 
 }  // namespace chessrl

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <chessrl/autodiff/parameters.hpp>
-#include <chessrl/models/tensor_file.hpp>
+#include <chessrl/learn/trainer.hpp>
 
 #include <optional>
 
@@ -11,6 +10,7 @@ namespace chessrl {
 struct BestWeights {
     /// None before the first validation.
     std::optional<Parameters> weights;
+    std::optional<Parameters> statistics;
     std::uint64_t step = 0;
     double loss = 0;
     /// The result's share of the target that `loss` is for.
@@ -23,14 +23,14 @@ struct BestWeights {
     /// Takes the loss that the same weights have under another target.
     void change_target(float new_wdl, double new_loss);
     /// Takes a validation under the current target.
-    void add(std::uint64_t at_step, const Parameters& validated, double validated_loss);
+    void add(std::uint64_t at_step, const Trainer& validated, double validated_loss);
     [[nodiscard]] bool beats_latest() const { return step < latest_step; }
     /// Whether the last third of the run, up to its latest validation, has brought no milestone.
     [[nodiscard]] bool has_stalled() const { return weights && 2 * latest_step >= 3 * milestone_step; }
 
-    /// In a checkpoint. `layout` is any weights of the same network.
+    /// In a checkpoint. `layout` is any state of the same network.
     void save(TensorFile& state) const;
-    static BestWeights load(const TensorFile& state, const Parameters& layout);
+    static BestWeights load(const TensorFile& state, const Trainable& layout);
 };
 
 }  // namespace chessrl

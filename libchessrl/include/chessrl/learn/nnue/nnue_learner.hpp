@@ -4,7 +4,7 @@
 #include <chessrl/learn/catalog.hpp>
 #include <chessrl/learn/nnue/best_weights.hpp>
 #include <chessrl/learn/nnue/nnue_settings.hpp>
-#include <chessrl/learn/value_update.hpp>
+#include <chessrl/learn/trainer.hpp>
 
 namespace chessrl {
 
@@ -39,34 +39,31 @@ private:
     void load(const Model& checkpoint) override;
     SettingList current_settings() override { return settings_.describe(); }
 
-    [[nodiscard]] const Parameters& played_weights(const Trainable& state) const {
-        return settings_.averaging >= 1 ? state.average : state.weights;
-    }
     /// Whether the model has earlier weights than the last.
     [[nodiscard]] bool keeps_earlier() const { return settings_.keep == "best" && best_.beats_latest(); }
     /// The positions below which the network is large for its data, and learns the games' results by heart.
     [[nodiscard]] double ample_positions() const;
     /// These are for the step that follows this many.
-    [[nodiscard]] float rate(std::uint64_t steps) const;
+    [[nodiscard]] Schedule schedule(std::uint64_t steps) const;
     [[nodiscard]] float wdl(std::uint64_t steps) const;
     /// `records` must outlive the batch.
-    [[nodiscard]] ValueUpdate::Batch batch_of(std::span<const BulletRecord> records, float wdl) const;
+    [[nodiscard]] Batch batch_of(std::span<const BulletRecord> records, std::size_t shards, float wdl) const;
     /// Returns the loss.
-    double update(StepContext& context, Trainable& state);
+    double update(StepContext& context, Trainer& trainer);
     /// Whether a validation follows this many steps.
     [[nodiscard]] bool validation_follows(std::uint64_t steps) const;
-    double validate(StepContext& context, const Parameters& weights, float wdl);
+    double validate(StepContext& context, const Trainer& trainer, float wdl);
+    /// A copy of the trainer whose model is the best one so far.
+    [[nodiscard]] Trainer with_best_weights() const;
 
     NnueSettings settings_;
-    std::unique_ptr<Network> network_;
     std::unique_ptr<TrainingPositions> positions_;
-    Trainable state_;
+    Trainer trainer_;
     BestWeights best_;
     /// The chance to win that each 16-bit score stands for.
     std::vector<float> chance_of_score_;
 
     // Scratch memory.
-    ValueUpdate update_;
     std::vector<BulletRecord> records_;
 };
 
