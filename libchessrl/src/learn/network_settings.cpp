@@ -2,6 +2,7 @@
 #include <chessrl/core/text.hpp>
 #include <chessrl/learn/network_settings.hpp>
 #include <chessrl/models/networks/layer_graph.hpp>
+#include <chessrl/models/networks/sparse_network.hpp>
 
 #include "core/json.hpp"
 
@@ -11,6 +12,7 @@ namespace {
 std::string parse_network_setting(std::string_view text) {
     constexpr std::size_t max_bytes = 1 << 19;
     if (is_layer_graph(text)) return in_context("network", [&] { return compact_layer_graph(text); });
+    if (text == SparseNetwork::name) fail("only td trains a programmed network, which it takes as --init");
     std::error_code ignored;
     if (text.find_first_of("./") == std::string_view::npos && !std::filesystem::exists(text, ignored))
         fail("network must be one of {}, or a layer graph's file, not {}", join(network_names(), ", "), quote(text));

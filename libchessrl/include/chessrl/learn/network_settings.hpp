@@ -2,7 +2,6 @@
 
 #include <chessrl/core/settings.hpp>
 #include <chessrl/models/architectures.hpp>
-#include <chessrl/models/networks/sparse_network.hpp>
 
 // What the learners' settings share about their networks.
 
@@ -16,19 +15,9 @@ Setting network_setting(std::string& field, std::string_view help);
 Setting warmup_setting(int& field);
 
 /// Whether a model has weights that a run from it could spoil. One that was saved before its first step has none.
+/// Adam's first updates are as large as the rate whatever the gradient, and the first samples are few, so a run from a
+/// trained model needs a long warm-up.
 bool is_trained(const Model& model);
-
-/// For a learner's `adopt`. Adam's first updates are as large as the rate whatever the gradient, and the first samples
-/// are few, so a run from a trained model needs a long `warmup`. Small changes break the logic of a programmed
-/// network's gates, so that gets a tiny rate too.
-template <class Settings>
-void adopt_gentle_start(Settings& settings, const Model& init, int warmup) {
-    if (!is_trained(init)) return;
-    if constexpr (requires { settings.warmup; }) settings.warmup = warmup;
-    if (init.architecture != SparseNetwork::name) return;
-    settings.lr = 1e-5;
-    if constexpr (requires { settings.weight_decay; }) settings.weight_decay = 0;
-}
 
 /// Throws unless the network reads `piece-squares`.
 void require_sparse_value_network(const Network& network, std::string_view learner);

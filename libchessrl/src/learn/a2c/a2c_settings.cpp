@@ -38,7 +38,7 @@ void A2cSettings::size_for_gpu(std::string_view preset) {
 }
 
 void A2cSettings::adopt(const Model& init) {
-    adopt_gentle_start(*this, init, /*warmup=*/1000);
+    if (is_trained(init)) warmup = 1000;
     const NetworkDesign design = design_of(init);
     network = design.network;
     if (design.widths.empty()) return;

@@ -43,7 +43,7 @@ void AlphaZeroSettings::size_for_gpu(std::string_view /*preset*/) {
 }
 
 void AlphaZeroSettings::adopt(const Model& init) {
-    adopt_gentle_start(*this, init, /*warmup=*/3000);
+    if (is_trained(init)) warmup = 3000;
     const NetworkDesign design = design_of(init);
     network = design.network;
     blocks = design.blocks;

@@ -27,7 +27,7 @@ OnlineTdSettings OnlineTdSettings::preset(std::string_view name) {
 }
 
 void OnlineTdSettings::adopt(const Model& init) {
-    adopt_gentle_start(*this, init, /*warmup=*/2000);
+    if (is_trained(init)) warmup = 2000;
     // A network that has played without the heuristic, or with less of it, does not go back to it.
     if (is_trained(init)) search.heuristic_weight = SelectiveOptions::of(init).heuristic_weight;
     const NetworkDesign design = design_of(init);

@@ -51,7 +51,7 @@ void SupervisedSettings::size_for_gpu(std::string_view preset) {
 }
 
 void SupervisedSettings::adopt(const Model& init) {
-    adopt_gentle_start(*this, init, /*warmup=*/1000);
+    if (is_trained(init)) warmup = 1000;
     const NetworkDesign design = design_of(init);
     network = design.network;
     blocks = design.blocks;

@@ -1,5 +1,6 @@
 #include <chessrl/learn/network_settings.hpp>
 #include <chessrl/learn/td/td_settings.hpp>
+#include <chessrl/models/networks/sparse_network.hpp>
 #include <chessrl/models/nnue/nnue.hpp>
 
 #include "core/json.hpp"
@@ -36,15 +37,17 @@ void TdSettings::adopt(const Model& init) {
     const NetworkDesign design = design_of(init);
     relations = design.relations;
     if (design.relations) related_units = design.related_units;
-    adopt_gentle_start(*this, init, /*warmup=*/0);
-    head_start = experience_of(init);  // which takes the place of a warm-up
+    head_start = experience_of(init);
     if (!design.widths.empty()) hidden = design.widths.back();
     const std::optional<NnueDesign> nnue = nnue_design_of(init);
     if (!nnue || !nnue->can_double()) widening = 0;
     // Only with a linear path do the squares share weights, towards which their own can decay.
     if (!nnue || !nnue->linear_path) square_decay = 0;
     if (init.architecture == SparseNetwork::name) {
-        games_per_step = 8;  // each node of the search runs the whole network
+        // Small changes break a gate's logic, and each node of the search runs the whole network.
+        lr = 1e-5;
+        weight_decay = 0;
+        games_per_step = 8;
     } else {
         network = design.network;
     }
