@@ -88,7 +88,7 @@ class Model:
             return self.policy([board])[0]
         return self._network.policies(self.game, games_of(board))
 
-    def to_torch(self) -> TorchNetwork:
+    def to_torch(self) -> TorchNetwork[Model]:
         """The network as a PyTorch module. Its `to_model()` brings trained weights back."""
         from .torch_network import TorchNetwork
 

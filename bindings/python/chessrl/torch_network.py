@@ -3,19 +3,35 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 import torch
+from numpy.typing import ArrayLike, NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
 from . import _calls, _core
 from .board import Board, encode
 
-if TYPE_CHECKING:
-    from .model import Model
+ModelType = TypeVar("ModelType", bound="_Described")
+
+
+class _Described(Protocol):
+    """What a module needs of a `chessrl.Model`."""
+
+    @property
+    def game(self) -> str: ...
+    @property
+    def encoding(self) -> str: ...
+    @property
+    def input_encoding(self) -> str: ...
+    @property
+    def graph(self) -> dict[str, Any]: ...
+    def weights(self) -> dict[str, NDArray[Any]]: ...
+    def with_weights(self: ModelType, weights: Mapping[str, ArrayLike]) -> ModelType: ...
+
 
 _ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "identity": lambda x: x,
@@ -189,14 +205,14 @@ def _flat(x: Tensor) -> Tensor:
     return x.permute(0, 2, 3, 1).flatten(1) if x.dim() == 4 else x
 
 
-class TorchNetwork(nn.Module):  # type: ignore[misc]
+class TorchNetwork(nn.Module, Generic[ModelType]):  # type: ignore[misc]
     """Takes what `encode(boards, network.encoding)` gives, and returns the values, or (logits, values) with a policy.
 
     A value is from -1 to 1, for the encoding's viewer. There is a logit for each "from-to" action, legal or not. The
     module starts in evaluation mode, so call `train()` if its batch normalisations are to follow your data.
     """
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: ModelType) -> None:
         super().__init__()
         graph = model.graph
         self.encoding, self.game = model.input_encoding, model.game
@@ -225,7 +241,7 @@ class TorchNetwork(nn.Module):  # type: ignore[misc]
         """Its parameters and statistics, under their names in the model file."""
         return {name: tensor for layer in self.layers for name, tensor in layer.tensors().items()}
 
-    def to_model(self) -> Model:
+    def to_model(self) -> ModelType:
         """A model with this module's weights, which plays in the library as the first one did."""
         return self._model.with_weights({name: t.detach().cpu().double().numpy() for name, t in self.tensors().items()})
 
