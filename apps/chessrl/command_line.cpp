@@ -14,16 +14,28 @@
 namespace chessrl::cli {
 namespace {
 
+/// The settings of the learner with this name, or else a line for each learner.
+std::string learners_help(std::string_view name) {
+    std::string list = "The learners. Name one before --help to see its settings.\n";
+    for (const LearnerEntry& learner : learner_catalog()) {
+        list += fmt::format("  {:<28}{}\n", learner.name, learner.summary);
+        if (learner.name != name) continue;
+        std::string help = fmt::format("{}: {}. Presets: {}.\n", name, learner.summary, join(learner.presets, ", "));
+        for (const SettingSummary& setting : learner.settings) {
+            help += fmt::format("  {:<28}{} (default {})\n", spelled(setting.name, Spelling::flags), setting.help,
+                                setting.default_value);
+        }
+        return help;
+    }
+    return list;
+}
+
 /// Offers every learner's settings as flags. The chosen learner refuses those that are not its own.
 void add_settings(const Flags& flags, SettingValues& values) {
     std::set<std::string> added;
-    std::string footer;
     for (const LearnerEntry& learner : learner_catalog()) {
-        footer += fmt::format("\n{}: {}. Presets: {}.\n", learner.name, learner.summary, join(learner.presets, ", "));
         for (const SettingSummary& setting : learner.settings) {
-            std::string flag = "--" + setting.name;
-            std::ranges::replace(flag, '_', '-');
-            footer += fmt::format("  {:<28}{} (default {})\n", flag, setting.help, setting.default_value);
+            const std::string flag = spelled(setting.name, Spelling::flags);
             if (!added.insert(flag).second) continue;
             const std::string names =
                 setting.name.find('_') == std::string::npos ? flag : fmt::format("{},--{}", flag, setting.name);
@@ -35,7 +47,9 @@ void add_settings(const Flags& flags, SettingValues& values) {
             option->group("")->take_last();
         }
     }
-    flags->footer(footer);
+    flags->footer([learner = flags->get_option("learner")] {
+        return learners_help(learner->count() > 0 ? lower_case(trim(learner->results()[0])) : "");
+    });
 }
 
 const Dashboard* required(const Dashboard* dashboard) {

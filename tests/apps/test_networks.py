@@ -53,6 +53,12 @@ class Graphs(AppTest):
         self.train(*flags, "--steps", 0, out="untrained")
         self.assertGreater(self.result("match", "run", "untrained", "--depth", 1, "--pairs", 100)["elo_low"], 0)
 
+    def test_a_learners_help_has_only_its_own_settings(self):
+        own, general = (self.run_app("train", *learner, "--help").stdout for learner in [["nnue"], []])
+        self.assertIn("--king-buckets", own)
+        self.assertNotIn("--games-per-step", own + general)
+        self.assertIn("online-td", general)
+
     def test_a_config_may_hold_the_graph_itself(self):
         path = EXAMPLES / "sparse_value.json"
         graph = json.loads(path.read_text().split("\n", 1)[1])
@@ -70,6 +76,11 @@ class Graphs(AppTest):
             ("needs a network with a policy", "a2c", EXAMPLES / "sparse_value.json"),
             ("networks on piece-squares", "td", EXAMPLES / "residual_mlp.json"),
             ("hidden is 64, which does not apply", "td", EXAMPLES / "sparse_value.json", "--hidden", 64),
+            # A setting that was named is refused at its default value too.
+            ("hidden is 32, which does not apply", "td", EXAMPLES / "sparse_value.json", "--hidden", 32),
+            ("widening applies only", "td", EXAMPLES / "sparse_value.json", "--widening", 4000),
+            ("relations is true, which does not apply", "online-td", "value-cnn", "--relations"),
+            ("draughts has none", "td", "nnue", "--game", "draughts", "--relations"),
         ]:
             with self.subTest(cause):
                 self.assert_refused(cause, "train", learner, "--network", *flags, "--out", "run")

@@ -30,13 +30,15 @@ class StoredRuns(AppTest):
                 flags = ["--no-rating", *(f"--data={path}" for path in run.glob("data.*"))]
                 init = ["--init", STORED / "v1-a2c"] if "init_sha256" in recipe else []
                 self.result("train", "--config", run / "config.json", "--steps", 0, *flags, *init)
-                self.assertEqual(self.result("inspect", "latest")["recipe"]["settings"], recipe["settings"])
+                settings = self.result("inspect", "latest")["recipe"]["settings"]
+                self.assertEqual(settings | recipe["settings"], settings)
 
                 self.result("train", "--resume", "--out", run, "--steps", steps, *flags)
                 self.assertEqual(parts(self.model_bytes(run))[1], parts(model)[1])
                 self.assertEqual(parts(self.model_bytes(run))[0]["__metadata__"]["format_version"], "2")
                 again = self.result("inspect", run)["recipe"]
-                self.assertEqual(again | recipe, again)
+                self.assertEqual(again["settings"], settings)
+                self.assertEqual(again | recipe | {"settings": settings, "revision": again["revision"]}, again)
                 done = self.result("train", "--resume", "--out", run, "--steps", steps + 1, *flags)["steps"]
                 self.assertEqual(self.steps(run), list(range(1, done + 1)))
                 self.assertTrue(next(run.glob("games.*")).read_text().startswith(games))

@@ -111,20 +111,10 @@ void assign(const SettingList& settings, const SettingValues& values) {
     for (const auto& [name, text] : values) find_setting(settings, name).assign(text);
 }
 
-SettingValues with_earlier_values(const SettingList& settings, SettingValues stored) {
-    for (const Setting& setting : settings) {
-        if (setting.earlier.empty() || last_value(stored, setting.name)) continue;
-        stored.push_back(parse_setting_values(fmt::format(R"({{"{}": {}}})", setting.name, setting.earlier))[0]);
-    }
-    return stored;
-}
-
 std::string to_json(const SettingList& settings) {
     Json object = Json::object();
     for (const Setting& setting : settings) {
         std::visit([&](auto* target) { object[std::string(setting.name)] = *target; }, setting.field);
-        if (!setting.earlier.empty() && object[std::string(setting.name)] == parse_json(setting.earlier))
-            object.erase(std::string(setting.name));
     }
     return object.dump();
 }

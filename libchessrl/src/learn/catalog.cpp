@@ -67,8 +67,7 @@ SettingSummary SettingSummary::of(const Setting& setting) {
             .low = setting.low,
             .high = setting.high,
             .choices = setting.choices,
-            .budget = setting.is_budget,
-            .earlier = std::string(setting.earlier)};
+            .budget = setting.is_budget};
 }
 
 const std::deque<LearnerEntry>& learner_catalog() { return registered_learners(); }
@@ -84,7 +83,8 @@ const LearnerEntry& find_learner(std::string_view name) {
     fail("unknown learner {}; the learners are {}", quote(name), join(names, ", "));
 }
 
-std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init, TrainingData* data, Backend& backend) {
+std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init, TrainingData* data, Backend& backend,
+                                      SettingNames named) {
     const LearnerEntry& learner = find_learner(take(values, "learner", learner_catalog().front().name));
     const bool needs_data = learner.data != LearnerEntry::Data::none;
     if (!needs_data && data != nullptr) fail("{} reads no games, so --data does not apply", learner.name);
@@ -113,7 +113,9 @@ std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init, T
         if (name == "changes") std::ranges::move(parse_changes(text), std::back_inserter(changes));
     }
     std::erase_if(values, [](const auto& value) { return value.first == "change" || value.first == "changes"; });
-    auto made = learner.makers.at(game)({preset, values, init, data, backend});
+    for (std::string& name : named) std::ranges::replace(name, '-', '_');
+    auto made = learner.makers.at(game)({preset, values, named, init, data, backend});
+    made->set_named(std::move(named));
     if (learner.data == LearnerEntry::Data::own) {
         for (const std::filesystem::path& path : data->paths()) made->add_input(path);
     }

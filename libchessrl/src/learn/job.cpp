@@ -1,5 +1,6 @@
 #include <chessrl/backend/devices.hpp>
 #include <chessrl/learn/job.hpp>
+#include <chessrl/learn/upgrade.hpp>
 
 #include <cmath>
 
@@ -188,7 +189,7 @@ void Job::restore_changes(const TensorFile& state, std::uint64_t steps) {
     const std::vector<SettingChange> given = std::exchange(changes_, {});
     progress_ = {};
     if (const SettingList settings = current_settings(); !settings.empty())
-        assign(settings, with_earlier_values(settings, parse_setting_values(info_.settings)));
+        assign(settings, parse_setting_values(info_.settings));
     for (const auto& list : {stored, given})
         std::ranges::for_each(list, [&](const SettingChange& one) { change(one); });
     for (const SettingChange& made : changes_) {
@@ -196,7 +197,7 @@ void Job::restore_changes(const TensorFile& state, std::uint64_t steps) {
     }
 }
 
-std::string Job::settings_for_resuming(std::string_view stored_json, const Notes& on_note) {
+std::string Job::settings_for_resuming(std::string_view stored_json, const SettingNames& newer, const Notes& on_note) {
     const Json stored = parse_json(stored_json);
     Json own = parse_json(info_.settings);
     Json expected = stored;
@@ -205,13 +206,13 @@ std::string Job::settings_for_resuming(std::string_view stored_json, const Notes
         const std::string name(setting.name);
         if (setting.is_live) live.push_back(setting);
         if (setting.is_budget) expected[name] = own[name];
-        if (setting.earlier.empty()) continue;
-        if (stored.contains(name)) {
-            own.emplace(name, parse_json(setting.earlier));
-        } else if (own.erase(name) > 0 && on_note) {
+    }
+    for (const std::string& name : newer) {
+        if (own[name] == stored[name] || std::ranges::count(named_, name) > 0) continue;
+        own[name] = stored[name];
+        if (on_note)
             on_note(
-                fmt::format("The run was made without the setting {}, so it goes on with {}.", name, setting.earlier));
-        }
+                fmt::format("The run was made without the setting {}, so it goes on with {}.", name, own[name].dump()));
     }
     for (const auto& [name, value] : expected.items()) {
         const Json given = own.value(name, Json());
@@ -227,7 +228,8 @@ std::string Job::settings_for_resuming(std::string_view stored_json, const Notes
     return own.dump();
 }
 
-void Job::resume_from(const TensorFile& state, const Notes& on_note) {
+void Job::resume_from(TensorFile state, const Notes& on_note) {
+    const SettingNames newer = upgrade(state);
     const Recipe stored = Recipe::parse(state.text("recipe"));
     if (stored.learner != info_.name)
         fail(R"(the run's learner is "{}", not "{}")", one_line(stored.learner), info_.name);
@@ -236,7 +238,7 @@ void Job::resume_from(const TensorFile& state, const Notes& on_note) {
     if (stored.revision > info_.revision)
         fail("the run is from revision {} of {}, and needs a newer libchessrl: this one has revision {}",
              stored.revision, info_.name, info_.revision);
-    std::string settings = settings_for_resuming(read_recipe(state.text("recipe"))["settings"].dump(), on_note);
+    std::string settings = settings_for_resuming(read_recipe(state.text("recipe"))["settings"].dump(), newer, on_note);
     if (stored.data_sha256 != info_.data_sha256) fail("the run learned from other games than these");
     if (!init_sha256_.empty() && stored.init_sha256 != init_sha256_) fail("the run did not start from this init model");
 
@@ -250,7 +252,8 @@ void Job::resume_from(const TensorFile& state, const Notes& on_note) {
     if (stored.revision != info_.revision) earlier_revisions_.push_back(stored.revision);
 }
 
-std::string config_of(const TensorFile& file) {
+std::string config_of(TensorFile file) {
+    upgrade(file);
     const Json recipe = read_recipe(file.text("recipe"));
     // A state also holds the changes that are still to come.
     const Json changes = file.metadata.contains(changes_key) ? parse_json(file.text(changes_key))

@@ -19,6 +19,22 @@ std::string parse_network_setting(std::string_view text) {
     return in_context("network " + quote(text), [&] { return compact_layer_graph(read_file(text, max_bytes)); });
 }
 
+std::string short_value(const Setting& setting) {
+    const std::string value = setting.value();
+    if (!is_layer_graph(value)) return value;
+    return fmt::format("a layer graph with hash {:04x}", std::hash<std::string>()(value) % 0x10000);
+}
+
+/// Gives a field some other value.
+template <class Field>
+void disturb(Field& field) {
+    if constexpr (std::is_arithmetic_v<Field>) {
+        field = field == Field{0} ? Field{1} : Field{0};
+    } else {
+        field.push_back('?');
+    }
+}
+
 }  // namespace
 
 Setting network_setting(std::string& field, std::string_view help) {
@@ -43,19 +59,24 @@ void require_sparse_value_network(const Network& network, std::string_view learn
     }
 }
 
-void detail::check_network_setting(std::string_view name, const Network& network, const SettingList& given,
-                                   const SettingList& defaults, const SettingList& needed, const SettingList* of_init) {
-    if (name == "relations" && network.encoding().pieces.relations().size == 0) return;
-    const auto value_in = [&](const SettingList& settings) {
-        const std::string value = find_setting(settings, name).value();
-        return is_layer_graph(value)
-                   ? fmt::format("a layer graph with hash {:04x}", std::hash<std::string>()(value) % 0x10000)
-                   : value;
-    };
-    if (of_init != nullptr && find_setting(given, name).value() != find_setting(*of_init, name).value())
-        fail("{} is {}, but the init model has {}", name, value_in(given), value_in(*of_init));
-    if (value_in(given) != value_in(defaults) && value_in(given) != value_in(needed))
-        fail("{} is {}, which does not apply to the network {}", name, value_in(given), network.architecture());
+void detail::NetworkSettingCheck::run() const {
+    adopt();
+    const PieceSquares& pieces = network.encoding().pieces;
+    if (given.name == "relations" && pieces.relations().size == 0) {
+        if (is_named && given.value() != copy.value()) fail("relations is true, but {} has none", pieces.game());
+        return;
+    }
+    if (given.value() == copy.value()) {
+        // The network has this value, unless it has no use for the setting. Then it would leave any other in place too.
+        std::visit([](auto* field) { disturb(*field); }, copy.field);
+        adopt();
+        if (given.value() == copy.value()) return;
+    } else if (from_init) {
+        fail("{} is {}, but the init model has {}", given.name, short_value(given), short_value(copy));
+    }
+    if (is_asked_for)
+        fail("{} is {}, which does not apply to the network {}", given.name, short_value(given),
+             network.architecture());
 }
 
 }  // namespace chessrl

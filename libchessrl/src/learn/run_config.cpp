@@ -1,28 +1,18 @@
 #include <chessrl/core/files.hpp>
 #include <chessrl/core/run_files.hpp>
 #include <chessrl/learn/run_config.hpp>
+#include <chessrl/learn/upgrade.hpp>
 #include <chessrl/match/model_names.hpp>
 
 #include "core/json.hpp"
 
 namespace chessrl {
 namespace fs = std::filesystem;
-namespace {
-
-/// The configs of the first release do not mention an init model, but the model beside one does.
-std::string init_sha256_beside(const fs::path& config) {
-    const fs::path model = config.parent_path() / run_files::model;
-    if (config.filename() != run_files::config || !TensorFile::is_library_file(model)) return "";
-    const TensorFile file = TensorFile::load(model);
-    const Json recipe = parse_json(file.text("recipe"));
-    return recipe.is_object() && !recipe.contains("revision") ? recipe.value("init_sha256", "") : "";
-}
-
-}  // namespace
 
 SettingValues read_config(const fs::path& file) {
     const std::string json = read_file(file, max_config_bytes);
-    return in_context("config " + quote(file.string()), [&] { return parse_setting_values(json); });
+    return in_context("config " + quote(file.string()),
+                      [&] { return parse_setting_values(upgraded_config(json, file)); });
 }
 
 std::string init_name(const Learner& learner, const fs::path& folder) {
@@ -48,7 +38,7 @@ std::string check_unedited_config(const fs::path& file, const TensorFile& checkp
         "--change STEP:NAME=VALUE gives a live setting a new value";
     Json found;
     try {
-        found = parse_json(read_file(file, max_config_bytes));
+        found = parse_json(upgraded_config(read_file(file, max_config_bytes), file));
         if (!found.is_object()) fail("it is not a JSON object");
     } catch (const Error& error) {
         fail("{} has been edited ({}). {}", run_files::config, error.what(), advice);
@@ -78,10 +68,9 @@ void drop_init_model(SettingValues& config) {
 
 std::optional<Model> take_init_model(SettingValues& config, const fs::path& file) {
     const std::string name = last_value(config, "init").value_or("");
-    std::string hash = last_value(config, "init_sha256").value_or("");
+    const std::string hash = last_value(config, "init_sha256").value_or("");
     drop_init_model(config);
     return in_context("config " + quote(file.string()), [&]() -> std::optional<Model> {
-        if (name.empty() && hash.empty()) hash = init_sha256_beside(file);
         if (name.empty() && hash.empty()) return std::nullopt;
         if (name.empty())
             fail("its run started from a model whose SHA-256 is {:.64}; give that one as --init", one_line(hash));

@@ -1,37 +1,14 @@
 #include <chessrl/learn/run_config.hpp>
 #include <chessrl/learn/run_request.hpp>
+#include <chessrl/learn/upgrade.hpp>
 #include <chessrl/match/model_names.hpp>
-
-#include "core/json.hpp"
 
 namespace chessrl {
 namespace fs = std::filesystem;
 namespace {
 
-/// The settings that a stored config lacks because they are newer than it is, with their values as JSON. A config
-/// that the user wrote leaves out others too, and lacks none in this sense.
-SettingValues newer_settings(const SettingValues& config) {
-    const auto name = last_value(config, "learner");
-    if (!name || !last_value(config, "game")) return {};
-    SettingValues newer;
-    for (const SettingSummary& setting : find_learner(lower_case(trim(*name))).settings) {
-        if (last_value(config, setting.name)) continue;
-        if (setting.earlier.empty()) return {};
-        newer.emplace_back(setting.name, setting.earlier);
-    }
-    return newer;
-}
-
-void append_earlier_values(const SettingValues& newer, SettingValues& values) {
-    for (const auto& [name, json] : newer) {
-        const Json value = parse_json(json);
-        values.emplace_back(name, value.is_string() ? value.get<std::string>() : json);
-    }
-}
-
 /// The settings for going on with a run: its stored ones, then the given ones.
 SettingValues resumed_settings(SettingValues values, const SettingValues& given) {
-    const SettingValues newer = newer_settings(values);
     // The stored settings would hide a preset. Without them, the checkpoint refuses one that differs from its own.
     // The sizes that the first device chose stay, so that the same command goes on with the run on another.
     if (const auto learner = last_value(values, "learner"); learner && last_value(given, "preset")) {
@@ -41,7 +18,6 @@ SettingValues resumed_settings(SettingValues values, const SettingValues& given)
         }
         std::erase_if(values, [&](const auto& value) { return std::ranges::count(kept, value.first) == 0; });
     }
-    append_earlier_values(newer, values);
     values.insert(values.end(), given.begin(), given.end());
     return values;
 }
@@ -55,12 +31,6 @@ bool sets_own_budget(const Learner& learner, const SettingValues& given) {
 }
 
 }  // namespace
-
-SettingValues stored_settings(std::string_view config_json) {
-    SettingValues values = parse_setting_values(config_json);
-    append_earlier_values(newer_settings(values), values);
-    return values;
-}
 
 PreparedRun prepare_run(const RunRequest& request, TrainOptions& options) {
     if (options.resume && options.out.empty()) {
@@ -87,18 +57,15 @@ PreparedRun prepare_run(const RunRequest& request, TrainOptions& options) {
     SettingValues given = config ? read_config(*config) : SettingValues();
     if (config && !run.init && !resumes) run.init = take_init_model(given, *config);
     drop_init_model(given);
-    append_earlier_values(newer_settings(given), given);
+    SettingNames named;
+    const std::size_t listed = lists_every_setting(given) ? given.size() : 0;
     given.insert(given.end(), request.settings.begin(), request.settings.end());
+    for (const auto& [name, value] : std::span(given).subspan(listed)) named.push_back(name);
 
     const SettingValues stored = resumes ? parse_setting_values(stored_json) : SettingValues();
-    run.learner =
-        make_learner(resumed_settings(stored, given), run.init ? &*run.init : nullptr, request.data, *request.backend);
+    run.learner = make_learner(resumed_settings(stored, given), run.init ? &*run.init : nullptr, request.data,
+                               *request.backend, std::move(named));
     if (request.config) run.learner->add_input(*request.config);
-    const Json settings = parse_json(run.learner->info().settings);
-    for (const auto& [name, earlier] : newer_settings(stored)) {
-        if (settings.contains(name) && settings[name] != parse_json(earlier))
-            fail("the run has {} = {}, not {}", name, earlier, settings[name].dump());
-    }
     options.extend = resumes && !sets_own_budget(*run.learner, given);
     return run;
 }

@@ -1,6 +1,6 @@
 #include <chessrl/core/text.hpp>
 #include <chessrl/core/threads.hpp>
-#include <chessrl/learn/run_request.hpp>
+#include <chessrl/learn/upgrade.hpp>
 #include <chessrl/learn/verify.hpp>
 
 namespace chessrl {
@@ -18,9 +18,11 @@ namespace {
 }
 
 /// A recipe gains settings and keys from release to release, and the retrained model was made from the given one's.
-std::uint64_t checksum_without_recipe(Model model) {
-    model.recipe.clear();
-    return model.to_file().checksum();
+std::uint64_t checksum_without_recipe(const Model& model) {
+    TensorFile file = model.to_file();
+    upgrade(file);
+    file.metadata.erase("recipe");
+    return file.checksum();
 }
 
 }  // namespace
@@ -32,7 +34,7 @@ Verification verify(const Model& model, const VerifyOptions& options) {
         fail("the model started from another, whose SHA-256 is {:.64}; give that one as --init",
              one_line(recipe.init_sha256));
     }
-    const auto learner = make_learner(stored_settings(config_of(model)), options.init, options.data);
+    const auto learner = make_learner(parse_setting_values(config_of(model)), options.init, options.data);
     const int revision = learner->info().revision;
     if (!recipe.earlier_revisions.empty()) {
         fail("revision {} of {} started the run and revision {} resumed it, so no one release can repeat it",

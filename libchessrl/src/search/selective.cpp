@@ -14,9 +14,8 @@ SettingList SelectiveOptions::describe() {
         Setting("heuristic_weight", heuristic_weight, 0, 1,
                 "The heuristic's share of a value at the start; 0 for only the network, 1 for no network")
             .live(),
-        Setting("quiescence", quiescence, 0, max_depth,
-                "Plies of captures before the network judges a position; above 0, only quiet positions are learned")
-            .added("0"),
+        {"quiescence", quiescence, 0, max_depth,
+         "Plies of captures before the network judges a position; above 0, only quiet positions are learned"},
     };
 }
 

@@ -37,14 +37,6 @@ struct Setting {
         return copy;
     }
 
-    /// The same setting, as one that was added after a release. Runs that were stored without it resume with
-    /// `earlier_json`, the JSON of the value that gives their behaviour.
-    [[nodiscard]] Setting added(std::string_view earlier_json) const {
-        Setting copy = *this;
-        copy.earlier = earlier_json;
-        return copy;
-    }
-
     /// The same setting, as one that only says when the run ends, with 0 for never. A resumed run may have another
     /// value, so no step may depend on it.
     [[nodiscard]] Setting budget() const {
@@ -79,8 +71,6 @@ struct Setting {
     std::string_view text_range;
     bool is_live = false;
     bool is_budget = false;
-    /// Empty unless it was `added`.
-    std::string_view earlier;
 };
 
 /// What a settings struct's `describe()` returns. It points into that struct.
@@ -88,6 +78,10 @@ using SettingList = std::vector<Setting>;
 
 /// Names and values as text, from flags or a file. Later entries win.
 using SettingValues = std::vector<std::pair<std::string, std::string>>;
+
+/// The settings that the user has named, as flags or keywords, whatever values they gave them. A learner's settings
+/// may have a member `named` of this type, which `make_learner` fills in.
+using SettingNames = std::vector<std::string>;
 
 /// The last of the values with this name, if there is one.
 std::optional<std::string> last_value(const SettingValues& values, std::string_view name);
@@ -97,11 +91,7 @@ const Setting& find_setting(const SettingList& settings, std::string_view name);
 /// Assigns each value to its setting.
 void assign(const SettingList& settings, const SettingValues& values);
 
-/// A stored run's values, and the earlier value of each setting that was `added` since.
-SettingValues with_earlier_values(const SettingList& settings, SettingValues stored);
-
-/// The settings as one JSON object. One that was `added` is left out while it has its earlier value, so that adding a
-/// setting changes no model's bytes.
+/// The settings as one JSON object.
 std::string to_json(const SettingList& settings);
 
 /// The members of a flat JSON object.

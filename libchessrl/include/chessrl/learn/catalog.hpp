@@ -57,7 +57,6 @@ struct SettingSummary {
     std::vector<std::string> preset_values{};
     /// As in `Setting`.
     bool budget = false;
-    std::string earlier{};
     /// Whether a new run on a GPU gets another value in some preset.
     bool depends_on_device = false;
 
@@ -68,6 +67,7 @@ struct SettingSummary {
 struct LearnerRequest {
     std::string_view preset;
     const SettingValues& values;
+    const SettingNames& named;
     const Model* init;
     TrainingData* data;
     Backend& backend;
@@ -105,9 +105,10 @@ void add_to_catalog(LearnerEntry entry);
 
 /// Makes a learner from its settings, among which `learner`, `game` and `preset` may stand. The other settings change
 /// the preset's. `change` and `changes` give one `SettingChange` or a JSON list of them.
-/// The game defaults to that of `init`, then to that of `data`, and then to chess.
+/// The game defaults to that of `init`, then to that of `data`, and then to chess. `named` are those of the values that
+/// the user asked for, which are refused if they would have no effect. The others may come from a list of all settings.
 std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init = nullptr, TrainingData* data = nullptr,
-                                      Backend& backend = cpu_backend());
+                                      Backend& backend = cpu_backend(), SettingNames named = {});
 
 /// Every learner's settings, as a page of Markdown.
 std::string settings_reference();
@@ -174,7 +175,7 @@ LearnerEntry learner_entry(LearnerEntry entry, std::string_view game) {
             if (request.init != nullptr) settings.adopt(*request.init);
         }
         assign(settings.describe(), request.values);
-        if constexpr (requires { settings.check_changes(request.preset); }) settings.check_changes(request.preset);
+        if constexpr (requires { settings.named; }) settings.named = request.named;
         if constexpr (reads_files) {
             return construct_learner<L>(request, *request.data, settings);
         } else if constexpr (reads_games) {
@@ -190,8 +191,8 @@ LearnerEntry learner_entry(LearnerEntry entry, std::string_view game) {
 
 /// Lets `chessrl train` and the dashboard name the learner `L` of a game. Call it once for each game, before they run.
 ///
-/// `Settings` has `describe()`, and may have `presets`, `preset(name)`, `size_for_gpu(preset)`, `adopt(init)` and
-/// `check_changes(preset)`. The constructor of `L` takes the settings, and then perhaps the init model's address and a
+/// `Settings` has `describe()`, and may have `presets`, `preset(name)`, `size_for_gpu(preset)` and
+/// `adopt(init)`. The constructor of `L` takes the settings, and then perhaps the init model's address and a
 /// backend. One that learns from files takes a `RecordFiles&` or a `TrainingData&` first.
 template <class L, class Settings>
 void register_learner(LearnerEntry entry, std::string_view game) {

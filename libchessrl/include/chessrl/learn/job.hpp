@@ -118,8 +118,10 @@ public:
     /// All that later steps depend on.
     [[nodiscard]] TensorFile state() const;
     /// Goes on from such a state. Throws if it comes from another job, game, settings or data. A setting that is
-    /// newer than the state takes the value that the run was made with, and `on_note` hears if that changes it.
-    void resume_from(const TensorFile& state, const Notes& on_note = {});
+    /// newer than the state takes the value that the run was made with, unless the user named it, and `on_note` hears
+    /// if that changes it.
+    void resume_from(TensorFile state, const Notes& on_note = {});
+    void set_named(SettingNames named) { named_ = std::move(named); }
 
     /// The files that it reads, which no run will write to.
     [[nodiscard]] const std::vector<std::filesystem::path>& inputs() const { return inputs_; }
@@ -136,7 +138,7 @@ protected:
     [[nodiscard]] virtual TensorFile write_state() const = 0;
     virtual void read_state(const TensorFile& state) = 0;
 
-    /// The settings that its steps read. It is needed if any of them is live, added or a budget.
+    /// The settings that its steps read. It is needed if any of them is live or a budget.
     virtual SettingList current_settings() { return {}; }
     /// Whether the run started from a model. A step may ask this, also after a resume.
     [[nodiscard]] bool has_init() const { return !init_sha256_.empty(); }
@@ -146,10 +148,11 @@ protected:
 private:
     StepReport step_with_changes(StepContext& context);
     /// Returns this job's settings as they must be to go on from a run with the stored ones.
-    std::string settings_for_resuming(std::string_view stored_json, const Notes& on_note);
+    std::string settings_for_resuming(std::string_view stored_json, const SettingNames& newer, const Notes& on_note);
     void restore_changes(const TensorFile& state, std::uint64_t steps);
 
     JobInfo info_;
+    SettingNames named_;
     Progress progress_;
     std::string init_sha256_;
     /// In the order of their steps.
@@ -172,6 +175,6 @@ struct Recipe {
 };
 
 /// What `Job::config` gave for the run that made a model file or a state.
-std::string config_of(const TensorFile& file);
+std::string config_of(TensorFile file);
 
 }  // namespace chessrl

@@ -22,26 +22,47 @@ bool is_trained(const Model& model);
 /// Throws unless the network reads `piece-squares`.
 void require_sparse_value_network(const Network& network, std::string_view learner);
 
-namespace detail {
-void check_network_setting(std::string_view name, const Network& network, const SettingList& given,
-                           const SettingList& defaults, const SettingList& needed, const SettingList* of_init);
+/// Whether the user asked for a setting's value: by naming it, or in C++ by changing it from its default.
+template <class Settings>
+bool is_asked_for(Settings settings, std::string_view name) {
+    Settings defaults;
+    return std::ranges::count(settings.named, name) > 0 ||
+           find_setting(settings.describe(), name).value() != find_setting(defaults.describe(), name).value();
 }
 
-/// Throws if one of the named settings is not what the network has: the init model has another value, or the setting
-/// was changed from its default and this kind of network has no use for it. `Settings::adopt` says what a network has.
+namespace detail {
+struct NetworkSettingCheck {
+    const Network& network;
+    bool from_init;
+    /// The setting as it was given, and whether the user named it or at least changed it.
+    const Setting& given;
+    bool is_named;
+    bool is_asked_for;
+    /// The same setting in a copy, to which `adopt` gives the values that the network has.
+    const Setting& copy;
+    std::function<void()> adopt;
+
+    void run() const;
+};
+}  // namespace detail
+
+/// Throws if one of these settings is not what the network has: the init model has another value, or the user asked
+/// for it and this kind of network has no use for it. `Settings::adopt` says what a network has.
 template <class Settings>
 void check_network_settings(Settings given, const Network& network, bool from_init,
                             std::initializer_list<std::string_view> names) {
     const Model model = network.model();
-    Settings defaults;
-    Settings needed;
-    needed.adopt(model);
-    Settings of_init = given;
-    of_init.adopt(model);
-    const SettingList init_list = of_init.describe();
-    for (const std::string_view name : names)
-        detail::check_network_setting(name, network, given.describe(), defaults.describe(), needed.describe(),
-                                      from_init ? &init_list : nullptr);
+    for (const std::string_view name : names) {
+        Settings copy = given;
+        detail::NetworkSettingCheck{.network = network,
+                                    .from_init = from_init,
+                                    .given = find_setting(given.describe(), name),
+                                    .is_named = std::ranges::count(given.named, name) > 0,
+                                    .is_asked_for = is_asked_for(given, name),
+                                    .copy = find_setting(copy.describe(), name),
+                                    .adopt = [&] { copy.adopt(model); }}
+            .run();
+    }
 }
 
 }  // namespace chessrl

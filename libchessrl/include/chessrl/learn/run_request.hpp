@@ -26,7 +26,4 @@ struct PreparedRun {
 /// then the request's. This completes the options: a resume with no folder gets the newest under `runs/`.
 PreparedRun prepare_run(const RunRequest& request, TrainOptions& options);
 
-/// The settings of a stored run, with the earlier values of any that were added after it was stored.
-SettingValues stored_settings(std::string_view config_json);
-
 }  // namespace chessrl

@@ -49,7 +49,7 @@ void A2cSettings::adopt(const Model& init) {
 
 SettingList A2cSettings::describe() {
     return {
-        network_setting(network, "The network; it needs a policy").added(R"("actor-critic")"),
+        network_setting(network, "The network; it needs a policy"),
         {"hidden1", hidden1, 1, max_actor_critic_width, "Units in the first hidden layer"},
         {"hidden2", hidden2, 1, max_actor_critic_width, "Units in the second hidden layer"},
         {"seed", seed, "The source of all randomness"},
@@ -75,7 +75,7 @@ SettingList A2cSettings::describe() {
         {"value_weight", value_weight, 0, 100, "The weight of the value loss"},
         Setting("entropy_weight", entropy_weight, 0, 100, "The weight of the entropy bonus").live(),
         Setting("lr", lr, 1e-9, 1, "Adam's learning rate at the start").live(),
-        warmup_setting(warmup).added("0"),
+        warmup_setting(warmup),
         {"lr_half_life", lr_half_life, 0, 1e12, "The rate is lr / (1 + step / lr_half_life); 0 keeps it constant"},
         {"averaging", averaging, 0, 1e6, "The model averages about the last 1/averaging of the steps; below 1, none"},
         {"eval_every", eval_every, 0, 1'000'000'000, "Steps between evaluations; 0 for none"},

@@ -83,7 +83,7 @@ SettingList AlphaZeroSettings::describe() {
         {"chunk", chunk, 1, 65536, "Samples in one piece of parallel work, and in one normalisation"},
         {"value_weight", value_weight, 0, 100, "The weight of the value's loss beside the policy's"},
         Setting("lr", lr, 1e-9, 1, "Adam's learning rate at the start").live(),
-        warmup_setting(warmup).added("100"),
+        warmup_setting(warmup),
         {"lr_decay", lr_decay, 0, 1, "The exponent by which the learning rate falls"},
         {"weight_decay", weight_decay, 0, 1, "Decoupled weight decay"},
         {"averaging", averaging, 0, 1e6,

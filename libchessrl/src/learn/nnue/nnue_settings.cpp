@@ -85,20 +85,21 @@ SettingList NnueSettings::describe() {
          "Sets of weights after the first layer, picked by the number of pieces"},
         {"layers", layers, 0, NnueDesign::max_layer_width, "The widths of small layers after the first; 0 for none"},
         {"seed", seed, "The source of all randomness"},
-        Setting("format", format, {"auto", "txt", "bf", "vf", "binpack", "pgn"},
-                "The format of the files whose endings name none, or else of all")
-            .added(R"("auto")"),
-        Setting("view", view, {Views::names.begin(), Views::names.end()},
-                "Whose view the scores and results of text or PGN have")
-            .added(R"("auto")"),
+        {"format",
+         format,
+         {"auto", "txt", "bf", "vf", "binpack", "pgn"},
+         "The format of the files whose endings name none, or else of all"},
+        {"view",
+         view,
+         {Views::names.begin(), Views::names.end()},
+         "Whose view the scores and results of text or PGN have"},
         {"skip_checks", skip_checks, "Leave out positions in check"},
         {"skip_captures", skip_captures,
          "Leave out positions whose move is a capture, or with no move, where a capture wins material"},
         {"min_ply", min_ply, 0, 10000, "Leave out positions before this ply"},
         {"max_score", max_score, 0, 32767, "Leave out positions whose score is beyond this; 0 for none"},
-        Setting("prefiltered", prefiltered,
-                "Files with no moves or no plies are filtered already, so skip_captures and min_ply pass them")
-            .added("true"),
+        {"prefiltered", prefiltered,
+         "Files with no moves or no plies are filtered already, so skip_captures and min_ply pass them"},
         {"shuffle_buffer", shuffle_buffer, 1024, 1 << 30,
          "Positions that are shuffled in memory at once, at 32 bytes each"},
         {"score_scale", score_scale, 1, 16384, "A score s stands for a chance to win of sigmoid(s / score_scale)"},
@@ -130,9 +131,10 @@ SettingList NnueSettings::describe() {
          "Steps between validations; with keep best, at most three epochs"},
         {"validation_positions", validation_positions, 0, 1 << 24,
          "Positions that are set aside for validation, and at most a tenth of all"},
-        Setting("keep", keep, {"best", "last"},
-                "Whether the model has the weights with the lowest validation loss, or the last")
-            .added(R"("last")"),
+        {"keep",
+         keep,
+         {"best", "last"},
+         "Whether the model has the weights with the lowest validation loss, or the last"},
     };
 }
 

@@ -1,6 +1,7 @@
 #include <chessrl/core/output_files.hpp>
 #include <chessrl/learn/learner.hpp>
 #include <chessrl/learn/online_td/learning_player.hpp>
+#include <chessrl/learn/upgrade.hpp>
 
 #include "core/json.hpp"
 
@@ -13,11 +14,12 @@ void LearningModel::File::take_next_number() {
 
 LearningModel::LearningModel(Model model, const std::filesystem::path& file, OnFile on_file)
     : first_(std::move(model)), file_(std::make_shared<File>(File{file, file.empty(), std::move(on_file)})) {
-    const Json recipe = parse_json(first_.recipe);
+    TensorFile stored = first_.to_file();
+    upgrade(stored);
+    const Json recipe = parse_json(stored.text("recipe"));
     if (!recipe.is_object() || recipe.value("learner", Json()) != "online-td" || !recipe.contains("settings"))
         fail("only a model of online-td can learn during play");
-    assign(settings_.describe(),
-           with_earlier_values(settings_.describe(), parse_setting_values(recipe["settings"].dump())));
+    assign(settings_.describe(), parse_setting_values(recipe["settings"].dump()));
     // In play there is no replay and no outcome to hold the weights in place, so they move in small steps.
     constexpr double highest_rate = 1e-5;
     settings_.lr = std::min(settings_.lr, highest_rate);

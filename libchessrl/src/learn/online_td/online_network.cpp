@@ -17,11 +17,10 @@ std::shared_ptr<const Network> first_online_network(const GameEncodings& game, c
     design.widths.push_back(settings.hidden);
     auto network = starting_network(game, design, init, Random(settings.seed, {0}), backend);
     check_network_settings(settings, *network, init != nullptr, {"network", "channels", "hidden", "relations"});
-    const OnlineTdSettings usual;
-    if (settings.reuse > 0 && settings.reuse != usual.reuse && !reads_piece_squares(*network))
+    if (settings.reuse > 0 && is_asked_for(settings, "reuse") && !reads_piece_squares(*network))
         fail("reuse needs a network on piece-squares, and {} reads {}", network->architecture(),
              network->encoding().name());
-    if (settings.replay_limit != usual.replay_limit && (settings.reuse == 0 || !reads_piece_squares(*network)))
+    if (is_asked_for(settings, "replay_limit") && (settings.reuse == 0 || !reads_piece_squares(*network)))
         fail("replay_limit applies only with a reuse above 0 and a network on piece-squares");
     return network;
 }

@@ -37,53 +37,41 @@ void OnlineTdSettings::adopt(const Model& init) {
     if (design.widths.size() > 1) channels.assign(design.widths.begin(), design.widths.end() - 1);
 }
 
-void OnlineTdSettings::check_changes(std::string_view preset_name) const {
-    if (network != "value-cnn") return;
-    const OnlineTdSettings before = preset(preset_name);
-    if (relations && !before.relations) fail("relations is true, which does not apply to the network value-cnn");
-    if (reuse > 0 && before.reuse == 0) fail("reuse needs a network on piece-squares, which value-cnn is not");
-}
-
 SettingList OnlineTdSettings::describe() {
     SettingList settings{
         network_setting(network, "The network: nnue is td's, and value-cnn has convolutions with average pooling"),
         {"channels", channels, 1, max_value_cnn_width, "The outputs of each convolution of a value-cnn"},
         {"hidden", hidden, 1, max_value_cnn_width, "Hidden units: after the pooling, or for each view of an nnue"},
-        Setting("relations", relations, "An nnue also weighs attacks, mobility and pawn structure; draughts has none")
-            .added("false"),
+        {"relations", relations, "An nnue also weighs attacks, mobility and pawn structure; draughts has none"},
         {"seed", seed, "The source of all randomness"},
         {"chess960", chess960, "Start games from Chess960 positions"},
-        Setting("parallel_games", parallel_games, 1, 4096,
-                "Games under way at once, each a piece of parallel work with its own copy of the weights")
-            .added("1"),
-        Setting("moves_per_step", moves_per_step, 1, 65536,
-                "Moves of each of them in a step, after which the copies are averaged")
-            .added("1"),
+        {"parallel_games", parallel_games, 1, 4096,
+         "Games under way at once, each a piece of parallel work with its own copy of the weights"},
+        {"moves_per_step", moves_per_step, 1, 65536,
+         "Moves of each of them in a step, after which the copies are averaged"},
         {"opening_plies", opening_plies, 0, 100, "A game starts with this many random plies, or one more"},
         Setting("exploration", exploration, 0, 1, "The chance that a move is a random one of those expanded").live(),
         {"ply_cap", ply_cap, 1, 10000, "Searched plies after which a game is dropped without an outcome"},
         {"batch", batch, 1, 65536, "Interior nodes in an online update"},
-        Setting("reuse", reuse, 0, 1000,
-                "Earlier positions that join each new one in an update, if the network reads piece-squares")
-            .added("0"),
-        Setting("replay_limit", replay_limit, 1, 1'000'000'000, "The most positions kept for that").added("1000000"),
-        Setting("loss", loss, {"cross-entropy", "squared"}, "The loss of the chance to win").added(R"("squared")"),
+        {"reuse", reuse, 0, 1000,
+         "Earlier positions that join each new one in an update, if the network reads piece-squares"},
+        {"replay_limit", replay_limit, 1, 1'000'000'000, "The most positions kept for that"},
+        {"loss", loss, {"cross-entropy", "squared"}, "The loss of the chance to win"},
         Setting("lr", lr, 1e-9, 1, "Adam's learning rate at the start").live(),
-        warmup_setting(warmup).added("0"),
+        warmup_setting(warmup),
         {"lr_decay", lr_decay, 0, 1, "The exponent by which the learning rate falls"},
         {"schedule_scale", schedule_scale, 1, 1e12, "The rate follows (1 + games / schedule_scale) to its exponent"},
-        Setting("weight_decay", weight_decay, 0, 1, "Decoupled weight decay").added("0"),
+        {"weight_decay", weight_decay, 0, 1, "Decoupled weight decay"},
         {"clip", clip, 1e-9, 1e9, "The largest norm of a gradient"},
         {"averaging", averaging, 0, 1e6,
          "The model averages the weights over about the last 1/averaging of the steps; below 1, none"},
         Setting("post_game_epochs", post_game_epochs, 0, 1000, "Passes over a finished game, to learn its outcome")
             .live(),
-        Setting("lambda", lambda, 0, 1, "In those passes, 0 learns from a position's own search, 1 from the result")
-            .added("1"),
-        Setting(
-            "weight_controller", weight_controller, {"prediction", "divergence"},
-            "The heuristic's weight falls as the network predicts results better than it, or comes to agree with it")
-            .added(R"("divergence")"),
+        {"lambda", lambda, 0, 1, "In those passes, 0 learns from a position's own search, 1 from the result"},
+        {"weight_controller",
+         weight_controller,
+         {"prediction", "divergence"},
+         "The heuristic's weight falls as the network predicts results better than it, or comes to agree with it"},
         Setting("adaptive_weight_smoothing", adaptive_weight_smoothing, 0, 1,
                 "The share of the heuristic's weight that each game leaves as it is; 1 never anneals")
             .live(),

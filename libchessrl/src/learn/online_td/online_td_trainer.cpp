@@ -27,16 +27,6 @@ JobInfo online_td_info(std::string_view game, std::string_view record_extension,
             /*revision=*/2};
 }
 
-/// The one game in a checkpoint of release 0.1.0. That kept no scores, and its settings need none.
-OnlineGame game_of_first_release(const TensorFile& state) {
-    const std::vector controllers = state.get<float>("state.controllers", {3});
-    OnlineGame game{state.count("state.games"), controllers[1], controllers[2], state.count("state.divergence_count"),
-                    state.count("state.online_positions")};
-    for (const std::uint32_t move : state.get<std::uint32_t>("state.moves", {state.at("state.moves").shape.size()}))
-        game.plies.push_back({move});
-    return game;
-}
-
 /// Sums over the games that ended in a step.
 struct FinishedTotals {
     std::uint64_t games = 0;
@@ -228,11 +218,6 @@ void OnlineTdTrainer::load(const Model& checkpoint) {
     trainer_.load(checkpoint);
     next_ = trainer_.state();
     replay_ = fresh_replay();
-    if (!state.tensors.contains(games_under_way_key) && settings_.parallel_games == 1) {
-        control_ = {state.get<float>("state.controllers", {3})[0]};
-        games_ = {game_of_first_release(state)};
-        return;
-    }
     replay_.load(state, [&](const std::byte* sample) { return game_.pieces.is_valid(sample); });
     const std::vector control = state.get<float>("state.control", {2});
     control_ = {control[0], control[1]};

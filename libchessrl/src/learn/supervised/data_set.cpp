@@ -69,20 +69,7 @@ void DataSet::split_at(std::uint64_t key) {
     }
     if (least == UINT64_MAX) fail("the split leaves no game to train on");
     least_training_key_ = least;
-    split(validates);
-}
 
-void DataSet::split_by_seed(std::uint64_t seed) {
-    const std::uint64_t games = keys_.size();
-    const auto wanted = static_cast<std::uint64_t>(std::ceil(options_.validation * static_cast<double>(games)));
-    const Permutation order(games, Random(seed));
-    std::vector<bool> validates;
-    for (std::uint64_t game = 0; game < games; ++game) validates.push_back(order(game) < std::min(wanted, games - 1));
-    least_training_key_ = 0;
-    split(validates);
-}
-
-void DataSet::split(const std::vector<bool>& validates) {
     std::vector<Stretch> all;
     std::ranges::merge(stretches_[training], stretches_[validation], std::back_inserter(all), {}, &Stretch::address,
                        &Stretch::address);

@@ -69,16 +69,13 @@ SettingList SupervisedSettings::describe() {
         {"blocks", blocks, 0, max_residual_blocks, "Residual blocks of a resnet"},
         {"channels", channels, 1, max_conv_channels, "Channels of the trunk, or hidden units of an nnue"},
         {"view", view, {"mover", "white"}, "Whose side the planes are seen from; the mover's also show attacks"},
-        Setting("relations", relations, "An nnue also weighs attacks, mobility and pawn structure; draughts has none")
-            .added("false"),
+        {"relations", relations, "An nnue also weighs attacks, mobility and pawn structure; draughts has none"},
         {"seed", seed, "The source of all randomness"},
         {"min_rating", min_rating, 0, 9999, "Keep only games in which both players have this rating"},
-        Setting("max_rating", max_rating, 0, 9999,
-                "Keep only games in which neither player is above this rating; 0 for no limit")
-            .added("0"),
+        {"max_rating", max_rating, 0, 9999,
+         "Keep only games in which neither player is above this rating; 0 for no limit"},
         Setting("player", player, {}, "Learn only the moves of the player with this name")
-            .parsed_by([](std::string_view name) { return std::string(trim(name)); }, "a name, or nothing for all")
-            .added(R"("")"),
+            .parsed_by([](std::string_view name) { return std::string(trim(name)); }, "a name, or nothing for all"),
         {"max_games", max_games, 0, 2'000'000'000, "Stop reading when this many games are kept; 0 for all"},
         {"validation", validation, 0, 0.5, "About this share of the games is set aside, picked by their moves"},
         {"memory", memory, 1, 1'000'000, "Megabytes of games to keep in memory; the rest stream from a temporary file"},

@@ -14,7 +14,7 @@ struct SupervisedStream {
 /// Positions that the averaged weights' statistics are measured on.
 constexpr std::uint64_t calibration_positions = 1024;
 constexpr const char* best_loss_key = "state.best_loss";
-/// In a checkpoint, the key at which the games were split. Revision 1 has none.
+/// In a checkpoint, the key at which the games were split. Without one, they are split as for a new run.
 constexpr const char* split_key = "state.split_key";
 /// In a model, the split key below which no game has been trained on.
 constexpr const char* unseen_key = "unseen_below";
@@ -212,19 +212,14 @@ Model SupervisedTrainer::current_model() const { return best_ ? *best_ : model_o
 
 void SupervisedTrainer::save(TensorFile& state) const {
     trainer_.save(state);
-    if (data_.least_training_key() > 0) state.metadata[split_key] = std::to_string(data_.least_training_key());
+    state.metadata[split_key] = std::to_string(data_.least_training_key());
     if (best_) state.add<float>(best_loss_key, {1}, std::array{best_loss_});
 }
 
 void SupervisedTrainer::load(const Model& checkpoint) {
     unseen_below_ = unseen_below(&checkpoint);
-    if (checkpoint.file.metadata.contains(split_key)) {
-        data_.split_at(checkpoint.file.count(split_key));
-        reports_validation_ = data_.validates_only_below(unseen_below_);
-    } else {
-        data_.split_by_seed(settings_.seed);
-        reports_validation_ = recipe_of(checkpoint).init_sha256.empty();
-    }
+    if (checkpoint.file.metadata.contains(split_key)) data_.split_at(checkpoint.file.count(split_key));
+    reports_validation_ = data_.validates_only_below(unseen_below_);
     trainer_.load(checkpoint);
     best_.reset();
     if (!checkpoint.file.tensors.contains(best_loss_key)) return;

@@ -55,25 +55,22 @@ void TdSettings::adopt(const Model& init) {
 
 SettingList TdSettings::describe() {
     return {
-        network_setting(network, "The network; it must read piece-squares").added(R"("nnue")"),
+        network_setting(network, "The network; it must read piece-squares"),
         {"hidden", hidden, 1, NnueDesign::max_hidden,
          "Hidden units for each side's view, at the start; more than an init model has widens it"},
         {"widening", widening, 0, 1e9,
          "The units double when the positions reach this times their square; 0 for never"},
         {"relations", relations, "The network also weighs attacks, mobility and pawn structure; draughts has none"},
-        Setting("related_units", related_units, 0, NnueDesign::max_related_units,
-                "Units for each side's view that read the relations, and finer ones; 0 leaves only their linear path")
-            .added("0"),
+        {"related_units", related_units, 0, NnueDesign::max_related_units,
+         "Units for each side's view that read the relations, and finer ones; 0 leaves only their linear path"},
         {"seed", seed, "The source of all randomness"},
         {"chess960", chess960, "Start games from Chess960 positions"},
         {"games_per_step", games_per_step, 1, 65536, "Games played with one set of weights"},
         {"games_per_chunk", games_per_chunk, 1, 65536, "Games in one piece of parallel work"},
         {"opening_plies", opening_plies, 0, 100, "A game starts with this many random plies, and up to three more"},
-        Setting("ending_share", ending_share, 0, 1,
-                "The share of games that start from a random ending, in a game that has those")
-            .added("0"),
-        Setting("ending_plies", ending_plies, 1, 10000, "Plies after which such a game ends at its last score")
-            .added("32"),
+        {"ending_share", ending_share, 0, 1,
+         "The share of games that start from a random ending, in a game that has those"},
+        {"ending_plies", ending_plies, 1, 10000, "Plies after which such a game ends at its last score"},
         {"ply_cap", ply_cap, 1, 10000, "Searched plies after which a game ends at its last score"},
         {"adjudication_score", adjudication_score, 1, 32000,
          "Seven games in eight end after six plies beyond this score"},
@@ -82,17 +79,14 @@ SettingList TdSettings::describe() {
         {"nodes", nodes, 1, 1e6, "The soft node limit of a move at the start"},
         {"nodes_growth", nodes_growth, 0, 1, "The exponent by which the node limit grows"},
         Setting("lambda", lambda, 0, 1, "0 learns from a position's own search, 1 from the game's result").live(),
-        Setting("discount", discount, 0.5, 1,
-                "A result counts this much less for each ply until it, so that a quick win is better")
-            .added("1"),
+        {"discount", discount, 0.5, 1,
+         "A result counts this much less for each ply until it, so that a quick win is better"},
         {"reuse", reuse, 0.01, 1000, "Training samples drawn for each new position"},
         {"replay_share", replay_share, 0.01, 1, "The newest share of all positions that samples come from"},
         {"replay_limit", replay_limit, 1, 1'000'000'000, "The most positions kept for replay"},
         {"batch", batch, 1, 16384, "Samples in an update at the start"},
         {"batch_growth", batch_growth, 0, 1, "The exponent by which the batch grows, up to 16384"},
-        Setting("shards", shards, 1, 256,
-                "Pieces of parallel work in an update; with 1, the updates run beside the games")
-            .added("1"),
+        {"shards", shards, 1, 256, "Pieces of parallel work in an update; with 1, the updates run beside the games"},
         Setting("lr", lr, 1e-9, 1, "Adam's learning rate at the start").live(),
         {"lr_decay", lr_decay, 0, 1, "The exponent by which the learning rate falls"},
         {"weight_decay", weight_decay, 0, 1, "Decoupled weight decay"},
@@ -101,9 +95,8 @@ SettingList TdSettings::describe() {
          "The model averages the weights over about the last 1/averaging of the updates"},
         {"schedule_scale", schedule_scale, 1, 1e12,
          "Schedules follow (1 + positions / schedule_scale) to their exponents"},
-        Setting("head_start", head_start, 0, 1e12,
-                "Positions that the schedules count as done; an init model sets it from its own training")
-            .added("0"),
+        {"head_start", head_start, 0, 1e12,
+         "Positions that the schedules count as done; an init model sets it from its own training"},
     };
 }
 

@@ -49,12 +49,9 @@ std::unique_ptr<Network> first_td_network(const GameEncodings& game, const TdSet
     const NnueDesign* nnue = nnue_design_of(*network);
     if (settings.related_units > 0 || (nnue != nullptr && nnue->related_units > 0))
         check_network_settings(settings, *network, init != nullptr, {"related_units"});
-    const auto is_asked_for = [&](double TdSettings::* field) {
-        return settings.*field > 0 && settings.*field != TdSettings().*field;
-    };
-    if (is_asked_for(&TdSettings::widening) && (nnue == nullptr || !nnue->can_double()))
+    if (settings.widening > 0 && is_asked_for(settings, "widening") && (nnue == nullptr || !nnue->can_double()))
         fail("widening applies only to an nnue with a linear path, and no output buckets or later layers");
-    if (is_asked_for(&TdSettings::square_decay) && (nnue == nullptr || !nnue->linear_path))
+    if (settings.square_decay > 0 && is_asked_for(settings, "square_decay") && (nnue == nullptr || !nnue->linear_path))
         fail("square_decay applies only to an nnue with a linear path");
     return network;
 }

@@ -42,6 +42,8 @@ struct A2cSettings {
     std::string network = "actor-critic";
     int warmup = 0;
 
+    SettingNames named{};
+
     static constexpr std::array presets{"default", "cjc"};
     static A2cSettings preset(std::string_view name);
 

@@ -42,6 +42,8 @@ struct AlphaZeroSettings {
     double schedule_scale = 5e5;
     int warmup = 100;
 
+    SettingNames named{};
+
     static constexpr std::array presets{"default", "classic"};
     static AlphaZeroSettings preset(std::string_view name);
 

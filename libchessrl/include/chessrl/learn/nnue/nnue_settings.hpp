@@ -45,6 +45,8 @@ struct NnueSettings {
     int validation_positions = 65536;
     std::string keep = "best";
 
+    SettingNames named{};
+
     static constexpr std::array presets{"default", "plain", "buckets", "layers"};
     static NnueSettings preset(std::string_view name);
 

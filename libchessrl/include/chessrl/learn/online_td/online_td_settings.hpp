@@ -39,13 +39,12 @@ struct OnlineTdSettings {
     std::string weight_controller = "prediction";
     int warmup = 0;
 
+    SettingNames named{};
+
     static constexpr std::array presets{"default", "causal"};
     static OnlineTdSettings preset(std::string_view name);
     /// Takes the network of a model that the run starts from.
     void adopt(const Model& init);
-    /// Throws if something that the preset has off is turned on for a value-cnn, which cannot use it. The learner does
-    /// not know the preset, so it would take that for a default that was left alone.
-    void check_changes(std::string_view preset_name) const;
     SettingList describe();
 };
 

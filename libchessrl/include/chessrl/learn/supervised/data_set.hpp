@@ -83,8 +83,6 @@ public:
     [[nodiscard]] bool validates_only_below(std::uint64_t key) const;
     /// Splits the games again: those whose split key is below `key` are for validation.
     void split_at(std::uint64_t key);
-    /// Splits them as revision 1 of `supervised` did, by a seeded shuffle, so that its runs can resume.
-    void split_by_seed(std::uint64_t seed);
 
     [[nodiscard]] const Counts& counts(Part part) const { return counts_[part]; }
     /// Of the kept games' positions and results, so it does not depend on how the files are written.
@@ -167,8 +165,6 @@ private:
 
     void finish(GameFilter& filter, const RecordFiles& files);
     [[nodiscard]] std::uint64_t split_key_for_options() const;
-    /// `validates` says for each game whether it is for validation.
-    void split(const std::vector<bool>& validates);
     /// A position's stretch, and how many of its moves that are learned from come before that position.
     std::pair<std::span<const std::byte>, std::size_t> locate(Part part, std::uint64_t index, Bytes& scratch) const;
 

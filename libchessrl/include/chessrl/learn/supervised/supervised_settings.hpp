@@ -34,6 +34,8 @@ struct SupervisedSettings {
     int max_rating = 0;
     std::string player{};
 
+    SettingNames named{};
+
     static constexpr std::array presets{"default", "v1", "v2", "td"};
     static SupervisedSettings preset(std::string_view name);
 

@@ -44,6 +44,8 @@ struct TdSettings {
     int ending_plies = 32;
     double discount = 0.997;
 
+    SettingNames named{};
+
     static constexpr std::array presets{"default"};
     static TdSettings preset(std::string_view /*name*/) { return {}; }
 
