@@ -52,11 +52,13 @@ def ways_of(name: str, command: list[str], with_ranks: bool) -> Iterator[Way]:
 
 
 def hashes(way: Way, runs: list[str], program: Path) -> Iterator[tuple[str, str]]:
-    """Each run's model. `program` makes the games that supervised learns from."""
+    """Each run's model. `program` makes the files that supervised and nnue learn from."""
     with tempfile.TemporaryDirectory() as folder:
         for game, file in [("chess", "games.pgn"), ("draughts", "games.pdn")]:
             match = [str(program), "match", "greedy", "random", "--game", game, "--pairs", "6", "--pgn", file]
             subprocess.run(match, cwd=folder, capture_output=True, check=True)
+        datagen = [str(program), "datagen", "material", "--nodes", "50", "--positions", "3000", "--seed", "1"]
+        subprocess.run([*datagen, "--out", "positions.vf"], cwd=folder, capture_output=True, check=True)
         for run in runs:
             if way.ranks > 1 and ("--preset causal" in run or "--parallel-games 1 " in run):
                 continue  # a single game of online-td has no chunks

@@ -52,12 +52,18 @@ foreach(file ${scripts})
   chessrl_script_test(${name} ${PROJECT_SOURCE_DIR}/scripts/python -B ${CMAKE_CURRENT_SOURCE_DIR}/${file})
   if(file MATCHES ^embedding/)
     set_tests_properties(${name} PROPERTIES LABELS "embedding;slow" COST 100) # the longest start first
-  elseif(file MATCHES "faults|mpi|reproducibility")
+  elseif(file MATCHES "faults|init_models|mpi|reproducibility")
     set_tests_properties(${name} PROPERTIES LABELS slow COST 50)
   elseif(file MATCHES train)
     set_tests_properties(${name} PROPERTIES COST 50)
   endif()
 endforeach()
+
+if(CHESSRL_BUILD_PYTHON)
+  chessrl_script_test(python.package ${PROJECT_SOURCE_DIR}/scripts/python -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  set_tests_properties(python.package PROPERTIES COST 70
+    ENVIRONMENT_MODIFICATION PYTHONPATH=path_list_append:${PROJECT_BINARY_DIR}/python)
+endif()
 
 if(CHESSRL_BUILD_DASHBOARD)
   chessrl_script_test(dashboard.page node ${PROJECT_SOURCE_DIR}/apps/dashboard/web/test/page.test.mjs)

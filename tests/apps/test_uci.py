@@ -200,9 +200,8 @@ class Uci(AppTest):
         self.assertRegex(self.ask(f"{option}\nbench 4\nisready", "readyok")[0], rf"^(?!{nodes} )\d+ nodes \d+ nps")
 
     def test_bench_as_an_argument_gives_the_same_count_on_every_platform(self):
-        commands = [ENGINE, [BIN / "chessrl-uci"]]
-        own, native = (subprocess.check_output([*command, "bench", "11"], text=True) for command in commands)
-        self.assertRegex(own, rf"^{native.split()[0]} nodes \d+ nps$")
+        """Renew the count only with a change that is meant to alter the search or the bundled model."""
+        self.assertRegex(subprocess.check_output([*ENGINE, "bench", "11"], text=True), r"^277718 nodes \d+ nps$")
 
     def test_seldepth_and_hashfull(self):
         def field(name, nodes):

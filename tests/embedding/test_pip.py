@@ -1,26 +1,15 @@
-"""Installs the Python package in each way, and runs tests/python/ and the Python examples on it."""
+"""Installs the Python package in each way, and runs the Python examples on it."""
 
 import sys
 import unittest
 
 from outside import OutsideTest
-from support import BIN, ROOT, oracle
+from support import ROOT, oracle
 
-for name in [
-    "scikit_build_core",
-    "pybind11",
-    "numpy",
-    "tqdm",
-    "chess",
-    "gymnasium",
-    "torch",
-    "onnxruntime",
-    "tensorboard",
-]:
+for name in ["scikit_build_core", "pybind11", "numpy", "tqdm", "torch"]:
     oracle(name)
 
 OFFLINE = ["--no-build-isolation", "--no-index", "--no-cache-dir", "--config-settings=build-dir=build"]
-OFFLINE += ["--config-settings=cmake.define.CHESSRL_CUDA=OFF"]
 GREETING = """import chessrl, importlib.metadata
 print(chessrl.Board().san("g1f3"), importlib.metadata.version("chessrl"), chessrl.__version__)"""
 
@@ -45,8 +34,6 @@ class Pip(OutsideTest):
         for file in ["py.typed", "_core.pyi"]:
             self.assertTrue(list(self.folder.glob(f"from-wheel/**/chessrl/{file}")))
 
-        env = {"PYTHONPATH": str(ROOT / "tests/apps"), "CHESSRL_BIN": str(BIN)}
-        print(self.call(python, "-B", "-m", "unittest", "discover", "-s", ROOT / "tests/python", env=env))
         arguments = {"11_train": [0.01], "13_pytorch": [self.some_games()], "14_alphazero": [6]}
         for example in sorted(ROOT.glob("examples/*.py")):
             self.assertTrue(self.call(python, example, *arguments.get(example.stem, [])))
