@@ -38,7 +38,7 @@ void OpeningGenerator::run(const Player<Chess>& player, const SearchSignals& sig
         if (++attempts > most_attempts) fail("genfens found no even start in {} attempts", most_attempts);
         GameState<Chess> game(book_.empty() ? start_position<Chess>(chess960_, random) : random.pick(book_));
         const int plies = (book_.empty() ? 8 : 4) + static_cast<int>(random.below(2));
-        while (game.plies() < plies && !game.outcome().over()) game.play(*Chess::random_move(game.position(), random));
+        play_random_plies(game, plies, random);
         if (game.outcome().over()) continue;
 
         agent->new_game(random.next());

@@ -124,11 +124,17 @@ typename G::Position parse_position(std::string_view text, bool shuffled) {
     return G::parse_position(text);
 }
 
+/// Plays random moves until the game has `plies` or is over. Every random opening is made this way.
+template <Game G>
+void play_random_plies(GameState<G>& game, int plies, Random& random) {
+    while (game.plies() < plies && !game.outcome().over()) game.play(*G::random_move(game.position(), random));
+}
+
 /// Sets `game` to `plies` random moves from a start position. False if it is over by then.
 template <Game G>
 bool try_random_opening(GameState<G>& game, int plies, bool shuffled, Random& random) {
     game.reset(start_position<G>(shuffled, random));
-    while (game.plies() < plies && !game.outcome().over()) game.play(*G::random_move(game.position(), random));
+    play_random_plies(game, plies, random);
     return game.plies() == 0 || !game.outcome().over();
 }
 

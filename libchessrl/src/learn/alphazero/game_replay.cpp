@@ -38,20 +38,20 @@ std::vector<float> value_targets(const SearchedGame& game, double lambda) {
     return values;
 }
 
-void GameReplay::append(Entry entry) {
+void GameReplay::append(ReplayedGame entry) {
     std::uint32_t start = 0;
     for (const SearchedGame::Turn& turn : entry.game.turns) {
         entry.policy_starts.push_back(start);
         start += turn.policy_size;
     }
     if (start != entry.policies.size() || entry.game.turns.empty()) fail("a stored game of self-play is damaged");
-    firsts_.push_back(total_);
-    total_ += entry.game.turns.size();
-    entries_.push_back(std::move(entry));
+    const std::size_t turns = entry.game.turns.size();
+    add_page(std::move(entry));
+    count_samples(turns);
 }
 
 void GameReplay::add(const SearchedGame& game, std::span<const float> targets, Bytes positions) {
-    Entry entry{{game.seed, game.turns}, {}, {}, std::move(positions)};
+    ReplayedGame entry{{game.seed, game.turns}, {}, {}, std::move(positions)};
     std::span<const float> rest = game.policies;
     entry.policies.reserve(rest.size());
     for (std::size_t turn = 0; turn < targets.size(); ++turn) {
@@ -66,19 +66,10 @@ void GameReplay::add(const SearchedGame& game, std::span<const float> targets, B
         rest = rest.subspan(size);
     }
     append(std::move(entry));
-
-    const auto wanted = std::min(limit_, static_cast<std::uint64_t>(std::ceil(share_ * static_cast<double>(total_))));
-    while (firsts_.size() > 1 && total_ - firsts_[1] >= wanted) {
-        firsts_.pop_front();
-        entries_.pop_front();
-    }
 }
 
 GameReplay::Sample GameReplay::draw(Random& random) const {
-    const std::uint64_t number = total_ - 1 - random.below(size());
-    const std::size_t index = std::ranges::upper_bound(firsts_, number) - firsts_.begin() - 1;
-    const Entry& entry = entries_[index];
-    const std::size_t turn = number - firsts_[index];
+    const auto [entry, turn] = draw_place(random);
     return {entry.positions.data() + turn * (entry.positions.size() / entry.game.turns.size()),
             std::span(entry.policies).subspan(entry.policy_starts[turn], entry.game.turns[turn].policy_size),
             entry.game.turns[turn].value};
@@ -87,22 +78,20 @@ GameReplay::Sample GameReplay::draw(Random& random) const {
 void GameReplay::save(TensorFile& state) const {
     auto bytes = std::make_shared<Bytes>();
     ByteWriter out(*bytes);
-    for (const Entry& entry : entries_) {
+    for (const ReplayedGame& entry : pages()) {
         write_searched_game(out, entry.game);
         out.write_list(entry.policies);
     }
     state.add("state.replay", {"U8", {bytes->size()}, bytes});
-    state.metadata["state.replay.games"] = std::to_string(entries_.size());
-    state.metadata["state.replay.first"] = std::to_string(total_ - size());
+    state.metadata["state.replay.games"] = std::to_string(pages().size());
+    state.metadata["state.replay.first"] = std::to_string(first());
 }
 
 void GameReplay::load(const TensorFile& state, const PositionsOf& positions_of) {
-    entries_.clear();
-    firsts_.clear();
-    total_ = state.count("state.replay.first");
+    restart_at(state.count("state.replay.first"));
     ByteReader in(*state.at("state.replay").bytes);
     for (std::uint64_t left = state.count("state.replay.games"); left > 0; --left) {
-        Entry entry{read_searched_game(in), {}};
+        ReplayedGame entry{read_searched_game(in), {}};
         in.read_list(entry.policies);
         entry.positions = positions_of(entry.game);
         append(std::move(entry));

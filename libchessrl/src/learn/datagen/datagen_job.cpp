@@ -96,7 +96,7 @@ GameState<Chess> DatagenJob::opening(std::uint64_t number, int attempt, Random& 
     const int plies = wanted == 0 ? 0 : wanted + static_cast<int>(random.below(2));
 
     GameState<Chess> game(book_.empty() ? start_position<Chess>(settings_.chess960, random) : book_[number + attempt]);
-    while (game.plies() < plies && !game.outcome().over()) game.play(*Chess::random_move(game.position(), random));
+    play_random_plies(game, plies, random);
     return game;
 }
 

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <chessrl/core/bytes.hpp>
+#include <chessrl/learn/replay_buffer.hpp>
 #include <chessrl/search/mcts_self_play.hpp>
-
-#include <deque>
 
 namespace chessrl {
 
@@ -15,8 +14,17 @@ SearchedGame read_searched_game(ByteReader& in);
 /// game without a result ends in its last value.
 std::vector<float> value_targets(const SearchedGame& game, double lambda);
 
-/// The newest finished games of a run, from which positions are drawn evenly.
-class GameReplay {
+/// A finished game, as a page of the replay buffer.
+struct ReplayedGame {
+    /// Each turn's value is its target, and the policies are in `policies`.
+    SearchedGame game;
+    std::vector<std::uint8_t> policies;
+    std::vector<std::uint32_t> policy_starts{};
+    Bytes positions{};
+};
+
+/// A replay buffer of the positions of whole games.
+class GameReplay : public ReplayBuffer<ReplayedGame> {
 public:
     /// The bytes of the position before each of a game's turns.
     using PositionsOf = std::function<Bytes(const SearchedGame&)>;
@@ -28,15 +36,9 @@ public:
         float value;
     };
 
-    /// Keeps whole games with about the newest `share` of all positions, and about `limit` at most.
-    GameReplay(double share, std::uint64_t limit) : share_(share), limit_(limit) {}
+    using ReplayBuffer::ReplayBuffer;
 
     void add(const SearchedGame& game, std::span<const float> targets, Bytes positions);
-
-    /// The number of positions ever added, and the number kept.
-    [[nodiscard]] std::uint64_t total() const { return total_; }
-    [[nodiscard]] std::uint64_t size() const { return firsts_.empty() ? 0 : total_ - firsts_.front(); }
-    /// There must be some.
     [[nodiscard]] Sample draw(Random& random) const;
 
     /// A checkpoint holds the moves and not the positions, so it does not depend on how a game lays those out.
@@ -44,22 +46,7 @@ public:
     void load(const TensorFile& state, const PositionsOf& positions_of);
 
 private:
-    struct Entry {
-        /// Each turn's value is its target, and the policies are in `policies`.
-        SearchedGame game;
-        std::vector<std::uint8_t> policies;
-        std::vector<std::uint32_t> policy_starts{};
-        Bytes positions{};
-    };
-
-    void append(Entry entry);
-
-    double share_;
-    std::uint64_t limit_;
-    std::uint64_t total_ = 0;
-    std::deque<Entry> entries_;
-    /// The number of each entry's first position.
-    std::deque<std::uint64_t> firsts_;
+    void append(ReplayedGame entry);
 };
 
 }  // namespace chessrl
