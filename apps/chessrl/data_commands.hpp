@@ -12,10 +12,8 @@ namespace chessrl::cli {
 
 struct ExportArguments {
     std::string model;
-    std::string format;
     std::filesystem::path out;
-    IntegerScales scales;
-    std::optional<std::string> name_space;
+    ExportSettings settings;
     bool force = false;
 };
 

@@ -13,6 +13,24 @@ inline void add_position_format(const Flags& flags, const PositionFormat*& forma
                 [&format](const std::string& name) { format = &find_position_format(name); });
 }
 
+/// A flag for each setting, which stores its value in the field.
+inline void add_described(const Flags& flags, const SettingList& settings) {
+    for (const Setting& setting : settings) {
+        const std::string flag = spelled(setting.name, Spelling::flags);
+        const std::string help(setting.help);
+        if (bool* const* is_on = std::get_if<bool*>(&setting.field)) {
+            flags->add_flag(flag, **is_on, help);
+            continue;
+        }
+        flags.value(flag, std::holds_alternative<std::string*>(setting.field) ? "NAME" : "N", help,
+                    [setting, flag](const std::string& text) {
+                        Setting as_flag = setting;
+                        as_flag.name = flag;
+                        as_flag.assign(text);
+                    });
+    }
+}
+
 inline void add_data(const Flags& flags, CommonArguments& common) {
     using Order = ConversionOptions::Order;
     const auto options = std::make_shared<ConversionOptions>();
@@ -72,20 +90,11 @@ inline void add_datagen(const Flags& flags, CommonArguments& common) {
         ->required();
     add_position_format(flags, options.format, "if the ending of --out names none");
     flags.number("--positions", options.positions, 1, 1e15, "Stop after the game that reaches this many")->required();
-    CLI::Option* nodes =
-        flags.number("--nodes", settings.nodes, 1, 1e9, "Nodes a move, as a soft limit (default 5000)");
-    flags.number("--depth", settings.depth, 1, 100, "Plies a move, in place of nodes")->excludes(nodes);
-    flags
-        .number("--movetime", settings.movetime, 1, 1e9,
-                "Milliseconds a move, for an outside engine that heeds no other limit")
-        ->excludes(nodes);
+    add_described(flags, settings.describe());
+    flags->get_option("--nodes")->excludes("--depth")->excludes("--movetime");
     flags.number("--random-plies", settings.random_plies, 0, 100,
                  "Start after this many random plies or one more (default 8, or 0 with a book)");
     flags.text("--openings", settings.openings, "FILE", "Start positions: EPD, FEN or PGN");
-    flags.number("--max-opening-score", settings.max_opening_score, 0, 32000,
-                 "Pass over starts that score beyond this (default 1000; 0 keeps all)");
-    flags->add_flag("--chess960", settings.chess960, "Play Chess960");
-    flags->add_flag("--all-positions", settings.all_positions, "Keep checks, captures and mates in .txt and .bf too");
     flags.value("--seed", "N", "The source of all randomness (default: a new one, which is printed)",
                 [&settings](const std::string& text) { Setting("--seed", settings.seed.emplace(), "").assign(text); });
     flags.threads(options.threads);
@@ -104,16 +113,9 @@ inline void add_datagen(const Flags& flags, CommonArguments& common) {
 inline void add_export(const Flags& flags, CommonArguments& common) {
     const auto arguments = std::make_shared<ExportArguments>();
     flags.text("model", arguments->model, "MODEL", "A model file, a run folder, default or latest")->required();
-    flags
-        .text("--format", arguments->format, "NAME",
-              "bullet for its quantised.bin, or header for C++ with an evaluator")
-        ->required();
     flags.text("--out", arguments->out, "FILE", "Where it goes")->required();
-    flags.number("--qa", arguments->scales.qa, 1, 16384,
-                 "Your engine's scale of the first layer (default: the model's)");
-    flags.number("--qb", arguments->scales.qb, 1, 16384, "Its scale of the output's weights");
-    flags.number("--scale", arguments->scales.scale, 1, 16384, "Its score of an output of 1");
-    flags.text("--namespace", arguments->name_space, "NAME", "The header's namespace (default chessrl_nnue)");
+    add_described(flags, arguments->settings.describe());
+    flags->get_option("--format")->required();
     flags->add_flag("--force", arguments->force, "Replace the file at --out");
     flags.json(common);
     flags->callback([&common, arguments] { run_export(common, *arguments); });

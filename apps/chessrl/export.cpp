@@ -41,19 +41,6 @@ std::string design_text(const NnueDesign& design) {
     return text + fmt::format(", QA {}, QB {}, scale {}", design.qa, design.qb, design.scale);
 }
 
-/// Many engines multiply a unit by its output weight in 16 bits, which the file's layout does not promise to allow.
-void warn_of_wide_products(const NnueWeights& weights) {
-    const IntegerNnue network(weights);
-    const auto [lowest, highest] = std::ranges::minmax(network.dense[0].weight);
-    const int largest = std::max(-lowest, +highest);
-    if (largest * network.one > INT16_MAX) {
-        print_note(
-            fmt::format("warning: an output weight of {} times QA passes 16 bits. If your engine takes that product in "
-                        "16 bits, export with a lower --qb or a higher --scale",
-                        largest));
-    }
-}
-
 /// The score of the start position for White, perhaps without White's queen.
 int start_score(const Model& model, bool with_queen) {
     BoardEvaluator evaluator(model);
@@ -66,30 +53,18 @@ int start_score(const Model& model, bool with_queen) {
 }  // namespace
 
 void run_export(const CommonArguments& common, const ExportArguments& arguments) {
-    const bool as_bullet = arguments.format == "bullet";
-    if (!as_bullet && arguments.format != "header")
-        fail("--format must be bullet or header, not {}", quote(arguments.format));
-    if (as_bullet && arguments.name_space) fail("--namespace applies only to --format header");
     const Model model = find_model(arguments.model);
     check_export_target(arguments.out, model.source, arguments.force);
-    if (model.architecture != NnueWeights::architecture)
-        fail("only an nnue model can be exported, such as td and nnue train; this one is {}",
-             quote(model.architecture));
-
-    const PieceSquares encoding = for_game<GameEncodings>(model.game).pieces;
-    const NnueWeights weights = rescaled(NnueWeights(encoding, model), arguments.scales);
-    const std::string bytes =
-        as_bullet ? to_bullet(weights) : to_header(weights, arguments.name_space.value_or(default_header_namespace));
+    const auto [bytes, design, warning] = export_model(model, arguments.settings);
     StagedFile file(arguments.out);
     file.stream() << bytes;
     commit_output(file, arguments.out, arguments.force);
-    if (as_bullet) warn_of_wide_products(weights);
+    if (!warning.empty()) print_note("warning: " + warning);
 
-    Json json = design_json(weights.design);
+    Json json = design_json(design);
     json["bytes"] = bytes.size();
-    print_result(
-        common.json, json,
-        fmt::format("{}: {} bytes; {}", one_line(arguments.out.string()), bytes.size(), design_text(weights.design)));
+    print_result(common.json, json,
+                 fmt::format("{}: {} bytes; {}", one_line(arguments.out.string()), bytes.size(), design_text(design)));
 }
 
 void run_import(const CommonArguments& common, const ImportArguments& arguments) {

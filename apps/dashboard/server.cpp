@@ -1,8 +1,8 @@
 #include "server.hpp"
 
 #include <chessrl/core/files.hpp>
+#include <chessrl/models/nnue/export.hpp>
 
-#include "exports.hpp"
 #include "guard.hpp"
 #include "page.hpp"
 
@@ -152,7 +152,7 @@ void Server::add_routes(Studio& studio) {
                as_json([&](const Request& request) { return studio.model(request.get_param_value("run")); }));
     http_->Get("/api/export", answering([&](const Request& request, Response& response) {
                    const Model model = studio.saved_model(request.get_param_value("run"));
-                   response.set_content(exported(model, request.get_param_value("format")), download_type);
+                   response.set_content(export_model(model, {request.get_param_value("format")}).bytes, download_type);
                    mark_as_download(response);
                }));
     post("/api/start", [&](const Json& body) { return studio.start(body), Json::object(); });

@@ -2,8 +2,7 @@
 
 #include <chessrl/learn/run_config.hpp>
 #include <chessrl/learn/run_request.hpp>
-
-#include "exports.hpp"
+#include <chessrl/models/nnue/export.hpp>
 
 namespace chessrl::dashboard {
 namespace {
@@ -132,7 +131,7 @@ Json Studio::model(const std::string& run) const {
     for (const auto& [format, ending] : export_formats) {
         Json entry{{"format", format}, {"ending", ending}};
         try {
-            std::ignore = exported(saved, format);
+            std::ignore = export_model(saved, {format});
         } catch (const Error& error) {
             entry["refusal"] = error.what();
         }

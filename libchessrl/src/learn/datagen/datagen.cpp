@@ -104,10 +104,9 @@ private:
 
 void check_datagen_options(const PlayerSpec& player, const DatagenOptions& options) {
     const DatagenSettings& settings = options.settings;
-    if (options.positions == 0 || settings.nodes < 1) fail("the counts of positions and of nodes must be 1 or more");
-    if (std::min({settings.random_plies.value_or(0), settings.max_opening_score, settings.depth, settings.movetime}) <
-        0)
-        fail("the random plies, the opening's score, the depth and the time cannot be negative");
+    validated(settings);
+    if (options.positions == 0) fail("the count of positions must be 1 or more");
+    if (settings.random_plies.value_or(0) < 0) fail("the random plies cannot be negative");
     if (settings.movetime > 0 && !player.is_outside_engine())
         fail("a time for each move is only for outside engines, since the games would not repeat; give --nodes");
     if (!player.gives_scores()) fail("{} gives no scores; use a model, material or uci:COMMAND", player.way());
@@ -141,6 +140,17 @@ int workers_on_all_ranks(const DatagenOptions& options) {
 }
 
 }  // namespace
+
+SettingList DatagenSettings::describe() {
+    return {{"nodes", nodes, 1, 1'000'000'000, "Nodes a move, as a soft limit (default 5000)"},
+            {"depth", depth, 0, 100, "Plies a move, in place of nodes"},
+            {"movetime", movetime, 0, 1'000'000'000,
+             "Milliseconds a move, for an outside engine that heeds no other limit"},
+            {"max_opening_score", max_opening_score, 0, 32000,
+             "Pass over starts that score beyond this (default 1000; 0 keeps all)"},
+            {"chess960", chess960, "Play Chess960"},
+            {"all_positions", all_positions, "Keep checks, captures and mates in .txt and .bf too"}};
+}
 
 DatagenProgress generate_positions(const PlayerSpec& player, const DatagenOptions& options) {
     check_datagen_options(player, options);

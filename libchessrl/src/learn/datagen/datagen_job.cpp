@@ -37,17 +37,12 @@ Limits move_limits(const PlayerSpec& player, const DatagenSettings& settings) {
 JobInfo datagen_info(const PlayerSpec& player, const DatagenOptions& options, std::uint64_t seed,
                      const Book<Chess>& book) {
     const DatagenSettings& settings = options.settings;
-    const Json description{{"player", player.model() ? player.way() + ":" + sha256(*player.model()) : player.name()},
-                           {"format", output_format(options.out, options.format).ending},
-                           {"nodes", settings.nodes},
-                           {"depth", settings.depth},
-                           {"movetime", settings.movetime},
-                           {"random_plies", random_plies_of(settings)},
-                           {"max_opening_score", settings.max_opening_score},
-                           {"openings", book.fingerprint()},
-                           {"chess960", settings.chess960},
-                           {"all_positions", settings.all_positions},
-                           {"seed", seed}};
+    Json description{{"player", player.model() ? player.way() + ":" + sha256(*player.model()) : player.name()},
+                     {"format", output_format(options.out, options.format).ending},
+                     {"random_plies", random_plies_of(settings)},
+                     {"openings", book.fingerprint()},
+                     {"seed", seed}};
+    description.update(parse_json(to_json(DatagenSettings(settings).describe())));
     return {"datagen", std::string(Chess::name), std::string(Chess::record_extension), description.dump(), {}};
 }
 

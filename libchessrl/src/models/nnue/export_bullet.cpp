@@ -84,23 +84,6 @@ std::size_t checked_width(std::string_view bytes, const NnueDesign& design) {
 
 }  // namespace
 
-NnueWeights rescaled(NnueWeights weights, const IntegerScales& scales) {
-    if (!scales.qa && !scales.qb && !scales.scale) return weights;
-    NnueDesign& design = weights.design;
-    if (design.picks_scales()) fail("qa, qb and scale do not apply to this model, which picks its own scales");
-    if (scales.scale && !design.is_plain()) fail("scale applies only to a plain network");
-    if (scales.qb && !design.layers.empty()) fail("qb does not apply to a network with later layers");
-    const double old_scale = design.scale;
-    design.qa = scales.qa.value_or(design.qa);
-    design.qb = scales.qb.value_or(design.qb);
-    design.scale = scales.scale.value_or(design.scale);
-    design.check();
-    for (std::vector<float>* values : {&weights.dense.back().weight, &weights.dense.back().bias}) {
-        for (float& value : *values) value = static_cast<float>(value * old_scale / design.scale);
-    }
-    return weights;
-}
-
 std::string to_bullet(const NnueWeights& weights) {
     const NnueDesign& design = weights.design;
     if (weights.encoding.game() != Chess::name)

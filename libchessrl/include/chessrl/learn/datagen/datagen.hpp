@@ -30,6 +30,9 @@ struct DatagenSettings {
     bool all_positions = false;
     /// By default a random one, so that two machines do not make the same games, or that of the file being resumed.
     std::optional<std::uint64_t> seed{};
+
+    /// The fields that always have a value.
+    SettingList describe();
 };
 
 /// Totals of the whole file, but for the last three, which are of this call.

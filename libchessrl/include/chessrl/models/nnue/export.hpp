@@ -1,21 +1,42 @@
 #pragma once
 
+#include <chessrl/core/settings.hpp>
 #include <chessrl/models/nnue/weights.hpp>
 
 // Takes an `nnue` model to another engine, and brings one back. docs/export.md has the layouts and the arithmetic.
 
 namespace chessrl {
 
-/// The constants that an engine was compiled with. Those that are left empty stay as the model has them.
-struct IntegerScales {
-    std::optional<int> qa{};
-    std::optional<int> qb{};
-    std::optional<int> scale{};
+struct ExportFormat {
+    const char* name;
+    /// Of its files.
+    const char* ending;
 };
 
-/// The same network for other constants. Its scores stay the same but for rounding. Throws if a constant that is
-/// given does not apply to the network.
-NnueWeights rescaled(NnueWeights weights, const IntegerScales& scales);
+inline constexpr std::array<ExportFormat, 2> export_formats{{{"header", "hpp"}, {"bullet", "bin"}}};
+
+/// `describe` gives each field's meaning and range. Zero or an empty text leaves the choice to the model.
+struct ExportSettings {
+    std::string format{};
+    int qa = 0;
+    int qb = 0;
+    int scale = 0;
+    std::string name_space{};
+
+    SettingList describe();
+};
+
+struct ExportedModel {
+    std::string bytes;
+    /// What an engine must be compiled with.
+    NnueDesign design;
+    /// Empty unless there is something that the engine's author must check.
+    std::string warning{};
+};
+
+/// The file for another engine. Other constants than the model's change its scores only by rounding. Throws, with the
+/// reason, if the format cannot hold the model or a setting does not apply to it.
+ExportedModel export_model(const Model& model, const ExportSettings& settings);
 
 /// The bytes of bullet's `quantised.bin`. Throws, with the reason, if that layout cannot hold the network.
 std::string to_bullet(const NnueWeights& weights);
@@ -24,9 +45,7 @@ std::string to_bullet(const NnueWeights& weights);
 /// gives them. With no hidden units there, their number follows from the file's size.
 NnueWeights from_bullet(std::string_view bytes, NnueDesign design);
 
-inline constexpr const char* default_header_namespace = "chessrl_nnue";
-
 /// One C++17 header with the integers and an incremental evaluator, which needs only the standard library.
-std::string to_header(const NnueWeights& weights, std::string_view name_space = default_header_namespace);
+std::string to_header(const NnueWeights& weights, std::string_view name_space);
 
 }  // namespace chessrl
