@@ -29,7 +29,7 @@ def fine_tuning() -> None:
         (parent("of-nnue", "nnue", "--preset", "plain", "--hidden", 32, "--steps", 400), "alphabeta", ON_PIECE_SQUARES),
         (parent("of-supervised", "supervised", "--preset", "td", "--steps", 800), "alphabeta", ON_PIECE_SQUARES),
         (parent("of-online-td", "online-td", "--steps", 150), "alphabeta", ON_PIECE_SQUARES),
-        (parent("of-programmed", "programmed"), "afterstate", ON_PIECE_SQUARES),
+        (parent("of-programmed", "programmed"), "afterstate", ["td"]),
         (parent("of-a2c", "a2c", "--steps", 2500), "policy", WITH_POLICY),
         (parent("of-alphazero", "alphazero", "--steps", 60), "policy", WITH_POLICY),
         (parent("of-resnet", "supervised", "--blocks", 1, "--channels", 16, "--steps", 1500), "policy", WITH_POLICY),

@@ -20,6 +20,7 @@ PARENTS = {
     "alphazero": ["alphazero", "--widths", "64,32", "--steps", 30],
     "programmed": ["programmed"],
 }
+TRAINED = [name for name in PARENTS if name != "programmed"]
 WITH_POLICY = ["supervised-resnet", "a2c", "alphazero"]
 ON_PIECE_SQUARES = ["td", "online-td", "supervised-nnue", "programmed"]
 
@@ -57,12 +58,13 @@ class InitModels(AppTest):
         self.assert_keeps(["td", "--steps", 5], ON_PIECE_SQUARES)
 
     def test_online_td(self):
-        self.assert_keeps(["online-td", "--steps", 2, "--parallel-games", 2], PARENTS)
+        self.assert_keeps(["online-td", "--steps", 2, "--parallel-games", 2], TRAINED)
         config = json.loads((self.folder / "child/config.json").read_text())
         self.assertEqual(config["heuristic_weight"], 0)
 
     def test_supervised(self):
-        self.assert_keeps(["supervised", "--steps", 20], PARENTS)
+        self.assert_keeps(["supervised", "--steps", 20], TRAINED)
+        self.assert_refused("only td", "train", "online-td", "--init", self.parent("programmed"))
 
     def test_a2c(self):
         self.assert_keeps(["a2c", "--steps", 5, "--eval-every", 0], WITH_POLICY)

@@ -15,7 +15,9 @@ double experience_of(const Model& model) {
     // What two threads of td see in about a minute, and in about twenty.
     constexpr double modest = 1e6;
     constexpr double strong = 1e7;
-    if (!is_trained(model) || model.architecture == SparseNetwork::name) return 0;
+    if (!is_trained(model)) return 0;
+    // A run from a programmed network plays few games a step, so its rate must rise sooner.
+    if (model.architecture == SparseNetwork::name) return modest / 10;
     const Json recipe = parse_json(model.recipe);
     const auto number = [&](const char* path) {
         const Json::json_pointer pointer(path);
