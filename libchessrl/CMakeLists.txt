@@ -20,12 +20,34 @@ else()
   list(APPEND engine_sources src/core/output_files.cpp)
 endif()
 
+# Most of a source's compile time goes into templates that the others need too, so they are compiled in large groups.
 function(chessrl_part target name)
   add_library(${target} ${ARGN})
   chessrl_library(${target} ${name})
-  chessrl_group(${target} 16)
+  chessrl_group(${target} 32)
   target_include_directories(${target} PRIVATE src)
   target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+endfunction()
+
+# In a release, moves the sources of a library that match a pattern into groups with another level of optimisation.
+function(chessrl_optimise library level pattern)
+  if(NOT CMAKE_BUILD_TYPE STREQUAL "Release")
+    return()
+  endif()
+  get_target_property(kept ${library} SOURCES)
+  set(moved ${kept})
+  list(FILTER kept EXCLUDE REGEX "^src/(${pattern})")
+  list(FILTER moved INCLUDE REGEX "^src/(${pattern})")
+  set(target ${library}_O${level})
+  add_library(${target} OBJECT ${moved})
+  chessrl_group(${target} 24)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  foreach(property COMPILE_DEFINITIONS COMPILE_FEATURES COMPILE_OPTIONS INCLUDE_DIRECTORIES LINK_LIBRARIES)
+    get_property(value TARGET ${library} PROPERTY ${property})
+    set_property(TARGET ${target} PROPERTY ${property} ${value})
+  endforeach()
+  target_compile_options(${target} PRIVATE -O${level})
+  set_property(TARGET ${library} PROPERTY SOURCES ${kept} $<TARGET_OBJECTS:${target}>)
 endfunction()
 
 chessrl_part(chessrl_engine engine ${engine_sources})
@@ -92,22 +114,24 @@ if(NOT CHESSRL_ENGINE_ONLY)
   endif()
 endif()
 
+# The loops over positions and weights gain from -O3. The searches take long to compile, so each stays a file of its own.
+chessrl_optimise(chessrl_engine 3 "autodiff/ops/sparse_input|games/perft|models/board_evaluator|\
+models/encodings/(dense_)?encoding|models/nnue/(accumulator|features|integer_)|search/child_scorer")
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
-  set_property(SOURCE
-    src/autodiff/ops/sparse_input.cpp src/games/perft.cpp src/learn/vector_env.cpp src/models/board_evaluator.cpp
-    src/models/encodings/encoding.cpp src/models/encodings/dense_encoding.cpp
-    src/models/nnue/accumulator.cpp src/models/nnue/features.cpp src/models/nnue/integer_nnue.cpp
-    src/models/nnue/integer_relations.cpp
-    src/search/child_scorer.cpp src/search/material_searchers.cpp src/search/model_searchers.cpp
+  set_property(SOURCE src/learn/vector_env.cpp src/search/material_searchers.cpp src/search/model_searchers.cpp
     PROPERTY COMPILE_OPTIONS -O3)
-
   # Gathering its many counts into vectors before they are stored would cost more than it saves.
   set_property(SOURCE src/games/chess/relations.cpp PROPERTY COMPILE_OPTIONS -O3 -fno-tree-slp-vectorize)
+endif()
 
-  # These only tie templates to the games, or run a whole network at each node.
-  set_property(SOURCE src/search/float_searchers.cpp src/learn/catalog.cpp src/match/game_catalog.cpp
-    src/match/player_spec.cpp
-    PROPERTY COMPILE_OPTIONS -O1)
+# Code that runs once for a command, a step or a game needs no more than -O1, which compiles a third sooner. The same
+# holds for a search that runs a whole network at each node.
+chessrl_optimise(chessrl_engine 1 "core/settings|models/(architectures|model\\.|nnue/export(_|\\.))|\
+models/networks/graph_(description|layout)|search/float_searchers")
+if(NOT CHESSRL_ENGINE_ONLY)
+  chessrl_optimise(chessrl 1 "learn/(catalog|learner|.*_settings|datagen/|jobs/job|programmed/|studies/)|\
+learn/(online_td/learning_player|runs/(curves|run_|train|upgrade|verify))|\
+match/(comparison|game_|ladder|match_settings|player_|process|rating|ref|round_robin|sprt|time_control|uci_)")
 endif()
 
 set(default_model ${PROJECT_SOURCE_DIR}/models/default.safetensors)

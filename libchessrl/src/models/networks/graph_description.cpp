@@ -2,6 +2,7 @@
 
 #include <chessrl/core/settings.hpp>
 #include <chessrl/models/encodings/encoding.hpp>
+#include <chessrl/models/networks/layer_graph.hpp>
 
 #include "core/json.hpp"
 
@@ -262,6 +263,11 @@ std::string GraphDescription::spelled_out() const {
         list.push_back(std::move(json));
     }
     return Json{{"encoding", encoding}, {"views", views}, {"layers", list}}.dump();
+}
+
+std::string compact_layer_graph(std::string_view description) {
+    std::ignore = GraphDescription(description);
+    return parse_json(description).dump();
 }
 
 }  // namespace chessrl

@@ -4,8 +4,6 @@
 #include <chessrl/core/text.hpp>
 #include <chessrl/models/networks/layer_graph.hpp>
 
-#include "core/json.hpp"
-
 namespace chessrl {
 
 /// One run of the layers on a batch. Each op is its own statement, since the order of the ops fixes the order in which
@@ -241,11 +239,6 @@ void GraphNetwork::store(const Parameters& weights, Model& model) const {
 }
 
 bool is_layer_graph(std::string_view text) { return text.find('{') != std::string_view::npos; }
-
-std::string compact_layer_graph(std::string_view description) {
-    std::ignore = GraphDescription(description);
-    return parse_json(description).dump();
-}
 
 std::unique_ptr<Network> make_graph_network(const GameEncodings& game, std::string_view description, Random random,
                                             Backend& backend) {
