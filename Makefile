@@ -4,11 +4,12 @@
 EXE ?= chessrl-uci
 EVALFILE ?= models/default.safetensors
 TUNE ?= 0
+BUILD_TYPE ?= Release
 BUILD ?= build/make-$(notdir $(lastword $(CXX)))-$(TUNE)
 
 .PHONY: engine
 engine:
-	+CXX="$(CXX)" cmake -S . -B "$(BUILD)" -G "Unix Makefiles" --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
+	+CXX="$(CXX)" cmake -S . -B "$(BUILD)" -G "Unix Makefiles" --log-level=WARNING -DCMAKE_BUILD_TYPE=$(BUILD_TYPE) \
 	    -DCHESSRL_ENGINE_ONLY=ON -DCHESSRL_BUILD_UCI=ON -DCHESSRL_INSTALL=OFF -DCHESSRL_TUNE=$(TUNE) \
 	    -DCHESSRL_DEFAULT_MODEL="$(EVALFILE)"
 	+cmake --build "$(BUILD)" --target uci_app -- --no-print-directory

@@ -1,10 +1,15 @@
-"""The engine as OpenBench builds and runs it, which is also the tuning build."""
+"""The engine as OpenBench builds and runs it, which is also the tuning build. It runs under the sanitizers."""
 
 import os
 import subprocess
+import sys
 import unittest
 
 from support import BIN, ROOT, SMALL_TD, AppTest
+
+SANITIZERS = "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
+# These tests of UCI cover the parser, the rules, the model file, the evaluator and the search, and wait for no clock.
+SANITIZED_TESTS = ["fuzzed", "untidy", "threads", "several_lines", "go_perft", "castling", "mate_counts", "d_and_eval"]
 
 
 class Make(AppTest):
@@ -15,6 +20,7 @@ class Make(AppTest):
 
         engine = self.folder / "engine-0A1B2C3D"
         flags = [f"EXE={engine}", f"EVALFILE={model}", "CXX=g++", "TUNE=1", f"BUILD={self.folder / 'build'}"]
+        flags += ["BUILD_TYPE=None", f"CXXFLAGS={SANITIZERS}"]
         done = subprocess.run(["make", f"-j{os.cpu_count()}", *flags], cwd=ROOT, capture_output=True, text=True)
         self.assertEqual(done.returncode, 0, done.stderr)
         model.unlink()
@@ -25,6 +31,14 @@ class Make(AppTest):
         self.assertEqual(said("bench 6\n").split()[0], expected)
         self.assertIn("option name search_futility_base type spin", said("uci\n"))
         self.assertNotEqual(said("setoption name search_futility_base value -100\nbench 6\n").split()[0], expected)
+
+        (self.folder / "chessrl").symlink_to(BIN / "chessrl")
+        engine.rename(self.folder / "chessrl-uci")
+        tests = [sys.executable, "-B", ROOT / "tests/apps/test_uci.py", *(f"-k{name}" for name in SANITIZED_TESTS)]
+        done = subprocess.run(tests, env=os.environ | {"CHESSRL_BIN": str(self.folder)}, capture_output=True, text=True)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertNotIn("Sanitizer", done.stderr)
+        self.assertNotIn("runtime error", done.stderr)
 
 
 if __name__ == "__main__":
