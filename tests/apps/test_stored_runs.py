@@ -67,7 +67,7 @@ class StoredRuns(AppTest):
         run = self.copy("v1-supervised")
         data = ["--data", run / "data.pgn"]
         done = self.run_app("verify", run, *data)
-        self.assertEqual((done.returncode, "release 0.1.0" in done.stderr), (2, True))
+        self.assertEqual((done.returncode, "revision 1 of supervised" in done.stderr), (2, True))
         self.result("train", "--resume", "--out", run, "--steps", 5, "--no-rating", *data)
         self.assertEqual(json.dumps(self.result("inspect", run)["recipe"]["earlier_revisions"]), "[1]")
         self.assertIn("no one release", self.run_app("verify", run, *data).stderr)

@@ -7,14 +7,11 @@ namespace chessrl {
 namespace {
 
 [[noreturn]] void refuse_revision(const Recipe& recipe, int revision) {
-    const char* release = "a later release";
-    if (recipe.revision < revision)
-        release =
-            recipe.revision == 1 ? "release 0.1.0 (commit eb1c758)" : "the release that CHANGELOG.md gives for it";
     fail(
         "the model is from revision {} of {}, and this program has revision {}, which trains differently; {} can check "
         "it",
-        recipe.revision, recipe.learner, revision, release);
+        recipe.revision, recipe.learner, revision,
+        recipe.revision < revision ? "the release that CHANGELOG.md gives for that revision" : "a later release");
 }
 
 /// A recipe gains settings and keys from release to release, and the retrained model was made from the given one's.
