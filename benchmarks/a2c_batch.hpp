@@ -1,9 +1,9 @@
 #pragma once
 
 #include <chessrl/games/chess/chess.hpp>
-#include <chessrl/games/game_state.hpp>
-#include <chessrl/learn/a2c/a2c_loss.hpp>
-#include <chessrl/models/architectures.hpp>
+#include <chessrl/games/detail/game_state.hpp>
+#include <chessrl/learn/a2c/detail/a2c_loss.hpp>
+#include <chessrl/models/detail/architectures.hpp>
 
 namespace chessrl {
 

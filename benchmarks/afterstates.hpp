@@ -1,7 +1,7 @@
 #pragma once
 
+#include <chessrl/games/detail/game_state.hpp>
 #include <chessrl/games/draughts/draughts.hpp>
-#include <chessrl/games/game_state.hpp>
 
 namespace chessrl {
 

@@ -2,8 +2,8 @@
 // solver judges the moves, and it must first agree with the score that the file gives each position. Usage:
 // connect_four_errors PLAYER SIMULATIONS POSITIONS FILE...
 
-#include <chessrl/core/files.hpp>
-#include <chessrl/match/player_spec.hpp>
+#include <chessrl/core/detail/files.hpp>
+#include <chessrl/match/detail/player_spec.hpp>
 
 #include <algorithm>
 

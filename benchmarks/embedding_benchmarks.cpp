@@ -1,8 +1,8 @@
 #include <benchmark/benchmark.h>
 #include <chessrl.h>
 
-#include <chessrl/models/batch_evaluator.hpp>
 #include <chessrl/models/board_evaluator.hpp>
+#include <chessrl/models/detail/batch_evaluator.hpp>
 
 namespace chessrl {
 namespace {

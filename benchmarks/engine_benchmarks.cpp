@@ -1,6 +1,6 @@
 #include <benchmark/benchmark.h>
 
-#include <chessrl/games/perft.hpp>
+#include <chessrl/games/detail/perft.hpp>
 #include <chessrl/search/searchers.hpp>
 
 namespace chessrl {

@@ -3,8 +3,8 @@
 
 #include <chessrl/autodiff/board_ops.hpp>
 #include <chessrl/games/connect_four/connect_four.hpp>
-#include <chessrl/learn/programmed/programmed_learner.hpp>
-#include <chessrl/models/predictor.hpp>
+#include <chessrl/learn/programmed/detail/programmed_learner.hpp>
+#include <chessrl/models/detail/predictor.hpp>
 
 #include "a2c_batch.hpp"
 #include "afterstates.hpp"

@@ -9,8 +9,8 @@
 //   learner FILE|- NAME=VALUE...             the steps of a learner, with all that the host does for them
 //   model STEPS THREADS FILE|- NAME=VALUE... the hash of the model that it trains
 
-#include <chessrl/backend/devices.hpp>
-#include <chessrl/core/profile.hpp>
+#include <chessrl/backend/detail/devices.hpp>
+#include <chessrl/core/detail/profile.hpp>
 #include <chessrl/core/threads.hpp>
 #include <chessrl/learn/catalog.hpp>
 #include <chessrl/learn/trainable.hpp>

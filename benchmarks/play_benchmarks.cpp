@@ -1,8 +1,8 @@
 #include <benchmark/benchmark.h>
 
-#include <chessrl/learn/programmed/programmed_learner.hpp>
+#include <chessrl/learn/programmed/detail/programmed_learner.hpp>
 #include <chessrl/learn/vector_env.hpp>
-#include <chessrl/search/afterstate_agent.hpp>
+#include <chessrl/search/detail/afterstate_agent.hpp>
 
 #include "afterstates.hpp"
 

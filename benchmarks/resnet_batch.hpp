@@ -1,8 +1,8 @@
 #pragma once
 
 #include <chessrl/games/chess/chess.hpp>
-#include <chessrl/learn/supervised/supervised_loss.hpp>
-#include <chessrl/models/architectures.hpp>
+#include <chessrl/learn/supervised/detail/supervised_loss.hpp>
+#include <chessrl/models/detail/architectures.hpp>
 
 namespace chessrl {
 

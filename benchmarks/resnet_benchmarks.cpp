@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 
 #include <chessrl/core/threads.hpp>
-#include <chessrl/models/predictor.hpp>
+#include <chessrl/models/detail/predictor.hpp>
 
 #include "resnet_batch.hpp"
 

@@ -1,6 +1,6 @@
 #include <benchmark/benchmark.h>
 
-#include <chessrl/learn/alphazero/alphazero_learner.hpp>
+#include <chessrl/learn/alphazero/detail/alphazero_learner.hpp>
 
 namespace chessrl {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/learn/online_td/online_network.hpp>
+#include <chessrl/learn/online_td/detail/online_network.hpp>
 
 namespace chessrl {
 

@@ -23,17 +23,18 @@ BELOW: dict[str, list[str]] = {
     "search": ["models"],
     "match": ["search", "data"],
     "learn": ["match"],
-    "chessrl.hpp": ["learn"],
+    "engine.hpp": ["match"],
+    "chessrl.hpp": ["learn", "engine.hpp"],
 }
 # These are slow to compile, or are not part of chessrl::engine. Only the layers named may include them.
 RESTRICTED: dict[str, list[str]] = {
-    "chessrl/core/tensor.hpp": ["autodiff"],
+    "chessrl/core/detail/tensor.hpp": ["autodiff"],
     "chessrl/autodiff/tensors.hpp": ["models"],
     "chessrl/models/tensors.hpp": [],
-    "chessrl/core/threads.hpp": ["core", "data", "match", "learn"],
-    "chessrl/core/cluster.hpp": ["core", "data", "match", "learn"],
-    "chessrl/backend/devices.hpp": ["cuda", "match", "learn", "chessrl.hpp"],
-    "chessrl/core/sha256.hpp": ["core", "data", "match", "learn"],
+    "chessrl/core/threads.hpp": ["core", "data", "match", "learn", "chessrl.hpp"],
+    "chessrl/core/detail/cluster.hpp": ["core", "data", "match", "learn"],
+    "chessrl/backend/detail/devices.hpp": ["cuda", "match", "learn", "chessrl.hpp"],
+    "chessrl/core/detail/sha256.hpp": ["core", "data", "match", "learn"],
 }
 
 
@@ -58,7 +59,9 @@ def violations() -> Iterator[tuple[Path, str]]:
                 yield path, include
     for folder in PROGRAMS:
         for path, include in includes(folder):
-            if include.startswith('"') and "/" in include:
+            # The benchmarks time parts of the inside too.
+            is_inside = "/detail/" in include and folder.name != "benchmarks"
+            if is_inside or (include.startswith('"') and "/" in include):
                 yield path, include
 
 

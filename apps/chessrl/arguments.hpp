@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/match/game_catalog.hpp>
+#include <chessrl/chessrl.hpp>
 
 #include "commands.hpp"
 

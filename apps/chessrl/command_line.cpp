@@ -1,6 +1,6 @@
 // Which command has which flags.
 
-#include <chessrl/core/isa.hpp>
+#include <chessrl/chessrl.hpp>
 #include <chessrl/learn/catalog.hpp>
 
 #include <iostream>

@@ -1,11 +1,8 @@
 #pragma once
 
+#include <chessrl/chessrl.hpp>
 #include <chessrl/command_line.hpp>
-#include <chessrl/data/move_filter.hpp>
 #include <chessrl/learn/train.hpp>
-#include <chessrl/learn/tune/tune.hpp>
-#include <chessrl/match/match_settings.hpp>
-#include <chessrl/match/model_names.hpp>
 
 #include <cstdint>
 #include <filesystem>

@@ -1,4 +1,4 @@
-#include <chessrl/match/game_log.hpp>
+#include <chessrl/chessrl.hpp>
 
 #include "arguments.hpp"
 #include "output.hpp"

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <chessrl/chessrl.hpp>
 #include <chessrl/data/conversion.hpp>
 #include <chessrl/learn/datagen/datagen.hpp>
-#include <chessrl/models/nnue/export.hpp>
 
 #include "commands.hpp"
 

@@ -1,5 +1,4 @@
-#include <chessrl/core/files.hpp>
-#include <chessrl/match/model_names.hpp>
+#include <chessrl/chessrl.hpp>
 #include <chessrl/models/board_evaluator.hpp>
 
 #include "data_commands.hpp"

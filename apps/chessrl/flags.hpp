@@ -2,9 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include <chessrl/chessrl.hpp>
 #include <chessrl/core/error.hpp>
-#include <chessrl/core/text.hpp>
-#include <chessrl/search/levels.hpp>
 
 #include "commands.hpp"
 

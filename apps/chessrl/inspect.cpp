@@ -1,5 +1,4 @@
-#include <chessrl/core/sha256.hpp>
-#include <chessrl/models/networks/sparse_network.hpp>
+#include <chessrl/chessrl.hpp>
 
 #include <sstream>
 

@@ -1,6 +1,6 @@
 #include "match.hpp"
 
-#include <chessrl/match/game_log.hpp>
+#include <chessrl/chessrl.hpp>
 
 #include "arguments.hpp"
 #include "signals.hpp"

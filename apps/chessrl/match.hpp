@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/match/player_spec.hpp>
+#include <chessrl/chessrl.hpp>
 
 #include "commands.hpp"
 #include "output.hpp"

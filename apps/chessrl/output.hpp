@@ -2,8 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include <chessrl/core/profile.hpp>
-#include <chessrl/match/statistics.hpp>
+#include <chessrl/chessrl.hpp>
 
 #include <string>
 #include <vector>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/learn/job_driver.hpp>
+#include <chessrl/chessrl.hpp>
 
 namespace chessrl::cli {
 

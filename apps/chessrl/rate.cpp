@@ -1,4 +1,4 @@
-#include <chessrl/match/rating.hpp>
+#include <chessrl/chessrl.hpp>
 
 #include "arguments.hpp"
 #include "match.hpp"

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <chessrl/match/uci_player.hpp>
+#include <chessrl/chessrl.hpp>
 
 #include <csignal>
 

@@ -1,8 +1,6 @@
 // The commands that train or play many: sweep and tournament.
 
-#include <chessrl/backend/devices.hpp>
-#include <chessrl/learn/sweep.hpp>
-#include <chessrl/match/round_robin.hpp>
+#include <chessrl/chessrl.hpp>
 
 #include <numeric>
 

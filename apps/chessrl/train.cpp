@@ -1,6 +1,4 @@
-#include <chessrl/backend/devices.hpp>
-#include <chessrl/learn/run_request.hpp>
-#include <chessrl/match/reference_engines.hpp>
+#include <chessrl/chessrl.hpp>
 
 #include <algorithm>
 #include <iostream>

@@ -1,5 +1,5 @@
+#include <chessrl/chessrl.hpp>
 #include <chessrl/data/record_files.hpp>
-#include <chessrl/learn/verify.hpp>
 
 #include "arguments.hpp"
 #include "output.hpp"

@@ -1,11 +1,8 @@
 #include "archive.hpp"
 
-#include <chessrl/core/csv.hpp>
-#include <chessrl/core/output_files.hpp>
-#include <chessrl/core/text.hpp>
+#include <chessrl/chessrl.hpp>
 #include <chessrl/data/input.hpp>
 #include <chessrl/data/position_files.hpp>
-#include <chessrl/learn/run_config.hpp>
 #include <chessrl/learn/train.hpp>
 
 #include <fstream>

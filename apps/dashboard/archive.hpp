@@ -1,7 +1,7 @@
 #pragma once
 
+#include <chessrl/chessrl.hpp>
 #include <chessrl/learn/catalog.hpp>
-#include <chessrl/learn/history.hpp>
 
 #include <list>
 #include <mutex>

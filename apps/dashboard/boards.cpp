@@ -1,6 +1,6 @@
 #include "boards.hpp"
 
-#include <chessrl/match/game_catalog.hpp>
+#include <chessrl/chessrl.hpp>
 
 namespace chessrl::dashboard {
 namespace {

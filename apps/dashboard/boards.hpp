@@ -1,9 +1,7 @@
 #pragma once
 
+#include <chessrl/chessrl.hpp>
 #include <chessrl/data/record_files.hpp>
-#include <chessrl/games/any_game.hpp>
-#include <chessrl/models/model.hpp>
-#include <chessrl/search/limits.hpp>
 
 #include "json.hpp"
 

@@ -1,7 +1,7 @@
 #include "guard.hpp"
 
+#include <chessrl/chessrl.hpp>
 #include <chessrl/core/error.hpp>
-#include <chessrl/core/text.hpp>
 
 #include <random>
 

@@ -1,7 +1,6 @@
 #include "server.hpp"
 
-#include <chessrl/core/files.hpp>
-#include <chessrl/models/nnue/export.hpp>
+#include <chessrl/chessrl.hpp>
 
 #include "guard.hpp"
 #include "page.hpp"

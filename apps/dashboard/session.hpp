@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/core/output_files.hpp>
+#include <chessrl/chessrl.hpp>
 #include <chessrl/learn/train.hpp>
 
 #include <condition_variable>

@@ -1,8 +1,6 @@
 #include "studio.hpp"
 
-#include <chessrl/learn/run_config.hpp>
-#include <chessrl/learn/run_request.hpp>
-#include <chessrl/models/nnue/export.hpp>
+#include <chessrl/chessrl.hpp>
 
 namespace chessrl::dashboard {
 namespace {

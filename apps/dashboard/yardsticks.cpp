@@ -2,9 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include <chessrl/core/csv.hpp>
-#include <chessrl/core/output_files.hpp>
-#include <chessrl/core/run_files.hpp>
+#include <chessrl/chessrl.hpp>
 #include <chessrl/learn/catalog.hpp>
 
 #include <fstream>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/match/game_catalog.hpp>
+#include <chessrl/chessrl.hpp>
 
 // The one scale on which the dashboard shows strength: a model's score against the same few opponents, as Elo. They
 // depend only on the game, and never change, so all runs of a game can be compared.

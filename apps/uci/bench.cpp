@@ -1,6 +1,6 @@
 #include "bench.hpp"
 
-#include <chessrl/games/perft.hpp>
+#include <chessrl/engine.hpp>
 
 namespace chessrl::uci {
 namespace {

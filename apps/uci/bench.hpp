@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/match/players.hpp>
+#include <chessrl/engine.hpp>
 
 namespace chessrl::uci {
 

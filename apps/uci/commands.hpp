@@ -1,7 +1,6 @@
 #pragma once
 
-#include <chessrl/games/catalog.hpp>
-#include <chessrl/match/engine.hpp>
+#include <chessrl/engine.hpp>
 
 // The arguments of UCI's commands, from words to values.
 

@@ -1,12 +1,12 @@
 #include "conversation.hpp"
 
 #include <chessrl/core/threads.hpp>
-#include <chessrl/search/tunable.hpp>
+#include <chessrl/engine.hpp>
 
 #include <random>
 
 #ifdef CHESSRL_UCI_LEARNS
-#include <chessrl/learn/online_td/learning_player.hpp>
+#include <chessrl/chessrl.hpp>
 #endif
 
 #include "bench.hpp"

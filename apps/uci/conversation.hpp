@@ -1,7 +1,6 @@
 #pragma once
 
-#include <chessrl/match/model_names.hpp>
-#include <chessrl/search/levels.hpp>
+#include <chessrl/engine.hpp>
 
 #include "commands.hpp"
 #include "options.hpp"

@@ -1,7 +1,6 @@
 #include "describe.hpp"
 
-#include <chessrl/models/evaluators/nnue_evaluator.hpp>
-#include <chessrl/models/predictor.hpp>
+#include <chessrl/engine.hpp>
 
 namespace chessrl::uci {
 namespace {

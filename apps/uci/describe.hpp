@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/models/model.hpp>
+#include <chessrl/engine.hpp>
 
 #include "syzygy.hpp"
 

@@ -1,7 +1,6 @@
 #include "fathom.hpp"
 
-#include <chessrl/core/files.hpp>
-#include <chessrl/core/text.hpp>
+#include <chessrl/engine.hpp>
 
 #ifdef CHESSRL_HAS_FATHOM
 #include <tbprobe.h>

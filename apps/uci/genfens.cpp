@@ -1,7 +1,6 @@
 #include "genfens.hpp"
 
-#include <chessrl/core/files.hpp>
-#include <chessrl/games/book_reader.hpp>
+#include <chessrl/engine.hpp>
 
 #include "output.hpp"
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <chessrl/games/catalog.hpp>
-#include <chessrl/match/engine.hpp>
+#include <chessrl/engine.hpp>
 
 // What the engine says on standard output. Any thread may call these.
 

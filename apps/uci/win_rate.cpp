@@ -1,6 +1,6 @@
 #include "win_rate.hpp"
 
-#include <chessrl/search/agent.hpp>
+#include <chessrl/engine.hpp>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/games/catalog.hpp>
+#include <chessrl/engine.hpp>
 
 namespace chessrl::uci {
 

@@ -1,8 +1,7 @@
 #include <chessrl.h>
 
-#include <chessrl/models/batch_evaluator.hpp>
+#include <chessrl/engine.hpp>
 #include <chessrl/models/board_evaluator.hpp>
-#include <chessrl/search/any_agent.hpp>
 
 #include <sstream>
 

@@ -4,7 +4,7 @@
 
 #include <chessrl/autodiff/optimizers.hpp>
 #include <chessrl/models/board_evaluator.hpp>
-#include <chessrl/models/nnue/nnue.hpp>
+#include <chessrl/models/nnue/detail/nnue.hpp>
 #include <chessrl/search/searchers.hpp>
 
 #include <cstdlib>

@@ -1,5 +1,5 @@
-#include <chessrl/core/math.hpp>
-#include <chessrl/core/sha256.hpp>
+#include <chessrl/core/detail/math.hpp>
+#include <chessrl/core/detail/sha256.hpp>
 
 #include <cmath>
 #include <set>

@@ -1,4 +1,4 @@
-#include <chessrl/core/csv.hpp>
+#include <chessrl/core/detail/csv.hpp>
 
 #include <sstream>
 

@@ -1,4 +1,4 @@
-#include <chessrl/learn/run_request.hpp>
+#include <chessrl/learn/runs/detail/run_request.hpp>
 
 #include "gpu_support.hpp"
 

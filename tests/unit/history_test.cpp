@@ -1,4 +1,4 @@
-#include <chessrl/learn/history.hpp>
+#include <chessrl/learn/runs/detail/history.hpp>
 
 #include "support.hpp"
 

@@ -3,10 +3,10 @@
 
 #include <gtest/gtest.h>
 
-#include <chessrl/match/comparison.hpp>
-#include <chessrl/match/ladder.hpp>
-#include <chessrl/match/round_robin.hpp>
-#include <chessrl/match/score.hpp>
+#include <chessrl/match/detail/comparison.hpp>
+#include <chessrl/match/detail/ladder.hpp>
+#include <chessrl/match/detail/round_robin.hpp>
+#include <chessrl/match/detail/score.hpp>
 
 #include <cmath>
 #include <cstdlib>

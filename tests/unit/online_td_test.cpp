@@ -1,4 +1,4 @@
-#include <chessrl/learn/online_td/controllers.hpp>
+#include <chessrl/learn/online_td/detail/controllers.hpp>
 
 #include <cmath>
 #include <set>

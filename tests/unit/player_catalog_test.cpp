@@ -1,4 +1,4 @@
-#include <chessrl/match/player_spec.hpp>
+#include <chessrl/match/detail/player_spec.hpp>
 
 #include "support.hpp"
 

@@ -1,5 +1,5 @@
-#include <chessrl/search/node.hpp>
-#include <chessrl/search/repetitions.hpp>
+#include <chessrl/search/detail/node.hpp>
+#include <chessrl/search/detail/repetitions.hpp>
 
 #include "support.hpp"
 

@@ -4,8 +4,8 @@
 #include <gtest/gtest.h>
 
 #include <chessrl/chessrl.hpp>
-#include <chessrl/core/files.hpp>
-#include <chessrl/core/output_files.hpp>
+#include <chessrl/core/detail/files.hpp>
+#include <chessrl/core/detail/output_files.hpp>
 
 #include <cstdlib>
 

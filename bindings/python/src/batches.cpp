@@ -1,4 +1,4 @@
-#include <chessrl/learn/supervised/batch_reader.hpp>
+#include <chessrl/chessrl.hpp>
 #include <chessrl/learn/vector_env.hpp>
 
 #include "support.hpp"

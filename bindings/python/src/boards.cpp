@@ -1,5 +1,4 @@
-#include <chessrl/games/record.hpp>
-#include <chessrl/models/encodings/dense_encoding.hpp>
+#include <chessrl/chessrl.hpp>
 
 #include "support.hpp"
 

@@ -1,9 +1,7 @@
 // Matches, and the other work that players do.
 
+#include <chessrl/chessrl.hpp>
 #include <chessrl/learn/datagen/datagen.hpp>
-#include <chessrl/match/match_settings.hpp>
-#include <chessrl/match/rating.hpp>
-#include <chessrl/match/round_robin.hpp>
 
 #include "players.hpp"
 

@@ -1,8 +1,5 @@
-#include <chessrl/core/output_files.hpp>
+#include <chessrl/chessrl.hpp>
 #include <chessrl/learn/learner.hpp>
-#include <chessrl/match/player_spec.hpp>
-#include <chessrl/models/architectures.hpp>
-#include <chessrl/models/batch_evaluator.hpp>
 
 #include <sstream>
 

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <chessrl/core/math.hpp>
-#include <chessrl/models/encodings/dense_encoding.hpp>
-#include <chessrl/models/predictor.hpp>
+#include <chessrl/chessrl.hpp>
 
 #include "support.hpp"
 

@@ -1,5 +1,4 @@
-#include <chessrl/learn/alphazero/alphazero_settings.hpp>
-#include <chessrl/search/mcts_self_play.hpp>
+#include <chessrl/chessrl.hpp>
 
 #include "predictors.hpp"
 

@@ -5,10 +5,8 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include <chessrl/chessrl.hpp>
 #include <chessrl/data/input.hpp>
-#include <chessrl/games/any_game.hpp>
-#include <chessrl/models/model.hpp>
-#include <chessrl/search/limits.hpp>
 
 #include <mutex>
 

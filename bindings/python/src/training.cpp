@@ -1,5 +1,4 @@
-#include <chessrl/backend/devices.hpp>
-#include <chessrl/learn/sweep.hpp>
+#include <chessrl/chessrl.hpp>
 
 #include "players.hpp"
 

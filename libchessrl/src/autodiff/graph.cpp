@@ -1,4 +1,4 @@
-#include <chessrl/autodiff/graph.hpp>
+#include <chessrl/autodiff/detail/graph.hpp>
 #include <chessrl/core/error.hpp>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
-#include <chessrl/autodiff/parameters.hpp>
+#include <chessrl/autodiff/detail/parameters.hpp>
+#include <chessrl/core/detail/text.hpp>
 #include <chessrl/core/error.hpp>
-#include <chessrl/core/text.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
-#include <chessrl/autodiff/schedules.hpp>
-#include <chessrl/core/math.hpp>
+#include <chessrl/autodiff/detail/schedules.hpp>
+#include <chessrl/core/detail/math.hpp>
 
 namespace chessrl {
 

@@ -1,4 +1,4 @@
-#include <chessrl/backend/buffer.hpp>
+#include <chessrl/backend/detail/buffer.hpp>
 #include <chessrl/core/error.hpp>
 
 #include <algorithm>

@@ -1,5 +1,5 @@
-#include <chessrl/core/cluster.hpp>
-#include <chessrl/core/sha256.hpp>
+#include <chessrl/core/detail/cluster.hpp>
+#include <chessrl/core/detail/sha256.hpp>
 
 namespace chessrl {
 namespace {

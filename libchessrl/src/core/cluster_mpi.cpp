@@ -1,5 +1,5 @@
-#include <chessrl/core/cluster.hpp>
-#include <chessrl/core/text.hpp>
+#include <chessrl/core/detail/cluster.hpp>
+#include <chessrl/core/detail/text.hpp>
 
 #include <cstdlib>
 
@@ -9,8 +9,8 @@
 #include <link.h>
 #include <mpi.h>
 
-#include <chessrl/core/files.hpp>
-#include <chessrl/core/sha256.hpp>
+#include <chessrl/core/detail/files.hpp>
+#include <chessrl/core/detail/sha256.hpp>
 #include <chessrl/core/threads.hpp>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
-#include <chessrl/core/csv.hpp>
+#include <chessrl/core/detail/csv.hpp>
+#include <chessrl/core/detail/text.hpp>
 #include <chessrl/core/error.hpp>
-#include <chessrl/core/text.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include <chessrl/core/executor.hpp>
+#include <chessrl/core/detail/executor.hpp>
 
 namespace chessrl {
 

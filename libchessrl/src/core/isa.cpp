@@ -1,6 +1,6 @@
+#include <chessrl/core/detail/isa.hpp>
+#include <chessrl/core/detail/text.hpp>
 #include <chessrl/core/error.hpp>
-#include <chessrl/core/isa.hpp>
-#include <chessrl/core/text.hpp>
 
 #include <array>
 #include <cstdlib>

@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <chessrl/core/detail/text.hpp>
 #include <chessrl/core/error.hpp>
-#include <chessrl/core/text.hpp>
 
 #include <set>
 

@@ -1,5 +1,5 @@
+#include <chessrl/core/detail/line_reader.hpp>
 #include <chessrl/core/error.hpp>
-#include <chessrl/core/line_reader.hpp>
 
 namespace chessrl {
 

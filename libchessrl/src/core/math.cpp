@@ -1,4 +1,4 @@
-#include <chessrl/core/math.hpp>
+#include <chessrl/core/detail/math.hpp>
 
 #include "core/polynomials.hpp"
 #include "core/scalar_lanes.hpp"

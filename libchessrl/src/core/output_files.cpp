@@ -3,9 +3,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <chessrl/core/detail/output_files.hpp>
+#include <chessrl/core/detail/text.hpp>
 #include <chessrl/core/error.hpp>
-#include <chessrl/core/output_files.hpp>
-#include <chessrl/core/text.hpp>
 
 #include <array>
 #include <atomic>

@@ -2,9 +2,9 @@
 
 #ifdef _WIN32
 
+#include <chessrl/core/detail/output_files.hpp>
+#include <chessrl/core/detail/text.hpp>
 #include <chessrl/core/error.hpp>
-#include <chessrl/core/output_files.hpp>
-#include <chessrl/core/text.hpp>
 
 #include <fstream>
 #include <random>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/core/isa.hpp>
+#include <chessrl/core/detail/isa.hpp>
 
 // exp, log and their relatives, written once for any `Lanes` type (see cpu/lanes.hpp). Every operation in them is
 // correctly rounded, so all lane types give the same bits.

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include <chessrl/core/profile.hpp>
+#include <chessrl/core/detail/profile.hpp>
 
 #include <atomic>
 #include <map>

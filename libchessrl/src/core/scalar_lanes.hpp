@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/core/isa.hpp>
+#include <chessrl/core/detail/isa.hpp>
 
 #include <cstddef>
 #include <cstdint>

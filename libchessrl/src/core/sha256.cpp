@@ -1,7 +1,7 @@
 #include <openssl/evp.h>
 
+#include <chessrl/core/detail/sha256.hpp>
 #include <chessrl/core/error.hpp>
-#include <chessrl/core/sha256.hpp>
 
 #include <array>
 

@@ -1,6 +1,6 @@
+#include <chessrl/core/detail/shape.hpp>
+#include <chessrl/core/detail/text.hpp>
 #include <chessrl/core/error.hpp>
-#include <chessrl/core/shape.hpp>
-#include <chessrl/core/text.hpp>
 
 namespace chessrl {
 

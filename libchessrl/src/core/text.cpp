@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include <chessrl/core/text.hpp>
+#include <chessrl/core/detail/text.hpp>
 
 #include <algorithm>
 #include <array>

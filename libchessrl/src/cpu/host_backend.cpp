@@ -1,6 +1,6 @@
 #include "cpu/host_backend.hpp"
 
-#include <chessrl/backend/cpu.hpp>
+#include <chessrl/backend/detail/cpu.hpp>
 #include <chessrl/core/error.hpp>
 
 #include <algorithm>

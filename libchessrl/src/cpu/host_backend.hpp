@@ -1,7 +1,7 @@
 #pragma once
 
 #include <chessrl/backend/backend.hpp>
-#include <chessrl/core/executor.hpp>
+#include <chessrl/core/detail/executor.hpp>
 
 namespace chessrl::cpu {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/core/executor.hpp>
+#include <chessrl/core/detail/executor.hpp>
 
 #include "cpu/reductions.hpp"
 #include "cpu/sparse.hpp"

@@ -1,6 +1,6 @@
 #include "cuda/cards.hpp"
 
-#include <chessrl/core/text.hpp>
+#include <chessrl/core/detail/text.hpp>
 
 #include <cstdlib>
 

@@ -6,8 +6,8 @@
 
 #include <cudnn.h>
 
+#include <chessrl/core/detail/text.hpp>
 #include <chessrl/core/error.hpp>
-#include <chessrl/core/text.hpp>
 
 #include <algorithm>
 #include <array>

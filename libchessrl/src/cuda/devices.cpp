@@ -1,6 +1,6 @@
-#include <chessrl/backend/cpu.hpp>
-#include <chessrl/backend/devices.hpp>
-#include <chessrl/core/text.hpp>
+#include <chessrl/backend/detail/cpu.hpp>
+#include <chessrl/backend/detail/devices.hpp>
+#include <chessrl/core/detail/text.hpp>
 
 #include <cstdlib>
 #include <map>

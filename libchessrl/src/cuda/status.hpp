@@ -2,7 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include <chessrl/backend/devices.hpp>
+#include <chessrl/backend/detail/devices.hpp>
 
 #include <memory>
 #include <type_traits>

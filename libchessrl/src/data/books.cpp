@@ -1,4 +1,4 @@
-#include <chessrl/data/books.hpp>
+#include <chessrl/data/detail/books.hpp>
 
 namespace chessrl {
 

@@ -1,9 +1,9 @@
 #include <zlib.h>
 #include <zstd.h>
 
+#include <chessrl/core/detail/text.hpp>
 #include <chessrl/core/error.hpp>
-#include <chessrl/core/text.hpp>
-#include <chessrl/data/compression.hpp>
+#include <chessrl/data/detail/compression.hpp>
 #include <chessrl/data/input.hpp>
 
 namespace chessrl {

@@ -1,5 +1,5 @@
+#include <chessrl/core/detail/text.hpp>
 #include <chessrl/core/error.hpp>
-#include <chessrl/core/text.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
+#include <chessrl/core/detail/files.hpp>
+#include <chessrl/core/detail/text.hpp>
 #include <chessrl/core/error.hpp>
-#include <chessrl/core/files.hpp>
-#include <chessrl/core/text.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include <chessrl/data/move_filter.hpp>
+#include <chessrl/data/detail/move_filter.hpp>
 
 namespace chessrl {
 

@@ -1,4 +1,4 @@
-#include <chessrl/data/position_formats.hpp>
+#include <chessrl/data/detail/position_formats.hpp>
 
 #include <sstream>
 

@@ -1,6 +1,6 @@
-#include <chessrl/core/csv.hpp>
-#include <chessrl/data/puzzles.hpp>
-#include <chessrl/games/record_reader.hpp>
+#include <chessrl/core/detail/csv.hpp>
+#include <chessrl/data/detail/puzzles.hpp>
+#include <chessrl/games/detail/record_reader.hpp>
 
 namespace chessrl {
 namespace {

@@ -1,9 +1,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <chessrl/core/detail/text.hpp>
 #include <chessrl/core/error.hpp>
-#include <chessrl/core/text.hpp>
-#include <chessrl/data/random_access_file.hpp>
+#include <chessrl/data/detail/random_access_file.hpp>
 
 #include <cerrno>
 #include <cstdlib>

@@ -1,5 +1,5 @@
 #include <chessrl/data/record_files.hpp>
-#include <chessrl/games/catalog.hpp>
+#include <chessrl/games/detail/catalog.hpp>
 
 namespace chessrl {
 

@@ -1,4 +1,4 @@
-#include <chessrl/data/scored_position.hpp>
+#include <chessrl/data/detail/scored_position.hpp>
 
 namespace chessrl {
 

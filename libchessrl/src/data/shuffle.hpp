@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/data/random_access_file.hpp>
+#include <chessrl/data/detail/random_access_file.hpp>
 
 #include "data/formats/marlin_board.hpp"
 

@@ -1,4 +1,4 @@
-#include <chessrl/core/sha256.hpp>
+#include <chessrl/core/detail/sha256.hpp>
 #include <chessrl/data/training_positions.hpp>
 
 namespace chessrl {

@@ -1,5 +1,5 @@
-#include <chessrl/core/text.hpp>
-#include <chessrl/data/views.hpp>
+#include <chessrl/core/detail/text.hpp>
+#include <chessrl/data/detail/views.hpp>
 
 namespace chessrl {
 namespace {

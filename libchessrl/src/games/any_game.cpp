@@ -1,5 +1,5 @@
-#include <chessrl/games/any_game.hpp>
-#include <chessrl/games/record.hpp>
+#include <chessrl/games/detail/any_game.hpp>
+#include <chessrl/games/detail/record.hpp>
 
 namespace chessrl {
 

@@ -1,4 +1,4 @@
-#include <chessrl/games/book_reader.hpp>
+#include <chessrl/games/detail/book_reader.hpp>
 
 #include <algorithm>
 #include <cstring>

@@ -1,4 +1,4 @@
-#include <chessrl/games/catalog.hpp>
+#include <chessrl/games/detail/catalog.hpp>
 
 #include <algorithm>
 

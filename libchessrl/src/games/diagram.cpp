@@ -1,4 +1,4 @@
-#include <chessrl/games/diagram.hpp>
+#include <chessrl/games/detail/diagram.hpp>
 
 namespace chessrl {
 

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include <chessrl/core/text.hpp>
-#include <chessrl/games/other_games.hpp>
+#include <chessrl/core/detail/text.hpp>
+#include <chessrl/games/detail/other_games.hpp>
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include <chessrl/games/perft.hpp>
+#include <chessrl/games/detail/perft.hpp>
 
 namespace chessrl {
 

@@ -1,5 +1,5 @@
-#include <chessrl/core/text.hpp>
-#include <chessrl/games/record.hpp>
+#include <chessrl/core/detail/text.hpp>
+#include <chessrl/games/detail/record.hpp>
 
 #include <array>
 

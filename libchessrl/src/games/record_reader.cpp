@@ -1,4 +1,4 @@
-#include <chessrl/games/record_reader.hpp>
+#include <chessrl/games/detail/record_reader.hpp>
 
 #include <algorithm>
 #include <cstring>

@@ -1,5 +1,5 @@
-#include <chessrl/learn/built_in_learners.hpp>
-#include <chessrl/match/game_catalog.hpp>
+#include <chessrl/learn/detail/built_in_learners.hpp>
+#include <chessrl/match/detail/game_catalog.hpp>
 
 namespace chessrl {
 namespace {

@@ -1,8 +1,8 @@
-#include <chessrl/core/files.hpp>
-#include <chessrl/core/text.hpp>
-#include <chessrl/learn/network_settings.hpp>
-#include <chessrl/models/networks/layer_graph.hpp>
-#include <chessrl/models/networks/sparse_network.hpp>
+#include <chessrl/core/detail/files.hpp>
+#include <chessrl/core/detail/text.hpp>
+#include <chessrl/learn/detail/network_settings.hpp>
+#include <chessrl/models/networks/detail/layer_graph.hpp>
+#include <chessrl/models/networks/detail/sparse_network.hpp>
 
 #include "core/json.hpp"
 

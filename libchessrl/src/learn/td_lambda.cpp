@@ -1,4 +1,4 @@
-#include <chessrl/learn/td_lambda.hpp>
+#include <chessrl/learn/detail/td_lambda.hpp>
 
 namespace chessrl {
 

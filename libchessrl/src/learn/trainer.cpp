@@ -1,7 +1,7 @@
-#include <chessrl/autodiff/schedules.hpp>
-#include <chessrl/core/math.hpp>
+#include <chessrl/autodiff/detail/schedules.hpp>
+#include <chessrl/core/detail/math.hpp>
 #include <chessrl/learn/trainer.hpp>
-#include <chessrl/models/architectures.hpp>
+#include <chessrl/models/detail/architectures.hpp>
 
 namespace chessrl {
 namespace {

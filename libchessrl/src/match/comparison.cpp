@@ -1,6 +1,6 @@
-#include <chessrl/core/math.hpp>
-#include <chessrl/games/record_reader.hpp>
-#include <chessrl/match/comparison.hpp>
+#include <chessrl/core/detail/math.hpp>
+#include <chessrl/games/detail/record_reader.hpp>
+#include <chessrl/match/detail/comparison.hpp>
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include <chessrl/match/game_catalog.hpp>
+#include <chessrl/match/detail/game_catalog.hpp>
 
 namespace chessrl {
 

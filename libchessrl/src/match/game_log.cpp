@@ -1,8 +1,8 @@
+#include <chessrl/core/detail/files.hpp>
+#include <chessrl/core/detail/run_files.hpp>
+#include <chessrl/core/detail/text.hpp>
 #include <chessrl/core/error.hpp>
-#include <chessrl/core/files.hpp>
-#include <chessrl/core/run_files.hpp>
-#include <chessrl/core/text.hpp>
-#include <chessrl/match/game_log.hpp>
+#include <chessrl/match/detail/game_log.hpp>
 
 namespace chessrl {
 namespace fs = std::filesystem;

@@ -1,5 +1,5 @@
 #include <chessrl/core/error.hpp>
-#include <chessrl/match/ladder.hpp>
+#include <chessrl/match/detail/ladder.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
-#include <chessrl/match/match_settings.hpp>
-#include <chessrl/match/reference_engines.hpp>
+#include <chessrl/match/detail/match_settings.hpp>
+#include <chessrl/match/detail/reference_engines.hpp>
 
 #include <algorithm>
 

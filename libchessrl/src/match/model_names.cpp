@@ -1,6 +1,6 @@
-#include <chessrl/core/run_files.hpp>
-#include <chessrl/core/text.hpp>
-#include <chessrl/match/model_names.hpp>
+#include <chessrl/core/detail/run_files.hpp>
+#include <chessrl/core/detail/text.hpp>
+#include <chessrl/match/detail/model_names.hpp>
 
 #include <set>
 

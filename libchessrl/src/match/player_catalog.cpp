@@ -1,5 +1,5 @@
-#include <chessrl/match/model_names.hpp>
-#include <chessrl/match/player_catalog.hpp>
+#include <chessrl/match/detail/model_names.hpp>
+#include <chessrl/match/detail/player_catalog.hpp>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
-#include <chessrl/core/files.hpp>
-#include <chessrl/core/sha256.hpp>
-#include <chessrl/match/player_identity.hpp>
-#include <chessrl/match/player_spec.hpp>
+#include <chessrl/core/detail/files.hpp>
+#include <chessrl/core/detail/sha256.hpp>
+#include <chessrl/match/detail/player_identity.hpp>
+#include <chessrl/match/detail/player_spec.hpp>
 
 #include <sstream>
 

@@ -1,5 +1,5 @@
-#include <chessrl/backend/devices.hpp>
-#include <chessrl/match/player_spec.hpp>
+#include <chessrl/backend/detail/devices.hpp>
+#include <chessrl/match/detail/player_spec.hpp>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
-#include <chessrl/match/rating.hpp>
-#include <chessrl/match/reference_engines.hpp>
+#include <chessrl/match/detail/rating.hpp>
+#include <chessrl/match/detail/reference_engines.hpp>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include <fmt/chrono.h>
 
-#include <chessrl/match/referee.hpp>
+#include <chessrl/match/detail/referee.hpp>
 
 #include <ctime>
 

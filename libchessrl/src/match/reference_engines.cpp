@@ -1,4 +1,4 @@
-#include <chessrl/match/reference_engines.hpp>
+#include <chessrl/match/detail/reference_engines.hpp>
 
 namespace chessrl {
 

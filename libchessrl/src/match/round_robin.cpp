@@ -1,6 +1,6 @@
+#include <chessrl/core/detail/random.hpp>
 #include <chessrl/core/error.hpp>
-#include <chessrl/core/random.hpp>
-#include <chessrl/match/round_robin.hpp>
+#include <chessrl/match/detail/round_robin.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include <chessrl/match/score.hpp>
+#include <chessrl/match/detail/score.hpp>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
+#include <chessrl/core/detail/text.hpp>
 #include <chessrl/core/error.hpp>
-#include <chessrl/core/text.hpp>
-#include <chessrl/match/sprt.hpp>
+#include <chessrl/match/detail/sprt.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
-#include <chessrl/core/math.hpp>
-#include <chessrl/match/statistics.hpp>
+#include <chessrl/core/detail/math.hpp>
+#include <chessrl/match/detail/statistics.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
+#include <chessrl/core/detail/text.hpp>
 #include <chessrl/core/error.hpp>
-#include <chessrl/core/text.hpp>
-#include <chessrl/match/time_control.hpp>
+#include <chessrl/match/detail/time_control.hpp>
 
 #include <algorithm>
 #include <cmath>

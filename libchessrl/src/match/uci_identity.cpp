@@ -1,5 +1,5 @@
-#include <chessrl/core/text.hpp>
-#include <chessrl/match/uci_identity.hpp>
+#include <chessrl/core/detail/text.hpp>
+#include <chessrl/match/detail/uci_identity.hpp>
 
 #include <algorithm>
 #include <array>

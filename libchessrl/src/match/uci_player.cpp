@@ -1,4 +1,4 @@
-#include <chessrl/match/uci_player.hpp>
+#include <chessrl/match/detail/uci_player.hpp>
 
 #include <filesystem>
 

@@ -1,11 +1,11 @@
-#include <chessrl/core/text.hpp>
-#include <chessrl/models/architectures.hpp>
-#include <chessrl/models/networks/actor_critic.hpp>
-#include <chessrl/models/networks/conv_net.hpp>
-#include <chessrl/models/networks/layer_graph.hpp>
-#include <chessrl/models/networks/sparse_network.hpp>
-#include <chessrl/models/networks/value_cnn.hpp>
-#include <chessrl/models/nnue/nnue.hpp>
+#include <chessrl/core/detail/text.hpp>
+#include <chessrl/models/detail/architectures.hpp>
+#include <chessrl/models/networks/detail/actor_critic.hpp>
+#include <chessrl/models/networks/detail/conv_net.hpp>
+#include <chessrl/models/networks/detail/layer_graph.hpp>
+#include <chessrl/models/networks/detail/sparse_network.hpp>
+#include <chessrl/models/networks/detail/value_cnn.hpp>
+#include <chessrl/models/nnue/detail/nnue.hpp>
 
 #include <algorithm>
 #include <deque>

@@ -1,6 +1,6 @@
-#include <chessrl/core/math.hpp>
-#include <chessrl/models/batch_evaluator.hpp>
-#include <chessrl/models/predictor.hpp>
+#include <chessrl/core/detail/math.hpp>
+#include <chessrl/models/detail/batch_evaluator.hpp>
+#include <chessrl/models/detail/predictor.hpp>
 
 #include <mutex>
 

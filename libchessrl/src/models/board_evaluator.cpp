@@ -1,6 +1,6 @@
-#include <chessrl/games/catalog.hpp>
+#include <chessrl/games/detail/catalog.hpp>
 #include <chessrl/models/board_evaluator.hpp>
-#include <chessrl/models/encodings/encoding.hpp>
+#include <chessrl/models/encodings/detail/encoding.hpp>
 
 namespace chessrl {
 

@@ -1,5 +1,5 @@
-#include <chessrl/core/text.hpp>
-#include <chessrl/models/model.hpp>
+#include <chessrl/core/detail/text.hpp>
+#include <chessrl/models/detail/model.hpp>
 
 #include <sstream>
 

@@ -1,7 +1,7 @@
-#include <chessrl/core/files.hpp>
-#include <chessrl/core/output_files.hpp>
-#include <chessrl/core/text.hpp>
-#include <chessrl/models/model.hpp>
+#include <chessrl/core/detail/files.hpp>
+#include <chessrl/core/detail/output_files.hpp>
+#include <chessrl/core/detail/text.hpp>
+#include <chessrl/models/detail/model.hpp>
 
 #include <algorithm>
 

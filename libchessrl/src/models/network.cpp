@@ -1,6 +1,6 @@
-#include <chessrl/core/math.hpp>
-#include <chessrl/core/text.hpp>
-#include <chessrl/models/evaluators/evaluator.hpp>
+#include <chessrl/core/detail/math.hpp>
+#include <chessrl/core/detail/text.hpp>
+#include <chessrl/models/evaluators/detail/evaluator.hpp>
 #include <chessrl/models/network.hpp>
 
 #include <algorithm>

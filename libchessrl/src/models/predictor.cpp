@@ -1,5 +1,5 @@
-#include <chessrl/core/text.hpp>
-#include <chessrl/models/predictor.hpp>
+#include <chessrl/core/detail/text.hpp>
+#include <chessrl/models/detail/predictor.hpp>
 
 namespace chessrl {
 

@@ -1,6 +1,6 @@
-#include <chessrl/core/files.hpp>
-#include <chessrl/core/random.hpp>
-#include <chessrl/models/tensor_file.hpp>
+#include <chessrl/core/detail/files.hpp>
+#include <chessrl/core/detail/random.hpp>
+#include <chessrl/models/detail/tensor_file.hpp>
 
 #include <algorithm>
 #include <bit>

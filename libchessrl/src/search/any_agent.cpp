@@ -1,4 +1,4 @@
-#include <chessrl/search/any_agent.hpp>
+#include <chessrl/search/detail/any_agent.hpp>
 
 namespace chessrl {
 

@@ -1,4 +1,4 @@
-#include <chessrl/search/blend.hpp>
+#include <chessrl/search/detail/blend.hpp>
 
 #include <cmath>
 

@@ -1,4 +1,4 @@
-#include <chessrl/search/child_scorer.hpp>
+#include <chessrl/search/detail/child_scorer.hpp>
 
 namespace chessrl {
 

@@ -1,4 +1,4 @@
-#include <chessrl/search/model_agents.hpp>
+#include <chessrl/search/detail/model_agents.hpp>
 
 namespace chessrl {
 

@@ -1,4 +1,4 @@
-#include <chessrl/core/math.hpp>
+#include <chessrl/core/detail/math.hpp>
 #include <chessrl/search/mcts_rule.hpp>
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include <chessrl/search/hash_table.hpp>
+#include <chessrl/search/detail/hash_table.hpp>
 
 #include <new>
 

@@ -1,5 +1,5 @@
-#include <chessrl/core/math.hpp>
-#include <chessrl/search/levels.hpp>
+#include <chessrl/core/detail/math.hpp>
+#include <chessrl/search/detail/levels.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,5 @@
-#include <chessrl/search/limits.hpp>
-#include <chessrl/search/tunable.hpp>
+#include <chessrl/search/detail/limits.hpp>
+#include <chessrl/search/detail/tunable.hpp>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
-#include <chessrl/search/mcts.hpp>
-#include <chessrl/search/mcts_self_play.hpp>
+#include <chessrl/search/detail/mcts.hpp>
+#include <chessrl/search/detail/mcts_self_play.hpp>
 
 namespace chessrl {
 

@@ -1,8 +1,8 @@
-#include <chessrl/core/math.hpp>
+#include <chessrl/core/detail/math.hpp>
 #include <chessrl/models/network.hpp>
-#include <chessrl/search/agent.hpp>
-#include <chessrl/search/mcts_tree.hpp>
-#include <chessrl/search/temperature.hpp>
+#include <chessrl/search/detail/agent.hpp>
+#include <chessrl/search/detail/mcts_tree.hpp>
+#include <chessrl/search/detail/temperature.hpp>
 
 #include <algorithm>
 #include <cmath>

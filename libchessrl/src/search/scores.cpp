@@ -1,6 +1,6 @@
-#include <chessrl/core/math.hpp>
+#include <chessrl/core/detail/math.hpp>
 #include <chessrl/models/network.hpp>
-#include <chessrl/search/agent.hpp>
+#include <chessrl/search/detail/agent.hpp>
 
 namespace chessrl {
 

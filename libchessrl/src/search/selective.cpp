@@ -1,4 +1,4 @@
-#include <chessrl/search/selective.hpp>
+#include <chessrl/search/detail/selective.hpp>
 
 namespace chessrl {
 namespace {

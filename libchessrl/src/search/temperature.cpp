@@ -1,5 +1,5 @@
-#include <chessrl/core/math.hpp>
-#include <chessrl/search/temperature.hpp>
+#include <chessrl/core/detail/math.hpp>
+#include <chessrl/search/detail/temperature.hpp>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/autodiff/graph.hpp>
+#include <chessrl/autodiff/detail/graph.hpp>
 
 #include <functional>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <chessrl/autodiff/graph.hpp>
-#include <chessrl/autodiff/sparse_batch.hpp>
+#include <chessrl/autodiff/detail/graph.hpp>
+#include <chessrl/autodiff/detail/sparse_batch.hpp>
 
 #include <optional>
 

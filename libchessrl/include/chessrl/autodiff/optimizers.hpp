@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/autodiff/parameters.hpp>
+#include <chessrl/autodiff/detail/parameters.hpp>
 
 namespace chessrl {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <chessrl/autodiff/graph.hpp>
-#include <chessrl/core/tensor.hpp>
+#include <chessrl/autodiff/detail/graph.hpp>
+#include <chessrl/core/detail/tensor.hpp>
 
 // GradGraph's edge in xtensor's terms. It is a header of its own because xtensor is slow to compile.
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/core/executor.hpp>
+#include <chessrl/core/detail/executor.hpp>
 
 namespace chessrl {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <chessrl/core/output_files.hpp>
-#include <chessrl/data/compression.hpp>
-#include <chessrl/data/position_formats.hpp>
+#include <chessrl/core/detail/output_files.hpp>
+#include <chessrl/data/detail/compression.hpp>
+#include <chessrl/data/detail/position_formats.hpp>
 
 #include <atomic>
 

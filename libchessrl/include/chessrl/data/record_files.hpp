@@ -1,7 +1,7 @@
 #pragma once
 
 #include <chessrl/data/input.hpp>
-#include <chessrl/games/record_reader.hpp>
+#include <chessrl/games/detail/record_reader.hpp>
 
 #include <atomic>
 

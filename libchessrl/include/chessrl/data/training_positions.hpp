@@ -1,9 +1,9 @@
 #pragma once
 
-#include <chessrl/core/executor.hpp>
-#include <chessrl/data/bullet_record.hpp>
+#include <chessrl/core/detail/executor.hpp>
+#include <chessrl/data/detail/bullet_record.hpp>
+#include <chessrl/data/detail/random_access_file.hpp>
 #include <chessrl/data/position_files.hpp>
-#include <chessrl/data/random_access_file.hpp>
 
 namespace chessrl {
 

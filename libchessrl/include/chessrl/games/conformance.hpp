@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/games/record_reader.hpp>
+#include <chessrl/games/detail/record_reader.hpp>
 
 #include <sstream>
 

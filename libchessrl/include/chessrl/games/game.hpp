@@ -1,10 +1,10 @@
 #pragma once
 
+#include <chessrl/core/detail/fixed_list.hpp>
+#include <chessrl/core/detail/isa.hpp>
+#include <chessrl/core/detail/random.hpp>
 #include <chessrl/core/error.hpp>
-#include <chessrl/core/fixed_list.hpp>
-#include <chessrl/core/isa.hpp>
-#include <chessrl/core/random.hpp>
-#include <chessrl/games/diagram.hpp>
+#include <chessrl/games/detail/diagram.hpp>
 
 #include <array>
 #include <concepts>

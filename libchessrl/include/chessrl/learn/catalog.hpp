@@ -1,9 +1,9 @@
 #pragma once
 
-#include <chessrl/backend/cpu.hpp>
-#include <chessrl/core/text.hpp>
+#include <chessrl/backend/detail/cpu.hpp>
+#include <chessrl/core/detail/text.hpp>
 #include <chessrl/data/record_files.hpp>
-#include <chessrl/games/catalog.hpp>
+#include <chessrl/games/detail/catalog.hpp>
 #include <chessrl/learn/learner.hpp>
 
 #include <deque>

@@ -2,8 +2,8 @@
 
 #include <chessrl/core/settings.hpp>
 #include <chessrl/data/input.hpp>
-#include <chessrl/learn/step_context.hpp>
-#include <chessrl/models/tensor_file.hpp>
+#include <chessrl/learn/jobs/detail/step_context.hpp>
+#include <chessrl/models/detail/tensor_file.hpp>
 
 #include <bit>
 #include <filesystem>

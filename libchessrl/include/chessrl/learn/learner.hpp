@@ -1,7 +1,7 @@
 #pragma once
 
 #include <chessrl/learn/job.hpp>
-#include <chessrl/models/model.hpp>
+#include <chessrl/models/detail/model.hpp>
 
 namespace chessrl {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <chessrl/core/run_files.hpp>
-#include <chessrl/learn/job_driver.hpp>
+#include <chessrl/core/detail/run_files.hpp>
+#include <chessrl/learn/jobs/detail/job_driver.hpp>
 #include <chessrl/learn/learner.hpp>
 
 namespace chessrl {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <chessrl/autodiff/optimizers.hpp>
-#include <chessrl/models/tensor_file.hpp>
+#include <chessrl/models/detail/tensor_file.hpp>
 
 #include <functional>
 

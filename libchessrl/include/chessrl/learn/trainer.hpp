@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/learn/step_context.hpp>
+#include <chessrl/learn/jobs/detail/step_context.hpp>
 #include <chessrl/learn/trainable.hpp>
 #include <chessrl/models/network.hpp>
 

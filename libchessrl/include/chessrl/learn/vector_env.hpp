@@ -1,9 +1,9 @@
 #pragma once
 
-#include <chessrl/games/action_space.hpp>
-#include <chessrl/games/catalog.hpp>
-#include <chessrl/games/game_state.hpp>
-#include <chessrl/models/encodings/encoding.hpp>
+#include <chessrl/games/detail/action_space.hpp>
+#include <chessrl/games/detail/catalog.hpp>
+#include <chessrl/games/detail/game_state.hpp>
+#include <chessrl/models/encodings/detail/encoding.hpp>
 
 namespace chessrl {
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <chessrl/core/cluster.hpp>
+#include <chessrl/core/detail/cluster.hpp>
 #include <chessrl/core/threads.hpp>
-#include <chessrl/games/record.hpp>
-#include <chessrl/match/openings.hpp>
-#include <chessrl/match/referee.hpp>
-#include <chessrl/match/sprt.hpp>
+#include <chessrl/games/detail/record.hpp>
+#include <chessrl/match/detail/openings.hpp>
+#include <chessrl/match/detail/referee.hpp>
+#include <chessrl/match/detail/sprt.hpp>
 
 #include <mutex>
 

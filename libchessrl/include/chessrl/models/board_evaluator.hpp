@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/models/nnue/accumulator.hpp>
+#include <chessrl/models/nnue/detail/accumulator.hpp>
 
 namespace chessrl {
 

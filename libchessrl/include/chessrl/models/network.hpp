@@ -1,8 +1,8 @@
 #pragma once
 
 #include <chessrl/autodiff/ops.hpp>
-#include <chessrl/models/encodings/encoding.hpp>
-#include <chessrl/models/model.hpp>
+#include <chessrl/models/detail/model.hpp>
+#include <chessrl/models/encodings/detail/encoding.hpp>
 
 #include <optional>
 

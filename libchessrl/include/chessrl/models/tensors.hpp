@@ -1,8 +1,8 @@
 #pragma once
 
 #include <chessrl/autodiff/tensors.hpp>
-#include <chessrl/models/encodings/encoding.hpp>
-#include <chessrl/models/model.hpp>
+#include <chessrl/models/detail/model.hpp>
+#include <chessrl/models/encodings/detail/encoding.hpp>
 
 // Models and encoded positions in xtensor's terms. It is a header of its own because xtensor is slow to compile.
 

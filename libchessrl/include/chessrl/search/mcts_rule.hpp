@@ -1,8 +1,8 @@
 #pragma once
 
-#include <chessrl/core/random.hpp>
+#include <chessrl/core/detail/random.hpp>
 #include <chessrl/core/settings.hpp>
-#include <chessrl/models/model.hpp>
+#include <chessrl/models/detail/model.hpp>
 
 #include <functional>
 #include <memory>

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <chessrl/games/catalog.hpp>
-#include <chessrl/models/evaluators/cached_evaluator.hpp>
-#include <chessrl/models/evaluators/network_evaluator.hpp>
-#include <chessrl/models/evaluators/nnue_evaluator.hpp>
-#include <chessrl/models/nnue/nnue.hpp>
-#include <chessrl/models/predictor.hpp>
-#include <chessrl/search/alpha_beta.hpp>
+#include <chessrl/games/detail/catalog.hpp>
+#include <chessrl/models/detail/predictor.hpp>
+#include <chessrl/models/evaluators/detail/cached_evaluator.hpp>
+#include <chessrl/models/evaluators/detail/network_evaluator.hpp>
+#include <chessrl/models/evaluators/detail/nnue_evaluator.hpp>
+#include <chessrl/models/nnue/detail/nnue.hpp>
+#include <chessrl/search/detail/alpha_beta.hpp>
 
 namespace chessrl {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/search/agent.hpp>
+#include <chessrl/search/detail/agent.hpp>
 
 #include <algorithm>
 #include <map>

@@ -1,4 +1,4 @@
-#include <chessrl/core/isa.hpp>
+#include <chessrl/core/detail/isa.hpp>
 
 #include "autodiff/ops/shape_rules.hpp"
 

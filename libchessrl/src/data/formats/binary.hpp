@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/data/position_formats.hpp>
+#include <chessrl/data/detail/position_formats.hpp>
 
 // What the binary formats share.
 

@@ -1,6 +1,6 @@
 // bulletformat: a `BulletRecord` for each position, and nothing else.
 
-#include <chessrl/data/bullet_record.hpp>
+#include <chessrl/data/detail/bullet_record.hpp>
 
 #include "data/formats/binary.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <chessrl/data/views.hpp>
-#include <chessrl/games/record_reader.hpp>
+#include <chessrl/data/detail/views.hpp>
+#include <chessrl/games/detail/record_reader.hpp>
 
 namespace chessrl {
 

@@ -1,6 +1,6 @@
 // PGN with scores in its comments.
 
-#include <chessrl/data/position_formats.hpp>
+#include <chessrl/data/detail/position_formats.hpp>
 
 #include "data/formats/score_comments.hpp"
 

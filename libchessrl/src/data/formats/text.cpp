@@ -1,8 +1,8 @@
 // Text with a FEN and a score, a result or both for each position. It is written as `FEN | score | result`, with the
 // score in centipawns and both from White's view, and it is read in all the forms that docs/data.md lists.
 
-#include <chessrl/core/text.hpp>
-#include <chessrl/data/position_formats.hpp>
+#include <chessrl/core/detail/text.hpp>
+#include <chessrl/data/detail/position_formats.hpp>
 
 #include <cmath>
 #include <deque>

@@ -1,6 +1,6 @@
 #include "data/formats/text_records.hpp"
 
-#include <chessrl/core/csv.hpp>
+#include <chessrl/core/detail/csv.hpp>
 
 #include "core/json.hpp"
 #include "data/formats/written_score.hpp"

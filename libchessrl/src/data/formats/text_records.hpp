@@ -1,7 +1,7 @@
 #pragma once
 
-#include <chessrl/core/line_reader.hpp>
-#include <chessrl/data/views.hpp>
+#include <chessrl/core/detail/line_reader.hpp>
+#include <chessrl/data/detail/views.hpp>
 
 // The syntax of text files of positions. It ends where each position is a FEN and some fields, and `text.cpp` says
 // what those mean.

@@ -1,6 +1,6 @@
 #include "data/formats/written_score.hpp"
 
-#include <chessrl/core/text.hpp>
+#include <chessrl/core/detail/text.hpp>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/data/views.hpp>
+#include <chessrl/data/detail/views.hpp>
 
 // How columns and comments spell a score.
 

@@ -1,4 +1,4 @@
-#include <chessrl/games/chess/attacks.hpp>
+#include <chessrl/games/chess/detail/attacks.hpp>
 
 #include <span>
 

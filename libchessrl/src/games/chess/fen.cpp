@@ -1,8 +1,8 @@
-#include <chessrl/core/csv.hpp>
+#include <chessrl/core/detail/csv.hpp>
+#include <chessrl/core/detail/text.hpp>
 #include <chessrl/core/error.hpp>
-#include <chessrl/core/text.hpp>
 #include <chessrl/games/chess/chess.hpp>
-#include <chessrl/games/other_games.hpp>
+#include <chessrl/games/detail/other_games.hpp>
 
 #include <algorithm>
 

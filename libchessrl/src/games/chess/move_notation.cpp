@@ -1,7 +1,7 @@
+#include <chessrl/core/detail/text.hpp>
 #include <chessrl/core/error.hpp>
-#include <chessrl/core/text.hpp>
-#include <chessrl/games/chess/movegen.hpp>
-#include <chessrl/games/chess/notation.hpp>
+#include <chessrl/games/chess/detail/movegen.hpp>
+#include <chessrl/games/chess/detail/notation.hpp>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 #include <chessrl/core/error.hpp>
-#include <chessrl/games/chess/position.hpp>
+#include <chessrl/games/chess/detail/position.hpp>
 
 namespace chessrl::chess {
 namespace {

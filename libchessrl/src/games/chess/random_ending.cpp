@@ -1,4 +1,4 @@
-#include <chessrl/games/chess/position.hpp>
+#include <chessrl/games/chess/detail/position.hpp>
 
 namespace chessrl::chess {
 namespace {

@@ -1,5 +1,5 @@
-#include <chessrl/games/chess/attacks.hpp>
-#include <chessrl/games/chess/relations.hpp>
+#include <chessrl/games/chess/detail/attacks.hpp>
+#include <chessrl/games/chess/detail/relations.hpp>
 
 // A search spends about a fifth of its time counting relations, so here the two sides share a vector register.
 

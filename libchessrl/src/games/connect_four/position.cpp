@@ -1,6 +1,6 @@
-#include <chessrl/core/text.hpp>
+#include <chessrl/core/detail/text.hpp>
 #include <chessrl/games/connect_four/connect_four.hpp>
-#include <chessrl/games/other_games.hpp>
+#include <chessrl/games/detail/other_games.hpp>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 #include <chessrl/core/error.hpp>
-#include <chessrl/games/draughts/movegen.hpp>
+#include <chessrl/games/draughts/detail/movegen.hpp>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
+#include <chessrl/core/detail/text.hpp>
 #include <chessrl/core/error.hpp>
-#include <chessrl/core/text.hpp>
+#include <chessrl/games/detail/other_games.hpp>
 #include <chessrl/games/draughts/draughts.hpp>
-#include <chessrl/games/other_games.hpp>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
+#include <chessrl/games/detail/record_reader.hpp>
 #include <chessrl/games/draughts/draughts.hpp>
-#include <chessrl/games/record_reader.hpp>
 
 #include <map>
 

@@ -1,5 +1,5 @@
 #include <chessrl/core/error.hpp>
-#include <chessrl/games/draughts/position.hpp>
+#include <chessrl/games/draughts/detail/position.hpp>
 
 namespace chessrl::draughts {
 namespace {

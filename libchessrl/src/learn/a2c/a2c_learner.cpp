@@ -1,4 +1,4 @@
-#include <chessrl/learn/a2c/a2c_learner.hpp>
+#include <chessrl/learn/a2c/detail/a2c_learner.hpp>
 
 namespace chessrl {
 

@@ -1,4 +1,4 @@
-#include <chessrl/learn/a2c/a2c_loss.hpp>
+#include <chessrl/learn/a2c/detail/a2c_loss.hpp>
 
 namespace chessrl {
 

@@ -1,6 +1,6 @@
-#include <chessrl/learn/a2c/a2c_settings.hpp>
-#include <chessrl/learn/network_settings.hpp>
-#include <chessrl/models/networks/actor_critic.hpp>
+#include <chessrl/learn/a2c/detail/a2c_settings.hpp>
+#include <chessrl/learn/detail/network_settings.hpp>
+#include <chessrl/models/networks/detail/actor_critic.hpp>
 
 namespace chessrl {
 

@@ -1,8 +1,8 @@
-#include <chessrl/autodiff/schedules.hpp>
-#include <chessrl/core/math.hpp>
-#include <chessrl/core/profile.hpp>
-#include <chessrl/learn/a2c/a2c_trainer.hpp>
-#include <chessrl/learn/network_settings.hpp>
+#include <chessrl/autodiff/detail/schedules.hpp>
+#include <chessrl/core/detail/math.hpp>
+#include <chessrl/core/detail/profile.hpp>
+#include <chessrl/learn/a2c/detail/a2c_trainer.hpp>
+#include <chessrl/learn/detail/network_settings.hpp>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
-#include <chessrl/core/math.hpp>
-#include <chessrl/learn/a2c/advantages.hpp>
+#include <chessrl/core/detail/math.hpp>
+#include <chessrl/learn/a2c/detail/advantages.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
-#include <chessrl/core/profile.hpp>
-#include <chessrl/learn/a2c/rollout.hpp>
+#include <chessrl/core/detail/profile.hpp>
+#include <chessrl/learn/a2c/detail/rollout.hpp>
 
 namespace chessrl {
 namespace {

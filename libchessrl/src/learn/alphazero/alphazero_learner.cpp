@@ -1,4 +1,4 @@
-#include <chessrl/learn/alphazero/alphazero_learner.hpp>
+#include <chessrl/learn/alphazero/detail/alphazero_learner.hpp>
 
 namespace chessrl {
 

@@ -1,5 +1,5 @@
-#include <chessrl/learn/alphazero/alphazero_settings.hpp>
-#include <chessrl/learn/network_settings.hpp>
+#include <chessrl/learn/alphazero/detail/alphazero_settings.hpp>
+#include <chessrl/learn/detail/network_settings.hpp>
 
 namespace chessrl {
 

@@ -1,7 +1,7 @@
-#include <chessrl/autodiff/schedules.hpp>
-#include <chessrl/core/profile.hpp>
-#include <chessrl/learn/alphazero/alphazero_trainer.hpp>
-#include <chessrl/learn/network_settings.hpp>
+#include <chessrl/autodiff/detail/schedules.hpp>
+#include <chessrl/core/detail/profile.hpp>
+#include <chessrl/learn/alphazero/detail/alphazero_trainer.hpp>
+#include <chessrl/learn/detail/network_settings.hpp>
 
 #include <numeric>
 

@@ -1,5 +1,5 @@
-#include <chessrl/learn/alphazero/game_replay.hpp>
-#include <chessrl/learn/td_lambda.hpp>
+#include <chessrl/learn/alphazero/detail/game_replay.hpp>
+#include <chessrl/learn/detail/td_lambda.hpp>
 
 #include <algorithm>
 #include <cmath>

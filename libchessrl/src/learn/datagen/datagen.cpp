@@ -1,8 +1,8 @@
 #include <chessrl/core/threads.hpp>
+#include <chessrl/data/detail/random_access_file.hpp>
 #include <chessrl/data/position_files.hpp>
-#include <chessrl/data/random_access_file.hpp>
-#include <chessrl/learn/job_driver.hpp>
-#include <chessrl/match/player_identity.hpp>
+#include <chessrl/learn/jobs/detail/job_driver.hpp>
+#include <chessrl/match/detail/player_identity.hpp>
 
 #include <random>
 

@@ -2,10 +2,10 @@
 
 #include <chessrl/data/position_files.hpp>
 #include <chessrl/learn/learner.hpp>
-#include <chessrl/match/game_loop.hpp>
+#include <chessrl/match/detail/game_loop.hpp>
 
 #include "core/json.hpp"
-#include "learn/job_book.hpp"
+#include "learn/jobs/job_book.hpp"
 
 namespace chessrl {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <chessrl/data/books.hpp>
-#include <chessrl/data/compression.hpp>
+#include <chessrl/data/detail/books.hpp>
+#include <chessrl/data/detail/compression.hpp>
 #include <chessrl/learn/datagen/datagen.hpp>
 #include <chessrl/learn/job.hpp>
 

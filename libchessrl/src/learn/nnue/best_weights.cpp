@@ -1,4 +1,4 @@
-#include <chessrl/learn/nnue/best_weights.hpp>
+#include <chessrl/learn/nnue/detail/best_weights.hpp>
 
 #include <bit>
 

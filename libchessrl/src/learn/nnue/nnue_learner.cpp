@@ -1,9 +1,9 @@
-#include <chessrl/autodiff/schedules.hpp>
-#include <chessrl/core/math.hpp>
-#include <chessrl/core/profile.hpp>
-#include <chessrl/learn/network_settings.hpp>
-#include <chessrl/learn/nnue/nnue_learner.hpp>
-#include <chessrl/models/nnue/nnue.hpp>
+#include <chessrl/autodiff/detail/schedules.hpp>
+#include <chessrl/core/detail/math.hpp>
+#include <chessrl/core/detail/profile.hpp>
+#include <chessrl/learn/detail/network_settings.hpp>
+#include <chessrl/learn/nnue/detail/nnue_learner.hpp>
+#include <chessrl/models/nnue/detail/nnue.hpp>
 
 #include <cmath>
 

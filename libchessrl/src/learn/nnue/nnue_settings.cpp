@@ -1,6 +1,6 @@
-#include <chessrl/data/views.hpp>
-#include <chessrl/learn/network_settings.hpp>
-#include <chessrl/learn/nnue/nnue_settings.hpp>
+#include <chessrl/data/detail/views.hpp>
+#include <chessrl/learn/detail/network_settings.hpp>
+#include <chessrl/learn/nnue/detail/nnue_settings.hpp>
 
 namespace chessrl {
 namespace {

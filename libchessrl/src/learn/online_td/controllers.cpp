@@ -1,5 +1,5 @@
-#include <chessrl/autodiff/schedules.hpp>
-#include <chessrl/learn/online_td/controllers.hpp>
+#include <chessrl/autodiff/detail/schedules.hpp>
+#include <chessrl/learn/online_td/detail/controllers.hpp>
 
 #include <algorithm>
 #include <cmath>

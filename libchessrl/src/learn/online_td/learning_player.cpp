@@ -1,7 +1,7 @@
-#include <chessrl/core/output_files.hpp>
+#include <chessrl/core/detail/output_files.hpp>
 #include <chessrl/learn/learner.hpp>
-#include <chessrl/learn/online_td/learning_player.hpp>
-#include <chessrl/learn/upgrade.hpp>
+#include <chessrl/learn/online_td/detail/learning_player.hpp>
+#include <chessrl/learn/runs/detail/upgrade.hpp>
 
 #include "core/json.hpp"
 

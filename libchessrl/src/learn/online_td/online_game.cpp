@@ -1,7 +1,7 @@
 #include <chessrl/learn/job.hpp>
-#include <chessrl/learn/online_td/controllers.hpp>
-#include <chessrl/learn/online_td/online_game.hpp>
-#include <chessrl/learn/td/self_play.hpp>
+#include <chessrl/learn/online_td/detail/controllers.hpp>
+#include <chessrl/learn/online_td/detail/online_game.hpp>
+#include <chessrl/learn/td/detail/self_play.hpp>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
-#include <chessrl/core/profile.hpp>
-#include <chessrl/learn/network_settings.hpp>
-#include <chessrl/learn/online_td/online_network.hpp>
+#include <chessrl/core/detail/profile.hpp>
+#include <chessrl/learn/detail/network_settings.hpp>
+#include <chessrl/learn/online_td/detail/online_network.hpp>
 
 namespace chessrl {
 namespace {

@@ -1,6 +1,6 @@
-#include <chessrl/learn/network_settings.hpp>
-#include <chessrl/learn/online_td/online_td_settings.hpp>
-#include <chessrl/models/networks/value_cnn.hpp>
+#include <chessrl/learn/detail/network_settings.hpp>
+#include <chessrl/learn/online_td/detail/online_td_settings.hpp>
+#include <chessrl/models/networks/detail/value_cnn.hpp>
 
 namespace chessrl {
 

@@ -1,6 +1,6 @@
-#include <chessrl/core/profile.hpp>
-#include <chessrl/learn/online_td/controllers.hpp>
-#include <chessrl/learn/online_td/online_td_trainer.hpp>
+#include <chessrl/core/detail/profile.hpp>
+#include <chessrl/learn/online_td/detail/controllers.hpp>
+#include <chessrl/learn/online_td/detail/online_td_trainer.hpp>
 
 namespace chessrl {
 namespace {

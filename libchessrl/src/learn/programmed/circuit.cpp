@@ -1,5 +1,5 @@
-#include <chessrl/core/text.hpp>
-#include <chessrl/learn/programmed/circuit.hpp>
+#include <chessrl/core/detail/text.hpp>
+#include <chessrl/learn/programmed/detail/circuit.hpp>
 
 #include <algorithm>
 #include <bit>

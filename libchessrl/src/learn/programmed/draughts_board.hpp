@@ -1,7 +1,7 @@
 #pragma once
 
 #include <chessrl/games/draughts/draughts.hpp>
-#include <chessrl/learn/programmed/board_circuit.hpp>
+#include <chessrl/learn/programmed/detail/board_circuit.hpp>
 
 namespace chessrl::draughts {
 

@@ -1,4 +1,4 @@
-#include <chessrl/learn/programmed/programmed_learner.hpp>
+#include <chessrl/learn/programmed/detail/programmed_learner.hpp>
 
 #include "learn/programmed/draughts_board.hpp"
 

@@ -1,4 +1,4 @@
-#include <chessrl/learn/programmed/circuit.hpp>
+#include <chessrl/learn/programmed/detail/circuit.hpp>
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include <chessrl/learn/supervised/batch_reader.hpp>
+#include <chessrl/learn/supervised/detail/batch_reader.hpp>
 
 namespace chessrl {
 namespace {

@@ -1,4 +1,4 @@
-#include <chessrl/learn/supervised/data_set.hpp>
+#include <chessrl/learn/supervised/detail/data_set.hpp>
 
 #include <cmath>
 

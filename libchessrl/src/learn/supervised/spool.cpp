@@ -1,5 +1,5 @@
 
-#include <chessrl/learn/supervised/spool.hpp>
+#include <chessrl/learn/supervised/detail/spool.hpp>
 
 namespace chessrl {
 

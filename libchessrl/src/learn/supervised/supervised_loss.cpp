@@ -1,5 +1,5 @@
-#include <chessrl/core/math.hpp>
-#include <chessrl/learn/supervised/supervised_loss.hpp>
+#include <chessrl/core/detail/math.hpp>
+#include <chessrl/learn/supervised/detail/supervised_loss.hpp>
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
-#include <chessrl/core/text.hpp>
-#include <chessrl/learn/network_settings.hpp>
-#include <chessrl/learn/supervised/supervised_settings.hpp>
-#include <chessrl/models/networks/conv_net.hpp>
+#include <chessrl/core/detail/text.hpp>
+#include <chessrl/learn/detail/network_settings.hpp>
+#include <chessrl/learn/supervised/detail/supervised_settings.hpp>
+#include <chessrl/models/networks/detail/conv_net.hpp>
 
 namespace chessrl {
 

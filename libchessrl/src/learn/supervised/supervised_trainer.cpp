@@ -1,6 +1,6 @@
-#include <chessrl/core/profile.hpp>
-#include <chessrl/learn/network_settings.hpp>
-#include <chessrl/learn/supervised/supervised_trainer.hpp>
+#include <chessrl/core/detail/profile.hpp>
+#include <chessrl/learn/detail/network_settings.hpp>
+#include <chessrl/learn/supervised/detail/supervised_trainer.hpp>
 
 #include "core/json.hpp"
 

@@ -1,4 +1,4 @@
-#include <chessrl/learn/td/replay.hpp>
+#include <chessrl/learn/td/detail/replay.hpp>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
-#include <chessrl/learn/network_settings.hpp>
-#include <chessrl/learn/td/td_settings.hpp>
-#include <chessrl/models/networks/sparse_network.hpp>
-#include <chessrl/models/nnue/nnue.hpp>
+#include <chessrl/learn/detail/network_settings.hpp>
+#include <chessrl/learn/td/detail/td_settings.hpp>
+#include <chessrl/models/networks/detail/sparse_network.hpp>
+#include <chessrl/models/nnue/detail/nnue.hpp>
 
 #include "core/json.hpp"
 

@@ -1,5 +1,5 @@
-#include <chessrl/learn/td/self_play.hpp>
-#include <chessrl/learn/td_lambda.hpp>
+#include <chessrl/learn/detail/td_lambda.hpp>
+#include <chessrl/learn/td/detail/self_play.hpp>
 
 namespace chessrl {
 

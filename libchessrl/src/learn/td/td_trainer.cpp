@@ -1,8 +1,8 @@
-#include <chessrl/autodiff/schedules.hpp>
-#include <chessrl/core/math.hpp>
-#include <chessrl/learn/network_settings.hpp>
-#include <chessrl/learn/td/td_trainer.hpp>
-#include <chessrl/models/nnue/nnue.hpp>
+#include <chessrl/autodiff/detail/schedules.hpp>
+#include <chessrl/core/detail/math.hpp>
+#include <chessrl/learn/detail/network_settings.hpp>
+#include <chessrl/learn/td/detail/td_trainer.hpp>
+#include <chessrl/models/nnue/detail/nnue.hpp>
 
 namespace chessrl {
 namespace {

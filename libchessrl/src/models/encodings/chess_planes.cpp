@@ -1,4 +1,4 @@
-#include <chessrl/models/encodings/encoding.hpp>
+#include <chessrl/models/encodings/detail/encoding.hpp>
 
 namespace chessrl {
 namespace {

@@ -1,5 +1,5 @@
-#include <chessrl/models/encodings/dense_encoding.hpp>
-#include <chessrl/models/encodings/encoding.hpp>
+#include <chessrl/models/encodings/detail/dense_encoding.hpp>
+#include <chessrl/models/encodings/detail/encoding.hpp>
 
 namespace chessrl {
 namespace {

@@ -1,6 +1,6 @@
-#include <chessrl/core/math.hpp>
-#include <chessrl/core/text.hpp>
-#include <chessrl/models/encodings/encoding.hpp>
+#include <chessrl/core/detail/math.hpp>
+#include <chessrl/core/detail/text.hpp>
+#include <chessrl/models/encodings/detail/encoding.hpp>
 
 namespace chessrl {
 namespace {

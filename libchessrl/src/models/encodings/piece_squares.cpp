@@ -1,4 +1,4 @@
-#include <chessrl/models/encodings/piece_squares.hpp>
+#include <chessrl/models/encodings/detail/piece_squares.hpp>
 
 namespace chessrl {
 namespace {

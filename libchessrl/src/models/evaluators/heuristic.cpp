@@ -1,5 +1,5 @@
-#include <chessrl/core/math.hpp>
-#include <chessrl/models/evaluators/heuristic.hpp>
+#include <chessrl/core/detail/math.hpp>
+#include <chessrl/models/evaluators/detail/heuristic.hpp>
 
 namespace chessrl {
 namespace {

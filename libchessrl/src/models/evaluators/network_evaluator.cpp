@@ -1,4 +1,4 @@
-#include <chessrl/models/evaluators/network_evaluator.hpp>
+#include <chessrl/models/evaluators/detail/network_evaluator.hpp>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
-#include <chessrl/models/networks/conv_net.hpp>
-#include <chessrl/models/networks/layer_graph.hpp>
+#include <chessrl/models/networks/detail/conv_net.hpp>
+#include <chessrl/models/networks/detail/layer_graph.hpp>
 
 namespace chessrl {
 namespace {

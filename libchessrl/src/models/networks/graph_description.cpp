@@ -1,8 +1,8 @@
 #include "models/networks/graph_description.hpp"
 
 #include <chessrl/core/settings.hpp>
-#include <chessrl/models/encodings/encoding.hpp>
-#include <chessrl/models/networks/layer_graph.hpp>
+#include <chessrl/models/encodings/detail/encoding.hpp>
+#include <chessrl/models/networks/detail/layer_graph.hpp>
 
 #include "core/json.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <chessrl/backend/backend.hpp>
-#include <chessrl/models/nnue/features.hpp>
+#include <chessrl/models/nnue/detail/features.hpp>
 
 // A layer graph as it was described, checked as far as that can be done without a game.
 

@@ -1,6 +1,6 @@
 // Gives each layer of a graph its shape and its tensors, and fills those from a model or with random weights.
 
-#include <chessrl/core/text.hpp>
+#include <chessrl/core/detail/text.hpp>
 
 #include <cmath>
 #include <set>

@@ -1,8 +1,8 @@
 #include "models/networks/graph_network.hpp"
 
 #include <chessrl/autodiff/board_ops.hpp>
-#include <chessrl/core/text.hpp>
-#include <chessrl/models/networks/layer_graph.hpp>
+#include <chessrl/core/detail/text.hpp>
+#include <chessrl/models/networks/detail/layer_graph.hpp>
 
 namespace chessrl {
 

@@ -1,5 +1,5 @@
-#include <chessrl/core/text.hpp>
-#include <chessrl/models/networks/sparse_network.hpp>
+#include <chessrl/core/detail/text.hpp>
+#include <chessrl/models/networks/detail/sparse_network.hpp>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
-#include <chessrl/models/networks/layer_graph.hpp>
-#include <chessrl/models/networks/value_cnn.hpp>
+#include <chessrl/models/networks/detail/layer_graph.hpp>
+#include <chessrl/models/networks/detail/value_cnn.hpp>
 
 namespace chessrl {
 namespace {

@@ -1,5 +1,5 @@
 #include <chessrl/models/network.hpp>
-#include <chessrl/models/nnue/accumulator.hpp>
+#include <chessrl/models/nnue/detail/accumulator.hpp>
 
 namespace chessrl {
 namespace {

@@ -1,6 +1,6 @@
-#include <chessrl/games/catalog.hpp>
-#include <chessrl/models/nnue/export.hpp>
-#include <chessrl/models/nnue/integer_nnue.hpp>
+#include <chessrl/games/detail/catalog.hpp>
+#include <chessrl/models/nnue/detail/export.hpp>
+#include <chessrl/models/nnue/detail/integer_nnue.hpp>
 
 namespace chessrl {
 namespace {

@@ -1,8 +1,8 @@
 // bullet's quantised.bin: little-endian 16-bit integers with no header, padded to a multiple of 64 bytes.
 
 #include <chessrl/games/chess/chess.hpp>
-#include <chessrl/models/nnue/export.hpp>
-#include <chessrl/models/nnue/integer_nnue.hpp>
+#include <chessrl/models/nnue/detail/export.hpp>
+#include <chessrl/models/nnue/detail/integer_nnue.hpp>
 
 #include <cstring>
 

@@ -1,9 +1,9 @@
 #include <fmt/ranges.h>
 
-#include <chessrl/core/text.hpp>
-#include <chessrl/models/evaluators/evaluator.hpp>
-#include <chessrl/models/nnue/export.hpp>
-#include <chessrl/models/nnue/integer_nnue.hpp>
+#include <chessrl/core/detail/text.hpp>
+#include <chessrl/models/evaluators/detail/evaluator.hpp>
+#include <chessrl/models/nnue/detail/export.hpp>
+#include <chessrl/models/nnue/detail/integer_nnue.hpp>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include <fmt/ranges.h>
 
 #include <chessrl/core/settings.hpp>
-#include <chessrl/models/nnue/features.hpp>
+#include <chessrl/models/nnue/detail/features.hpp>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 #include <chessrl/models/network.hpp>
-#include <chessrl/models/nnue/integer_nnue.hpp>
+#include <chessrl/models/nnue/detail/integer_nnue.hpp>
 
 #include <algorithm>
 

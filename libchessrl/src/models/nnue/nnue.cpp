@@ -1,5 +1,5 @@
-#include <chessrl/models/nnue/integer_nnue.hpp>
-#include <chessrl/models/nnue/nnue.hpp>
+#include <chessrl/models/nnue/detail/integer_nnue.hpp>
+#include <chessrl/models/nnue/detail/nnue.hpp>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
-#include <chessrl/core/text.hpp>
-#include <chessrl/models/architectures.hpp>
-#include <chessrl/models/nnue/weights.hpp>
+#include <chessrl/core/detail/text.hpp>
+#include <chessrl/models/detail/architectures.hpp>
+#include <chessrl/models/nnue/detail/weights.hpp>
 
 #include <algorithm>
 

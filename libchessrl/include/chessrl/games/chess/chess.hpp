@@ -1,10 +1,10 @@
 #pragma once
 
-#include <chessrl/games/chess/exchange.hpp>
-#include <chessrl/games/chess/movegen.hpp>
-#include <chessrl/games/chess/notation.hpp>
-#include <chessrl/games/chess/random_move.hpp>
-#include <chessrl/games/chess/relations.hpp>
+#include <chessrl/games/chess/detail/exchange.hpp>
+#include <chessrl/games/chess/detail/movegen.hpp>
+#include <chessrl/games/chess/detail/notation.hpp>
+#include <chessrl/games/chess/detail/random_move.hpp>
+#include <chessrl/games/chess/detail/relations.hpp>
 
 namespace chessrl {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/games/connect_four/position.hpp>
+#include <chessrl/games/connect_four/detail/position.hpp>
 
 namespace chessrl {
 

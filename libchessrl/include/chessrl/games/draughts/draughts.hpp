@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chessrl/games/draughts/notation.hpp>
+#include <chessrl/games/draughts/detail/notation.hpp>
 
 namespace chessrl {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <chessrl/core/cluster.hpp>
-#include <chessrl/data/position_formats.hpp>
-#include <chessrl/match/player_spec.hpp>
+#include <chessrl/core/detail/cluster.hpp>
+#include <chessrl/data/detail/position_formats.hpp>
+#include <chessrl/match/detail/player_spec.hpp>
 
 #include <atomic>
 

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <chessrl/learn/a2c/detail/a2c_learner.hpp>
+#include <chessrl/learn/alphazero/detail/alphazero_learner.hpp>
+#include <chessrl/learn/catalog.hpp>
+#include <chessrl/learn/nnue/detail/nnue_learner.hpp>
+#include <chessrl/learn/online_td/detail/online_td_learner.hpp>
+#include <chessrl/learn/programmed/detail/programmed_learner.hpp>
+#include <chessrl/learn/supervised/detail/supervised_learner.hpp>
+#include <chessrl/learn/td/detail/td_learner.hpp>
+
+namespace chessrl {
+
+/// The catalog's entries for the library's own learners, in one game. The first is the default learner.
+template <Game G>
+std::vector<LearnerEntry> built_in_learners() {
+    using detail::learner_entry;
+    std::vector<LearnerEntry> entries{
+        learner_entry<TdLearner<G>, TdSettings>(
+            {"td", "self-play with search, and TD(lambda) on the search's scores", "material"}, G::name),
+        learner_entry<AlphaZeroLearner<G>, AlphaZeroSettings>(
+            {"alphazero", "self-play with Monte Carlo tree search, for a policy and a value", "depth:2", "", 100},
+            G::name),
+        learner_entry<A2cLearner<G>, A2cSettings>({"a2c", "actor-critic with generalised advantages, and no search"},
+                                                  G::name),
+        learner_entry<OnlineTdLearner<G>, OnlineTdSettings>(
+            {"online-td", "a selective search that trains its network at every node", "greedy", "selective", 100},
+            G::name),
+        learner_entry<SupervisedLearner<G>, SupervisedSettings>(
+            {"supervised", "the moves and results of the games in --data"}, G::name),
+        learner_entry<ProgrammedLearner<G>, ProgrammedSettings>(
+            {"programmed", "weights written from the board's geometry, with no training"}, G::name),
+    };
+    // The files of scored positions hold only chess.
+    if constexpr (std::is_same_v<G, Chess>) {
+        entries.push_back(learner_entry<NnueLearner, NnueSettings>(
+            {"nnue", "an engine's network, from the scored positions in --data", "material"}, G::name));
+    }
+    return entries;
+}
+
+}  // namespace chessrl

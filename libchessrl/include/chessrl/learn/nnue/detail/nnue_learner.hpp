@@ -1,0 +1,70 @@
+#pragma once
+
+#include <chessrl/data/training_positions.hpp>
+#include <chessrl/learn/catalog.hpp>
+#include <chessrl/learn/nnue/detail/best_weights.hpp>
+#include <chessrl/learn/nnue/detail/nnue_settings.hpp>
+#include <chessrl/learn/trainer.hpp>
+
+namespace chessrl {
+
+/// Trains a chess network on files of scored positions. A step is one batch. See docs/nnue.md.
+class NnueLearner final : public Learner {
+public:
+    /// Reads the files once. Starts from random weights, or from those of `init`.
+    explicit NnueLearner(TrainingData& data, const NnueSettings& settings = {}, const Model* init = nullptr,
+                         Backend& backend = cpu_backend());
+
+    [[nodiscard]] std::optional<std::uint64_t> last_step() const override;
+    std::vector<std::optional<double>> evaluate(StepContext& context) override;
+    [[nodiscard]] std::string advice() const override;
+    [[nodiscard]] TrainingPositions& positions() { return *positions_; }
+
+private:
+    /// What the learner needs before it can say what it is. The network comes first, so that a mistake in the settings
+    /// shows before the files are read.
+    struct Parts {
+        Parts(TrainingData& data, const NnueSettings& given, const Model* init, Backend& backend);
+
+        NnueSettings settings;
+        std::unique_ptr<Network> network;
+        std::unique_ptr<TrainingPositions> positions;
+    };
+
+    NnueLearner(Parts parts, const Model* init);
+
+    StepReport step(StepContext& context) override;
+    [[nodiscard]] Model current_model() const override;
+    void save(TensorFile& state) const override;
+    void load(const Model& checkpoint) override;
+    SettingList current_settings() override { return settings_.describe(); }
+
+    /// Whether the model has earlier weights than the last.
+    [[nodiscard]] bool keeps_earlier() const { return settings_.keep == "best" && best_.beats_latest(); }
+    /// The positions below which the network is large for its data, and learns the games' results by heart.
+    [[nodiscard]] double ample_positions() const;
+    /// These are for the step that follows this many.
+    [[nodiscard]] Schedule schedule(std::uint64_t steps) const;
+    [[nodiscard]] float wdl(std::uint64_t steps) const;
+    /// `records` must outlive the batch.
+    [[nodiscard]] Batch batch_of(std::span<const BulletRecord> records, std::size_t shards, float wdl) const;
+    /// Returns the loss.
+    double update(StepContext& context, Trainer& trainer);
+    /// Whether a validation follows this many steps.
+    [[nodiscard]] bool validation_follows(std::uint64_t steps) const;
+    double validate(StepContext& context, const Trainer& trainer, float wdl);
+    /// A copy of the trainer whose model is the best one so far.
+    [[nodiscard]] Trainer with_best_weights() const;
+
+    NnueSettings settings_;
+    std::unique_ptr<TrainingPositions> positions_;
+    Trainer trainer_;
+    BestWeights best_;
+    /// The chance to win that each 16-bit score stands for.
+    std::vector<float> chance_of_score_;
+
+    // Scratch memory.
+    std::vector<BulletRecord> records_;
+};
+
+}  // namespace chessrl

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <chessrl/core/settings.hpp>
+#include <chessrl/models/detail/tensor_file.hpp>
+
+#include <filesystem>
+
+// All that the learners know of earlier releases. A stored file passes through here as it is opened, and is then as
+// this release would have written it.
+
+namespace chessrl {
+
+/// Upgrades a model or a checkpoint in memory. Returns the settings that its recipe lacked, which now have the values
+/// that the run was made with. Any other file is left as it is.
+std::vector<std::string> upgrade(TensorFile& file);
+
+/// The same for the JSON of the config at this path. One that the user wrote leaves out other settings too, which then
+/// follow the defaults, so it is returned as it is.
+std::string upgraded_config(std::string_view json, const std::filesystem::path& path);
+
+/// Whether a config names a learner, a game and each of the learner's settings, as a run's own does.
+bool lists_every_setting(const SettingValues& config);
+
+}  // namespace chessrl

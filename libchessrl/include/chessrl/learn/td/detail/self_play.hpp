@@ -1,0 +1,91 @@
+#pragma once
+
+#include <chessrl/games/detail/record.hpp>
+#include <chessrl/learn/td/detail/td_settings.hpp>
+#include <chessrl/match/detail/game_loop.hpp>
+#include <chessrl/models/encodings/detail/piece_squares.hpp>
+
+namespace chessrl {
+
+/// A game of self-play, as the trainer needs it.
+struct SelfPlayGame {
+    struct Ply {
+        Color mover;
+        /// The search's, for the mover.
+        int score;
+        /// Whether the position is quiet enough to learn from.
+        bool kept;
+    };
+
+    std::vector<Ply> plies;
+    /// The packed boards of the kept plies.
+    Bytes boards;
+    /// Unfinished if the game reached the ply cap.
+    Outcome outcome;
+    std::uint64_t nodes = 0;
+    /// Then the outcome is only a guess from the scores.
+    bool adjudicated = false;
+};
+
+/// TD(lambda) targets: each ply's chance for its mover, from the scores at and after it, ending in the result. An
+/// unfinished game ends in its last score. What lies a ply further ahead counts `discount` times as much.
+std::vector<float> td_targets(std::span<const SelfPlayGame::Ply> plies, Result result, double lambda,
+                              double discount = 1);
+
+/// Ends a game that has little more to teach.
+inline Adjudicator td_adjudicator(const TdSettings& settings) {
+    return Adjudicator({.win_score = settings.adjudication_score,
+                        .win_plies = 6,
+                        .draw_score = 39,
+                        .draw_plies = settings.draw_plies,
+                        .calm_after = 5});
+}
+
+/// Sets up a game of self-play, and returns whether it starts from an ending.
+template <Game G>
+bool start_self_play(GameState<G>& game, const TdSettings& settings, Random& random) {
+    if constexpr (G::has_random_endings) {
+        if (random.uniform() < settings.ending_share) {
+            do {
+                game.reset(G::random_ending(random));
+            } while (game.outcome().over());
+            return true;
+        }
+    }
+    play_random_opening(game, settings.opening_plies + static_cast<int>(random.below(4)), settings.chess960, random);
+    return false;
+}
+
+/// Plays one game, which is left in `game`. Throws `Interrupted` soon after `stop` is set.
+template <Game G>
+SelfPlayGame play_self(Agent<G>& agent, GameState<G>& game, const TdSettings& settings, std::uint64_t soft_nodes,
+                       Random random, const std::atomic<bool>* stop = nullptr) {
+    const std::size_t board_size = PieceSquares::of<G>().packed_size();
+    const bool is_ending = start_self_play(game, settings, random);
+    const int ply_cap = is_ending ? std::min(settings.ending_plies, settings.ply_cap) : settings.ply_cap;
+    agent.new_game(random.next());
+    // The games that go on teach how to finish a won position.
+    const bool may_adjudicate = random.below(8) != 0 && !is_ending;
+
+    const Limits limits{.nodes = 20 * soft_nodes + 1000, .soft_nodes = soft_nodes, .stop = stop};
+    SelfPlayGame played;
+    const auto decide = [&]() -> std::optional<Decision<G>> {
+        const auto& position = game.position();
+        Decision<G> decision = agent.choose({game, limits});
+        if (limits.stopped()) throw Interrupted{};
+        const bool kept = !G::must_respond(position) && !G::is_noisy(position, decision.best());
+        played.plies.push_back({game.side_to_move(), decision.score, kept});
+        played.nodes += decision.nodes;
+        if (kept) {
+            played.boards.resize(played.boards.size() + board_size);
+            PieceSquares::pack<G>(position, &played.boards[played.boards.size() - board_size]);
+        }
+        return decision;
+    };
+    played.outcome = play_game<G>(game, {&agent, &agent}, may_adjudicate ? td_adjudicator(settings) : Adjudicator(),
+                                  ply_cap, decide);
+    played.adjudicated = played.outcome.reason == "adjudication";
+    return played;
+}
+
+}  // namespace chessrl

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <chessrl/core/settings.hpp>
+#include <chessrl/models/detail/model.hpp>
+
+namespace chessrl {
+
+/// `describe` gives each field's meaning and range.
+struct TdSettings {
+    int hidden = 32;
+    std::uint64_t seed = 1;
+    bool chess960 = false;
+
+    int games_per_step = 64;
+    int games_per_chunk = 2;
+    int opening_plies = 6;
+    int ply_cap = 400;
+    int adjudication_score = 500;
+    double nodes = 70;
+    double nodes_growth = 0.7;
+
+    double lambda = 0.83;
+    double reuse = 15;
+    double replay_share = 0.3;
+    int replay_limit = 8'000'000;
+    int batch = 256;
+    double batch_growth = 0.4;
+    double lr = 0.008;
+    double lr_decay = 0.4;
+    double weight_decay = 0.05;
+    double averaging = 32;
+    double schedule_scale = 5e5;
+
+    bool relations = true;
+    double widening = 4000;
+    double square_decay = 0.5;
+    int draw_plies = 12;
+
+    std::string network = "nnue";
+    int shards = 1;
+    double head_start = 0;
+    int related_units = 16;
+    double ending_share = 0.4;
+    int ending_plies = 32;
+    double discount = 0.997;
+
+    SettingNames named{};
+
+    static constexpr std::array presets{"default"};
+    static TdSettings preset(std::string_view /*name*/) { return {}; }
+
+    /// Takes the defaults that suit a model that the run starts from.
+    void adopt(const Model& init);
+    SettingList describe();
+};
+
+}  // namespace chessrl

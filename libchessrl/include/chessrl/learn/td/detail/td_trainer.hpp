@@ -1,0 +1,52 @@
+#pragma once
+
+#include <chessrl/learn/learner.hpp>
+#include <chessrl/learn/td/detail/replay.hpp>
+#include <chessrl/learn/td/detail/self_play.hpp>
+#include <chessrl/learn/trainer.hpp>
+
+namespace chessrl {
+
+/// All of the `td` learner that does not depend on the game.
+///
+/// A step trains on the replay buffer and plays games, both from the state that it started with. With one shard, the
+/// updates are chunk 0 and overlap the games, so no thread waits for them. With more, all threads share each update
+/// first.
+class TdTrainer : public Learner {
+protected:
+    /// Plays a game from a random stream, and writes its record if given a place for it.
+    using GamePlayer = std::function<SelfPlayGame(Random random, std::string* record)>;
+
+    TdTrainer(const GameEncodings& game, std::string_view record_extension, TdSettings settings, const Model* init,
+              Backend& backend = cpu_backend());
+
+    /// Returns a function that makes a `GamePlayer` for one chunk, on any thread.
+    [[nodiscard]] virtual std::function<GamePlayer()> self_players(const Model& model, std::uint64_t soft_nodes,
+                                                                   const std::atomic<bool>* stop) const = 0;
+
+    [[nodiscard]] const TdSettings& settings() const { return settings_; }
+
+private:
+    StepReport step(StepContext& context) final;
+    [[nodiscard]] Model current_model() const final { return trainer_.model(); }
+    void save(TensorFile& state) const final;
+    void load(const Model& checkpoint) final;
+    SettingList current_settings() final { return settings_.describe(); }
+
+    [[nodiscard]] float rate() const;
+    [[nodiscard]] float scheduled(double start, double exponent) const;
+    [[nodiscard]] std::size_t batch_size() const;
+    void widen_if_due();
+    /// Writes the sum of the updates' losses, and then the state after them.
+    void train_on_replay(StepContext& context, std::size_t updates, ByteWriter& result) const;
+    void games_chunk(std::size_t chunk, const GamePlayer& play, ByteWriter& result) const;
+
+    TdSettings settings_;
+    GameEncodings game_;
+    Trainer trainer_;
+    Replay replay_;
+    /// Samples drawn so far. Each step draws what the positions since have earned.
+    std::uint64_t drawn_ = 0;
+};
+
+}  // namespace chessrl

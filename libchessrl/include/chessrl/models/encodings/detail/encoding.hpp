@@ -1,0 +1,261 @@
+#pragma once
+
+#include <chessrl/backend/backend.hpp>
+#include <chessrl/games/chess/detail/position.hpp>
+#include <chessrl/models/encodings/detail/piece_squares.hpp>
+
+namespace chessrl {
+
+/// Whose side the board is seen from.
+enum class View : std::uint8_t { mover, white };
+
+/// The view that a setting names, "mover" or "white", and the other way round.
+inline View view_of_setting(std::string_view name) { return name == "white" ? View::white : View::mover; }
+inline const char* setting_of(View view) { return view == View::white ? "white" : "mover"; }
+
+/// Positions and their legal moves, encoded for one pass of a network. `clear` keeps the memory.
+struct InputBatch {
+    /// An encoding fills one of these two.
+    SparseBatch sparse;
+    std::vector<Plane> planes;
+    /// For each position, 1 if it is seen from the mover's side, and else -1.
+    std::vector<float> signs;
+
+    /// Position i has the moves [offsets[i], offsets[i + 1]).
+    std::vector<std::uint32_t> offsets{0};
+    /// For each move, where it starts and ends: its position's index times `Encoding::places`, plus the place.
+    std::vector<std::uint32_t> from;
+    std::vector<std::uint32_t> to;
+    /// For each move, its kind. Only planes have these.
+    std::vector<std::uint32_t> kinds;
+    /// Moves that the encoding cannot tell apart split one probability. This is the log of each move's share.
+    std::vector<float> log_shares;
+
+    /// Usually empty. An evaluator that updates the first layer move by move puts that layer's sums here.
+    std::vector<float> first_sums;
+
+    [[nodiscard]] std::size_t size() const { return signs.size(); }
+    void clear();
+};
+
+/// Appends the planes of a game's state beyond its pieces. Only chess has any.
+void add_state_planes(const chess::Position& position, View view, bool mirrored, std::vector<Plane>& planes);
+void add_state_planes(const auto& /*position*/, View /*view*/, bool /*mirrored*/, std::vector<Plane>& /*planes*/) {}
+
+/// White's and Black's rooks that may castle. Other games have no such planes.
+inline std::array<std::uint64_t, 2> castling_planes(const chess::Position& position) {
+    return {position.castling_rooks() & position.pieces(white), position.castling_rooks() & position.pieces(black)};
+}
+std::array<std::uint64_t, 0> castling_planes(const auto& /*position*/) { return {}; }
+
+/// Whether the position's left-right mirror image has the mirrored moves and the same value.
+template <Game G>
+bool has_mirror_image(const typename G::Position& position) {
+    if constexpr (std::is_same_v<typename G::Position, chess::Position>) {
+        return position.castling_rooks() == 0 && position.en_passant() == chess::no_square;
+    } else {
+        return G::mirror(0) != 0;
+    }
+}
+
+/// How a network sees a game: positions as sparse inputs or as planes, and moves as indices. It holds the game's sizes
+/// as data, so networks and trainers are compiled once for all games. docs/model-file.md defines each encoding.
+struct Encoding {
+    enum class Kind : std::uint8_t {
+        /// One input for each piece on each square.
+        piece_squares,
+        /// The same, then the game's other state: 774 inputs for chess.
+        board_state,
+        /// A plane for each kind of piece, then planes for the turn and the game's other state.
+        planes,
+        /// From White's side: the pieces, the turn and castling, which is 15 planes for chess.
+        piece_planes,
+    };
+
+    /// A move's kind is its step in files and ranks, or for an under-promotion the piece.
+    static constexpr std::uint32_t steps = 15 * 15;
+    static constexpr std::uint32_t move_kinds = steps + 3;
+
+    /// The encoding with this name in a model file. Throws if there is none.
+    template <Game G>
+    static Encoding of(std::string_view name);
+
+    /// `piece-squares`, from the mover's side and with two views also from the other's.
+    explicit Encoding(const PieceSquares& pieces, std::size_t views = 1)
+        : pieces(pieces), views(views), inputs(pieces.inputs()), places(pieces.squares()) {}
+
+    [[nodiscard]] std::string_view name() const;
+    [[nodiscard]] bool is_sparse() const { return kind == Kind::piece_squares || kind == Kind::board_state; }
+
+    /// Adds a position with the moves to score in it, which may be none. `mirrored` flips the board and the moves from
+    /// left to right, and the moves keep their order. That is exact where `has_mirror_image`.
+    template <Game G>
+    CHESSRL_INLINE void add(const typename G::Position& position, std::span<const typename G::Move> moves,
+                            InputBatch& batch, bool mirrored = false) const {
+        is_sparse() ? add_sparse<G>(position, moves, batch, mirrored) : add_planes<G>(position, moves, batch, mirrored);
+    }
+
+    /// Adds a board that `PieceSquares::pack` made, with no moves. The encoding must be `piece_squares`.
+    void add_packed(const std::byte* board, InputBatch& batch, bool mirrored = false) const {
+        pieces.unpack(board, mirrored, views == 2, batch.sparse);
+        batch.signs.push_back(1);
+        batch.offsets.push_back(batch.offsets.back());
+    }
+
+    /// Adds the positions [first, last) of another batch in this encoding.
+    void append(const InputBatch& from, std::size_t first, std::size_t last, InputBatch& to) const;
+
+    /// The floats of one position as a dense array: the inputs of each view, or [planes, ranks, files].
+    [[nodiscard]] std::size_t dense_size() const { return inputs * (is_sparse() ? views : places); }
+    /// Writes a batch onto zeros of the shape [positions, dense_size()].
+    void scatter(const InputBatch& batch, std::span<float> out) const;
+
+    PieceSquares pieces;
+    Kind kind = Kind::piece_squares;
+    View view = View::mover;
+    /// The rows of sparse input for each position. The second is the other side's view.
+    std::size_t views = 1;
+    /// The sparse inputs, or the planes.
+    std::size_t inputs = 0;
+    /// Where a move can start or end: the game's squares, or for planes the cells, counted along the ranks.
+    std::size_t places = 0;
+    /// The size of the planes.
+    std::size_t ranks = board_side;
+    std::size_t files = board_side;
+
+private:
+    template <Game G>
+    CHESSRL_INLINE void add_sparse(const typename G::Position& position, std::span<const typename G::Move> moves,
+                                   InputBatch& batch, bool mirrored) const {
+        constexpr std::uint32_t piece_inputs = 2 * G::piece_kinds * G::squares;
+        const Color mover = G::side_to_move(position);
+        const Color viewer = view == View::mover ? mover : white;
+        for (std::size_t row = 0; row < views; ++row) {
+            const Color side = row == 0 ? viewer : !viewer;
+            PieceSquares::add<G>(position, side, batch.sparse);
+            if (mirrored) pieces.mirror_open_row(batch.sparse);
+            if (kind == Kind::board_state) {
+                G::for_each_state_feature(
+                    position, side, [&](int index, float value) { batch.sparse.add(piece_inputs + index, value); });
+            }
+            batch.sparse.end_row();
+        }
+
+        const auto row_start = static_cast<std::uint32_t>(batch.size() * G::squares);
+        const std::size_t first = begin_moves(viewer == mover, moves.size(), batch);
+        if (moves.empty()) return;
+        const auto place = [&](int square) {
+            return row_start + G::view(viewer, mirrored ? G::mirror(square) : square);
+        };
+        std::uint32_t* from = batch.from.data() + first;
+        std::uint32_t* to = batch.to.data() + first;
+        int twins = 0;
+        for (std::size_t i = 0; i < moves.size(); ++i) {
+            from[i] = place(G::from(moves[i]));
+            to[i] = place(G::to(moves[i]));
+            twins |= G::twin_weight(moves[i]);
+        }
+        for (std::size_t i = 0; twins != 0 && i < moves.size(); ++i) {
+            int total = 0;
+            for (std::size_t j = 0; j < moves.size(); ++j)
+                total += from[j] == from[i] && to[j] == to[i] ? G::twin_weight(moves[j]) : 0;
+            if (total > G::twin_weight(moves[i]))
+                batch.log_shares[first + i] = log_share(G::twin_weight(moves[i]), total);
+        }
+    }
+
+    template <Game G>
+    [[gnu::noinline]] void add_planes(const typename G::Position& position, std::span<const typename G::Move> moves,
+                                      InputBatch& batch, bool mirrored) const {
+        const Color mover = G::side_to_move(position);
+        const Color viewer = view == View::mover ? mover : white;
+        const auto cell = [&](int square) {
+            return checked_cell<G>(G::view(viewer, mirrored ? G::mirror(square) : square));
+        };
+        const std::size_t first_plane = batch.planes.size();
+        batch.planes.resize(first_plane + 2 * G::piece_kinds);
+        G::for_each_piece(position, [&](Placed piece) {
+            const int plane = (piece.color != viewer ? G::piece_kinds : 0) + piece.kind;
+            batch.planes[first_plane + plane].cells |= std::uint64_t{1} << cell(piece.square);
+        });
+        add_frame(viewer == mover, board_mask<G>, batch);
+        if (kind == Kind::planes) {
+            add_state_planes(position, view, mirrored, batch.planes);
+        } else {
+            for (const std::uint64_t rooks : castling_planes(position)) {
+                Plane& plane = batch.planes.emplace_back();
+                for (const int square : SetBits(rooks)) plane.cells |= std::uint64_t{1} << cell(square);
+            }
+        }
+
+        const std::size_t first = begin_moves(viewer == mover, moves.size(), batch);
+        bool twins = false;
+        for (std::size_t i = 0; i < moves.size(); ++i) {
+            set_move(first + i, cell(G::from(moves[i])), cell(G::to(moves[i])), G::move_variant(moves[i]), batch);
+            twins = twins || G::twin_weight(moves[i]) != 0;
+        }
+        if (twins) share_evenly(first, batch);
+    }
+
+    /// Counts a position, makes room for its moves, and returns the index of the first.
+    CHESSRL_INLINE static std::size_t begin_moves(bool movers_view, std::size_t count, InputBatch& batch) {
+        const std::size_t first = batch.from.size();
+        batch.signs.push_back(movers_view ? 1 : -1);
+        batch.offsets.push_back(static_cast<std::uint32_t>(first + count));
+        if (count == 0) return first;
+        batch.from.resize(first + count);
+        batch.to.resize(first + count);
+        batch.log_shares.resize(first + count);
+        return first;
+    }
+
+    static float log_share(int weight, int total);
+    /// Adds the planes that show whose turn it is, and which way up the board lies.
+    void add_frame(bool movers_view, std::uint64_t board, InputBatch& batch) const;
+    /// Sets a move of the last position from its two cells.
+    void set_move(std::size_t index, int from, int to, int variant, InputBatch& batch) const;
+    /// Splits the probability of the moves from `first` on that agree in their cells and kind.
+    static void share_evenly(std::size_t first, InputBatch& batch);
+};
+
+/// All the encodings of one game. A network picks its own from these.
+struct GameEncodings {
+    template <Game G>
+    static GameEncodings of() {
+        const auto state_planes = [](View view) {
+            std::vector<Plane> planes;
+            add_state_planes(G::start(), view, false, planes);
+            return planes.size();
+        };
+        return {PieceSquares::of<G>(),
+                G::ranks,
+                G::files,
+                G::state_features,
+                {state_planes(View::mover), state_planes(View::white)},
+                castling_planes(G::start()).size()};
+    }
+
+    /// Throws if there is no encoding of this name.
+    [[nodiscard]] Encoding named(std::string_view name) const;
+    /// `piece_squares` is always from the mover's side, and `piece_planes` from White's.
+    [[nodiscard]] Encoding get(Encoding::Kind kind, View view = View::mover) const;
+
+    PieceSquares pieces;
+    std::size_t ranks;
+    std::size_t files;
+    std::size_t state_features;
+    /// By the view.
+    std::array<std::size_t, 2> state_planes;
+    std::size_t castling_plane_count;
+};
+
+/// The name of an encoding in a model file, and the side that the encoding with a name sees the board from.
+std::string_view encoding_name(Encoding::Kind kind, View view);
+View view_of_encoding(std::string_view name);
+
+template <Game G>
+Encoding Encoding::of(std::string_view name) {
+    return GameEncodings::of<G>().named(name);
+}
+
+}  // namespace chessrl

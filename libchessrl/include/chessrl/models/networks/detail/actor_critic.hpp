@@ -1,0 +1,19 @@
+#pragma once
+
+#include <chessrl/models/detail/architectures.hpp>
+
+namespace chessrl {
+
+inline constexpr int max_actor_critic_width = 4096;
+
+/// `actor-critic`: two ReLU layers on a `board-state`, as wide as the design's first and last widths.
+///
+///     h           = relu(hidden2(relu(hidden1(x))))
+///     logit(move) = from(h)[the move's first square] + to(h)[its last square]
+///     value       = tanh(value(h))
+///
+/// With relations, in a game that has them and from the mover's view, it reads `piece-squares`, and a quarter of the
+/// relations' logit is added inside the tanh.
+Architecture actor_critic_architecture();
+
+}  // namespace chessrl
