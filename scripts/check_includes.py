@@ -36,6 +36,8 @@ RESTRICTED: dict[str, list[str]] = {
     "chessrl/backend/detail/devices.hpp": ["cuda", "match", "learn", "chessrl.hpp"],
     "chessrl/core/detail/sha256.hpp": ["core", "data", "match", "learn"],
 }
+# This holds only a macro, with which the dashboard embeds its page as the library does its models.
+SHARED = '"core/embed.hpp"'
 
 
 def reachable(layer: str) -> set[str]:
@@ -61,7 +63,7 @@ def violations() -> Iterator[tuple[Path, str]]:
         for path, include in includes(folder):
             # The benchmarks time parts of the inside too.
             is_inside = "/detail/" in include and folder.name != "benchmarks"
-            if is_inside or (include.startswith('"') and "/" in include):
+            if is_inside or (include.startswith('"') and "/" in include and include != SHARED):
                 yield path, include
 
 
