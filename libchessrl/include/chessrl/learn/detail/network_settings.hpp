@@ -3,6 +3,8 @@
 #include <chessrl/core/settings.hpp>
 #include <chessrl/models/detail/architectures.hpp>
 
+#include <algorithm>
+
 // What the learners' settings share about their networks.
 
 namespace chessrl {
