@@ -59,6 +59,12 @@ class StoredRuns(AppTest):
     def test_an_old_config_does_not_forget_its_init_model(self):
         self.assert_refused("--init", "train", "--config", STORED / "v1-a2c-init/config.json")
 
+    def test_a_run_resumes_with_its_preset_named_though_the_defaults_have_changed(self):
+        run = self.copy("v2-nnue")
+        flags = ["--preset", "default", "--hidden", 4, "--no-relations", "--data", run / "data.bf", "--no-rating"]
+        self.result("train", "nnue", "--resume", "--out", run, "--steps", 9, *flags)
+        self.assertEqual(self.result("inspect", run)["recipe"]["settings"]["wdl"], 0.25)
+
     def test_verify_checks_a_model_of_format_1_or_names_the_release_that_can(self):
         self.assertTrue(self.result("verify", STORED / "v1-a2c")["same"])
         self.assertTrue(self.result("verify", STORED / "v1-online-td")["same"])

@@ -10,11 +10,14 @@ namespace {
 /// The settings for going on with a run: its stored ones, then the given ones.
 SettingValues resumed_settings(SettingValues values, const SettingValues& given) {
     // The stored settings would hide a preset. Without them, the checkpoint refuses one that differs from its own.
-    // The sizes that the first device chose stay, so that the same command goes on with the run on another.
+    // The sizes that the first device chose stay, so that the same command goes on with the run on another. So
+    // does a setting that all presets share, whose default may have been another when the run began.
     if (const auto learner = last_value(values, "learner"); learner && last_value(given, "preset")) {
         std::vector<std::string> kept{"learner", "game"};
         for (const SettingSummary& setting : find_learner(*learner).settings) {
-            if (setting.depends_on_device) kept.push_back(setting.name);
+            const bool is_shared =
+                std::ranges::adjacent_find(setting.preset_values, std::not_equal_to()) == setting.preset_values.end();
+            if (setting.depends_on_device || is_shared) kept.push_back(setting.name);
         }
         std::erase_if(values, [&](const auto& value) { return std::ranges::count(kept, value.first) == 0; });
     }
