@@ -100,7 +100,8 @@ struct Trainer::Scratch {
 
     Backend* backend;
     std::vector<std::unique_ptr<Worker>> workers;
-    /// One for each shard, and zero between updates.
+    /// One for each shard, and zero between updates. On the CPU each but the first is empty until its shard runs, so a
+    /// rank holds only its own, and an update with very many shards can be stopped before it has taken all that memory.
     std::vector<Buffer> gradients;
 };
 
@@ -153,6 +154,7 @@ StepContext::Chunk Trainer::shard_chunk(StepContext& context, const Batch& batch
         Scratch::Worker& worker = *scratch.workers[thread];
         // On a GPU the threads take turns, so they can share one graph, which takes most of the card's memory.
         GradGraph& graph = (scratch.backend->on_host() ? worker : *scratch.workers[0]).graph;
+        if (trains && scratch.gradients[index].size() == 0) scratch.gradients[index] = weights.zeros();
         const Shard::Pass pass{.context = &context,
                                .network = &network,
                                .weights = &weights,
@@ -220,7 +222,11 @@ float Trainer::statistics_share(const Schedule& schedule) const {
 
 BatchResult Trainer::update(StepContext& context, const Batch& batch, const Schedule& schedule) {
     std::vector<Buffer>& gradients = scratch_->gradients;
-    if (gradients.size() != shard_count(batch)) gradients.assign(shard_count(batch), state_.weights.zeros());
+    if (gradients.size() != shard_count(batch)) {
+        Backend& backend = network_->backend();
+        gradients.assign(1, state_.weights.zeros());
+        gradients.resize(shard_count(batch), Buffer(backend, backend.on_host() ? 0 : gradients[0].size()));
+    }
     const std::span<const Bytes> results =
         context.run_shards(gradients, shard_chunk(context, batch, *network_, state_.weights, true, true));
     BatchResult result = collect(results, &state_.statistics, statistics_share(schedule));
