@@ -11,6 +11,8 @@ chessrl_group(chessrl_python 0)
 set_target_properties(chessrl_python PROPERTIES OUTPUT_NAME _core)
 target_compile_definitions(chessrl_python PRIVATE CHESSRL_VERSION="${PROJECT_VERSION}")
 target_link_options(chessrl_python PRIVATE LINKER:--exclude-libs,ALL LINKER:--gc-sections)
+# A RUNPATH would hide the interpreter's own folder of libraries. In conda that has the libstdc++ that PyTorch needs.
+target_link_options(chessrl_python PRIVATE LINKER:--disable-new-dtags)
 
 if(SKBUILD)
   # A wheel serves the machine that builds it, where the libraries may be those of a conda environment.
