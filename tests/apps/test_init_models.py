@@ -22,7 +22,7 @@ PARENTS = {
 }
 TRAINED = [name for name in PARENTS if name != "programmed"]
 WITH_POLICY = ["supervised-resnet", "a2c", "alphazero"]
-ON_PIECE_SQUARES = ["td", "online-td", "supervised-nnue", "programmed"]
+ON_PIECE_SQUARES = ["td", "online-td", "supervised-nnue"]
 
 
 class InitModels(AppTest):
@@ -56,6 +56,8 @@ class InitModels(AppTest):
 
     def test_td(self):
         self.assert_keeps(["td", "--steps", 5], ON_PIECE_SQUARES)
+        # This network is very wide, so its games are slow.
+        self.assert_keeps(["td", "--steps", 3, "--games-per-step", 4, "--nodes", 2], ["programmed"])
 
     def test_online_td(self):
         self.assert_keeps(["online-td", "--steps", 2, "--parallel-games", 2], TRAINED)

@@ -61,7 +61,7 @@ class StoredRuns(AppTest):
 
     def test_a_run_resumes_with_its_preset_named_though_the_defaults_have_changed(self):
         run = self.copy("v2-nnue")
-        flags = ["--preset", "default", "--hidden", 4, "--no-relations", "--data", run / "data.bf", "--no-rating"]
+        flags = ["--preset", "default", "--hidden", 4, "--relations=false", "--data", run / "data.bf", "--no-rating"]
         self.result("train", "nnue", "--resume", "--out", run, "--steps", 9, *flags)
         self.assertEqual(self.result("inspect", run)["recipe"]["settings"]["wdl"], 0.25)
 

@@ -31,7 +31,12 @@ SmallLearners::SmallLearners() {
     std::ofstream(folder / "games.pgn") << "1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0\n\n1. f3 e5 2. g4 Qh4# 0-1\n";
     std::ofstream positions(folder / "positions.txt");
     for_random_positions<Chess>(2, 1, [&, count = 0](const GameState<Chess>& game) mutable {
-        if (++count % 4 == 0) positions << Chess::format_position(game.position()) << " | " << count - 99 << " | 0.5\n";
+        if (++count % 4 != 0) return;
+        // The scores follow the material, from White's view, or the reader would refuse them.
+        int score = count % 50;
+        Chess::for_each_piece(game.position(),
+                              [&](Placed piece) { score += piece.color == Color::white ? 100 : -100; });
+        positions << Chess::format_position(game.position()) << " | " << score << " | 0.5\n";
     });
 }
 

@@ -116,21 +116,17 @@ TEST(ValidationSplit, ARunNeverValidatesOnWhatItsAncestorsTrainedOn) {
     EXPECT_GT(validated, 10);
 }
 
-TEST(ValidationSplit, ARunOfRevisionOneKeepsItsSplitAndItsModelIsNotValidated) {
+TEST(ValidationSplit, ARunOfRevisionOneGoesOnWithTheNewSplitAndIsNotValidated) {
     const Scratch folder;
     const auto games = random_games(folder, 40);
     const auto learner = learner_of(tiny_supervised() + "validation=0.25 seed=5", games);
     Model old = learner->checkpoint();
     old.file.metadata.erase("state.split_key");
     old.file.metadata.erase("unseen_below");
+    const auto expected = games_in(*learner, DataSet::validation);
     learner->restore(old);
 
-    std::set<std::uint64_t> expected;
-    RecordFiles files({games});
-    GameState<Chess> game;
-    for (std::uint64_t index = 0; files.next(game) != nullptr; ++index) {
-        if (Permutation(40, Random(5))(index) < 10) expected.insert(game.earlier().back());
-    }
+    EXPECT_TRUE(reported_games(*learner).empty());
     EXPECT_EQ(games_in(*learner, DataSet::validation), expected);
     learner->restore(learner->checkpoint());
     EXPECT_EQ(games_in(*learner, DataSet::validation), expected);
