@@ -38,4 +38,6 @@ def fine_tuning() -> None:
             child = train("tuned", *learner_flags(learner), "--init", model, "--steps", 5, "--seed", 2)["model"]
             result = chessrl("match", f"{way}:{child}", f"{way}:{model}", "--nodes", 100, "--pairs", 400, "--seed", 3)
             interval = f"{result['elo_low']:+.0f} to {result['elo_high']:+.0f}"
-            print(f"{learner} from {Path(str(model)).name}: {result['elo']:+.0f} Elo ({interval}); target -30", flush=True)
+            print(
+                f"{learner} from {Path(str(model)).name}: {result['elo']:+.0f} Elo ({interval}); target -30", flush=True
+            )

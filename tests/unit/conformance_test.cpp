@@ -51,8 +51,8 @@ TYPED_TEST(Conformance, A2cImprovesOnItsUntrainedSelf) {
     ThreadExecutor threads;
     StepContext context(threads);
     for (int step = 0; step < 400; ++step) learner.advance(context);
-    const Comparison result = compare<G>(PolicyPlayer(learner.model()), PolicyPlayer(untrained), {RandomPlayer{}},
-                                         {.pairs = std::is_same_v<G, Connect4> ? 60 : 300});
+    const Comparison result =
+        compare<G>(PolicyPlayer(learner.model()), PolicyPlayer(untrained), {RandomPlayer{}}, {.pairs = 300});
     EXPECT_GT(result.rows[0].interval.low, 0);
 }
 
