@@ -20,7 +20,7 @@ std::string parse_network_setting(std::string_view text) {
 }
 
 std::string short_value(const Setting& setting) {
-    const std::string value = setting.value();
+    std::string value = setting.value();
     if (!is_layer_graph(value)) return value;
     return fmt::format("a layer graph with hash {:04x}", std::hash<std::string>()(value) % 0x10000);
 }

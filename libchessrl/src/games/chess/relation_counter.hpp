@@ -103,11 +103,7 @@ CHESSRL_INLINE Army<Both> map_armies(Make make, const Armies&... armies) {
 class RelationCounter {
 public:
     CHESSRL_INLINE RelationCounter(const PieceSets& sets, RelationCounts& counts)
-        : sets_(sets),
-          counts_(counts.of),
-          occupied_(sets.colors[white] | sets.colors[black]),
-          kings_{lowest((sets.colors[white] & sets.kinds[king]) | Bitboard{1} << 63),
-                 lowest((sets.colors[black] & sets.kinds[king]) | Bitboard{1} << 63)} {}
+        : sets_(sets), counts_(counts.of), occupied_(sets.colors[white] | sets.colors[black]) {}
 
     CHESSRL_INLINE void run() {
         // These are set only where they apply.
@@ -367,7 +363,8 @@ private:
     const PieceSets sets_;
     decltype(RelationCounts::of)& counts_;
     Bitboard occupied_;
-    Square kings_[2];
+    Square kings_[2]{lowest((sets_.colors[white] & sets_.kinds[king]) | Bitboard{1} << 63),
+                     lowest((sets_.colors[black] & sets_.kinds[king]) | Bitboard{1} << 63)};
     Army<Both> us_{};
     Army<Both> them_{};
     Both empty_{};
