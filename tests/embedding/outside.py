@@ -33,7 +33,11 @@ class OutsideTest(AppTest):
 
     def checkout(self):
         """A git repository of the sources as they are now."""
-        unwanted = shutil.ignore_patterns("build", "runs", "node_modules", ".git", ".*cache")
+        anywhere = shutil.ignore_patterns("build", "node_modules", ".git", ".*cache")
+
+        def unwanted(folder, names):
+            return anywhere(folder, names) | ({"runs"} if ROOT.samefile(folder) else set())
+
         copy = shutil.copytree(ROOT, self.folder / "libchessrl", ignore=unwanted)
         git = ["git", "-C", copy, "-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=false"]
         for words in [["init", "-b", "main"], ["add", "."], ["commit", "-m", "All"]]:
