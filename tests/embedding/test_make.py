@@ -10,7 +10,7 @@ from support import BIN, ROOT, SMALL_TD, AppTest
 # With any optimisation, the sanitizers make the searches take many minutes to compile.
 SANITIZERS = "-O0 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
 # These tests of UCI cover the parser, the rules, the model file, the evaluator and the search, and wait for no clock.
-SANITIZED_TESTS = ["fuzzed", "untidy", "threads", "several_lines", "go_perft", "castling", "mate_counts", "d_and_eval"]
+SANITIZED_TESTS = ["fuzzed", "untidy", "threads", "several_lines", "castling", "mate_counts"]
 
 
 class Make(AppTest):

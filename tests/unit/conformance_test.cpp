@@ -51,9 +51,11 @@ TYPED_TEST(Conformance, A2cImprovesOnItsUntrainedSelf) {
     ThreadExecutor threads;
     StepContext context(threads);
     for (int step = 0; step < 400; ++step) learner.advance(context);
-    const Comparison result =
-        compare<G>(PolicyPlayer(learner.model()), PolicyPlayer(untrained), {RandomPlayer{}}, {.pairs = 300});
-    EXPECT_GT(result.rows[0].interval.low, 0);
+    const auto against_random = [](const Model& model) {
+        return match<G>(PolicyPlayer(model), RandomPlayer{}, {.pairs = 500}).score();
+    };
+    // The difference of two such scores has a standard error of at most 0.022.
+    EXPECT_GT(against_random(learner.model()), against_random(untrained) + 0.044);
 }
 
 TYPED_TEST(Conformance, PackedBoardsUnpackToBothViews) {
