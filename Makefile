@@ -4,7 +4,8 @@
 EXE ?= chessrl-uci
 EVALFILE ?= models/default.safetensors
 TUNE ?= 0
-BUILD_TYPE ?= Release
+# Only the command line sets this, since many environments have a BUILD_TYPE of their own.
+BUILD_TYPE = Release
 BUILD ?= build/make-$(notdir $(lastword $(CXX)))-$(TUNE)
 
 .PHONY: engine
