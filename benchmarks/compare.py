@@ -80,6 +80,7 @@ LONG: list[Callable[[], None]] = [
     dashboard,
     ranks.ranks,
     ranks.scaling,
+    ranks.td_cores,
     ranks.long_run,
     stockfish.build,
     micro,

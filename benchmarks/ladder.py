@@ -85,7 +85,7 @@ def ladder() -> None:
     RESULTS.unlink(missing_ok=True)
     extend(0, 1)
     extend(1, 10)
-    play_engine(1, "ethereal", 0.5)
+    play_engine(1, "ethereal", 0.75)
     play_engine(10, "ethereal", 0.7)
 
 
@@ -95,7 +95,7 @@ def ladder_hour() -> None:
         raise Missing("it goes on from the run of the group `ladder`")
     if not model_after(60).exists() or model_after(60).stat().st_mtime < model_after(10).stat().st_mtime:
         extend(10, 60)
-    play_engine(60, "stockfish-classical", 0.5)
+    play_engine(60, "stockfish-classical", 0.6)
     play(model_after(60), model_after(10), 0.64)
     play(model_after(60), "engine:stockfish-classical", None, clock="10+0.1", pairs=20)
     play_engine(60, "ethereal", None, pairs=40)

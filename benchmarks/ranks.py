@@ -50,8 +50,6 @@ def scaling() -> None:
     """Measures a step's parts on one thread, and predicts 16, 128 and 1,024 cores (2 minutes)."""
     supervised = [*supervised_flags(), "--averaging", 0]
     runs: list[tuple[list[object], int, int]] = [
-        (["td"], 20, 20),
-        (["td", "--nodes", 600, "--nodes-growth", 0, "--games-per-step", 256, "--games-per-chunk", 1], 1, 2),
         (["a2c", "--eval-every", 0], 50, 200),
         (["a2c", "--eval-every", 0, "--games-per-step", 4096, "--games-per-chunk", 4], 1, 2),
         (supervised, 5, 50),
@@ -79,6 +77,19 @@ def scaling() -> None:
         for sliced in [True, False] if step["part_bytes"] else [True]:
             gains = (f"{whole / predicted_seconds(step, cores, sliced):.1f} on {cores}" for cores in [16, 128, 1024])
             print(f"  predicted{'' if sliced else ', with whole gradients'}:", ", ".join(gains), flush=True)
+
+
+def td_cores() -> None:
+    """td's work over its critical path, in its first half minute and in its tenth minute (10 minutes)."""
+    flags = ["train", "td", "--threads", 2, "--out", RUNS / "cores", "--profile", "--no-rating"]
+    for title, minutes, start, target in [
+        ("The first half minute", 0.5, "--force", 12),
+        ("Up to the ninth minute", 8.5, "--resume", None),
+        ("The tenth minute", 1, "--resume", 50),
+    ]:
+        costs = chessrl(*flags, "--minutes", minutes, start)["costs"]
+        ratio = costs["chunk_seconds"] / costs["longest_seconds"]
+        print(f"{title}: work for {ratio:.1f} cores" + (f"; target {target}" if target else ""), flush=True)
 
 
 def long_run() -> None:

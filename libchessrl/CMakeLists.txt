@@ -144,10 +144,12 @@ set_property(SOURCE src/models/default_model.cpp PROPERTY COMPILE_DEFINITIONS
   CHESSRL_DEFAULT_MODEL="${default_model}" CHESSRL_DRAUGHTS_MODEL="${draughts_model}")
 set_property(SOURCE src/models/default_model.cpp PROPERTY OBJECT_DEPENDS ${default_model} ${draughts_model})
 
-# An exported header counts the relations with the library's own code.
+# An exported header counts the relations and finds the patterns with the library's own code.
 set(relation_counter ${CMAKE_CURRENT_SOURCE_DIR}/src/games/chess/relation_counter.hpp)
+set(pattern_finder ${CMAKE_CURRENT_SOURCE_DIR}/src/games/chess/pattern_finder.hpp)
 set_source_files_properties(src/models/nnue/exported_relations.cpp PROPERTIES
-  COMPILE_DEFINITIONS CHESSRL_RELATION_COUNTER="${relation_counter}" OBJECT_DEPENDS ${relation_counter})
+  COMPILE_DEFINITIONS "CHESSRL_RELATION_COUNTER=\"${relation_counter}\";CHESSRL_PATTERN_FINDER=\"${pattern_finder}\""
+  OBJECT_DEPENDS "${relation_counter};${pattern_finder}")
 
 # The kernels, once for each instruction set. They are optimised in every build type: a function that was left out of
 # line could be shared with code for another instruction set.

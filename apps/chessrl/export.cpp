@@ -28,6 +28,8 @@ Json design_json(const NnueDesign& design) {
 std::string design_text(const NnueDesign& design) {
     std::string text = fmt::format("{} hidden units", design.hidden);
     if (design.related_units > 0) text += fmt::format(", {} related units", design.related_units);
+    if (design.mixing_units > 0) text += fmt::format(", {} mixing units", design.mixing_units);
+    if (design.patterns) text += ", patterns";
     if (design.linear_path) text += design.relations ? ", a linear path and relations" : " and a linear path";
     if (design.picks_scales()) return text;
     if (design.relations && !design.linear_path) text += ", relations";

@@ -2,7 +2,7 @@
 
 import chess
 import numpy as np
-from nnue_formula import LINEAR_RELATIONS, own_set, relations
+from nnue_formula import LINEAR_RELATIONS, own_set, pattern_sums, relations
 
 
 def nearest(values):
@@ -66,6 +66,16 @@ def layered_score(board, tensors, qa, scale, king_buckets):
     return divided(y[0] * scale, 2**16)
 
 
+def related_squares(board, tensors):
+    if "related.weight" not in tensors:
+        return np.zeros(0, dtype=np.int64)
+    mover, other = (relations(board, side) for side in [board.turn, not board.turn])
+    d = most_bits(np.abs(tensors["related.weight"]).max(), 16383, 14)
+    sums = np.array([mover + other, other + mover]) @ nearest_even(tensors["related.weight"] * 2**d)
+    sums = own_set(board, 2 * sums + nearest(tensors["related.bias"] * 2 ** (d + 1)))
+    return np.clip(sums >> (d - 11), 0, 4096).ravel() ** 2 >> 12
+
+
 def relations_score(board, tensors):
     mover, other = (np.array(relations(board, side), dtype=np.int64) for side in [board.turn, not board.turn])
     weights = np.concatenate([tensors["relations.early"], tensors["relations.late"]], 1)
@@ -74,13 +84,21 @@ def relations_score(board, tensors):
     force = sum([0, 0, 1, 1, 2, 4, 0][piece.piece_type] for piece in board.piece_map().values())
     phase = min(32 * force // 24, 32)
     total = (early * phase + late * (32 - phase)) * 51200 >> (c + 5)
-    if "related.weight" not in tensors:
-        return total
-    d = most_bits(np.abs(tensors["related.weight"]).max(), 16383, 14)
-    sums = np.array([[*mover, *other], [*other, *mover]]) @ nearest_even(tensors["related.weight"] * 2**d)
-    sums = own_set(board, 2 * sums + nearest(tensors["related.bias"] * 2 ** (d + 1)))
-    u = np.clip(sums >> (d - 11), 0, 4096).ravel()
-    return total + (((u * u >> 12) * nearest(tensors["related_output.weight"][:, 0] * 51200)).sum() >> 12)
+    if "related.weight" in tensors:
+        total += related_squares(board, tensors) @ nearest(tensors["related_output.weight"][:, 0] * 51200) >> 12
+    if "patterns.weight" in tensors:
+        e = most_bits(np.abs(tensors["patterns.weight"]).max(), 16383, 14)
+        early, late = pattern_sums(board, nearest_even(tensors["patterns.weight"] * 2**e))
+        total += (early * phase + late * (32 - phase)) * 51200 >> (e + 5)
+    return total
+
+
+def mixing_score(x, tensors):
+    weight, bias = tensors["mixing.weight"], tensors["mixing.bias"]
+    reach = (np.abs(weight).sum(0) + np.abs(bias)).max()
+    g = min(most_bits(np.abs(weight).max(), 32766, 14), most_bits(reach, 524287 - len(x), 14))
+    u = np.clip((x @ nearest_even(weight * 2**g) + nearest(bias * 2 ** (g + 12))) >> g, 0, 4096)
+    return (u * u >> 12) @ nearest(tensors["mixing_output.weight"][:, 0] * 51200) >> 12
 
 
 def side_paths(board, tensors):
@@ -97,8 +115,11 @@ def score_by_picked_scales(board, tensors):
     a = most_bits((32 * np.abs(weight).max(0) + np.abs(bias)).max(), 32703, 10)
     b = min(most_bits(np.abs(output).max(), 32766, 16), most_bits(np.abs(output).sum(), 524287 - len(bias), 16))
     v = units(board, nearest_even(weight * 2**a), nearest_even(bias * 2**a), 2**a)
-    deep = (((v * 2 ** (14 - a)) ** 2 >> 16) * nearest_even(output * 2**b)).sum()
+    x = (v * 2 ** (14 - a)) ** 2 >> 16
+    deep = x @ nearest_even(output * 2**b)
     rest = nearest(tensors["output.bias"] * 51200).sum() + side_paths(board, tensors)
+    if "mixing.weight" in tensors:
+        rest += mixing_score(np.concatenate([x, related_squares(board, tensors)]), tensors)
     return int(deep * 200 * 2 ** (16 - b) + rest * 2**20 + 2**27) >> 28
 
 

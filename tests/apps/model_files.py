@@ -20,10 +20,10 @@ def parts(contents):
 
 
 def rewritten(contents, change):
-    """The file in format 2. `change` edits the header in place."""
+    """The file in format 3. `change` edits the header in place."""
     header, data = parts(contents)
     metadata = header["__metadata__"]
-    metadata["format_version"] = "2"
+    metadata["format_version"] = "3"
     change(header)
     pieces = []
     for key in sorted(metadata.keys() - {"format", "format_version", "checksum"}):

@@ -1,4 +1,4 @@
-"""The nnue of docs/model-file.md in NumPy, with its relations counted square by square on python-chess."""
+"""The nnue of docs/model-file.md in NumPy, with its relations and patterns found square by square on python-chess."""
 
 import chess
 import numpy as np
@@ -136,6 +136,61 @@ def relations(board, side):
     return [*counts, sum(shade(square) in shades for square in enemy(PAWN))]
 
 
+def patterns(board, side):
+    """The numbers of one side's patterns."""
+    is_mover = side == board.turn
+    board = board.copy() if side == WHITE else board.mirror()
+    pawns, their_pawns, king = board.pieces(PAWN, WHITE), board.pieces(PAWN, BLACK), board.king(WHITE)
+
+    def has(some, square, files, ranks=range(-7, 8)):
+        steps = [(square_file(s) - square_file(square), square_rank(s) - square_rank(square)) for s in some]
+        return any(file in files and rank in ranks for file, rank in steps)
+
+    def folded(square):
+        return 4 * square_rank(square) + min(square_file(square), 7 - square_file(square))
+
+    def attackers(color, square):
+        """Their kinds, in which all the pawns count as one."""
+        kinds = sorted(board.piece_type_at(s) for s in board.attackers(color, square))
+        return kinds[max(kinds.count(PAWN) - 1, 0) :]
+
+    ahead, sideways, found = range(1, 8), [-1, 1], []
+    for square in pawns:
+        next_square = [square + 8 in their_pawns, board.piece_at(square + 8), attackers(BLACK, square + 8), True]
+        block = next(number for number, holds in zip([1, 2, 3, 0], next_square, strict=True) if holds)
+        neighbours = [has(pawns, square, sideways, ranks) for ranks in [[-1, 0], range(-7, 0), ahead]]
+        support = next(number for number, holds in zip([0, 3, 2, 1], [*neighbours, True], strict=True) if holds)
+        enemies = 2 * has(their_pawns, square, sideways, ahead) + has(their_pawns, square, [0], ahead)
+        found.append(64 * (folded(square) - 4) + 16 * block + 4 * support + enemies)
+
+    from_edge = folded(king) % 4
+    for index in range(3):
+        file = max(from_edge, 1) + index - 1
+        squares = [chess.square(7 - file if square_file(king) > 3 else file, r) for r in range(square_rank(king), 8)]
+        own, theirs = (min([square_rank(s) for s in squares if s in some] + [7]) for some in [pawns, their_pawns])
+        found.append(1536 + 64 * (3 * from_edge + index) + 8 * own + theirs)
+
+    for square, piece in board.piece_map(mask=board.occupied_co[WHITE]).items():
+        kind, threats, guards = piece.piece_type, attackers(BLACK, square), attackers(WHITE, square)
+        if threats and kind != KING:
+            cheapest = {PAWN: 0, KNIGHT: 1, BISHOP: 1, ROOK: 2, QUEEN: 3, KING: 4}[threats[0]]
+            guard = 2 if PAWN in guards else bool(guards)
+            twice = 2 * (len(threats) > 1) + (len(guards) > 1)
+            found.append(2304 + 300 * is_mover + 60 * (kind - 1) + 12 * cheapest + 4 * guard + twice)
+        if kind in (ROOK, KING):
+            cover = 2 * (not has(their_pawns, square, [0])) + (not has(pawns, square, [0]))
+        else:
+            cover = 2 * has(their_pawns, square, sideways, ahead) + (PAWN in guards)
+        if kind != PAWN:
+            found.append(2904 + 128 * (kind - 2) + 4 * folded(square) + cover)
+    return found
+
+
+def pattern_sums(board, weight):
+    """The early and the late one."""
+    return weight[patterns(board, board.turn)].sum(0) - weight[patterns(board, not board.turn)].sum(0)
+
+
 def own_set(board, sums):
     """The related units' columns for this position."""
     return np.hsplit(sums, 2)[len(board.piece_map()) <= 6]
@@ -149,21 +204,29 @@ def chess_logit(weights, fen):
         pieces = board.piece_map().items()
         return [((p.color != side) * 6 + p.piece_type - 1) * 64 + (square ^ flip) for square, p in pieces]
 
-    logit = nnue_logit(weights, view(board.turn), view(not board.turn))
+    views = view(board.turn), view(not board.turn)
     if "relations.early" not in weights:
-        return logit
+        return nnue_logit(weights, *views)
     mover, other = relations(board, board.turn), relations(board, not board.turn)
+    logit, related = 0, []
     if "related.weight" in weights:
         sums = np.array([mover + other, other + mover]) @ weights["related.weight"] + weights["related.bias"]
-        logit += (np.clip(own_set(board, sums), 0, 1).ravel() ** 2 @ weights["related_output.weight"]).item()
+        related = np.clip(own_set(board, sums), 0, 1).ravel() ** 2
+        logit += (related @ weights["related_output.weight"]).item()
     counts = np.array(mover[:LINEAR_RELATIONS] + other[:LINEAR_RELATIONS])
     force = sum({KNIGHT: 1, BISHOP: 1, ROOK: 2, QUEEN: 4}.get(p.piece_type, 0) for p in board.piece_map().values())
     phase = min(force * 32 // 24, 32) / 32
-    return logit + (counts @ (phase * weights["relations.early"] + (1 - phase) * weights["relations.late"])).item()
+    logit += (counts @ (phase * weights["relations.early"] + (1 - phase) * weights["relations.late"])).item()
+    if "patterns.weight" in weights:
+        logit += pattern_sums(board, weights["patterns.weight"]) @ [phase, 1 - phase]
+    return logit + nnue_logit(weights, *views, related)
 
 
-def nnue_logit(weights, mover, other):
-    """From the indices of each side's inputs, and without relations."""
+def nnue_logit(weights, mover, other, related=()):
+    """From the indices of each side's inputs, and without the terms for relations and patterns."""
     units = [np.clip(weights["hidden.weight"][v].sum(0) + weights["hidden.bias"], 0, 1) ** 2 for v in [mover, other]]
-    linear = weights["linear.weight"][mover].sum() - weights["linear.weight"][other].sum()
-    return (np.concatenate(units) @ weights["output.weight"] + weights["output.bias"] + linear).item()
+    logit = np.concatenate(units) @ weights["output.weight"] + weights["output.bias"]
+    if "mixing.weight" in weights:
+        sums = np.concatenate([*units, related]) @ weights["mixing.weight"] + weights["mixing.bias"]
+        logit += np.clip(sums, 0, 1) ** 2 @ weights["mixing_output.weight"]
+    return (logit + weights["linear.weight"][mover].sum() - weights["linear.weight"][other].sum()).item()

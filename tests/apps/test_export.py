@@ -97,7 +97,6 @@ POSITIONS = [(pieces(board), int(not board.turn)) for board in BOARDS]
 class Export(AppTest):
     def plain_model(self, name, hidden=24, king_buckets=(), buckets=1, layers=(), largest=1.9, side_paths=()):
         """A random network, and the bundled model's tensors whose names start with one of the `side_paths`."""
-        """A model of random weights, written as docs/model-file.md describes."""
         chance = np.random.default_rng(1)
         tensors = {
             "hidden.weight": chance.normal(0, 0.1, (768 * (max(king_buckets, default=0) + 1), hidden)),
@@ -120,10 +119,14 @@ class Export(AppTest):
 
     def every_form(self):
         self.result("train", *SMALL_TD, "--relations=false", "--steps", 3, "--out", "td")
+        # Its sizes fill no vector, and its rate gives every pattern that it meets a weight that counts.
+        sizes = ["--related-units", 19, "--mixing-units", 21, "--lr", 0.05]
+        self.result("train", *SMALL_TD, *sizes, "--steps", 6, "--out", "mixed")
         return [
             ROOT / "models/default.safetensors",
             ROOT / "tests/stored/v1-td-relations/model.safetensors",
             self.folder / "td/model.safetensors",
+            self.folder / "mixed/model.safetensors",
             self.plain_model("plain", hidden=300),
             self.plain_model("wide_products", largest=4),
             self.plain_model("mirrored", king_buckets=MIRRORED, buckets=8),

@@ -148,7 +148,7 @@ class Faults(AppTest):
             path = self.folder / f"run/{name}.safetensors"
             good = path.read_bytes()
             cases = [("truncated", good[:size]) for size in [4, 100, len(good) - 1]]
-            cases.append(("newer", rewritten(good, lambda header: header["__metadata__"].update(format_version="3"))))
+            cases.append(("newer", rewritten(good, lambda header: header["__metadata__"].update(format_version="4"))))
             cases.append(("truncated", rewritten(good, with_shape(2**20, 2**20))))
             cases.append(("too large", rewritten(good, with_shape(2**62, 2**62))))
             cases.append(("not a safetensors", (2**60).to_bytes(8, "little") + good[8:]))

@@ -58,9 +58,8 @@ class RunFolders(AppTest):
         self.assertEqual({path.stat().st_mode & 0o777 for path in (self.folder / "run").iterdir()}, {0o600})
 
     def test_divergence_keeps_the_last_good_model(self):
-        self.result(
-            "train", "td", "--games-per-step", 8, "--square-decay", 10, "--steps", 4, "--out", "q", "--no-rating"
-        )
+        flags = ["--games-per-step", 8, "--batch", 128, "--square-decay", 10]
+        self.result("train", "td", *flags, "--steps", 4, "--out", "q", "--no-rating")
         model = self.model_bytes("q")
         done = self.run_app("train", "--resume", "--out", "q", "--change", "4:lr=0.5", "--steps", 5)
         self.assertEqual((done.returncode, "diverged" in done.stderr), (2, True), done.stderr)

@@ -17,7 +17,7 @@ class StoredRuns(AppTest):
 
     def test_each_opens_and_resumes(self):
         names = sorted(path.parent.name for path in STORED.glob("*/checkpoint.safetensors"))
-        self.assertEqual({name[:2] for name in names}, {"v1", "v2"})
+        self.assertEqual({name[:2] for name in names}, {"v1", "v2", "v3"})
         for name in names:
             with self.subTest(name):
                 run = self.copy(name)
@@ -35,7 +35,7 @@ class StoredRuns(AppTest):
 
                 self.result("train", "--resume", "--out", run, "--steps", steps, *flags)
                 self.assertEqual(parts(self.model_bytes(run))[1], parts(model)[1])
-                self.assertEqual(parts(self.model_bytes(run))[0]["__metadata__"]["format_version"], "2")
+                self.assertEqual(parts(self.model_bytes(run))[0]["__metadata__"]["format_version"], "3")
                 again = self.result("inspect", run)["recipe"]
                 self.assertEqual(again["settings"], settings)
                 self.assertEqual(again | recipe | {"settings": settings, "revision": again["revision"]}, again)

@@ -1,6 +1,7 @@
 """Evaluation and weights. The formulas here are those of docs/model-file.md, in NumPy."""
 
 import pickle
+import tempfile
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 
@@ -33,7 +34,11 @@ def nnue_values(weights, boards):
 
 class Models(unittest.TestCase):
     def test_an_nnue_is_its_formula(self):
-        for model in [chessrl.Model(), chessrl.Model(ROOT / "tests/stored/v1-td")]:
+        with tempfile.TemporaryDirectory() as folder:
+            settings = {"hidden": 8, "games_per_step": 6, "nodes": 10, "batch": 64, "lr": 0.05, "progress": False}
+            chessrl.train("td", steps=4, out=f"{folder}/run", **settings)
+            with_every_part = chessrl.Model(f"{folder}/run")
+        for model in [chessrl.Model(), chessrl.Model(ROOT / "tests/stored/v1-td"), with_every_part]:
             boards = random_boards(600, game=model.game)
             np.testing.assert_allclose(model.evaluate(boards), nnue_values(model.weights(), boards), atol=1e-5)
             self.assertEqual(model.evaluate(boards[300]), model.evaluate(iter(boards))[300])

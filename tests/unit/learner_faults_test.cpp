@@ -135,10 +135,10 @@ TEST(ValidationSplit, ARunOfRevisionOneGoesOnWithTheNewSplitAndIsNotValidated) {
         EXPECT_TRUE(reported_games(*learner_of(tiny_supervised() + "validation=0.25", games, &init)).empty());
 }
 
-TEST(SupervisedLearner, ThePresetTdHasTheTensorsOfTdWithoutRelatedUnits) {
+TEST(SupervisedLearner, ThePresetTdHasTheTensorsOfTdWithoutItsLaterParts) {
     const Scratch folder;
     const Model taught = learner_of("learner=supervised preset=td", random_games(folder, 4))->model();
-    const Model of_td = learner_of("learner=td hidden=64 related_units=0")->model();
+    const Model of_td = learner_of("learner=td hidden=64 related_units=0 patterns=false mixing_units=0")->model();
     EXPECT_TRUE(of_td.file.tensors.contains("relations.early"));
     for (const auto& [name, tensor] : of_td.file.tensors) EXPECT_EQ(taught.file.at(name).shape, tensor.shape) << name;
 }
@@ -249,7 +249,7 @@ TEST(Divergence, IsAnErrorOfTheStepThatDiverges) {
     const Model near_limit = network.model(parameters);
     for (const auto& [flags, init] : std::vector<std::pair<const char*, const Model*>>{
              {"learner=td games_per_step=8 nodes=5 square_decay=10 change=2:lr=0.5", nullptr},
-             {"learner=td games_per_step=8 nodes=5 batch=16 weight_decay=0 lr=1", nullptr},
+             {"learner=td games_per_step=8 nodes=5 batch=16 reuse=15 weight_decay=0 square_decay=0 lr=1", nullptr},
              {"learner=online-td depth=2 batch=1 lr=1 averaging=0 moves_per_step=2 weight_decay=0", &near_limit},
              {"learner=supervised preset=td batch=64 lr=1 warmup=0 weight_decay=0 averaging=0", &near_limit}}) {
         const auto learner = learner_of(flags, games, init);

@@ -38,6 +38,9 @@ KingBuckets king_buckets_by_rank(std::size_t squares) {
 std::vector<NnueDesign> nnue_designs() {
     return {{.hidden = 24, .relations = true},
             {.hidden = 8, .relations = true, .related_units = 5},
+            {.hidden = 9, .relations = true, .related_units = 18, .patterns = true, .mixing_units = 19},
+            {.hidden = 16, .relations = true, .mixing_units = 4},
+            {.hidden = 16, .relations = true, .linear_path = false, .patterns = true},
             {.hidden = 24, .linear_path = false},
             {.hidden = 16, .relations = true, .linear_path = false, .related_units = 3},
             {.hidden = 16, .king_buckets = king_buckets_by_rank(32), .output_buckets = 2, .scale = 200},

@@ -62,6 +62,49 @@ TEST(Td, AnOlderModelCanGainRelatedUnitsWithoutChangingItsValues) {
     EXPECT_REFUSED(make_learner({{"related_units", "5"}, {"relations", "false"}}), "does not apply");
 }
 
+TEST(Td, AModelCanGainPatternsAndMixingUnitsAndGrowWithoutChangingItsValues) {
+    Nnue network(PieceSquares::of<Chess>(), NnueDesign{8, true}, Random(1));
+    Model model = network.model();
+    const auto before = model_predictors<Chess>(model)();
+    // Each part is added to a model that has those before it.
+    for (const auto& [name, value] :
+         SettingValues{{"mixing_units", "3"}, {"patterns", "true"}, {"related_units", "4"}, {"hidden", "11"}}) {
+        model = make_learner({{name, value}}, &model)->model();
+        const auto after = model_predictors<Chess>(model)();
+        for_random_positions<Chess>(1, 2, [&](const GameState<Chess>& game) {
+            ASSERT_NEAR(before->logits({&game.position(), 1})[0], after->logits({&game.position(), 1})[0], 1e-6);
+        });
+    }
+    const NnueDesign wanted{.hidden = 11, .relations = true, .related_units = 4, .patterns = true, .mixing_units = 3};
+    EXPECT_TRUE(NnueDesign::of(model) == wanted);
+    EXPECT_REFUSED(make_learner({{"mixing_units", "5"}}, &model), "the init model has");
+    EXPECT_REFUSED(make_learner({{"patterns", "false"}}, &model), "the init model has");
+    EXPECT_REFUSED(TdLearner<Chess>({.relations = false, .named = {"patterns"}}), "does not apply");
+    EXPECT_REFUSED(TdLearner<Draughts>({.named = {"patterns"}}), "does not apply");
+    EXPECT_REFUSED(TdLearner<Draughts>({.mixing_units = 5}), "does not apply");
+    const Model plain =
+        Nnue(PieceSquares::of<Chess>(), NnueDesign{.hidden = 8, .linear_path = false}, Random(1)).model();
+    EXPECT_REFUSED(make_learner({{"mixing_units", "5"}}, &plain), "does not apply");
+}
+
+TEST(Td, WideningAModelKeepsWhatItsMixingUnitsAdd) {
+    const NnueDesign design{.hidden = 5, .relations = true, .related_units = 3, .mixing_units = 4};
+    const Model narrow = Nnue(PieceSquares::of<Chess>(), design, Random(1)).model();
+    const Model wide = make_learner({{"hidden", "12"}}, &narrow)->model();
+    const std::array predictors{model_predictors<Chess>(narrow)(), model_predictors<Chess>(wide)()};
+    for_random_positions<Chess>(1, 2, [&](const GameState<Chess>& game) {
+        ASSERT_NEAR(predictors[0]->logits({&game.position(), 1})[0], predictors[1]->logits({&game.position(), 1})[0],
+                    1e-6);
+    });
+}
+
+TEST(Td, TheGamesOfAStepGrowWithThePositionsUpToEightTimes) {
+    const TdSettings settings{.games_per_step = 10, .schedule_scale = 1000};
+    EXPECT_EQ(settings.games_after(0), 10);
+    EXPECT_EQ(settings.games_after(2050), 30);
+    EXPECT_EQ(settings.games_after(1e9), 80);
+}
+
 TEST(Td, AFewStepsFromATrainedModelHardlyMoveItsScores) {
     const Model init = default_model();
     const auto mean_change = [&](const SettingValues& more) {
@@ -123,8 +166,8 @@ TEST(Td, RandomEndingsArePlayableAndVaried) {
 }
 
 TEST(Td, WideningKeepsTheFunction) {
-    const Nnue narrow(PieceSquares::of<Chess>(), NnueDesign{.hidden = 5, .relations = true, .related_units = 3},
-                      Random(1));
+    const NnueDesign design{.hidden = 5, .relations = true, .related_units = 3, .patterns = true, .mixing_units = 4};
+    const Nnue narrow(PieceSquares::of<Chess>(), design, Random(1));
     Trainable state(narrow.parameters(), {});
     Random random(2);
     for (const auto& entry : state.weights.entries()) state.weights.randomise(entry.parameter, 0.1F, random);

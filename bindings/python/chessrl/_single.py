@@ -13,8 +13,9 @@ RENDER_MODES = ["ansi", "human"]
 
 
 def observation_space(env: VectorEnv) -> spaces.Box:
-    """Relations are small counts of either sign, and planes hold move counters divided by 100."""
-    low, high = (-256, 256) if env.encoding.endswith("+relations") else (0, 2 if "planes" in env.encoding else 1)
+    """Relations and patterns are numbers of either sign, and planes hold move counters divided by 100."""
+    most = 2**15 if env.encoding.endswith("+patterns") else 256
+    low, high = (-most, most) if "+relations" in env.encoding else (0, 2 if "planes" in env.encoding else 1)
     return spaces.Box(low, high, env.observation_shape, np.float32)
 
 

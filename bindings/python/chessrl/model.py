@@ -55,8 +55,13 @@ class Model:
     def input_encoding(self) -> str:
         """The name under which `encode` gives all that the network reads, such as "piece-squares+opponent"."""
         graph = self.graph
-        has_relations = any(layer["type"] in ("relations", "related") for layer in graph["layers"])
-        return self.encoding + ("+opponent" if graph["views"] == 2 else "") + ("+relations" if has_relations else "")
+        types = {layer["type"] for layer in graph["layers"]}
+        parts = {
+            "+opponent": graph["views"] == 2,
+            "+relations": bool(types & {"relations", "related", "patterns"}),
+            "+patterns": "patterns" in types,
+        }
+        return self.encoding + "".join(part for part, is_read in parts.items() if is_read)
 
     @property
     def graph(self) -> dict[str, Any]:

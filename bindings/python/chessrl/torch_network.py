@@ -54,6 +54,7 @@ class _Position(NamedTuple):
     planes: Tensor
     """For a sparse encoding, [positions, views, inputs]."""
     relations: Tensor
+    patterns: Tensor
 
 
 class _Layer(nn.Module):  # type: ignore[misc]
@@ -183,6 +184,11 @@ class _Layer(nn.Module):  # type: ignore[misc]
         sets = [self._affine(torch.cat(view, 1)).chunk(2, 1) for view in [(mover, other), (other, mover)]]
         return torch.cat([torch.where(is_ending, for_endings, usual) for usual, for_endings in sets], 1)
 
+    def _patterns(self, position: _Position, _: Tensor) -> Tensor:
+        rows = self.weight[(position.patterns.abs() - 1).clamp(min=0).long()]
+        early, late = (position.patterns.sign()[..., None] * rows).sum(1).chunk(2, 1)
+        return position.relations[:, -1:] * (early - late) + late
+
     def _value(self, _: _Position, x: Tensor) -> Tensor:
         return (x if self.description["form"] == "tanh" else x / 2).reshape(-1).tanh()
 
@@ -222,6 +228,7 @@ class TorchNetwork(nn.Module, Generic[ModelType]):  # type: ignore[misc]
         self._views = graph["views"]
         self._view_size = encode(Board(game=model.game), model.encoding).size
         self._start = encode(Board(game=model.game), self.encoding)
+        self._patterns_start = encode(Board(game=model.game), self.encoding.removesuffix("+patterns")).size
         self.eval()
 
     def forward(self, inputs: Tensor) -> Tensor | tuple[Tensor, Tensor]:
@@ -229,7 +236,7 @@ class TorchNetwork(nn.Module, Generic[ModelType]):  # type: ignore[misc]
             raise ValueError(f"the inputs must be rows of {self._start.shape} in {self.encoding}, not {inputs.shape}")
         size = self._views * self._view_size
         planes = inputs if inputs.dim() == 4 else inputs[:, :size].reshape(-1, self._views, self._view_size)
-        position = _Position(planes, inputs[:, size:])
+        position = _Position(planes, inputs[:, size : self._patterns_start], inputs[:, self._patterns_start :])
         outputs, heads = {"input": planes}, {}
         for layer in self.layers:
             sources = [outputs[name] for name in layer.description["inputs"]]

@@ -20,7 +20,8 @@ CHESSRL_INLINE void for_strips(std::size_t width, Body body) {
         column += HalfLanes::width;
     }
 #endif
-    for (; column < width; ++column) body(ScalarLanes{}, Count<1>{}, column);
+    for (; column + 2 <= width; column += 2) body(ScalarLanes{}, Count<2>{}, column);
+    if (column < width) body(ScalarLanes{}, Count<1>{}, column);
 }
 
 inline void sparse_product(const SparseRows x, const float* w, const float* bias, float* y, std::size_t width) {

@@ -75,10 +75,12 @@ void Trainable::widen(const Parameters& wider) {
             const std::size_t spread = to.shape.size() == from.shape.size() ? 1 : 2;
             if (to.shape.size() != spread * from.shape.size())
                 fail("{} is neither as large nor twice as large", tensor);
+            // Whole rows move if there are more of them, and else single values.
+            const std::size_t run = to.shape[0] == from.shape[0] ? 1 : to.shape.size() / to.shape[0];
             // Adam no longer corrects for squares that start at zero, so a new weight takes its neighbour's.
             const std::size_t step = buffer == &next.adam.square ? 1 : spread;
-            for (std::size_t i = 0; i < to.shape.size(); i += step)
-                values[to.offset + i] = old[from.offset + i / spread];
+            for (std::size_t i = 0; i < to.shape.size() / run; i += step)
+                std::copy_n(&old[from.offset + i / spread * run], run, &values[to.offset + i * run]);
         }
         buffer->upload(values);
     }

@@ -164,6 +164,8 @@ void check_relations(const GameState<G>& game) {
             pieces.toggle({piece.color == viewer ? white : black, piece.kind, square});
         });
         RelationCounts found;
+        found.lists_patterns = true;
+        found.mover = game.side_to_move() == viewer ? white : black;
         G::count_relations(pieces, found);
         for (int index = 0; auto& pair : found.of) {
             const int most = index++ < G::relations + G::finer_relations ? 255 : 0;
@@ -171,10 +173,18 @@ void check_relations(const GameState<G>& game) {
                     "a relation's count must be from -255 to 255, and its index below their number");
             if (viewer == black) std::swap(pair[white], pair[black]);
         }
-        return std::pair(found.of, G::phase(pieces));
+        std::vector<int> patterns;
+        for (const int entry : std::span(found.patterns).first(found.patterns_found)) {
+            require(entry / 2 < G::patterns, "a pattern's number must be below the number of patterns");
+            patterns.push_back(entry ^ viewer);
+        }
+        std::ranges::sort(patterns);
+        return std::tuple(found.of, G::phase(pieces), patterns);
     };
-    require(counts(black, false) == counts(white, false), "relations and phase must be the same in both views");
-    require(counts(white, true) == counts(white, false), "relations and phase must be the same in the mirror");
+    require(counts(black, false) == counts(white, false),
+            "relations, patterns and phase must be the same in both views");
+    require(counts(white, true) == counts(white, false),
+            "relations, patterns and phase must be the same in the mirror");
 }
 
 }  // namespace conformance

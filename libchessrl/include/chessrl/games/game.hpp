@@ -69,12 +69,22 @@ struct Threats {
 inline constexpr int opening_phase = 32;
 
 inline constexpr int max_relations = 128;
+/// The most patterns that a game may tell apart, and that one board may show.
+inline constexpr int max_patterns = 1 << 15;
+inline constexpr int max_patterns_on_board = 160;
 
 /// The relations between the pieces of one board.
 struct RelationCounts {
     /// For White and for Black, by the relation's index.
     alignas(32) std::array<std::array<std::int16_t, 2>, max_relations> of{};
     int phase = opening_phase;
+
+    /// The caller sets these if it needs the patterns too, which may depend on whose turn it is.
+    bool lists_patterns = false;
+    Color mover = white;
+    /// Each pattern on the board, as twice its number plus the colour that it belongs to.
+    std::array<std::uint16_t, max_patterns_on_board> patterns{};
+    int patterns_found = 0;
 };
 
 struct RawRecord;
@@ -91,7 +101,7 @@ concept Game = std::copyable<typename G::Position> && std::regular<typename G::M
                         std::string_view text, void (*visit)(Placed)) {
                    { G::name } -> std::convertible_to<std::string_view>;
                    requires G::squares <= 64 && G::piece_kinds <= 8 && G::max_pieces <= G::squares;
-                   requires G::relations + G::finer_relations <= max_relations;
+                   requires G::relations + G::finer_relations <= max_relations&& G::patterns <= max_patterns;
                    requires G::files >= 1 && G::files <= 8 && G::ranks >= 1 && G::ranks <= 8;
 
                    { G::start() } -> std::same_as<typename G::Position>;
@@ -243,7 +253,11 @@ struct GameDefaults {
     static constexpr int relations = 0;
     /// How many more follow them, which only a network's related units read. There may be `max_relations` in all.
     static constexpr int finer_relations = 0;
-    /// Sets each of its relations in `counts.of` to a number from -255 to 255. The pieces may stand as in no position.
+    /// How many patterns it tells apart for each side, such as a knight that is attacked twice and guarded by a pawn. A
+    /// network looks each one's worth up in a table. They too must be the same from either side and in the mirror.
+    static constexpr int patterns = 0;
+    /// Sets each of its relations in `counts.of` to a number from -255 to 255, and lists the patterns if `counts` asks
+    /// for them. The pieces may stand as in no position.
     static void count_relations(const PieceSets& /*pieces*/, RelationCounts& /*counts*/) {}
     /// A relation's worth may change with this number, from `opening_phase` to 0.
     static int phase(const PieceSets& /*pieces*/) { return opening_phase; }

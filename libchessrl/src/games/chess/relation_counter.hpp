@@ -123,6 +123,8 @@ public:
     }
 
 private:
+    friend class PatternFinder;
+
     CHESSRL_INLINE void set(Color side, int index, int count) {
         counts_[index][side] = static_cast<std::int16_t>(count);
     }

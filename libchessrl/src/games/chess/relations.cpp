@@ -23,13 +23,20 @@ CHESSRL_INLINE Both opponents(Both squares) {
 CHESSRL_INLINE Both if_any(Both squares) { return __builtin_bit_cast(Both, squares != 0); }
 
 #include "games/chess/relation_counter.hpp"
+// It needs the text above.
+#include "games/chess/pattern_finder.hpp"
 
 static_assert(Relation::cramped == linear_relations && Relation::count == all_relations);
+static_assert(Pattern::count == all_patterns);
 
 }  // namespace
 
 void count_relations(const PieceSets& pieces, RelationCounts& counts) {
-    isa::run([&] { RelationCounter(pieces, counts).run(); });
+    isa::run([&] {
+        RelationCounter counter(pieces, counts);
+        counter.run();
+        if (counts.lists_patterns) PatternFinder(counter, counts).run();
+    });
 }
 
 }  // namespace chessrl::chess

@@ -5,6 +5,7 @@
 #include <chessrl/games/detail/record_reader.hpp>
 #include <chessrl/learn/runs/detail/curves.hpp>
 #include <chessrl/learn/runs/detail/run_config.hpp>
+#include <chessrl/learn/runs/detail/upgrade.hpp>
 
 #include <algorithm>
 
@@ -20,13 +21,8 @@ bool has_columns(std::string_view start, std::initializer_list<std::string_view>
            std::ranges::all_of(names, [&](auto name) { return std::ranges::count(header.fields, name) > 0; });
 }
 
-/// The first release marked no game. Its samples have a player that is named after one of its learners.
 bool is_sample(const RawRecord& record) {
-    const auto is_learner = [&](std::string_view side) {
-        const std::string_view name = record.tag(side).value_or("");
-        return name == "td" || name == "a2c" || name == "online-td" || name.starts_with("a2c after ");
-    };
-    return record.tag("Site") == sample_site || is_learner("White") || is_learner("Black");
+    return record.tag("Site") == sample_site || is_sample_of_first_release(record);
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace {
 /// were stored without them. A new setting gets an entry here.
 constexpr std::string_view added_settings = R"({
     "td": {"network": "nnue", "related_units": 0, "ending_share": 0, "ending_plies": 32, "discount": 1,
-        "shards": 1, "head_start": 0},
+        "shards": 1, "head_start": 0, "patterns": false, "mixing_units": 0, "games_growth": 0},
     "a2c": {"network": "actor-critic", "warmup": 0},
     "alphazero": {"warmup": 100},
     "supervised": {"relations": false, "max_rating": 0, "player": ""},
@@ -90,6 +90,14 @@ std::string upgraded_config(std::string_view json, const std::filesystem::path& 
         if (const std::string hash = init_sha256_of_first_release(model); !hash.empty()) config["init_sha256"] = hash;
     }
     return config.dump();
+}
+
+bool is_sample_of_first_release(const RawRecord& record) {
+    const auto is_learner = [&](std::string_view side) {
+        const std::string_view name = record.tag(side).value_or("");
+        return name == "td" || name == "a2c" || name == "online-td" || name.starts_with("a2c after ");
+    };
+    return is_learner("White") || is_learner("Black");
 }
 
 bool lists_every_setting(const SettingValues& config) {

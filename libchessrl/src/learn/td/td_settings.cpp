@@ -1,3 +1,4 @@
+#include <chessrl/autodiff/detail/schedules.hpp>
 #include <chessrl/learn/detail/network_settings.hpp>
 #include <chessrl/learn/td/detail/td_settings.hpp>
 #include <chessrl/models/networks/detail/sparse_network.hpp>
@@ -9,9 +10,19 @@ namespace chessrl {
 
 namespace {
 
+/// About how many positions a run has played after these steps. It adds them up in at most a thousand stretches.
+double positions_after(const TdSettings& settings, double steps) {
+    constexpr double positions_per_game = 65;
+    const double stretch = std::max(std::ceil(steps / 1000), 1.0);
+    double positions = 0;
+    for (int index = 0; index * stretch < steps; ++index)
+        positions += std::min(stretch, steps - index * stretch) * static_cast<double>(settings.games_after(positions)) *
+                     positions_per_game;
+    return positions;
+}
+
 /// About how many positions of self-play a model is worth.
 double experience_of(const Model& model) {
-    constexpr double positions_per_game = 65;
     // What two threads of td see in about a minute, and in about twenty.
     constexpr double modest = 1e6;
     constexpr double strong = 1e7;
@@ -24,10 +35,13 @@ double experience_of(const Model& model) {
         return recipe.contains(pointer) && recipe.at(pointer).is_number() ? recipe.at(pointer).get<double>() : 0.0;
     };
     const Json learner = recipe.contains("learner") ? recipe["learner"] : Json();
-    if (learner == "td")
-        return std::clamp(
-            number("/settings/head_start") + number("/steps") * number("/settings/games_per_step") * positions_per_game,
-            0.0, 1e12);
+    if (learner == "td") {
+        const TdSettings of_model{
+            .games_per_step = static_cast<int>(std::clamp(number("/settings/games_per_step"), 1.0, 65536.0)),
+            .schedule_scale = std::max(number("/settings/schedule_scale"), 1.0),
+            .games_growth = std::clamp(number("/settings/games_growth"), 0.0, 1.0)};
+        return std::clamp(number("/settings/head_start") + positions_after(of_model, number("/steps")), 0.0, 1e12);
+    }
     // A network that copies an engine's scores may be far stronger than td's, and so may one that started from another.
     const bool is_imported = learner.is_null() && model.architecture == NnueWeights::architecture;
     return learner == "nnue" || is_imported || recipe.contains("init_sha256") ? strong : modest;
@@ -35,13 +49,21 @@ double experience_of(const Model& model) {
 
 }  // namespace
 
+std::size_t TdSettings::games_after(double positions) const {
+    constexpr float most_growth = 8;
+    const float growth = std::min(power_schedule(1, schedule_scale, games_growth, positions), most_growth);
+    return static_cast<std::size_t>(growth * static_cast<float>(games_per_step));
+}
+
 void TdSettings::adopt(const Model& init) {
     const NetworkDesign design = design_of(init);
     relations = design.relations;
     if (design.relations) related_units = design.related_units;
+    if (design.relations) patterns = design.patterns;
     head_start = experience_of(init);
     if (!design.widths.empty()) hidden = design.widths.back();
     const std::optional<NnueDesign> nnue = nnue_design_of(init);
+    if (nnue && nnue->relations && nnue->picks_scales()) mixing_units = design.mixing_units;
     if (!nnue || !nnue->can_double()) widening = 0;
     // Only with a linear path do the squares share weights, towards which their own can decay.
     if (!nnue || !nnue->linear_path) square_decay = 0;
@@ -65,9 +87,13 @@ SettingList TdSettings::describe() {
         {"relations", relations, "The network also weighs attacks, mobility and pawn structure; draughts has none"},
         {"related_units", related_units, 0, NnueDesign::max_related_units,
          "Units for each side's view that read the relations, and finer ones; 0 leaves only their linear path"},
+        {"patterns", patterns, "With relations, the network also looks up a few facts about each piece in tables"},
+        {"mixing_units", mixing_units, 0, NnueDesign::max_mixing_units,
+         "With relations, units that read the hidden and the related units together"},
         {"seed", seed, "The source of all randomness"},
         {"chess960", chess960, "Start games from Chess960 positions"},
-        {"games_per_step", games_per_step, 1, 65536, "Games played with one set of weights"},
+        {"games_per_step", games_per_step, 1, 65536, "Games played with one set of weights, at the start"},
+        {"games_growth", games_growth, 0, 1, "The exponent by which the games of a step grow, up to eight times"},
         {"games_per_chunk", games_per_chunk, 1, 65536, "Games in one piece of parallel work"},
         {"opening_plies", opening_plies, 0, 100, "A game starts with this many random plies, and up to three more"},
         {"ending_share", ending_share, 0, 1,
@@ -88,7 +114,9 @@ SettingList TdSettings::describe() {
         {"replay_limit", replay_limit, 1, 1'000'000'000, "The most positions kept for replay"},
         {"batch", batch, 1, 16384, "Samples in an update at the start"},
         {"batch_growth", batch_growth, 0, 1, "The exponent by which the batch grows, up to 16384"},
-        {"shards", shards, 1, 256, "Pieces of parallel work in an update; with 1, the updates run beside the games"},
+        {"shards", shards, 0, 256,
+         "Pieces of parallel work in an update; 0 for one for each 128 samples; with 1, the updates run beside the "
+         "games"},
         Setting("lr", lr, 1e-9, 1, "Adam's learning rate at the start").live(),
         {"lr_decay", lr_decay, 0, 1, "The exponent by which the learning rate falls"},
         {"weight_decay", weight_decay, 0, 1, "Decoupled weight decay"},

@@ -39,16 +39,21 @@ std::unique_ptr<Network> first_td_network(const GameEncodings& game, const TdSet
     const NetworkDesign design{.network = settings.network,
                                .widths = {settings.hidden},
                                .relations = settings.relations,
-                               .related_units = settings.related_units};
+                               .related_units = settings.related_units,
+                               .patterns = settings.patterns,
+                               .mixing_units = settings.mixing_units};
     const Random random(settings.seed, {TdStream::initial_weights});
-    const Model start =
-        init != nullptr ? with_related_units(game.pieces, *init, settings.related_units, random) : Model();
+    const Model start = init != nullptr ? with_parts(game.pieces, *init, design, random) : Model();
     auto network = starting_network(game, design, init != nullptr ? &start : nullptr, random, backend);
     require_sparse_value_network(*network, "td");
     check_network_settings(settings, *network, init != nullptr, {"network", "hidden", "relations"});
     const NnueDesign* nnue = nnue_design_of(*network);
     if (settings.related_units > 0 || (nnue != nullptr && nnue->related_units > 0))
         check_network_settings(settings, *network, init != nullptr, {"related_units"});
+    if (settings.patterns || (nnue != nullptr && nnue->patterns))
+        check_network_settings(settings, *network, init != nullptr, {"patterns"});
+    if (settings.mixing_units > 0 || (nnue != nullptr && nnue->mixing_units > 0))
+        check_network_settings(settings, *network, init != nullptr, {"mixing_units"});
     if (settings.widening > 0 && is_asked_for(settings, "widening") && (nnue == nullptr || !nnue->can_double()))
         fail("widening applies only to an nnue with a linear path, and no output buckets or later layers");
     if (settings.square_decay > 0 && is_asked_for(settings, "square_decay") && (nnue == nullptr || !nnue->linear_path))
@@ -98,6 +103,15 @@ std::size_t TdTrainer::batch_size() const {
     return static_cast<std::size_t>(std::min(scheduled(settings_.batch, settings_.batch_growth), 16384.0F));
 }
 
+std::size_t TdTrainer::shards() const {
+    constexpr std::size_t samples_per_shard = 128;
+    return settings_.shards > 0 ? settings_.shards : std::max<std::size_t>(batch_size() / samples_per_shard, 1);
+}
+
+/// A step waits for its longest game, so more games keep more cores busy. They grow with the replay buffer alone, and
+/// not with the head start, so that they stay a small part of it.
+std::size_t TdTrainer::games_of_step() const { return settings_.games_after(static_cast<double>(replay_.total())); }
+
 void TdTrainer::widen_if_due() {
     const NnueDesign* nnue = nnue_design_of(trainer_.network());
     if (settings_.widening == 0 || nnue == nullptr) return;
@@ -107,7 +121,7 @@ void TdTrainer::widen_if_due() {
         trainer_.widen(std::move(wider));
 }
 
-void TdTrainer::train_on_replay(StepContext& context, std::size_t updates, ByteWriter& result) const {
+double TdTrainer::train_on_replay(StepContext& context, std::size_t updates, Trainer& trainer) const {
     const ProfileZone zone("td: update");
     const std::size_t board_size = game_.pieces.packed_size();
     std::vector<const std::byte*> drawn(batch_size());
@@ -118,12 +132,11 @@ void TdTrainer::train_on_replay(StepContext& context, std::size_t updates, ByteW
         }
         minimise_value_loss(shard, shard.inputs, shard.targets);
     };
-    const Batch batch{drawn.size(), static_cast<std::size_t>(settings_.shards), loss};
+    const Batch batch{drawn.size(), shards(), loss};
     const Schedule schedule{
         .lr = rate(),
         .earlier_updates = static_cast<std::uint64_t>(settings_.head_start * settings_.reuse) / drawn.size()};
 
-    Trainer trainer = trainer_;
     Random random(settings_.seed, {TdStream::sampling, progress().steps});
     KahanSum losses;
     for (std::size_t count = 0; count < updates; ++count) {
@@ -135,14 +148,13 @@ void TdTrainer::train_on_replay(StepContext& context, std::size_t updates, ByteW
         losses.add(trainer.update(context, batch, schedule).loss());
     }
     trainer.check(progress().steps + 1);
-    result.write(losses.value());
-    trainer.state().write(result);
+    return losses.value();
 }
 
 void TdTrainer::games_chunk(std::size_t chunk, const GamePlayer& play, ByteWriter& result) const {
     const ProfileZone zone("td: self-play");
     const std::size_t first = chunk * settings_.games_per_chunk;
-    const std::size_t last = std::min<std::size_t>(first + settings_.games_per_chunk, settings_.games_per_step);
+    const std::size_t last = std::min<std::size_t>(first + settings_.games_per_chunk, games_of_step());
     GameTotals totals;
     Bytes samples;
     std::string record;
@@ -170,14 +182,13 @@ void TdTrainer::games_chunk(std::size_t chunk, const GamePlayer& play, ByteWrite
 StepReport TdTrainer::step(StepContext& context) {
     const auto soft_nodes =
         static_cast<std::uint64_t>(std::min(scheduled(settings_.nodes, settings_.nodes_growth), 1e7F));
-    const auto make_player = self_players(current_model(), soft_nodes, context.stop_flag());
     const auto earned = static_cast<std::uint64_t>(settings_.reuse * static_cast<double>(replay_.total()));
     const std::size_t updates = (earned - std::min(earned, drawn_)) / batch_size();
-    const std::size_t game_chunks =
-        (settings_.games_per_step + settings_.games_per_chunk - 1) / settings_.games_per_chunk;
+    const std::size_t game_chunks = (games_of_step() + settings_.games_per_chunk - 1) / settings_.games_per_chunk;
     const bool overlaps = settings_.shards == 1;
-    Bytes sharded;
-    if (ByteWriter out(sharded); !overlaps) train_on_replay(context, updates, out);
+    Trainer trained = trainer_;
+    double losses = overlaps ? 0 : train_on_replay(context, updates, trained);
+    const auto make_player = self_players(trained.model(), soft_nodes, context.stop_flag());
     const auto results =
         context.run_chunks(1 + game_chunks, [&](std::size_t chunk, int /*worker*/, ByteWriter& result) {
             if (chunk > 0) {
@@ -185,15 +196,19 @@ StepReport TdTrainer::step(StepContext& context) {
             } else if (overlaps) {
                 Executor this_thread;
                 StepContext alone(this_thread, context.stop_flag());
-                train_on_replay(alone, updates, result);
+                Trainer own = trainer_;
+                result.write(train_on_replay(alone, updates, own));
+                own.state().write(result);
             }
         });
 
     const ProfileZone zone("td: merge");
     const float step_rate = rate();
-    ByteReader updated(overlaps ? results[0] : sharded);
-    const auto losses = updated.read<double>();
-    trainer_.state().read(updated);
+    if (ByteReader updated(results[0]); overlaps) {
+        losses = updated.read<double>();
+        trained.state().read(updated);
+    }
+    trainer_ = std::move(trained);
     drawn_ += updates * batch_size();
 
     StepReport report;

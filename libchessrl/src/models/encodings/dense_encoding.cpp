@@ -61,10 +61,26 @@ auto piece_planes_setter() {
     };
 }
 
+/// Writes the relations of both sides and the phase, and then perhaps the patterns, onto zeros.
+void write_relations(const PieceSquares& pieces, std::span<const std::uint32_t> movers_view, bool with_patterns,
+                     float* out) {
+    const Relations relations = pieces.relations();
+    RelationCounts counts;
+    counts.lists_patterns = with_patterns;
+    relations.count(pieces.piece_sets(movers_view), counts);
+    for (const Color side : {white, black}) {
+        for (const auto& pair : std::span(counts.of).first(relations.full_size)) *out++ = pair[side];
+    }
+    *out++ = static_cast<float>(counts.phase) / opening_phase;
+    for (const int entry : std::span(counts.patterns).first(counts.patterns_found)) {
+        const int from_one = entry / 2 + 1;
+        *out++ = static_cast<float>(entry % 2 == white ? from_one : -from_one);
+    }
+}
+
 template <Game G>
-auto sparse_writer(const Encoding& encoding, std::size_t size) {
-    return [encoding, size](const AnyPositions& positions, float* out) {
-        const Relations relations = encoding.pieces.relations();
+auto sparse_writer(const Encoding& encoding, std::size_t size, bool with_patterns) {
+    return [encoding, size, with_patterns](const AnyPositions& positions, float* out) {
         InputBatch batch;
         for (const auto& position : positions.of<G>()) {
             batch.clear();
@@ -73,19 +89,14 @@ auto sparse_writer(const Encoding& encoding, std::size_t size) {
             encoding.scatter(batch, {out, encoding.dense_size()});
             if (size > encoding.dense_size()) {
                 const std::span movers_view = std::span(batch.sparse.columns).first(batch.sparse.offsets[1]);
-                RelationCounts counts;
-                relations.count(encoding.pieces.piece_sets(movers_view), counts);
-                float* next = out + encoding.dense_size();
-                for (const Color side : {white, black}) {
-                    for (const auto& pair : std::span(counts.of).first(relations.full_size)) *next++ = pair[side];
-                }
-                *next = static_cast<float>(counts.phase) / opening_phase;
+                write_relations(encoding.pieces, movers_view, with_patterns, out + encoding.dense_size());
             }
             out += size;
         }
     };
 }
 
+constexpr std::string_view with_patterns = "+patterns";
 constexpr std::string_view with_relations = "+relations";
 constexpr std::string_view with_opponent = "+opponent";
 
@@ -95,12 +106,15 @@ Encoding base_encoding(std::string_view game, std::string_view name) {
         if (found) name.remove_suffix(ending.size());
         return found;
     };
+    const bool has_patterns = take(with_patterns);
     const bool has_relations = take(with_relations);
     const bool has_opponent = take(with_opponent);
     Encoding encoding = with_built_in_game(game, [&]<class G>(G) { return Encoding::of<G>(name); });
     if (has_opponent && !encoding.is_sparse()) fail("{} applies only to sparse encodings", with_opponent);
     if (has_relations && (encoding.kind != Encoding::Kind::piece_squares || encoding.pieces.relations().size == 0))
         fail("{} applies only to piece-squares, in a game that has relations", with_relations);
+    if (has_patterns && (!has_relations || encoding.pieces.relations().patterns == 0))
+        fail("{} applies only after {}, in a game that has patterns", with_patterns, with_relations);
     encoding.views = has_opponent ? 2 : 1;
     return encoding;
 }
@@ -109,12 +123,15 @@ Encoding base_encoding(std::string_view game, std::string_view name) {
 
 DenseEncoding::DenseEncoding(std::string_view game, std::string_view name) : base_(base_encoding(game, name)) {
     const Encoding& encoding = base_;
-    const std::size_t relations = name.ends_with(with_relations) ? 2 * encoding.pieces.relations().full_size + 1 : 0;
+    const bool has_patterns = name.ends_with(with_patterns);
+    const bool has_relations = has_patterns || name.ends_with(with_relations);
+    const std::size_t relations = (has_relations ? 2 * encoding.pieces.relations().full_size + 1 : 0) +
+                                  (has_patterns ? max_patterns_on_board : 0);
     shape_ = encoding.is_sparse() ? Shape{encoding.dense_size() + relations}
                                   : Shape{encoding.inputs, encoding.ranks, encoding.files};
     with_built_in_game(game, [&]<class G>(G) {
         if (encoding.is_sparse()) {
-            write_ = sparse_writer<G>(encoding, shape_.size());
+            write_ = sparse_writer<G>(encoding, shape_.size(), has_patterns);
         } else if (encoding.kind == Encoding::Kind::planes) {
             write_ = plane_writer<G>(shape_.size(), [encoding] { return board_planes_setter<G>(encoding); });
         } else {

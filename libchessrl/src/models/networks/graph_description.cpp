@@ -20,7 +20,7 @@ struct LayerRule {
 };
 
 /// In the order of `LayerDescription::Type`.
-constexpr std::array<LayerRule, 17> layer_rules{{
+constexpr std::array<LayerRule, 18> layer_rules{{
     {"sparse", "outputs activation bias king_buckets gain fan_in"},
     {"dense", "outputs activation bias buckets gain fan_in"},
     {"conv", "outputs activation size norm add gain fan_in scale"},
@@ -35,6 +35,7 @@ constexpr std::array<LayerRule, 17> layer_rules{{
     {"activation", "activation"},
     {"relations", ""},
     {"related", "outputs activation gain fan_in"},
+    {"patterns", ""},
     {"value", "form"},
     {"square_policy", "", 2, 2},
     {"cell_policy", "outputs"},

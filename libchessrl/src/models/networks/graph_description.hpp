@@ -23,6 +23,7 @@ struct LayerDescription {
         activation,
         relations,
         related,
+        patterns,
         // The heads.
         value,
         square_policy,
@@ -36,7 +37,7 @@ struct LayerDescription {
     static constexpr int max_outputs = 4096;
 
     [[nodiscard]] bool reads_sparse_input() const {
-        return type == Type::sparse || type == Type::relations || type == Type::related;
+        return type == Type::sparse || type == Type::relations || type == Type::related || type == Type::patterns;
     }
     [[nodiscard]] bool is_head() const { return type >= Type::value; }
     [[nodiscard]] bool is_policy() const { return type > Type::value; }

@@ -142,6 +142,11 @@ private:
                 add_affine("", weight, bound_for(layer, 16 * weight[0]));
                 return {2 * weight[1] / related_sets};
             }
+            if (layer.type == Type::patterns) {
+                if (encoding_.pieces.relations().patterns == 0) fail("{} has no patterns", encoding_.pieces.game());
+                add("weight", {encoding_.pieces.relations().patterns, 2});
+                return {1};
+            }
             add("early", {count, 1});
             add("late", {count, 1});
             return {1};

@@ -70,10 +70,13 @@ private:
             case Type::layer_norm:
                 return activated(normalisation(layer, x), layer.activation);
             case Type::relations:
-                return RelationInputs(graph_, encoding_, batch_.sparse, false)
+                return RelationInputs(graph_, encoding_, batch_.sparse, {})
                     .logits(node_->weights[0], node_->weights[1]);
             case Type::related:
                 return related_units(layer);
+            case Type::patterns:
+                return RelationInputs(graph_, encoding_, batch_.sparse, {.pattern_logits = true})
+                    .pattern_logits(weight(0));
             default:
                 return activated(joined(layer), layer.activation);
         }
@@ -95,7 +98,7 @@ private:
     }
 
     Var related_units(const LayerDescription& layer) {
-        const RelationInputs relations(graph_, encoding_, batch_.sparse, true);
+        const RelationInputs relations(graph_, encoding_, batch_.sparse, {.unit_sums = true});
         const Var w = weight(0);
         return activated(relations.unit_sums(w, weight(1)), layer.activation);
     }

@@ -1,8 +1,15 @@
 #include <chessrl/models/network.hpp>
 #include <chessrl/models/nnue/detail/accumulator.hpp>
 
+#include "models/nnue/pair_kernels.hpp"
+#include "models/nnue/rounding.hpp"
+
 namespace chessrl {
 namespace {
+
+constexpr std::size_t blocks_for(std::size_t lanes) {
+    return (lanes + Accumulator::block_size - 1) / Accumulator::block_size;
+}
 
 const std::int16_t* lanes_of(const Accumulator::Block* blocks) { return reinterpret_cast<const std::int16_t*>(blocks); }
 
@@ -36,9 +43,7 @@ CHESSRL_INLINE std::int64_t weigh_squares(const std::int16_t* units, const std::
 }  // namespace
 
 Accumulator::Weights::Weights(const PieceSquares& encoding, IntegerNnue network)
-    : integers(std::move(network)),
-      max_pieces(encoding.max_pieces()),
-      view_blocks((integers.design.hidden + block_size - 1) / block_size) {
+    : integers(std::move(network)), max_pieces(encoding.max_pieces()), view_blocks(blocks_for(integers.design.hidden)) {
     const NnueDesign& design = integers.design;
     const auto append_view = [&](const std::vector<std::int16_t>& matrix, std::size_t row, std::vector<Block>& blocks) {
         blocks.resize(blocks.size() + view_blocks);
@@ -65,6 +70,42 @@ Accumulator::Weights::Weights(const PieceSquares& encoding, IntegerNnue network)
 
     linear = integers.linear;
     linear.resize(encoding.inputs());
+
+    const std::size_t padding = view_blocks * block_size - design.hidden;
+    mixing = {design.mixing_inputs() + 2 * padding, design.mixing_units};
+    for (std::size_t unit = 0, next = 0; unit < design.mixing_units; ++unit) {
+        for (std::size_t input = 0; input < design.mixing_inputs(); ++input) {
+            const std::size_t views_before = (input >= design.hidden ? 1 : 0) + (input >= 2 * design.hidden ? 1 : 0);
+            mixing.at(input + views_before * padding, unit) = integers.mixing.weight[next++];
+        }
+    }
+}
+
+template <class Target>
+CHESSRL_INLINE int Accumulator::score_with_mixing(std::size_t ply, Color mover, std::int64_t rest) {
+    const Weights& weights = *weights_;
+    const IntegerNnue& integers = weights.integers;
+    const std::size_t view_lanes = weights.view_blocks * block_size;
+    const std::int16_t one = one_;
+    const std::int16_t stretch = stretch_;
+    auto* x = reinterpret_cast<std::int16_t*>(squares_.data());
+    for (std::int16_t* next = x; const Color viewer : {mover, !mover}) {
+        const std::int16_t* units = lanes_of(&sums_[ply * blocks_ + viewer * weights.view_blocks]);
+        for (std::size_t i = 0; i < view_lanes; ++i) next[i] = square_of(units[i], one, stretch);
+        next += view_lanes;
+    }
+    const std::int16_t* direct = lanes_of(weights.output.data());
+    std::int32_t deep = 0;
+    for (std::size_t i = 0; i < 2 * view_lanes; ++i) deep += x[i] * direct[i];
+
+    const std::size_t units = integers.mixing_output.size();
+    std::array<std::int32_t, NnueDesign::max_mixing_units> sums;
+    for (std::size_t first = 0; first < units; first += PairMatrix::group)
+        weights.mixing.multiply<Target>(x, first, &sums[first]);
+    std::array<std::int16_t, NnueDesign::max_mixing_units> squares;
+    for (std::size_t unit = 0; unit < units; ++unit)
+        squares[unit] = rounding::clipped_square((sums[unit] + integers.mixing.bias[unit]) >> integers.mixing_bits);
+    return score_by_picked_scales(deep, rest + rounding::weighed_squares(squares.data(), integers.mixing_output));
 }
 
 CHESSRL_INLINE const Accumulator::Block* Accumulator::bucketed_view(const PieceSets& pieces, Color viewer) {
@@ -163,12 +204,22 @@ Accumulator::Accumulator(const PieceSquares& encoding, const Model& model, std::
     clear();
     const NnueDesign& design = weights_->integers.design;
     if (const auto& relations = weights_->integers.relations) relations_ = &*relations;
+    squares_.resize(blocks_ + blocks_for(2 * design.related_units));
+    if (design.mixing_units > 0) {
+        score_out_of_line_ = isa::dispatch([]<class Target>(Target) {
+            return +[](Accumulator& self, std::size_t ply, const PieceSets& /*pieces*/, Color mover,
+                       std::int64_t rest) {
+                return Target::call(
+                    [&self, ply, mover, rest] { return self.score_with_mixing<Target>(ply, mover, rest); });
+            };
+        });
+    }
     if (design.picks_scales()) {
         for (const Color mover : {white, black}) output_[mover] = &weights_->output[mover * blocks_];
         return;
     }
 
-    score_by_given_scales_ = isa::dispatch([]<class Target>(Target) {
+    score_out_of_line_ = isa::dispatch([]<class Target>(Target) {
         return +[](Accumulator& self, std::size_t ply, const PieceSets& pieces, Color mover, std::int64_t rest) {
             return Target::call(
                 [&self, ply, &pieces, mover, rest] { return self.score_by_given_scales(ply, pieces, mover, rest); });

@@ -65,6 +65,7 @@ void add_first_layer(std::string& text, const PieceSquares& encoding, const Inte
     add_constant(text, "kinds", static_cast<std::int64_t>(encoding.planes() / 2));
     add_constant(text, "squares", std::ssize(black_view));
     add_constant(text, "hidden", std::ssize(network.hidden_bias));
+    add_constant(text, "related_units", static_cast<std::int64_t>(network.design.related_units));
     add_constant(text, "one", network.one);
     add_constant(text, "max_score", max_evaluation);
     text += fmt::format("inline constexpr bool has_king_buckets = {};\n", !buckets.empty());
@@ -119,14 +120,38 @@ void add_relation_weights(std::string& text, const IntegerRelations& relations) 
     std::vector<std::int32_t> of_units{0};
     of_units.insert(of_units.end(), relations.unit_bias.begin(), relations.unit_bias.end());
     of_units.insert(of_units.end(), relations.output_weight.begin(), relations.output_weight.end());
-    add_constant(text, "related_units", std::ssize(relations.output_weight) / 2);
     add_constant(text, "linear_bits", relations.linear_bits);
     add_constant(text, "unit_bits", relations.unit_bits);
     add_array(text, "relation_rows", rows);
     add_array(text, "related_weights", of_units);
 }
 
+void add_patterns(std::string& text, const IntegerRelations& relations) {
+    if (relations.pattern_weight.empty()) {
+        text += exported_code::no_patterns;
+        return;
+    }
+    add_constant(text, "pattern_bits", relations.pattern_bits);
+    add_array(text, "pattern_weight", relations.pattern_weight);
+    text += exported_code::pattern_finder();
+    text += exported_code::after_pattern_finder;
+}
+
+void add_mixing_units(std::string& text, const IntegerNnue& network) {
+    if (network.design.mixing_units == 0) {
+        text += exported_code::no_mixing_units;
+        return;
+    }
+    add_constant(text, "mixing_units", std::ssize(network.mixing_output));
+    add_constant(text, "mixing_bits", network.mixing_bits);
+    add_array(text, "mixing_weight", network.mixing.weight);
+    add_array(text, "mixing_bias", network.mixing.bias);
+    add_array(text, "mixing_output", network.mixing_output);
+    text += exported_code::mixing_units;
+}
+
 void add_output_by_picked_scales(std::string& text, const IntegerNnue& network) {
+    add_mixing_units(text, network);
     add_constant(text, "stretch", network.stretch);
     add_constant(text, "output_scale", network.output_scale);
     add_constant(text, "output_bias", network.dense[0].bias[0]);
@@ -145,6 +170,7 @@ void add_side_paths(std::string& text, const IntegerNnue& network) {
     add_relation_weights(text, *network.relations);
     text += exported_code::before_relation_counter;
     text += exported_code::relation_counter();
+    add_patterns(text, *network.relations);
     text += exported_code::after_relation_counter;
 }
 

@@ -64,6 +64,12 @@ inline std::int16_t clipped(std::int16_t sum) {
     return positive > one ? std::int16_t{one} : positive;
 }
 
+// For a related unit or a mixing unit, in which 4096 stands for 1.
+inline std::int16_t clipped_square(std::int32_t sum) {
+    const std::int32_t unit = sum < 0 ? 0 : sum > 4096 ? 4096 : sum;
+    return static_cast<std::int16_t>(unit * unit >> 12);
+}
+
 )";
 
 constexpr std::string_view no_linear_path = R"(
@@ -103,7 +109,8 @@ inline std::int64_t weigh(const std::int16_t* sums, const std::int16_t* weights)
     return total;
 }
 
-inline std::int64_t output(const std::int16_t* own, const std::int16_t* other, const Board& board, std::int64_t rest) {
+inline std::int64_t output(const std::int16_t* own, const std::int16_t* other, const Board& board, std::int16_t* /*squares*/,
+                           std::int64_t rest) {
     const int bucket = bucket_of_count[count_pieces(board)];
     const std::int16_t* weights = output_weight + bucket * 2 * hidden;
     const std::int64_t sum = weigh(own, weights) + weigh(other, weights + hidden);
@@ -112,7 +119,8 @@ inline std::int64_t output(const std::int16_t* own, const std::int16_t* other, c
 )";
 
 constexpr std::string_view layered_output = R"(
-inline std::int64_t output(const std::int16_t* own, const std::int16_t* other, const Board& board, std::int64_t rest) {
+inline std::int64_t output(const std::int16_t* own, const std::int16_t* other, const Board& board, std::int16_t* /*squares*/,
+                           std::int64_t rest) {
     const int bucket = bucket_of_count[count_pieces(board)];
     std::int16_t buffers[2][widest];
     std::int16_t* x = buffers[0];
@@ -142,19 +150,37 @@ inline std::int64_t output(const std::int16_t* own, const std::int16_t* other, c
 }
 )";
 
-constexpr std::string_view output_by_picked_scales = R"(
-inline std::int32_t weigh(const std::int16_t* sums, const std::int16_t* weights) {
-    std::int32_t total = 0;
-    for (int i = 0; i < hidden; ++i) {
-        const auto unit = static_cast<std::int16_t>(clipped(sums[i]) * stretch);
-        total += static_cast<std::int16_t>((unit * unit) >> 16) * weights[i];
-    }
-    return total;
-}
+constexpr std::string_view no_mixing_units = R"(
+inline std::int64_t weigh_mixing_units(const std::int16_t* /*squares*/) { return 0; }
+)";
 
-inline std::int64_t output(const std::int16_t* own, const std::int16_t* other, const Board& /*board*/, std::int64_t rest) {
-    const std::int64_t deep = weigh(own, output_weight) + weigh(other, output_weight + hidden);
-    return (deep * output_scale + (rest + output_bias) * (1 << 20) + (1 << 27)) >> 28;
+constexpr std::string_view mixing_units = R"(
+inline std::int64_t weigh_mixing_units(const std::int16_t* squares) {
+    constexpr int inputs = 2 * (hidden + related_units);
+    std::int64_t total = 0;
+    for (int unit = 0; unit < mixing_units; ++unit) {
+        std::int32_t sum = mixing_bias[unit];
+        for (int i = 0; i < inputs; ++i) sum += squares[i] * mixing_weight[unit * inputs + i];
+        total += std::int64_t{clipped_square(sum >> mixing_bits)} * mixing_output[unit];
+    }
+    return total >> 12;
+}
+)";
+
+constexpr std::string_view output_by_picked_scales = R"(
+inline std::int64_t output(const std::int16_t* own, const std::int16_t* other, const Board& /*board*/, std::int16_t* squares,
+                           std::int64_t rest) {
+    for (int view = 0; view < 2; ++view) {
+        const std::int16_t* sums = view == 0 ? own : other;
+        for (int i = 0; i < hidden; ++i) {
+            const auto unit = static_cast<std::int16_t>(clipped(sums[i]) * stretch);
+            squares[view * hidden + i] = static_cast<std::int16_t>((unit * unit) >> 16);
+        }
+    }
+    std::int32_t deep = 0;
+    for (int i = 0; i < 2 * hidden; ++i) deep += squares[i] * output_weight[i];
+    rest += weigh_mixing_units(squares);
+    return (std::int64_t{deep} * output_scale + (rest + output_bias) * (1 << 20) + (1 << 27)) >> 28;
 }
 )";
 
@@ -196,8 +222,9 @@ public:
             if (bucket_of_king[square] != bucket_of_king[old] || flip_of_king[square] != flip_of_king[old])
                 refresh(viewer, square);
         }
-        const std::int64_t rest = weigh_pieces(board_, mover) + weigh_relations(board_, mover);
-        const std::int64_t value = output(sums_[mover], sums_[1 - mover], board_, rest);
+        std::int16_t squares_of_units[2 * (hidden + related_units)];
+        const std::int64_t rest = weigh_pieces(board_, mover) + weigh_relations(board_, mover, squares_of_units + 2 * hidden);
+        const std::int64_t value = output(sums_[mover], sums_[1 - mover], board_, squares_of_units, rest);
         return static_cast<int>(value < -max_score ? -max_score : value > max_score ? max_score : value);
     }
 

@@ -3,12 +3,13 @@
 #include <string_view>
 
 // The code with which an exported header counts and weighs the relations. The counting itself is the library's own
-// text, games/chess/relation_counter.hpp. What stands before it here gives it bitboards that need no tables.
+// text, games/chess/relation_counter.hpp and pattern_finder.hpp. What stands before it here gives it bitboards that
+// need no tables.
 
 namespace chessrl::exported_code {
 
 constexpr std::string_view no_relations = R"(
-inline std::int64_t weigh_relations(const Board& /*board*/, int /*mover*/) { return 0; }
+inline std::int64_t weigh_relations(const Board& /*board*/, int /*mover*/, std::int16_t* /*squares*/) { return 0; }
 )";
 
 constexpr std::string_view before_relation_counter = R"(
@@ -27,6 +28,9 @@ struct PieceSets {
 
 struct RelationCounts {
     std::int16_t of[128][2];
+    int mover;
+    std::uint16_t patterns[160];
+    int patterns_found;
 };
 
 inline constexpr Bitboard not_file_a = 0xFEFEFEFEFEFEFEFE;
@@ -145,20 +149,40 @@ inline Both if_any(Both sets) { return {sets[0] != 0 ? ~Bitboard{0} : 0, sets[1]
 
 )";
 
-/// The text of games/chess/relation_counter.hpp.
+/// The texts of those two files.
 std::string_view relation_counter();
+std::string_view pattern_finder();
+
+constexpr std::string_view no_patterns = R"(
+inline std::int64_t weigh_patterns(const RelationCounter& /*counter*/, RelationCounts& /*counts*/, std::int64_t /*phase*/) { return 0; }
+)";
+
+constexpr std::string_view after_pattern_finder = R"(
+inline std::int64_t weigh_patterns(const RelationCounter& counter, RelationCounts& counts, std::int64_t phase) {
+    PatternFinder(counter, counts).run();
+    std::int64_t tapered = 0;
+    for (int i = 0; i < counts.patterns_found; ++i) {
+        const std::int16_t* weights = pattern_weight + counts.patterns[i] / 2 * 2;
+        tapered += (counts.patterns[i] % 2 == counts.mover ? 1 : -1) * (weights[0] * phase + weights[1] * (32 - phase));
+    }
+    return tapered * 51200 >> (pattern_bits + 5);
+}
+)";
 
 constexpr std::string_view after_relation_counter = R"(
 #pragma pop_macro("CHESSRL_INLINE")
 
-inline std::int64_t weigh_relations(const Board& board, int mover) {
+// `squares` gets those of the related units.
+inline std::int64_t weigh_relations(const Board& board, int mover, std::int16_t* squares) {
     PieceSets pieces{};
     for (int kind = pawn; kind <= king; ++kind) {
         pieces.kinds[kind] = board[white][kind] | board[black][kind];
         for (const Color side : sides) pieces.colors[side] |= board[side][kind];
     }
     RelationCounts counts{};
-    RelationCounter(pieces, counts).run();
+    counts.mover = mover;
+    RelationCounter counter(pieces, counts);
+    counter.run();
 
     // A row holds the sums, and then the differences, of its weights for the viewer's and for the opponent's counts.
     std::int16_t inputs[2][128];
@@ -184,11 +208,11 @@ inline std::int64_t weigh_relations(const Board& board, int mover) {
         for (int view = 0; view < 2; ++view) {
             const std::int32_t lead = view == 0 ? products[2 + unit][1] : -products[2 + unit][1];
             const std::int32_t sum = (products[2 + unit][0] + lead + related_weights[1 + first + unit]) >> (unit_bits - 11);
-            const std::int64_t x = sum < 0 ? 0 : sum > 4096 ? 4096 : sum;
-            deep += (x * x >> 12) * related_weights[1 + (2 + view) * related_units + unit];
+            const std::int64_t square = squares[view * related_units + unit] = clipped_square(sum);
+            deep += square * related_weights[1 + (2 + view) * related_units + unit];
         }
     }
-    return (tapered * 51200 >> (linear_bits + 6)) + (deep >> 12);
+    return (tapered * 51200 >> (linear_bits + 6)) + (deep >> 12) + weigh_patterns(counter, counts, phase);
 }
 )";
 

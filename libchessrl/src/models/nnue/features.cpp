@@ -58,10 +58,10 @@ std::span<const std::uint32_t> output_buckets(const Encoding& encoding, const Sp
     return chosen;
 }
 
-RelationInputs::RelationInputs(GradGraph& graph, const Encoding& encoding, const SparseBatch& boards, bool for_units) {
+RelationInputs::RelationInputs(GradGraph& graph, const Encoding& encoding, const SparseBatch& boards, Uses uses) {
     const Relations relations = encoding.pieces.relations();
     const std::size_t positions = boards.rows() / encoding.views;
-    const std::size_t width = for_units ? relations.full_size : 0;
+    const std::size_t width = uses.unit_sums ? relations.full_size : 0;
     thread_local std::array<std::vector<float>, 4> buffers;
     auto& [own, sums, differences, earliness] = buffers;
     own.resize(positions * 2 * relations.size);
@@ -71,7 +71,11 @@ RelationInputs::RelationInputs(GradGraph& graph, const Encoding& encoding, const
     thread_local std::vector<std::uint32_t> set_of;
     set_of.resize(positions);
     set_of_ = set_of;
+    thread_local SparseBatch found_patterns;
+    found_patterns.clear();
     RelationCounts counts;
+    counts.lists_patterns = uses.pattern_logits;
+    SparseBatch& patterns = found_patterns;
     isa::run([&, own = own.data(), sums = sums.data(), differences = differences.data(), earliness = earliness.data()] {
         for (std::size_t i = 0; i < positions; ++i) {
             const std::size_t row = i * encoding.views;
@@ -86,21 +90,39 @@ RelationInputs::RelationInputs(GradGraph& graph, const Encoding& encoding, const
                 sums[i * width + index] = static_cast<float>(counts.of[index][white] + counts.of[index][black]);
                 differences[i * width + index] = static_cast<float>(counts.of[index][white] - counts.of[index][black]);
             }
+            patterns.columns.insert(patterns.columns.end(), counts.patterns.begin(),
+                                    counts.patterns.begin() + counts.patterns_found);
+            patterns.end_row();
             set_of[i] = related_set(movers_view.size());
             earliness[i] = static_cast<float>(counts.phase) / opening_phase;
+        }
+        patterns.values.resize(patterns.columns.size());
+        for (std::size_t entry = 0; entry < patterns.columns.size(); ++entry) {
+            patterns.values[entry] = patterns.columns[entry] % 2 == white ? 1 : -1;
+            patterns.columns[entry] /= 2;
         }
     });
     counts_ = graph.constant(own, {positions, 2 * relations.size});
     earliness_ = graph.constant(earliness, {positions, 1});
-    if (!for_units) return;
+    if (uses.pattern_logits) patterns_ = sparse_input(graph, patterns, relations.patterns);
+    if (!uses.unit_sums) return;
     sums_ = graph.constant(sums, {positions, width});
     differences_ = graph.constant(differences, {positions, width});
 }
 
+Var RelationInputs::tapered(const Var& at_start, const Var& at_end) const {
+    return at_end + (at_start - at_end) * earliness_;
+}
+
+Var RelationInputs::pattern_logits(const Var& weights) const {
+    const Var sums = matmul(patterns_, weights);
+    const Var at_start = slice(sums, 0, 1);
+    return tapered(at_start, slice(sums, 1, 1));
+}
+
 Var RelationInputs::logits(const Parameter& early, const Parameter& late) const {
     const Var at_start = matmul(counts_, counts_.graph->parameter(early));
-    const Var at_end = matmul(counts_, counts_.graph->parameter(late));
-    return at_end + (at_start - at_end) * earliness_;
+    return tapered(at_start, matmul(counts_, counts_.graph->parameter(late)));
 }
 
 Var RelationInputs::unit_sums(const Var& weights, const Var& bias) const {

@@ -63,6 +63,25 @@ IntegerNnue::IntegerNnue(const NnueWeights& weights) : design(weights.design) {
         linear.push_back(to_fixed_score(static_cast<double>(weights.linear_weight[input]) -
                                         weights.linear_weight[encoding.opposite(input)]));
     if (design.relations) relations.emplace(weights);
+    if (design.mixing_units > 0) round_mixing_units(weights);
+}
+
+void IntegerNnue::round_mixing_units(const NnueWeights& weights) {
+    static_assert(square_bits == one_bits);
+    const std::size_t inputs = design.mixing_inputs();
+    const std::vector<float> rows = transposed(weights.mixing.weight, design.mixing_units);
+    mixing_bits = 14;
+    for (std::size_t unit = 0; unit < design.mixing_units; ++unit) {
+        double reach = std::abs(weights.mixing.bias[unit]);
+        for (const double weight : std::span(rows).subspan(unit * inputs, inputs)) {
+            reach += std::abs(weight);
+            mixing_bits = bits_that_fit(std::abs(weight), INT16_MAX - 1, mixing_bits);
+        }
+        mixing_bits = bits_that_fit(reach, (INT32_MAX >> one_bits) - static_cast<double>(inputs), mixing_bits);
+    }
+    mixing = {shifted_to_integers(rows, mixing_bits),
+              scaled_to_integers<std::int32_t>(weights.mixing.bias, 1 << (mixing_bits + one_bits))};
+    mixing_output = scaled_to_integers<std::int32_t>(weights.mixing_output, score_per_logit << linear_bits);
 }
 
 void IntegerNnue::round_by_given_scales(const NnueWeights& weights) {

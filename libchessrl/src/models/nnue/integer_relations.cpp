@@ -3,13 +3,12 @@
 
 #include <algorithm>
 
+#include "models/nnue/pair_kernels.hpp"
 #include "models/nnue/rounding.hpp"
 
 namespace chessrl {
 namespace {
 
-/// A related unit at 1 is 2 to this power.
-constexpr int related_one_bits = 12;
 constexpr std::int64_t fixed_score_per_logit = score_per_logit << IntegerNnue::linear_bits;
 
 /// The most bits with which the sum of any two weights fits 16 bits.
@@ -35,69 +34,96 @@ void append_rows(const std::vector<float>& matrix, std::size_t columns, int bits
     }
 }
 
-CHESSRL_INLINE std::int32_t dot_relations(const std::array<std::int16_t, max_relations>& a,
-                                          const std::array<std::int16_t, max_relations>& b) {
-    std::int32_t total = 0;
-    for (std::size_t i = 0; i < max_relations; ++i) total += a[i] * b[i];
-    return total;
+}  // namespace
+
+CHESSRL_INLINE std::int64_t IntegerRelations::weigh_patterns(const RelationCounts& counts, Color mover) const {
+    std::int32_t early = 0;
+    std::int32_t late = 0;
+    for (const std::size_t entry : std::span(counts.patterns).first(counts.patterns_found)) {
+        early += signed_patterns_[entry][0];
+        late += signed_patterns_[entry][1];
+    }
+    const std::int64_t for_white = early * counts.phase + late * (opening_phase - counts.phase);
+    return (mover == white ? for_white : -for_white) * fixed_score_per_logit >> (pattern_bits + 5);
 }
 
-CHESSRL_INLINE std::int64_t weigh_counts(const IntegerRelations& network, const RelationCounts& counts,
-                                         const PieceSets& pieces, Color mover) {
-    IntegerRelations::Row x;
+template <class Target>
+CHESSRL_INLINE std::int64_t IntegerRelations::weigh_counts(const RelationCounts& counts, const PieceSets& pieces,
+                                                           Color mover, std::int16_t* squares) const {
+    Row x;
     const auto sign = static_cast<std::int16_t>(mover == white ? 1 : -1);
     for (std::size_t i = 0; i < max_relations; ++i) {
         x.sums[i] = static_cast<std::int16_t>(counts.of[i][white] + counts.of[i][black]);
         x.differences[i] = static_cast<std::int16_t>(sign * (counts.of[i][white] - counts.of[i][black]));
     }
-    std::array<std::int32_t, 2 + NnueDesign::max_related_units> shared;
-    std::array<std::int32_t, 2 + NnueDesign::max_related_units> lead;
-    const std::size_t units = network.unit_bias.size() / related_sets;
-    const std::size_t first = units * related_set(count_bits(pieces.colors[white] | pieces.colors[black]));
-    for (std::size_t index = 0; index < 2 + units; ++index) {
-        const IntegerRelations::Row& row = network.rows[index < 2 ? index : first + index];
-        shared[index] = dot_relations(x.sums, row.sums);
-        lead[index] = dot_relations(x.differences, row.differences);
-    }
-    const std::int64_t early = shared[0] + lead[0];
-    const std::int64_t late = shared[1] + lead[1];
-    const std::int64_t tapered = early * counts.phase + late * (opening_phase - counts.phase);
-
-    const int shift = network.unit_bits + 1 - related_one_bits;
-    const auto activated = [&](std::int32_t sum) {
-        const std::int32_t unit = std::min(std::max(sum >> shift, 0), 1 << related_one_bits);
-        return std::int64_t{unit * unit >> related_one_bits};
+    const auto product = [&](const Row& row) {
+        std::array<std::int32_t, 2> halves{};
+        for (std::size_t i = 0; i < max_relations; ++i) {
+            halves[0] += x.sums[i] * row.sums[i];
+            halves[1] += x.differences[i] * row.differences[i];
+        }
+        return std::int64_t{halves[0]} + halves[1];
     };
-    std::int64_t output = 0;
-    for (std::size_t unit = 0; unit < units; ++unit) {
-        const std::int32_t common = shared[2 + unit] + network.unit_bias[first + unit];
-        output += activated(common + lead[2 + unit]) * network.output_weight[unit] +
-                  activated(common - lead[2 + unit]) * network.output_weight[units + unit];
-    }
-    return (tapered * fixed_score_per_logit >> (network.linear_bits + 6)) + (output >> related_one_bits);
-}
+    const std::int64_t tapered = product(rows[0]) * counts.phase + product(rows[1]) * (opening_phase - counts.phase);
 
-}  // namespace
+    constexpr std::size_t group = PairMatrix::group;
+    const std::size_t units = output_weight.size() / 2;
+    const std::size_t set = related_set(count_bits(pieces.colors[white] | pieces.colors[black]));
+    std::array<std::int32_t, NnueDesign::max_related_units> shared;
+    std::array<std::int32_t, NnueDesign::max_related_units> lead;
+    for (std::size_t first = 0; first < units; first += group) {
+        unit_sets_[set].sums.multiply<Target>(x.sums.data(), first, &shared[first]);
+        unit_sets_[set].differences.multiply<Target>(x.differences.data(), first, &lead[first]);
+    }
+    const int shift = unit_bits + 1 - rounding::one_bits;
+    const std::int32_t* bias = unit_bias.data() + set * units;
+    for (std::size_t unit = 0; unit < units; ++unit)
+        squares[unit] = rounding::clipped_square((shared[unit] + bias[unit] + lead[unit]) >> shift);
+    for (std::size_t unit = 0; unit < units; ++unit)
+        squares[units + unit] = rounding::clipped_square((shared[unit] + bias[unit] - lead[unit]) >> shift);
+    return (tapered * fixed_score_per_logit >> (linear_bits + 6)) + rounding::weighed_squares(squares, output_weight) +
+           weigh_patterns(counts, mover);
+}
 
 IntegerRelations::IntegerRelations(const NnueWeights& weights)
     : linear_bits(std::min(bits_for_pairs(weights.relations_early), bits_for_pairs(weights.relations_late))),
       unit_bits(bits_for_pairs(weights.related.weight)),
+      pattern_bits(bits_for_pairs(weights.pattern_weight)),
       count_(weights.encoding.relations().count),
       weigh_(isa::dispatch([]<class Target>(Target) {
-          return +[](const IntegerRelations& self, const RelationCounts& counts, const PieceSets& pieces, Color mover) {
-              return Target::call(
-                  [&self, &counts, &pieces, mover] { return weigh_counts(self, counts, pieces, mover); });
+          return +[](const IntegerRelations& self, const RelationCounts& counts, const PieceSets& pieces, Color mover,
+                     std::int16_t* squares) {
+              return Target::call([&self, &counts, &pieces, mover, squares] {
+                  return self.weigh_counts<Target>(counts, pieces, mover, squares);
+              });
           };
       })) {
     append_rows(weights.relations_early, 1, linear_bits, rows);
     append_rows(weights.relations_late, 1, linear_bits, rows);
+    pattern_weight = rounding::shifted_to_integers(weights.pattern_weight, pattern_bits);
+    for (std::size_t i = 0; i < pattern_weight.size(); i += 2) {
+        for (const int sign : {1, -1}) {
+            signed_patterns_.push_back({static_cast<std::int16_t>(sign * pattern_weight[i]),
+                                        static_cast<std::int16_t>(sign * pattern_weight[i + 1])});
+        }
+    }
     if (weights.design.related_units == 0) return;
     const auto is_small = [](float bias) { return std::abs(bias) <= 512; };
-    if (unit_bits + 1 < related_one_bits || !std::ranges::all_of(weights.related.bias, is_small))
+    if (unit_bits + 1 < rounding::one_bits || !std::ranges::all_of(weights.related.bias, is_small))
         rounding::refuse_weights();
     append_rows(weights.related.weight, weights.related.bias.size(), unit_bits, rows);
     unit_bias = rounding::scaled_to_integers<std::int32_t>(weights.related.bias, 2 << unit_bits);
     output_weight = rounding::scaled_to_integers<std::int32_t>(weights.related_output, fixed_score_per_logit);
+    const std::size_t units = weights.design.related_units;
+    for (const Row* row = &rows[2]; UnitSet & set : unit_sets_) {
+        set = {{max_relations, units}, {max_relations, units}};
+        for (std::size_t unit = 0; unit < units; ++unit, ++row) {
+            for (std::size_t i = 0; i < max_relations; ++i) {
+                set.sums.at(i, unit) = row->sums[i];
+                set.differences.at(i, unit) = row->differences[i];
+            }
+        }
+    }
 }
 
 }  // namespace chessrl

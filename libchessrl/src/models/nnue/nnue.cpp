@@ -11,6 +11,10 @@ namespace {
 /// Counts run far higher than a piece's input of 1. So that they learn no faster, the weights of the related units are
 /// this share of the parameters that are trained.
 constexpr float related_share = 0.125F;
+/// The same for the patterns, most of which are too rare to bear whole steps, and for the weights into the mixing
+/// units, whose inputs are never negative and so push all of a unit's weights the same way.
+constexpr float pattern_share = 0.25F;
+constexpr float mixing_share = 0.25F;
 
 std::vector<float> each_times(float factor, std::vector<float> values) {
     for (float& value : values) value *= factor;
@@ -21,6 +25,22 @@ std::vector<float> each_times(float factor, std::vector<float> values) {
 void copy_rows(const std::vector<float>& narrow, std::vector<float>& wide, std::size_t rows) {
     for (std::size_t row = 0; row < rows; ++row)
         std::copy_n(&narrow[row * (narrow.size() / rows)], narrow.size() / rows, &wide[row * (wide.size() / rows)]);
+}
+
+/// The mixing units' weights for a design with more units before them. Those from the new units are zero.
+std::vector<float> grown_mixing_weights(const NnueWeights& old, const NnueDesign& design) {
+    const std::size_t units = old.design.mixing_units;
+    std::vector<float> grown(design.mixing_inputs() * units);
+    auto from = old.mixing.weight.begin();
+    auto to = grown.begin();
+    for (const auto width : {&NnueDesign::hidden, &NnueDesign::related_units}) {
+        for (int view = 0; view < 2; ++view) {
+            std::copy_n(from, old.design.*width * units, to);
+            std::advance(from, old.design.*width * units);
+            std::advance(to, design.*width * units);
+        }
+    }
+    return grown;
 }
 
 /// The new units come last. They have the weights of a new network into them, and none out of them.
@@ -35,6 +55,7 @@ Model widened_nnue(const GameEncodings& game, const Model& model, int width, Ran
     copy_rows(narrow.hidden_weight, wide.hidden_weight, narrow.hidden_weight.size() / narrow.design.hidden);
     copy_rows(narrow.hidden_bias, wide.hidden_bias, 1);
     copy_rows(narrow.dense[0].weight, wide.dense[0].weight, 2);  // the two views
+    wide.mixing.weight = grown_mixing_weights(narrow, wide.design);
     return wide.model();
 }
 
@@ -66,6 +87,13 @@ Nnue::Nnue(const PieceSquares& encoding, const NnueDesign& design, Backend& back
                          related_sets * design_.related_units);
         related_output_ = parameters_.add("related_output.weight", {2 * design_.related_units, 1});
     }
+    if (design_.patterns) patterns_ = parameters_.add("patterns.weight", {encoding.relations().patterns, 2});
+    if (design_.mixing_units > 0) {
+        mixing_.emplace(parameters_, "mixing", 2 * design_.hidden, design_.mixing_units);
+        if (related_)
+            mixing_related_ = parameters_.add("mixing.related", {2 * design_.related_units, design_.mixing_units});
+        mixing_output_ = parameters_.add("mixing_output.weight", {design_.mixing_units, 1});
+    }
 }
 
 Nnue::Nnue(const PieceSquares& encoding, const NnueDesign& design, Random random, Backend& backend)
@@ -79,10 +107,17 @@ Nnue::Nnue(const PieceSquares& encoding, const NnueDesign& design, Random random
         layer.randomise(parameters_, is_output ? 0.5F : 1.0F, layer.weight.shape[0], random);
         if (!is_output) raise(layer.bias);
     }
-    if (!related_) return;
-    related_->randomise(parameters_, 1.2F, related_->weight.shape[0], random);
-    raise(related_->bias);
-    parameters_.randomise(related_output_, 0.15F, random);
+    if (related_) {
+        related_->randomise(parameters_, 1.2F, related_->weight.shape[0], random);
+        raise(related_->bias);
+        parameters_.randomise(related_output_, 0.15F, random);
+    }
+    if (!mixing_) return;
+    mixing_->randomise(parameters_, 1 / mixing_share, design_.mixing_inputs(), random);
+    if (related_)
+        Layer(mixing_related_, mixing_->bias).randomise(parameters_, 1 / mixing_share, design_.mixing_inputs(), random);
+    raise(mixing_->bias);
+    parameters_.randomise(mixing_output_, 0.35F, random);
 }
 
 Nnue::Nnue(const PieceSquares& encoding, const Model& model, Backend& backend)
@@ -96,7 +131,16 @@ Nnue::Nnue(const NnueWeights& weights, Backend& backend) : Nnue(weights.encoding
         parameters_.set(dense_[i].bias, weights.dense[i].bias);
     }
     if (design_.linear_path) parameters_.set(linear_, weights.linear_weight);
+    if (mixing_) {
+        const std::vector<float> scaled = each_times(1 / mixing_share, weights.mixing.weight);
+        const std::span all = scaled;
+        parameters_.set(mixing_->weight, all.first(mixing_->weight.shape.size()));
+        if (related_) parameters_.set(mixing_related_, all.last(mixing_related_.shape.size()));
+        parameters_.set(mixing_->bias, weights.mixing.bias);
+        parameters_.set(mixing_output_, weights.mixing_output);
+    }
     if (!design_.relations) return;
+    if (design_.patterns) parameters_.set(patterns_, each_times(1 / pattern_share, weights.pattern_weight));
     parameters_.set(early_, weights.relations_early);
     parameters_.set(late_, weights.relations_late);
     if (!related_) return;
@@ -122,6 +166,13 @@ void Nnue::store(const Parameters& weights, Model& model) const {
         stored.related = {each_times(related_share, weights.get(related_->weight)), weights.get(related_->bias)};
         stored.related_output = weights.get(related_output_);
     }
+    if (design_.patterns) stored.pattern_weight = each_times(pattern_share, weights.get(patterns_));
+    if (mixing_) {
+        stored.mixing = {weights.get(mixing_->weight), weights.get(mixing_->bias)};
+        if (related_) std::ranges::copy(weights.get(mixing_related_), std::back_inserter(stored.mixing.weight));
+        stored.mixing.weight = each_times(mixing_share, std::move(stored.mixing.weight));
+        stored.mixing_output = weights.get(mixing_output_);
+    }
     model.file = stored.model().file;
 }
 
@@ -131,7 +182,9 @@ std::unique_ptr<Network> Nnue::doubled(Random random) const {
     NnueDesign wider = design_;
     wider.hidden *= 2;
     auto wide = std::make_unique<Nnue>(encoding().pieces, wider, random, backend());
-    wide->parameters_.set(wide->dense_[0].weight, std::vector<float>(wide->dense_[0].weight.shape.size()));
+    const auto clear = [&](const Parameter& out) { wide->parameters_.set(out, std::vector<float>(out.shape.size())); };
+    clear(wide->dense_[0].weight);
+    if (wide->mixing_) clear(wide->mixing_->weight);
     return wide;
 }
 
@@ -162,7 +215,7 @@ Var Nnue::hidden_weights(GradGraph& graph) const {
     return shared_ ? add_to_each_block(graph.parameter(hidden_.weight), rows) : rows;
 }
 
-Var Nnue::layered_part(GradGraph& graph, const SparseBatch& boards) const {
+Var Nnue::layered_part(GradGraph& graph, const SparseBatch& boards, Var& units) const {
     const std::span<const std::uint32_t> bucket_of = output_buckets(encoding(), boards, design_.output_buckets);
     const SparseBatch& views = design_.king_buckets.empty() ? boards : design_.king_buckets.apply(boards);
     if (design_.layers.empty() && !design_.linear_path) {
@@ -176,7 +229,7 @@ Var Nnue::layered_part(GradGraph& graph, const SparseBatch& boards) const {
     const Var weights = hidden_weights(graph);
     const SparseVar inputs = sparse_input(graph, views, weights.shape[0]);
     Var x = dense(inputs, weights, graph.parameter(hidden_.bias), Activation::squared_clipped_relu);
-    x = reshape(x, {bucket_of.size(), 2 * design_.hidden});
+    x = units = reshape(x, {bucket_of.size(), 2 * design_.hidden});
     for (const Layer& layer : dense_) {
         x = dense(x, layer, &layer == &dense_.back() ? Activation::identity : Activation::clipped_relu);
         if (design_.output_buckets > 1) x = select_bucket(x, design_.output_buckets, bucket_of);
@@ -191,18 +244,37 @@ Var Nnue::linear_part(GradGraph& graph, const SparseBatch& boards) const {
     return matmul(sums, graph.constant(mover_less_other, {2, 1}));
 }
 
-Var Nnue::forward(GradGraph& graph, const SparseBatch& boards) const {
-    Var logits = layered_part(graph, boards);
-    if (design_.linear_path) logits = logits + linear_part(graph, boards);
-    if (!design_.relations) return logits;
-    const RelationInputs relations(graph, encoding(), boards, related_.has_value());
-    logits = logits + relations.logits(early_, late_);
-    if (!related_) return logits;
+Var Nnue::with_relations(const Var& logits, const SparseBatch& boards, Var& units) const {
+    GradGraph& graph = *logits.graph;
+    const RelationInputs relations(graph, encoding(), boards,
+                                   {.unit_sums = related_.has_value(), .pattern_logits = design_.patterns});
+    Var total = logits + relations.logits(early_, late_);
+    if (design_.patterns)
+        total = combine(1, total, pattern_share, relations.pattern_logits(graph.parameter(patterns_)));
+    if (!related_) return total;
 
     const Var related_weights = related_share * graph.parameter(related_->weight);
     const Var sums = relations.unit_sums(related_weights, graph.parameter(related_->bias));
-    const Var related_units = activate(sums, Activation::squared_clipped_relu);
-    return logits + matmul(related_units, graph.parameter(related_output_));
+    units = activate(sums, Activation::squared_clipped_relu);
+    return total + matmul(units, graph.parameter(related_output_));
+}
+
+Var Nnue::mixing_part(const Layer& mixing, const Var& first_units, const Var& related_units) const {
+    GradGraph& graph = *first_units.graph;
+    const Var weights = mixing_share * graph.parameter(mixing.weight);
+    Var sums = dense(first_units, weights, graph.parameter(mixing.bias));
+    if (related_) sums = sums + matmul(related_units, mixing_share * graph.parameter(mixing_related_));
+    const Var units = activate(sums, Activation::squared_clipped_relu);
+    return matmul(units, graph.parameter(mixing_output_));
+}
+
+Var Nnue::forward(GradGraph& graph, const SparseBatch& boards) const {
+    Var first_units;
+    Var related_units;
+    Var logits = layered_part(graph, boards, first_units);
+    if (design_.linear_path) logits = logits + linear_part(graph, boards);
+    if (design_.relations) logits = with_relations(logits, boards, related_units);
+    return mixing_ ? logits + mixing_part(*mixing_, first_units, related_units) : logits;
 }
 
 std::string Nnue::graph() const {
@@ -221,6 +293,8 @@ std::string Nnue::graph() const {
             {"name": "other", "type": "slice", "input": "linear", "first": 1, "outputs": 1},
             {"name": "pieces", "type": "add", "inputs": ["output", "mover", "other"], "factors": [1, 1, -1]},)";
     }
+    std::string terms = design_.linear_path ? R"("pieces")" : R"("output")";
+    const std::size_t lone_term = terms.size();
     if (related_) {
         layers += fmt::format(
             R"({{"name": "related", "type": "related", "outputs": {}, "activation": "squared_clipped_relu"}},
@@ -228,10 +302,22 @@ std::string Nnue::graph() const {
             design_.related_units);
     }
     if (design_.relations) {
-        layers += fmt::format(
-            R"({{"name": "relations", "type": "relations"}}, {{"type": "add", "inputs": ["{}", "relations"{}]}},)",
-            design_.linear_path ? "pieces" : "output", related_ ? R"(, "related_output")" : "");
+        layers += R"({"name": "relations", "type": "relations"},)";
+        terms += related_ ? R"(, "relations", "related_output")" : R"(, "relations")";
     }
+    if (design_.patterns) {
+        layers += R"({"name": "patterns", "type": "patterns"},)";
+        terms += R"(, "patterns")";
+    }
+    if (mixing_) {
+        if (related_) layers += R"({"name": "units", "type": "concat", "inputs": ["hidden", "related"]},)";
+        layers += fmt::format(
+            R"({{"name": "mixing", "type": "dense", "input": "{}", "outputs": {}, "activation": "squared_clipped_relu"}},
+               {{"name": "mixing_output", "type": "dense", "outputs": 1, "bias": false}},)",
+            related_ ? "units" : "hidden", design_.mixing_units);
+        terms += R"(, "mixing_output")";
+    }
+    if (terms.size() > lone_term) layers += fmt::format(R"({{"type": "add", "inputs": [{}]}},)", terms);
     return GraphDescription(
                fmt::format(R"({{"views": 2, "layers": [{} {{"type": "value", "form": "logit"}}]}})", layers))
         .spelled_out();
@@ -242,13 +328,25 @@ const NnueDesign* nnue_design_of(const Network& network) {
     return nnue != nullptr ? &nnue->design() : nullptr;
 }
 
-Model with_related_units(const PieceSquares& encoding, const Model& model, std::size_t units, Random random) {
+Model with_parts(const PieceSquares& encoding, const Model& model, const NetworkDesign& wanted, Random random) {
     if (model.architecture != NnueWeights::architecture) return model;
-    NnueWeights weights(encoding, model);
-    if (!weights.design.relations || weights.design.related_units > 0 || units == 0) return model;
-    weights.design.related_units = units;
-    weights.related = NnueWeights(encoding, Nnue(encoding, weights.design, random).model()).related;
-    weights.related_output.assign(2 * units, 0);
+    const NnueWeights old(encoding, model);
+    NnueDesign design = old.design;
+    if (design.relations && design.related_units == 0) design.related_units = wanted.related_units;
+    if (design.relations && wanted.patterns) design.patterns = true;
+    if (design.relations && design.picks_scales() && design.mixing_units == 0)
+        design.mixing_units = wanted.mixing_units;
+    if (design == old.design) return model;
+
+    const NnueWeights fresh(encoding, Nnue(encoding, design, random).model());
+    NnueWeights weights = old;
+    weights.design = fresh.design;
+    if (old.related.bias.empty()) weights.related = fresh.related;
+    weights.related_output.resize(fresh.related_output.size());
+    weights.pattern_weight.resize(fresh.pattern_weight.size());
+    weights.mixing.weight = grown_mixing_weights(old, design);
+    if (old.mixing.bias.empty()) weights.mixing = fresh.mixing;
+    weights.mixing_output.resize(design.mixing_units);
     return weights.model();
 }
 
@@ -261,7 +359,9 @@ Architecture nnue_architecture() {
                     const NnueDesign own{
                         .hidden = static_cast<std::size_t>(design.widths.back()),
                         .relations = design.relations,
-                        .related_units = static_cast<std::size_t>(design.relations ? design.related_units : 0)};
+                        .related_units = static_cast<std::size_t>(design.relations ? design.related_units : 0),
+                        .patterns = design.relations && design.patterns,
+                        .mixing_units = static_cast<std::size_t>(design.relations ? design.mixing_units : 0)};
                     return std::make_unique<Nnue>(game.pieces, own, random, backend);
                 },
             .design =
@@ -270,7 +370,9 @@ Architecture nnue_architecture() {
                     return NetworkDesign{.network = model.architecture,
                                          .widths = {static_cast<int>(design.hidden)},
                                          .relations = design.relations,
-                                         .related_units = static_cast<int>(design.related_units)};
+                                         .related_units = static_cast<int>(design.related_units),
+                                         .patterns = design.patterns,
+                                         .mixing_units = static_cast<int>(design.mixing_units)};
                 },
             .widen = widened_nnue};
 }

@@ -1,13 +1,15 @@
 #pragma once
 
+#include <chessrl/core/detail/isa.hpp>
 #include <chessrl/core/error.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <limits>
 #include <vector>
 
-// The ways in which an nnue's weights become integers.
+// The ways in which an nnue's weights and units become integers.
 
 namespace chessrl::rounding {
 
@@ -41,6 +43,21 @@ std::vector<Integer> scaled_to_integers(const std::vector<float>& weights, doubl
         integers[i] = static_cast<Integer>(scaled + std::copysign(0.5, scaled));
     }
     return integers;
+}
+
+/// A related unit or a mixing unit at 1 is 2 to this power, and so is its square.
+inline constexpr int one_bits = 12;
+
+CHESSRL_INLINE std::int16_t clipped_square(std::int32_t sum) {
+    const std::int32_t unit = std::min(std::max(sum, 0), 1 << one_bits);
+    return static_cast<std::int16_t>(unit * unit >> one_bits);
+}
+
+/// What such squares add to the output, in the units of their weights.
+CHESSRL_INLINE std::int64_t weighed_squares(const std::int16_t* squares, const std::vector<std::int32_t>& weights) {
+    std::int64_t total = 0;
+    for (std::size_t i = 0; i < weights.size(); ++i) total += std::int64_t{squares[i]} * weights[i];
+    return total >> one_bits;
 }
 
 }  // namespace chessrl::rounding

@@ -25,6 +25,13 @@ void for_each_nnue_tensor(auto& weights, const auto& visit) {
     }
     if (design.linear_path) visit("linear.weight", Shape{inputs, 1}, weights.linear_weight);
     if (!design.relations) return;
+    if (design.mixing_units > 0) {
+        visit("mixing.weight", Shape{design.mixing_inputs(), design.mixing_units}, weights.mixing.weight);
+        visit("mixing.bias", Shape{design.mixing_units}, weights.mixing.bias);
+        visit("mixing_output.weight", Shape{design.mixing_units, 1}, weights.mixing_output);
+    }
+    if (design.patterns)
+        visit("patterns.weight", Shape{weights.encoding.relations().patterns, 2}, weights.pattern_weight);
     const Shape counts{2 * weights.encoding.relations().size, 1};
     visit("relations.early", counts, weights.relations_early);
     visit("relations.late", counts, weights.relations_late);
@@ -47,6 +54,8 @@ NnueDesign NnueDesign::of(const Model& model) {
                       .linear_path = file.tensors.contains("linear.weight")};
     if (file.tensors.contains("related.weight"))
         design.related_units = stored_width(model, "related", related_sets * max_related_units) / related_sets;
+    design.patterns = file.tensors.contains("patterns.weight");
+    if (file.tensors.contains("mixing.weight")) design.mixing_units = stored_width(model, "mixing", max_mixing_units);
     if (file.metadata.contains(king_buckets_key)) design.king_buckets = KingBuckets::parse(file.text(king_buckets_key));
     const int buckets = stored_width(model, "output", max_output_buckets);
     design.output_buckets = buckets;
@@ -68,7 +77,8 @@ NnueDesign NnueDesign::for_game(const PieceSquares& encoding) const {
     king_buckets.check_game(encoding);
     NnueDesign design = *this;
     design.relations = relations && encoding.relations().size > 0;
-    if (!design.relations) design.related_units = 0;
+    if (!design.relations) design.related_units = design.mixing_units = 0;
+    design.patterns = patterns && encoding.relations().patterns > 0;
     return design;
 }
 
@@ -76,6 +86,10 @@ void NnueDesign::check() const {
     if (hidden < 1 || hidden > max_hidden) fail("an nnue has from 1 to {} hidden units, not {}", max_hidden, hidden);
     if (related_units > (relations ? max_related_units : 0))
         fail("an nnue has up to {} related units, and only with relations", max_related_units);
+    if (patterns && !relations) fail("an nnue has patterns only with relations");
+    if (mixing_units > (relations && picks_scales() ? max_mixing_units : 0))
+        fail("an nnue has up to {} mixing units, and only with relations, a linear path and no buckets or later layers",
+             max_mixing_units);
     if (output_buckets < 1 || output_buckets > max_output_buckets)
         fail("an nnue has from 1 to {} output buckets, not {}", max_output_buckets, output_buckets);
     if (layers.size() > max_layers ||
@@ -112,6 +126,8 @@ NnueWeights::NnueWeights(const PieceSquares& encoding, const Model& model)
     design.king_buckets.check_game(encoding);
     if (design.relations && encoding.relations().size == 0)
         fail("the model weighs relations, and {} has none", encoding.game());
+    if (design.patterns && encoding.relations().patterns == 0)
+        fail("the model weighs patterns, and {} has none", encoding.game());
     for_each_nnue_tensor(*this, [&](const std::string& name, const Shape& shape, std::vector<float>& values) {
         values = model.file.get<float>(name, shape);
     });

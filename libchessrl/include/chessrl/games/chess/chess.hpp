@@ -189,6 +189,7 @@ struct Chess : GameDefaults<Chess> {
 
     static constexpr int relations = chess::linear_relations;
     static constexpr int finer_relations = chess::all_relations - relations;
+    static constexpr int patterns = chess::all_patterns;
     static void count_relations(const PieceSets& pieces, RelationCounts& counts) {
         chess::count_relations(pieces, counts);
     }

@@ -21,6 +21,10 @@ struct NetworkDesign {
     bool relations = false;
     /// With relations: the units of a layer that reads them.
     int related_units = 0;
+    /// With relations: whether it looks up the game's patterns.
+    bool patterns = false;
+    /// With relations: the units of a layer that reads all its other units.
+    int mixing_units = 0;
 };
 
 /// A kind of network. Only the name and `load` are needed for its models to play.

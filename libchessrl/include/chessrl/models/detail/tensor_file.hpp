@@ -21,7 +21,7 @@ struct StoredTensor {
 
 /// The contents of a `.safetensors` file with this library's format version and checksum.
 struct TensorFile {
-    static constexpr int format_version = 2;
+    static constexpr int format_version = 3;
 
     std::map<std::string, std::string> metadata;
     std::map<std::string, StoredTensor> tensors;

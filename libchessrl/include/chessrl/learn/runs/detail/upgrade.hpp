@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chessrl/core/settings.hpp>
+#include <chessrl/games/detail/record_reader.hpp>
 #include <chessrl/models/detail/tensor_file.hpp>
 
 #include <filesystem>
@@ -20,5 +21,8 @@ std::string upgraded_config(std::string_view json, const std::filesystem::path& 
 
 /// Whether a config names a learner, a game and each of the learner's settings, as a run's own does.
 bool lists_every_setting(const SettingValues& config);
+
+/// Whether a run of release 0.1.0 wrote this game. It marked none, but named a player after one of its learners.
+bool is_sample_of_first_release(const RawRecord& record);
 
 }  // namespace chessrl

@@ -12,7 +12,7 @@ struct TdSettings {
     bool chess960 = false;
 
     int games_per_step = 64;
-    int games_per_chunk = 2;
+    int games_per_chunk = 1;
     int opening_plies = 6;
     int ply_cap = 400;
     int adjudication_score = 500;
@@ -20,35 +20,42 @@ struct TdSettings {
     double nodes_growth = 0.7;
 
     double lambda = 0.83;
-    double reuse = 15;
-    double replay_share = 0.3;
+    double reuse = 5;
+    double replay_share = 0.2;
     int replay_limit = 8'000'000;
-    int batch = 256;
-    double batch_growth = 0.4;
+    int batch = 768;
+    double batch_growth = 0.6;
     double lr = 0.008;
-    double lr_decay = 0.4;
+    double lr_decay = 0.3;
     double weight_decay = 0.05;
-    double averaging = 32;
+    double averaging = 20;
     double schedule_scale = 5e5;
 
     bool relations = true;
     double widening = 4000;
-    double square_decay = 0.5;
+    double square_decay = 0.8;
     int draw_plies = 12;
 
     std::string network = "nnue";
-    int shards = 1;
+    int shards = 0;
     double head_start = 0;
     int related_units = 16;
     double ending_share = 0.4;
     int ending_plies = 32;
     double discount = 0.997;
+    bool patterns = true;
+    int mixing_units = 16;
+    double games_growth = 1;
 
     SettingNames named{};
 
     static constexpr std::array presets{"default"};
     static TdSettings preset(std::string_view /*name*/) { return {}; }
 
+    /// A GPU would spend its time starting small shards.
+    void size_for_gpu(std::string_view /*preset*/) { shards = 1; }
+    /// The games of a step, once the run has kept this many positions.
+    [[nodiscard]] std::size_t games_after(double positions) const;
     /// Takes the defaults that suit a model that the run starts from.
     void adopt(const Model& init);
     SettingList describe();

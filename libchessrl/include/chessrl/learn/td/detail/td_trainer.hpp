@@ -9,9 +9,8 @@ namespace chessrl {
 
 /// All of the `td` learner that does not depend on the game.
 ///
-/// A step trains on the replay buffer and plays games, both from the state that it started with. With one shard, the
-/// updates are chunk 0 and overlap the games, so no thread waits for them. With more, all threads share each update
-/// first.
+/// A step trains on the replay buffer and plays games. All threads share each update, and then play with its result.
+/// With one shard, the updates are chunk 0 and run beside the games, which have the weights from before them.
 class TdTrainer : public Learner {
 protected:
     /// Plays a game from a random stream, and writes its record if given a place for it.
@@ -36,9 +35,11 @@ private:
     [[nodiscard]] float rate() const;
     [[nodiscard]] float scheduled(double start, double exponent) const;
     [[nodiscard]] std::size_t batch_size() const;
+    [[nodiscard]] std::size_t shards() const;
+    [[nodiscard]] std::size_t games_of_step() const;
     void widen_if_due();
-    /// Writes the sum of the updates' losses, and then the state after them.
-    void train_on_replay(StepContext& context, std::size_t updates, ByteWriter& result) const;
+    /// Makes the updates on a copy of the run's trainer, and returns the sum of their losses.
+    double train_on_replay(StepContext& context, std::size_t updates, Trainer& trainer) const;
     void games_chunk(std::size_t chunk, const GamePlayer& play, ByteWriter& result) const;
 
     TdSettings settings_;

@@ -12,7 +12,8 @@ namespace chessrl {
 class DenseEncoding {
 public:
     /// A sparse encoding's name may be followed by `+opponent`, which appends the other side's view. `piece-squares`
-    /// may end in `+relations`, which appends those of both sides and the phase. Throws if a name is unknown.
+    /// may end in `+relations`, which appends those of both sides and the phase, and then in `+patterns`. Throws if a
+    /// name is unknown.
     DenseEncoding(std::string_view game, std::string_view name);
 
     /// Of one position: [inputs], or [planes, ranks, files].

@@ -12,12 +12,14 @@ struct Relations {
             G::count_relations(pieces, counts);
             counts.phase = G::phase(pieces);
         };
-        return {G::relations, G::relations + G::finer_relations, count};
+        return {G::relations, G::relations + G::finer_relations, G::patterns, count};
     }
 
     /// For each side, without and with the finer ones.
     std::size_t size = 0;
     std::size_t full_size = 0;
+    /// How many patterns there are for each side.
+    std::size_t patterns = 0;
     void (*count)(const PieceSets& pieces, RelationCounts& counts) = nullptr;
 };
 

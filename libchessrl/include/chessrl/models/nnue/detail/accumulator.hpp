@@ -60,30 +60,35 @@ public:
     /// called only if the network needs it.
     CHESSRL_INLINE int score(std::size_t ply, std::int32_t linear, Color mover, const auto& pieces) {
         std::int64_t rest = mover == white ? linear : -std::int64_t{linear};
-        if (relations_ != nullptr) rest += relations_->weigh(pieces(), mover, counts_);
-        if (score_by_given_scales_ != nullptr) [[unlikely]]
-            return score_by_given_scales_(*this, ply, pieces(), mover, rest);
-        return score_by_picked_scales(ply, mover, rest);
-    }
-
-private:
-    [[nodiscard]] CHESSRL_INLINE int score_by_picked_scales(std::size_t ply, Color mover, std::int64_t rest) const {
-        constexpr int output_bits = IntegerNnue::output_bits;
+        if (relations_ != nullptr) rest += relations_->weigh(pieces(), mover, counts_, related_squares());
+        if (score_out_of_line_ != nullptr) return score_out_of_line_(*this, ply, pieces(), mover, rest);
         const auto* units = reinterpret_cast<const std::int16_t*>(sums_.data() + ply * blocks_);
         const auto* weights = reinterpret_cast<const std::int16_t*>(output_[mover]);
         const std::int16_t one = one_;
         const std::int16_t stretch = stretch_;
         const std::size_t count = blocks_ / 2 * 2 * block_size;  // tells the vectoriser that no tail remains
         std::int32_t sum = 0;
-        for (std::size_t i = 0; i < count; ++i) {
-            // With x unsigned, compilers keep the square and its product with the weight in 16-bit lanes.
-            const auto x = static_cast<std::uint16_t>(std::min(std::max<std::int16_t>(units[i], 0), one) * stretch);
-            sum += static_cast<std::int16_t>((std::uint32_t{x} * x) >> 16) * weights[i];
-        }
+        for (std::size_t i = 0; i < count; ++i) sum += square_of(units[i], one, stretch) * weights[i];
+        return score_by_picked_scales(sum, rest);
+    }
+
+private:
+    CHESSRL_INLINE static std::int16_t square_of(std::int16_t sum, std::int16_t one, std::int16_t stretch) {
+        // With x unsigned, compilers keep the square and its product with a weight in 16-bit lanes.
+        const auto x = static_cast<std::uint16_t>(std::min(std::max<std::int16_t>(sum, 0), one) * stretch);
+        return static_cast<std::int16_t>((std::uint32_t{x} * x) >> 16);
+    }
+
+    [[nodiscard]] CHESSRL_INLINE int score_by_picked_scales(std::int32_t deep, std::int64_t rest) const {
+        constexpr int output_bits = IntegerNnue::output_bits;
         const std::int64_t total =
-            sum * output_scale_ + (rest + output_bias_) * (1 << (output_bits - IntegerNnue::linear_bits));
+            deep * output_scale_ + (rest + output_bias_) * (1 << (output_bits - IntegerNnue::linear_bits));
         return static_cast<int>(std::clamp<std::int64_t>((total + (1 << (output_bits - 1))) >> output_bits,
                                                          -max_evaluation, max_evaluation));
+    }
+
+    CHESSRL_INLINE std::int16_t* related_squares() {
+        return reinterpret_cast<std::int16_t*>(squares_.data() + blocks_);
     }
 
     /// An `IntegerNnue` laid out for vectors: each view's units are padded with zeros to whole blocks.
@@ -102,6 +107,8 @@ private:
         /// Whether each output weight times a unit fits 16 bits, and 256 of their products with a unit 32 bits.
         bool has_small_products = false;
         std::vector<std::int32_t> linear;
+        /// Its inputs are laid out as `squares_` is.
+        PairMatrix mixing;
     };
 
     template <int Sign>
@@ -110,6 +117,8 @@ private:
     }
 
     const Block* bucketed_view(const PieceSets& pieces, Color viewer);
+    template <class Target>
+    int score_with_mixing(std::size_t ply, Color mover, std::int64_t rest);
     int score_by_given_scales(std::size_t ply, const PieceSets& pieces, Color mover, std::int64_t rest);
     std::int64_t run_layers(const std::array<const Block*, 2>& views, std::size_t bucket);
 
@@ -128,13 +137,15 @@ private:
     std::int32_t output_bias_;
     std::int64_t output_scale_;
 
-    /// `score_by_given_scales` for this processor, or null if the network picks its scales.
-    int (*score_by_given_scales_)(Accumulator&, std::size_t, const PieceSets&, Color, std::int64_t) = nullptr;
+    /// `score_with_mixing` or `score_by_given_scales` for this processor, or null if neither applies.
+    int (*score_out_of_line_)(Accumulator&, std::size_t, const PieceSets&, Color, std::int64_t) = nullptr;
     /// For each side, king bucket and mirroring: the last board that was scored there, and its sums.
     std::vector<PieceSets> bucket_boards_;
     std::vector<Block> bucket_sums_;
     /// The inputs of the later layers.
     std::vector<std::int16_t> activations_;
+    /// What the mixing units read: the squares of the first layer's units, and then those of the related units.
+    std::vector<Block> squares_;
     RelationCounts counts_;
 };
 

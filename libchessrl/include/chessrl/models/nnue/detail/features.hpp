@@ -74,8 +74,13 @@ constexpr std::uint32_t related_set(std::size_t pieces) { return pieces <= 6 ? 1
 /// The relations of a batch of piece-squares, as constants of a graph.
 class RelationInputs {
 public:
-    /// Only with `for_units` does it have `unit_sums`.
-    RelationInputs(GradGraph& graph, const Encoding& encoding, const SparseBatch& boards, bool for_units);
+    /// What is needed beside `logits`.
+    struct Uses {
+        bool unit_sums = false;
+        bool pattern_logits = false;
+    };
+
+    RelationInputs(GradGraph& graph, const Encoding& encoding, const SparseBatch& boards, Uses uses);
 
     /// [positions, 1]: the counts of the mover's and the other side's relations, without the finer ones, each times a
     /// weight that moves from `early` to `late` as the pieces come off.
@@ -83,8 +88,13 @@ public:
     /// [positions, 2 * units]: for the mover and then the other side, `bias` plus the counts of its own and then its
     /// opponent's relations times `weights` [2 * all relations, related_sets * units], in the position's own set.
     [[nodiscard]] Var unit_sums(const Var& weights, const Var& bias) const;
+    /// [positions, 1]: the worth of the mover's patterns less that of the other side's. It moves in the same way from
+    /// the first column of `weights` [patterns, 2] to the second.
+    [[nodiscard]] Var pattern_logits(const Var& weights) const;
 
 private:
+    [[nodiscard]] Var tapered(const Var& at_start, const Var& at_end) const;
+
     /// The two sides' counts added, and the mover's less the other side's. Both views' units follow from these with
     /// half the multiplications.
     Var sums_;
@@ -92,6 +102,7 @@ private:
     /// Each side's own, without the finer ones.
     Var counts_;
     Var earliness_;
+    SparseVar patterns_{};
     /// Valid until this thread makes its next `RelationInputs`.
     std::span<const std::uint32_t> set_of_;
 };

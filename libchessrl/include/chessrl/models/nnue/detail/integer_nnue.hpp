@@ -17,6 +17,11 @@ namespace chessrl {
 ///     deep  = Σ ((v stretch)² >> 16) w
 ///     score = (deep × output_scale + ((rest + b) << 20) + (1 << 27)) >> 28
 ///
+/// Its mixing units read those x = (v stretch)² >> 16 and then the related units' squares, and add to `rest`:
+///
+///     unit  = clamp((Σ x mixing.weight + mixing.bias) >> mixing_bits, 0, 4096)
+///     rest += Σ (unit² >> 12) × mixing_output >> 12
+///
 /// Any other adds rest × scale / 51200 to one of these:
 ///
 ///     With no later layers:  (Σ v² w / qa + b) × scale / (qa qb)
@@ -52,6 +57,10 @@ struct IntegerNnue {
     /// These two are only for a network that picks its scales.
     std::int16_t stretch = 0;
     std::int64_t output_scale = 0;
+    /// Empty without mixing units.
+    Dense mixing;
+    int mixing_bits = 0;
+    std::vector<std::int32_t> mixing_output;
     /// What a piece adds from both views, by its input in the mover's. Empty without a linear path.
     std::vector<std::int32_t> linear;
     /// If the network has relations.
@@ -60,6 +69,7 @@ struct IntegerNnue {
 private:
     void round_by_given_scales(const NnueWeights& weights);
     void round_by_picked_scales(const NnueWeights& weights);
+    void round_mixing_units(const NnueWeights& weights);
 };
 
 }  // namespace chessrl

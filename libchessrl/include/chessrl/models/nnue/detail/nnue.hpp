@@ -12,6 +12,8 @@ namespace chessrl {
 ///     logit    = output(any later layers(units(m), units(o)))
 ///                + (m - o) · linear.weight                                      with a linear path
 ///                + the weighed relations + related_output(the related units)    with those
+///                + the weighed patterns                                         with those
+///                + mixing_output(mixing(units(m), units(o), the related units)) with mixing units
 ///
 /// While it trains, some weights are shared, so that what they have in common is learned once. With a linear path, each
 /// kind of piece has a row for all its squares. With king buckets, each input has a row for all buckets. The model
@@ -52,8 +54,12 @@ private:
     Nnue(const NnueWeights& weights, Backend& backend);
 
     void store(const Parameters& weights, Model& model) const override;
-    /// What the first layer and those after it add to the logits.
-    Var layered_part(GradGraph& graph, const SparseBatch& boards) const;
+    /// What the first layer and those after it add to the logits. Unless they run as one op, it sets `units` to the
+    /// first layer's.
+    Var layered_part(GradGraph& graph, const SparseBatch& boards, Var& units) const;
+    /// The same for all that reads relations or patterns, with the related units.
+    Var with_relations(const Var& logits, const SparseBatch& boards, Var& units) const;
+    Var mixing_part(const Layer& mixing, const Var& first_units, const Var& related_units) const;
     Var linear_part(GradGraph& graph, const SparseBatch& boards) const;
     Var with_planes(GradGraph& graph, const Parameter& by_square, const Parameter& by_plane) const;
     /// The first layer's weights with the shared ones added in.
@@ -77,14 +83,20 @@ private:
     Parameter late_;
     std::optional<Layer> related_;
     Parameter related_output_;
+    Parameter patterns_;
+
+    // With mixing units. The weights from the related units lie apart, so that the first layer can double.
+    std::optional<Layer> mixing_;
+    Parameter mixing_related_;
+    Parameter mixing_output_;
 };
 
 /// The design of a network, or null if it is not an `Nnue`.
 const NnueDesign* nnue_design_of(const Network& network);
 
-/// A model with relations and no related units gains this many, which do not yet change its values. Any other model is
-/// returned as it is.
-Model with_related_units(const PieceSquares& encoding, const Model& model, std::size_t units, Random random);
+/// An `nnue` model gains the related units, the patterns and the mixing units of `wanted`, where it has none and could
+/// have them. They do not yet change its values. Any other model is returned as it is.
+Model with_parts(const PieceSquares& encoding, const Model& model, const NetworkDesign& wanted, Random random);
 
 /// It makes a network with a linear path, whose hidden units are the design's last width. It loads any.
 Architecture nnue_architecture();

@@ -12,6 +12,7 @@ struct NnueDesign {
     static constexpr int max_layer_width = 256;
     static constexpr std::size_t max_layers = 4;
     static constexpr int max_related_units = 256;
+    static constexpr int max_mixing_units = 256;
 
     /// The units of the first layer, for each side's view.
     std::size_t hidden = 0;
@@ -25,6 +26,12 @@ struct NnueDesign {
     std::size_t output_buckets = 1;
     /// The widths of small layers between the first and the output.
     std::vector<int> layers{};
+    /// Only with relations: whether the output also looks up the game's patterns. It has no effect in a game without
+    /// any.
+    bool patterns = false;
+    /// Only with relations, and if it `picks_scales`: the units of a layer that reads the first layer's units and the
+    /// related ones.
+    std::size_t mixing_units = 0;
 
     // The next three apply unless it `picks_scales`.
 
@@ -45,16 +52,19 @@ struct NnueDesign {
     /// What its integers score for a logit of 1.
     [[nodiscard]] int score_scale() const;
 
-    /// Checks the design, and takes out the relations if the game has none.
+    /// Checks the design, and takes out the relations and the patterns if the game has none.
     [[nodiscard]] NnueDesign for_game(const PieceSquares& encoding) const;
     /// The design of an `nnue` model, from its metadata and the shapes of its tensors.
     static NnueDesign of(const Model& model);
     /// Throws if a size is out of range.
     void check() const;
+    [[nodiscard]] std::size_t mixing_inputs() const { return 2 * (hidden + related_units); }
     /// The inputs and outputs, for one bucket, of each layer after the first. The last gives the single output.
     [[nodiscard]] std::vector<std::pair<std::size_t, std::size_t>> dense_sizes() const;
     /// The name in a model file of the layer with this index among those.
     [[nodiscard]] std::string dense_name(std::size_t index) const;
+
+    bool operator==(const NnueDesign&) const = default;
 };
 
 /// The weights of such a network in floats, as its model file holds them. docs/model-file.md has the formulas.
@@ -89,6 +99,11 @@ struct NnueWeights {
     /// The related units, which read the viewer's relations and then its opponent's, and their output weights.
     Dense related;
     std::vector<float> related_output;
+    /// [patterns, 2]: the early and the late worth of each pattern, for the side that has it.
+    std::vector<float> pattern_weight;
+    /// The mixing units, which read the first layer's units and then the related ones, and their output weights.
+    Dense mixing;
+    std::vector<float> mixing_output;
 };
 
 /// The design of a model, if it is an `nnue`.
