@@ -62,6 +62,7 @@ class Torch(AppTest):
             for name in ["small_resnet", "residual_mlp"]:
                 yield self.new_model("alphazero", game, ROOT / f"examples/networks/{name}.json")
             yield self.new_model("alphazero", game, json.dumps(EVERY_OTHER_LAYER))
+        yield self.new_model("td", "chess", "nnue")
         yield self.new_model("alphazero", "chess", "actor-critic")
         yield self.new_model("supervised", "chess", "cnn", channels=8)
         yield self.new_model("supervised", "chess", json.dumps(BUCKETS))

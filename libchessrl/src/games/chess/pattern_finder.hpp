@@ -4,7 +4,7 @@
 // This text follows relation_counter.hpp, in the library and in exported headers, and keeps to the same rules.
 
 /// The first number of each table. docs/model-file.md defines them.
-struct Pattern {
+struct PatternTable {
     enum : std::uint16_t {
         pawns = 0,
         shelter = pawns + 24 * 64,
@@ -65,7 +65,7 @@ private:
 #pragma GCC unroll 2
         for (const Color side : sides) {
             for (const Square square : each(pawns[side])) {
-                add(side, Pattern::pawns + 64 * (folded_squares.of[square] - 4) +
+                add(side, PatternTable::pawns + 64 * (folded_squares.of[square] - 4) +
                               digits(side, square, (~is_free & ~is_rammed) | is_watched, is_rammed | is_watched,
                                      unsupported & has_neighbour, unsupported & (can_be_supported | ~has_neighbour),
                                      beside(opposed), opposed));
@@ -87,7 +87,7 @@ private:
                 const auto nearest = [&](Both pawns) {
                     return rank_of(lowest((pawns[side] & file) | Bitboard{1} << 63));
                 };
-                add(side, Pattern::shelter + 64 * (3 * own_file + index) + 8 * nearest(us_.pieces[pawn]) +
+                add(side, PatternTable::shelter + 64 * (3 * own_file + index) + 8 * nearest(us_.pieces[pawn]) +
                               nearest(them_.pieces[pawn]));
             }
         }
@@ -107,7 +107,7 @@ private:
                                             (up_to_minors & ~them_.attacks[pawn]) | (up_to_queens & ~up_to_rooks));
                 const int guard = digits(side, square, us_.attacks[pawn], us_.attacked & ~us_.attacks[pawn]);
                 const int may_flee = side == counts_.mover ? 1 : 0;
-                add(side, Pattern::attacked + 300 * may_flee + 4 * (3 * (5 * kind + cheapest) + guard) +
+                add(side, PatternTable::attacked + 300 * may_flee + 4 * (3 * (5 * kind + cheapest) + guard) +
                               digits(side, square, them_.attacked_twice, us_.attacked_twice));
             }
         }
@@ -124,7 +124,7 @@ private:
 #pragma GCC unroll 5
             for (int kind = knight; kind <= king; ++kind) {
                 for (const Square square : each(us_.pieces[kind][side]))
-                    add(side, Pattern::placement + 4 * (32 * (kind - knight) + folded_squares.of[square]) +
+                    add(side, PatternTable::placement + 4 * (32 * (kind - knight) + folded_squares.of[square]) +
                                   digits(side, square, high, low));
             }
         }

@@ -27,7 +27,7 @@ CHESSRL_INLINE Both if_any(Both squares) { return __builtin_bit_cast(Both, squar
 #include "games/chess/pattern_finder.hpp"
 
 static_assert(Relation::cramped == linear_relations && Relation::count == all_relations);
-static_assert(Pattern::count == all_patterns);
+static_assert(PatternTable::count == all_patterns);
 
 }  // namespace
 
