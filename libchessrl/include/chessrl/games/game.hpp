@@ -101,7 +101,8 @@ concept Game = std::copyable<typename G::Position> && std::regular<typename G::M
                         std::string_view text, void (*visit)(Placed)) {
                    { G::name } -> std::convertible_to<std::string_view>;
                    requires G::squares <= 64 && G::piece_kinds <= 8 && G::max_pieces <= G::squares;
-                   requires G::relations + G::finer_relations <= max_relations&& G::patterns <= max_patterns;
+                   requires G::relations + G::finer_relations <= max_relations;
+                   requires G::patterns <= max_patterns;
                    requires G::files >= 1 && G::files <= 8 && G::ranks >= 1 && G::ranks <= 8;
 
                    { G::start() } -> std::same_as<typename G::Position>;
