@@ -62,9 +62,11 @@ bool store(const Setting& setting, std::vector<int>& field, std::string_view tex
 }
 
 std::string text_of(const auto& value) { return fmt::format("{}", value); }
-std::string text_of(const std::vector<int>& numbers) { return fmt::format("{}", fmt::join(numbers, ",")); }
+std::string text_of(const std::vector<int>& numbers) { return list_text(numbers); }
 
 }  // namespace
+
+std::string list_text(const std::vector<int>& numbers) { return fmt::format("{}", fmt::join(numbers, ",")); }
 
 void Setting::assign(std::string_view text) const {
     if (!std::visit([&](auto* target) { return store(*this, *target, text); }, field)) {

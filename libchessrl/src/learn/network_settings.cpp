@@ -19,20 +19,9 @@ std::string parse_network_setting(std::string_view text) {
     return in_context("network " + quote(text), [&] { return compact_layer_graph(read_file(text, max_bytes)); });
 }
 
-std::string short_value(const Setting& setting) {
-    std::string value = setting.value();
+std::string short_value(const std::string& value) {
     if (!is_layer_graph(value)) return value;
     return fmt::format("a layer graph with hash {:04x}", std::hash<std::string>()(value) % 0x10000);
-}
-
-/// Gives a field some other value.
-template <class Field>
-void disturb(Field& field) {
-    if constexpr (std::is_arithmetic_v<Field>) {
-        field = field == Field{0} ? Field{1} : Field{0};
-    } else {
-        field.push_back('?');
-    }
 }
 
 }  // namespace
@@ -59,24 +48,19 @@ void require_sparse_value_network(const Network& network, std::string_view learn
     }
 }
 
-void detail::NetworkSettingCheck::run() const {
-    adopt();
+void detail::check_network_setting(const NetworkSetting& setting, const Network& network, bool from_init) {
+    const auto& [name, given, actual, is_named, is_asked_for] = setting;
+    // Every network that lacks a part agrees with a setting that asks for none of it.
+    if (actual ? given == *actual : given == "0" || given == "false") return;
     const PieceSquares& pieces = network.encoding().pieces;
-    if (given.name == "relations" && pieces.relations().size == 0) {
-        if (is_named && given.value() != copy.value()) fail("relations is true, but {} has none", pieces.game());
+    if (name == "relations" && pieces.relations().size == 0) {
+        if (is_named) fail("relations is true, but {} has none", pieces.game());
         return;
     }
-    if (given.value() == copy.value()) {
-        // The network has this value, unless it has no use for the setting. Then it would leave any other in place too.
-        std::visit([](auto* field) { disturb(*field); }, copy.field);
-        adopt();
-        if (given.value() == copy.value()) return;
-    } else if (from_init) {
-        fail("{} is {}, but the init model has {}", given.name, short_value(given), short_value(copy));
-    }
+    if (actual && from_init)
+        fail("{} is {}, but the init model has {}", name, short_value(given), short_value(*actual));
     if (is_asked_for)
-        fail("{} is {}, which does not apply to the network {}", given.name, short_value(given),
-             network.architecture());
+        fail("{} is {}, which does not apply to the network {}", name, short_value(given), network.architecture());
 }
 
 }  // namespace chessrl

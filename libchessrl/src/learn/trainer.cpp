@@ -254,10 +254,10 @@ void Trainer::apply_gradients(StepContext& context, std::span<Buffer> gradients,
     const AdamUpdate update = state_.adam.next_update(step_rate);
     const float share = average_share(schedule);
     const auto limit = static_cast<float>(options_.max_weight);
-    const bool decays = options_.further_decay > 0 && state_.weights.contains(options_.decaying_tensor);
+    const bool decays = schedule.further_decay > 0 && state_.weights.contains(options_.decaying_tensor);
     const Parameter decaying = decays ? state_.weights.find(options_.decaying_tensor) : Parameter{};
     const std::size_t decaying_end = decays ? decaying.offset + decaying.shape.size() : 0;
-    const float keep = 1 - step_rate * static_cast<float>(options_.further_decay);
+    const float keep = 1 - step_rate * static_cast<float>(schedule.further_decay);
     float* weights = state_.weights.values().data();
     float* average = state_.average.values().data();
     context.add_shards(gradients, [&](std::size_t first, std::size_t count) {

@@ -83,6 +83,9 @@ using SettingValues = std::vector<std::pair<std::string, std::string>>;
 /// may have a member `named` of this type, which `make_learner` fills in.
 using SettingNames = std::vector<std::string>;
 
+/// A list of numbers as a setting's value.
+std::string list_text(const std::vector<int>& numbers);
+
 /// The last of the values with this name, if there is one.
 std::optional<std::string> last_value(const SettingValues& values, std::string_view name);
 

@@ -103,6 +103,8 @@ struct Schedule {
     double warmup = 0;
     /// For weights that were trained before: the averages go on as if they had followed this many updates already.
     std::uint64_t earlier_updates = 0;
+    /// If above 0, the trainer's `decaying_tensor` decays by this much more than the other weights.
+    double further_decay = 0;
 };
 
 struct TrainerOptions {
@@ -114,9 +116,8 @@ struct TrainerOptions {
     /// If above 0: the largest norm of a gradient, and the largest size of a weight.
     double max_gradient_norm = 0;
     double max_weight = 0;
-    /// If not empty, a tensor that decays by this much more.
+    /// The tensor that a schedule's `further_decay` applies to.
     std::string decaying_tensor{};
-    double further_decay = 0;
 };
 
 /// A network under training, with its optimizer, the average of its weights and the statistics of its batch

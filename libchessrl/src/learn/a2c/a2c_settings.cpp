@@ -37,14 +37,19 @@ void A2cSettings::size_for_gpu(std::string_view preset) {
     games_per_chunk = 256;
 }
 
+SettingValues A2cSettings::of_network(const Model& model) {
+    const NetworkDesign design = design_of(model);
+    SettingValues values{{"network", design.network}};
+    if (design.widths.empty()) return values;
+    values.emplace_back("hidden1", fmt::to_string(design.widths.front()));
+    values.emplace_back("hidden2", fmt::to_string(design.widths.back()));
+    values.emplace_back("view", setting_of(design.view));
+    return values;
+}
+
 void A2cSettings::adopt(const Model& init) {
+    assign(describe(), of_network(init));
     if (is_trained(init)) warmup = 1000;
-    const NetworkDesign design = design_of(init);
-    network = design.network;
-    if (design.widths.empty()) return;
-    hidden1 = design.widths.front();
-    hidden2 = design.widths.back();
-    view = setting_of(design.view);
 }
 
 SettingList A2cSettings::describe() {

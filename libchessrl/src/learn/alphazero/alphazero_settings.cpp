@@ -42,15 +42,20 @@ void AlphaZeroSettings::size_for_gpu(std::string_view /*preset*/) {
     chunk = 512;
 }
 
+SettingValues AlphaZeroSettings::of_network(const Model& model) {
+    const NetworkDesign design = design_of(model);
+    SettingValues values{{"network", design.network},
+                         {"blocks", fmt::to_string(design.blocks)},
+                         {"relations", fmt::to_string(design.relations)}};
+    if (design.widths.empty()) return values;
+    values.emplace_back("widths", list_text(design.widths));
+    values.emplace_back("view", setting_of(design.view));
+    return values;
+}
+
 void AlphaZeroSettings::adopt(const Model& init) {
+    assign(describe(), of_network(init));
     if (is_trained(init)) warmup = 3000;
-    const NetworkDesign design = design_of(init);
-    network = design.network;
-    blocks = design.blocks;
-    relations = design.relations;
-    if (design.widths.empty()) return;
-    widths = design.widths;
-    view = setting_of(design.view);
 }
 
 SettingList AlphaZeroSettings::describe() {

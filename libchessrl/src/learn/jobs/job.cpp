@@ -10,10 +10,10 @@ namespace chessrl {
 namespace {
 
 Json read_recipe(std::string_view json) {
-    Json recipe = parse_json(json);
+    Json recipe = parse_json(upgrade_recipe(json).json);
     if (!recipe.is_object() || !recipe["learner"].is_string() || !recipe["settings"].is_object() ||
         !recipe["steps"].is_number_unsigned() || !recipe.value("init_sha256", Json("")).is_string() ||
-        !recipe.value("data_sha256", Json("")).is_string() || !recipe.value("revision", Json(1)).is_number_integer() ||
+        !recipe.value("data_sha256", Json("")).is_string() || !recipe["revision"].is_number_integer() ||
         !std::ranges::all_of(recipe.value("earlier_revisions", Json::array()), &Json::is_number_integer)) {
         fail("the model has no recipe");
     }
@@ -72,12 +72,11 @@ std::vector<SettingChange> parse_changes(std::string_view json) {
 Recipe Recipe::parse(std::string_view json) {
     const Json recipe = read_recipe(json);
     const Json earlier = recipe.value("earlier_revisions", Json::array());
-    // The first release recorded no revision.
     return {recipe["learner"],
             recipe["steps"],
             recipe.value("init_sha256", ""),
             recipe.value("data_sha256", ""),
-            recipe.value("revision", 1),
+            recipe["revision"],
             {earlier.begin(), earlier.end()}};
 }
 

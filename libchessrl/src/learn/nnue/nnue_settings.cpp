@@ -29,21 +29,27 @@ NnueSettings NnueSettings::preset(std::string_view name) {
 /// Each shard costs the card a launch of every kernel, and a few threads are enough to encode the positions.
 void NnueSettings::size_for_gpu(std::string_view /*preset*/) { shards = 4; }
 
+SettingValues NnueSettings::of_network(const Model& model) {
+    const NetworkDesign design = design_of(model);
+    SettingValues values{{"network", design.network}};
+    if (!design.widths.empty()) values.emplace_back("hidden", fmt::to_string(design.widths.back()));
+    const std::optional<NnueDesign> own = nnue_design_of(model);
+    if (!own) return values;
+    values.emplace_back("form", own->linear_path ? "td" : "plain");
+    values.emplace_back("relations", fmt::to_string(own->relations));
+    values.emplace_back("king_buckets", own->king_buckets.empty() ? "0" : list_text(own->king_buckets.table()));
+    values.emplace_back("output_buckets", fmt::to_string(own->output_buckets));
+    values.emplace_back("layers", own->layers.empty() ? "0" : list_text(own->layers));
+    return values;
+}
+
 void NnueSettings::adopt(const Model& init) {
+    assign(describe(), of_network(init));
     lr = 1e-4;
     warmup = 100;
     weight_decay = 0.01;
-    const NetworkDesign general = design_of(init);
-    network = general.network;
-    if (!general.widths.empty()) hidden = general.widths.back();
     if (init.architecture != NnueWeights::architecture) return;
-
     const NnueDesign own = NnueDesign::of(init);
-    form = own.linear_path ? "td" : "plain";
-    relations = own.relations;
-    king_buckets = own.king_buckets.empty() ? std::vector{0} : own.king_buckets.table();
-    output_buckets = static_cast<int>(own.output_buckets);
-    layers = own.layers.empty() ? std::vector{0} : own.layers;
     score_scale = own.score_scale();
 
     // Clipping must not change weights that the model has already.

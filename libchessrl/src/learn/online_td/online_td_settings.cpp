@@ -26,15 +26,21 @@ OnlineTdSettings OnlineTdSettings::preset(std::string_view name) {
             .weight_controller = "divergence"};
 }
 
+SettingValues OnlineTdSettings::of_network(const Model& model) {
+    const NetworkDesign design = design_of(model);
+    SettingValues values{{"network", design.network}, {"relations", fmt::to_string(design.relations)}};
+    if (!design.widths.empty()) values.emplace_back("hidden", fmt::to_string(design.widths.back()));
+    if (design.widths.size() > 1)
+        values.emplace_back("channels", list_text({design.widths.begin(), design.widths.end() - 1}));
+    return values;
+}
+
 void OnlineTdSettings::adopt(const Model& init) {
-    if (is_trained(init)) warmup = 2000;
+    assign(describe(), of_network(init));
+    if (!is_trained(init)) return;
+    warmup = 2000;
     // A network that has played without the heuristic, or with less of it, does not go back to it.
-    if (is_trained(init)) search.heuristic_weight = SelectiveOptions::of(init).heuristic_weight;
-    const NetworkDesign design = design_of(init);
-    network = design.network;
-    relations = design.relations;
-    if (!design.widths.empty()) hidden = design.widths.back();
-    if (design.widths.size() > 1) channels.assign(design.widths.begin(), design.widths.end() - 1);
+    search.heuristic_weight = SelectiveOptions::of(init).heuristic_weight;
 }
 
 SettingList OnlineTdSettings::describe() {

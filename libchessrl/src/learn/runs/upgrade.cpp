@@ -12,7 +12,8 @@ namespace {
 /// were stored without them. A new setting gets an entry here.
 constexpr std::string_view added_settings = R"({
     "td": {"network": "nnue", "related_units": 0, "ending_share": 0, "ending_plies": 32, "discount": 1,
-        "shards": 1, "head_start": 0, "patterns": false, "mixing_units": 0, "games_growth": 0},
+        "shards": 1, "head_start": 0, "patterns": false, "mixing_units": 0, "games_growth": 0,
+        "square_decay_fall": 0},
     "a2c": {"network": "actor-critic", "warmup": 0},
     "alphazero": {"warmup": 100},
     "supervised": {"relations": false, "max_rating": 0, "player": ""},
@@ -61,13 +62,22 @@ std::string init_sha256_of_first_release(const std::filesystem::path& model) try
 
 }  // namespace
 
-std::vector<std::string> upgrade(TensorFile& file) {
+UpgradedRecipe upgrade_recipe(std::string_view json) {
+    Json recipe = parse_json(json);
+    if (!recipe.is_object() || !recipe.contains("learner") || !recipe.contains("settings"))
+        return {std::string(json), {}};
+    // Release 0.1.0 recorded no revision.
+    recipe.emplace("revision", 1);
+    SettingNames added = add_missing_settings(recipe["learner"], recipe["settings"]);
+    return {recipe.dump(), std::move(added)};
+}
+
+SettingNames upgrade(TensorFile& file) {
     if (!file.metadata.contains("recipe")) return {};
-    Json recipe = parse_json(file.text("recipe"));
-    if (!recipe.is_object() || !recipe.contains("learner") || !recipe.contains("settings")) return {};
-    std::vector<std::string> missing = add_missing_settings(recipe["learner"], recipe["settings"]);
-    file.metadata["recipe"] = recipe.dump();
-    if (recipe["learner"] != "online-td") return missing;
+    auto [json, missing] = upgrade_recipe(file.text("recipe"));
+    file.metadata["recipe"] = json;
+    if (const Json recipe = parse_json(json); !recipe.is_object() || recipe.value("learner", Json()) != "online-td")
+        return missing;
 
     if (file.metadata.contains("selective")) {
         Json search = parse_json(file.text("selective"));

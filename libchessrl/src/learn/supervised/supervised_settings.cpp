@@ -50,15 +50,20 @@ void SupervisedSettings::size_for_gpu(std::string_view preset) {
     batch = 4 * chunk;
 }
 
+SettingValues SupervisedSettings::of_network(const Model& model) {
+    const NetworkDesign design = design_of(model);
+    SettingValues values{{"network", design.network},
+                         {"blocks", fmt::to_string(design.blocks)},
+                         {"relations", fmt::to_string(design.relations)}};
+    if (design.widths.empty()) return values;
+    values.emplace_back("channels", fmt::to_string(design.widths.back()));
+    values.emplace_back("view", setting_of(design.view));
+    return values;
+}
+
 void SupervisedSettings::adopt(const Model& init) {
+    assign(describe(), of_network(init));
     if (is_trained(init)) warmup = 1000;
-    const NetworkDesign design = design_of(init);
-    network = design.network;
-    blocks = design.blocks;
-    relations = design.relations;
-    if (design.widths.empty()) return;
-    channels = design.widths.back();
-    view = setting_of(design.view);
 }
 
 SettingList SupervisedSettings::describe() {

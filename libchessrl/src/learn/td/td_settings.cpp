@@ -55,15 +55,24 @@ std::size_t TdSettings::games_after(double positions) const {
     return static_cast<std::size_t>(growth * static_cast<float>(games_per_step));
 }
 
+SettingValues TdSettings::of_network(const Model& model) {
+    const NetworkDesign design = design_of(model);
+    SettingValues values{{"relations", fmt::to_string(design.relations)}};
+    // A programmed network can only be an init model, so the setting has no value for it.
+    if (model.architecture != SparseNetwork::name) values.emplace_back("network", design.network);
+    if (!design.widths.empty()) values.emplace_back("hidden", fmt::to_string(design.widths.back()));
+    if (!design.relations) return values;
+    values.emplace_back("related_units", fmt::to_string(design.related_units));
+    values.emplace_back("patterns", fmt::to_string(design.patterns));
+    if (const std::optional<NnueDesign> nnue = nnue_design_of(model); nnue && nnue->picks_scales())
+        values.emplace_back("mixing_units", fmt::to_string(design.mixing_units));
+    return values;
+}
+
 void TdSettings::adopt(const Model& init) {
-    const NetworkDesign design = design_of(init);
-    relations = design.relations;
-    if (design.relations) related_units = design.related_units;
-    if (design.relations) patterns = design.patterns;
+    assign(describe(), of_network(init));
     head_start = experience_of(init);
-    if (!design.widths.empty()) hidden = design.widths.back();
     const std::optional<NnueDesign> nnue = nnue_design_of(init);
-    if (nnue && nnue->relations && nnue->picks_scales()) mixing_units = design.mixing_units;
     if (!nnue || !nnue->can_double()) widening = 0;
     // Only with a linear path do the squares share weights, towards which their own can decay.
     if (!nnue || !nnue->linear_path) square_decay = 0;
@@ -72,8 +81,6 @@ void TdSettings::adopt(const Model& init) {
         lr = 1e-5;
         weight_decay = 0;
         games_per_step = 8;
-    } else {
-        network = design.network;
     }
 }
 
@@ -115,12 +122,14 @@ SettingList TdSettings::describe() {
         {"batch", batch, 1, 16384, "Samples in an update at the start"},
         {"batch_growth", batch_growth, 0, 1, "The exponent by which the batch grows, up to 16384"},
         {"shards", shards, 0, 256,
-         "Pieces of parallel work in an update; 0 for one for each 128 samples; with 1, the updates run beside the "
-         "games"},
+         "Pieces of parallel work in an update; 0 for as many as the batch has room for; with 1, the updates run "
+         "beside "
+         "the games"},
         Setting("lr", lr, 1e-9, 1, "Adam's learning rate at the start").live(),
         {"lr_decay", lr_decay, 0, 1, "The exponent by which the learning rate falls"},
         {"weight_decay", weight_decay, 0, 1, "Decoupled weight decay"},
         {"square_decay", square_decay, 0, 10, "Further decay of what single squares add to a piece's hidden weights"},
+        {"square_decay_fall", square_decay_fall, 0, 1, "The exponent by which that decay falls"},
         {"averaging", averaging, 1, 1e6,
          "The model averages the weights over about the last 1/averaging of the updates"},
         {"schedule_scale", schedule_scale, 1, 1e12,

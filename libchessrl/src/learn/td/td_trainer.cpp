@@ -46,14 +46,9 @@ std::unique_ptr<Network> first_td_network(const GameEncodings& game, const TdSet
     const Model start = init != nullptr ? with_parts(game.pieces, *init, design, random) : Model();
     auto network = starting_network(game, design, init != nullptr ? &start : nullptr, random, backend);
     require_sparse_value_network(*network, "td");
-    check_network_settings(settings, *network, init != nullptr, {"network", "hidden", "relations"});
+    check_network_settings(settings, *network, init != nullptr,
+                           {"network", "hidden", "relations", "related_units", "patterns", "mixing_units"});
     const NnueDesign* nnue = nnue_design_of(*network);
-    if (settings.related_units > 0 || (nnue != nullptr && nnue->related_units > 0))
-        check_network_settings(settings, *network, init != nullptr, {"related_units"});
-    if (settings.patterns || (nnue != nullptr && nnue->patterns))
-        check_network_settings(settings, *network, init != nullptr, {"patterns"});
-    if (settings.mixing_units > 0 || (nnue != nullptr && nnue->mixing_units > 0))
-        check_network_settings(settings, *network, init != nullptr, {"mixing_units"});
     if (settings.widening > 0 && is_asked_for(settings, "widening") && (nnue == nullptr || !nnue->can_double()))
         fail("widening applies only to an nnue with a linear path, and no output buckets or later layers");
     if (settings.square_decay > 0 && is_asked_for(settings, "square_decay") && (nnue == nullptr || !nnue->linear_path))
@@ -62,17 +57,13 @@ std::unique_ptr<Network> first_td_network(const GameEncodings& game, const TdSet
 }
 
 Trainer first_td_trainer(const GameEncodings& game, const TdSettings& settings, const Model* init, Backend& backend) {
-    std::shared_ptr<const Network> network = first_td_network(game, settings, init, backend);
-    const NnueDesign* nnue = nnue_design_of(*network);
-    const bool decays_squares = nnue != nullptr && nnue->linear_path;
     // An average that moves once in four updates costs little and loses nothing.
     return {game,
-            std::move(network),
+            first_td_network(game, settings, init, backend),
             {.weight_decay = settings.weight_decay,
              .averaging = settings.averaging,
              .updates_per_averaging = 4,
-             .decaying_tensor = "hidden.weight",
-             .further_decay = decays_squares ? settings.square_decay : 0}};
+             .decaying_tensor = "hidden.weight"}};
 }
 
 }  // namespace
@@ -103,9 +94,18 @@ std::size_t TdTrainer::batch_size() const {
     return static_cast<std::size_t>(std::min(scheduled(settings_.batch, settings_.batch_growth), 16384.0F));
 }
 
+/// Each shard has a gradient of its own, which costs as much to clear and add as some samples for each hidden unit.
 std::size_t TdTrainer::shards() const {
-    constexpr std::size_t samples_per_shard = 128;
-    return settings_.shards > 0 ? settings_.shards : std::max<std::size_t>(batch_size() / samples_per_shard, 1);
+    if (settings_.shards > 0) return settings_.shards;
+    const NnueDesign* nnue = nnue_design_of(trainer_.network());
+    const std::size_t samples_per_shard = std::max<std::size_t>(128, nnue != nullptr ? 2 * nnue->hidden : 0);
+    return std::max<std::size_t>(batch_size() / samples_per_shard, 1);
+}
+
+/// The more positions there are, the less a square needs to keep to the weights that its piece has on all squares.
+double TdTrainer::square_decay() const {
+    const NnueDesign* nnue = nnue_design_of(trainer_.network());
+    return nnue != nullptr && nnue->linear_path ? scheduled(settings_.square_decay, -settings_.square_decay_fall) : 0;
 }
 
 /// A step waits for its longest game, so more games keep more cores busy. They grow with the replay buffer alone, and
@@ -135,7 +135,8 @@ double TdTrainer::train_on_replay(StepContext& context, std::size_t updates, Tra
     const Batch batch{drawn.size(), shards(), loss};
     const Schedule schedule{
         .lr = rate(),
-        .earlier_updates = static_cast<std::uint64_t>(settings_.head_start * settings_.reuse) / drawn.size()};
+        .earlier_updates = static_cast<std::uint64_t>(settings_.head_start * settings_.reuse) / drawn.size(),
+        .further_decay = square_decay()};
 
     Random random(settings_.seed, {TdStream::sampling, progress().steps});
     KahanSum losses;
@@ -186,14 +187,15 @@ StepReport TdTrainer::step(StepContext& context) {
     const std::size_t updates = (earned - std::min(earned, drawn_)) / batch_size();
     const std::size_t game_chunks = (games_of_step() + settings_.games_per_chunk - 1) / settings_.games_per_chunk;
     const bool overlaps = settings_.shards == 1;
+    const std::size_t update_chunks = overlaps ? 1 : 0;
     Trainer trained = trainer_;
     double losses = overlaps ? 0 : train_on_replay(context, updates, trained);
     const auto make_player = self_players(trained.model(), soft_nodes, context.stop_flag());
     const auto results =
-        context.run_chunks(1 + game_chunks, [&](std::size_t chunk, int /*worker*/, ByteWriter& result) {
-            if (chunk > 0) {
-                games_chunk(chunk - 1, make_player(), result);
-            } else if (overlaps) {
+        context.run_chunks(update_chunks + game_chunks, [&](std::size_t chunk, int /*worker*/, ByteWriter& result) {
+            if (chunk >= update_chunks) {
+                games_chunk(chunk - update_chunks, make_player(), result);
+            } else {
                 Executor this_thread;
                 StepContext alone(this_thread, context.stop_flag());
                 Trainer own = trainer_;
@@ -204,7 +206,8 @@ StepReport TdTrainer::step(StepContext& context) {
 
     const ProfileZone zone("td: merge");
     const float step_rate = rate();
-    if (ByteReader updated(results[0]); overlaps) {
+    if (overlaps) {
+        ByteReader updated(results[0]);
         losses = updated.read<double>();
         trained.state().read(updated);
     }
@@ -215,7 +218,7 @@ StepReport TdTrainer::step(StepContext& context) {
     GameTotals all;
     Bytes samples;
     std::string record;
-    for (const Bytes& bytes : results.subspan(1)) {
+    for (const Bytes& bytes : results.subspan(update_chunks)) {
         ByteReader chunk(bytes);
         const auto totals = chunk.read<GameTotals>();
         all = {all.games + totals.games, all.plies + totals.plies, all.nodes + totals.nodes, all.draws + totals.draws};

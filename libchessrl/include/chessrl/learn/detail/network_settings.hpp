@@ -33,37 +33,29 @@ bool is_asked_for(Settings settings, std::string_view name) {
 }
 
 namespace detail {
-struct NetworkSettingCheck {
-    const Network& network;
-    bool from_init;
-    /// The setting as it was given, and whether the user named it or at least changed it.
-    const Setting& given;
+struct NetworkSetting {
+    std::string_view name;
+    std::string given;
+    /// The network's value, unless it has no use for the setting.
+    std::optional<std::string> actual;
+    /// Whether the user named it, and whether they at least changed it.
     bool is_named;
     bool is_asked_for;
-    /// The same setting in a copy, to which `adopt` gives the values that the network has.
-    const Setting& copy;
-    std::function<void()> adopt;
-
-    void run() const;
 };
+
+void check_network_setting(const NetworkSetting& setting, const Network& network, bool from_init);
 }  // namespace detail
 
 /// Throws if one of these settings is not what the network has: the init model has another value, or the user asked
-/// for it and this kind of network has no use for it. `Settings::adopt` says what a network has.
+/// for it and this kind of network has no use for it. `Settings::of_network` lists what a network has.
 template <class Settings>
 void check_network_settings(Settings given, const Network& network, bool from_init,
                             std::initializer_list<std::string_view> names) {
-    const Model model = network.model();
+    const SettingValues actual = Settings::of_network(network.model());
     for (const std::string_view name : names) {
-        Settings copy = given;
-        detail::NetworkSettingCheck{.network = network,
-                                    .from_init = from_init,
-                                    .given = find_setting(given.describe(), name),
-                                    .is_named = std::ranges::count(given.named, name) > 0,
-                                    .is_asked_for = is_asked_for(given, name),
-                                    .copy = find_setting(copy.describe(), name),
-                                    .adopt = [&] { copy.adopt(model); }}
-            .run();
+        detail::check_network_setting({name, find_setting(given.describe(), name).value(), last_value(actual, name),
+                                       std::ranges::count(given.named, name) > 0, is_asked_for(given, name)},
+                                      network, from_init);
     }
 }
 

@@ -49,6 +49,8 @@ struct A2cSettings {
 
     /// Takes the sizes that a new run of this preset gets on a GPU.
     void size_for_gpu(std::string_view preset);
+    /// The values that a model's network gives these settings. Those that it has no use for are left out.
+    static SettingValues of_network(const Model& model);
     /// Takes the network of a model that the run starts from.
     void adopt(const Model& init);
     SettingList describe();

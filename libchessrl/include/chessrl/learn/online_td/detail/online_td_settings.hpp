@@ -43,6 +43,8 @@ struct OnlineTdSettings {
 
     static constexpr std::array presets{"default", "causal"};
     static OnlineTdSettings preset(std::string_view name);
+    /// The values that a model's network gives these settings. Those that it has no use for are left out.
+    static SettingValues of_network(const Model& model);
     /// Takes the network of a model that the run starts from.
     void adopt(const Model& init);
     SettingList describe();

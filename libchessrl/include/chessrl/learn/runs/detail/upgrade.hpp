@@ -11,9 +11,18 @@
 
 namespace chessrl {
 
-/// Upgrades a model or a checkpoint in memory. Returns the settings that its recipe lacked, which now have the values
-/// that the run was made with. Any other file is left as it is.
-std::vector<std::string> upgrade(TensorFile& file);
+struct UpgradedRecipe {
+    std::string json;
+    /// The settings that it lacked, which now have the values that the run was made with.
+    SettingNames added;
+};
+
+/// JSON that is no learner's recipe is left as it is.
+UpgradedRecipe upgrade_recipe(std::string_view json);
+
+/// Upgrades a model or a checkpoint in memory, and returns the settings that were added to its recipe. Any other file
+/// is left as it is.
+SettingNames upgrade(TensorFile& file);
 
 /// The same for the JSON of the config at this path. One that the user wrote leaves out other settings too, which then
 /// follow the defaults, so it is returned as it is.

@@ -46,6 +46,7 @@ struct TdSettings {
     bool patterns = true;
     int mixing_units = 16;
     double games_growth = 1;
+    double square_decay_fall = 0;
 
     SettingNames named{};
 
@@ -56,6 +57,8 @@ struct TdSettings {
     void size_for_gpu(std::string_view /*preset*/) { shards = 1; }
     /// The games of a step, once the run has kept this many positions.
     [[nodiscard]] std::size_t games_after(double positions) const;
+    /// The values that a model's network gives these settings. Those that it has no use for are left out.
+    static SettingValues of_network(const Model& model);
     /// Takes the defaults that suit a model that the run starts from.
     void adopt(const Model& init);
     SettingList describe();

@@ -36,6 +36,7 @@ private:
     [[nodiscard]] float scheduled(double start, double exponent) const;
     [[nodiscard]] std::size_t batch_size() const;
     [[nodiscard]] std::size_t shards() const;
+    [[nodiscard]] double square_decay() const;
     [[nodiscard]] std::size_t games_of_step() const;
     void widen_if_due();
     /// Makes the updates on a copy of the run's trainer, and returns the sum of their losses.
