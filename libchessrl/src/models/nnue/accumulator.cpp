@@ -205,12 +205,14 @@ Accumulator::Accumulator(const PieceSquares& encoding, const Model& model, std::
     const NnueDesign& design = weights_->integers.design;
     if (const auto& relations = weights_->integers.relations) relations_ = &*relations;
     squares_.resize(blocks_ + blocks_for(2 * design.related_units));
-    if (design.mixing_units > 0) {
+    if (design.mixing_units > 0 || !design.picks_scales()) {
         score_out_of_line_ = isa::dispatch([]<class Target>(Target) {
-            return +[](Accumulator& self, std::size_t ply, const PieceSets& /*pieces*/, Color mover,
-                       std::int64_t rest) {
-                return Target::call(
-                    [&self, ply, mover, rest] { return self.score_with_mixing<Target>(ply, mover, rest); });
+            return +[](Accumulator& self, std::size_t ply, const PieceSets& pieces, Color mover, std::int64_t rest) {
+                return Target::call([&self, ply, &pieces, mover, rest] {
+                    return self.weights_->integers.mixing_output.empty()
+                               ? self.score_by_given_scales(ply, pieces, mover, rest)
+                               : self.score_with_mixing<Target>(ply, mover, rest);
+                });
             };
         });
     }
@@ -219,12 +221,6 @@ Accumulator::Accumulator(const PieceSquares& encoding, const Model& model, std::
         return;
     }
 
-    score_out_of_line_ = isa::dispatch([]<class Target>(Target) {
-        return +[](Accumulator& self, std::size_t ply, const PieceSets& pieces, Color mover, std::int64_t rest) {
-            return Target::call(
-                [&self, ply, &pieces, mover, rest] { return self.score_by_given_scales(ply, pieces, mover, rest); });
-        };
-    });
     if (!design.layers.empty())
         activations_.resize(2 * weights_->view_blocks * block_size +
                             NnueDesign::max_layers * NnueDesign::max_layer_width + 1);
