@@ -20,6 +20,21 @@ TEST(Search, MatesHaveExactDistances) {
     EXPECT_EQ(moves_to_mate(-win_score + 2), -1);
 }
 
+TEST(Search, AMateThatWasFoundIsKeptByFarSmallerSearches) {
+    for (const char* fen : {"8/8/8/8/3k4/8/8/KQ6 w - -", "2k5/8/8/3K4/8/8/8/7R w - -", "8/8/3k4/8/8/8/8/KRR5 w - -"}) {
+        const auto agent = material_searchers<Chess>()({.hash_bytes = 1 << 20});
+        auto game = game_at<Chess>(fen);
+        Decision<Chess> decision = agent->choose({game, {.nodes = 3'000'000}});
+        ASSERT_TRUE(is_mate(decision.score)) << fen;
+        for (game.play(decision.best()); !game.outcome().over(); game.play(decision.best())) {
+            const int before = std::abs(decision.score);
+            decision = agent->choose({game, {.nodes = 200}});
+            ASSERT_GT(std::abs(decision.score), before) << fen << ", ply " << game.plies();
+        }
+        EXPECT_EQ(game.outcome().result, Result::white_wins) << fen;
+    }
+}
+
 TEST(Search, MateBeatsTheFiftyMoveRuleAndNothingElseDoes) {
     EXPECT_THAT(search(game_at<Chess>("6k1/8/6K1/8/8/8/8/1R6 w - - 99 90"), {.depth = 5}),
                 testing::Pair("b1b8", win_score - 1));

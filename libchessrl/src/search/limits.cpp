@@ -30,7 +30,8 @@ MoveTime allot_time(const GameClock& clock) {
     const double cushion = 25 * overhead;
     const double thrift = usable < cushion ? usable / cushion : 1;
     const double target = std::min(most, thrift * 0.7 * (spendable / moves + 0.8 * income));
-    return {target, std::min(most, 4 * target)};
+    // An iteration that is cut off is mostly wasted, and a long one often means that the best move has failed.
+    return {target, std::min(most, std::max(4 * target, 0.3 * thrift * (usable - reserve)))};
 }
 
 double Confidence::time_factor() const {

@@ -89,10 +89,13 @@ private:
         const int last_depth = limits.depth > 0 ? std::min(limits.depth, max_depth) : max_depth;
 
         Confidence confidence;
+        int average_score = decision.score;
         for (int depth = 1; depth <= last_depth; ++depth) {
             const int score_before = decision.score;
             const std::uint16_t before = depth > 1 ? G::move_key(decision.best()) : 0;
-            aspiration_search<Target>(tree, request.game.position(), depth, decision);
+            aspiration_search<Target>(tree, request.game.position(), depth, average_score, decision);
+            const bool starts_anew = depth == 1 || is_decisive(score_before);
+            average_score = starts_anew ? decision.score : (average_score + decision.score) / 2;
             if (request.lines > 1 && !decision.line.empty()) add_lines<Target>(tree, request, depth, decision);
             if (tree.stopped()) break;
             confidence = {
@@ -106,13 +109,14 @@ private:
         return finished(tree, decision, request);
     }
 
-    /// Searches in a narrow window around the last score, and widens it until the score falls inside.
+    /// Searches in a narrow window around `guess`, and widens it until the score falls inside.
     template <class Target>
-    static void aspiration_search(Tree& tree, const typename G::Position& root, int depth, Decision<G>& decision) {
-        int margin =
-            depth >= 5 && !is_decisive(decision.score) ? detail::selectivity::aspiration_margin : 2 * Tree::infinity;
-        int alpha = std::max(decision.score - margin, -Tree::infinity);
-        int beta = std::min(decision.score + margin, Tree::infinity);
+    static void aspiration_search(Tree& tree, const typename G::Position& root, int depth, int guess,
+                                  Decision<G>& decision) {
+        const bool is_narrow = depth >= 5 && !is_decisive(decision.score);
+        int margin = is_narrow ? detail::selectivity::aspiration_margin(guess) : 2 * Tree::infinity;
+        int alpha = std::max(guess - margin, -Tree::infinity);
+        int beta = std::min(guess + margin, Tree::infinity);
         // A move that has failed high is confirmed at less depth.
         for (int fail_highs = 0;;) {
             const int score = tree.template search_root<Target>(root, alpha, beta, depth - std::min(fail_highs, 2));
@@ -145,7 +149,7 @@ private:
             left.set_end(std::remove(left.begin(), left.end(), found.back().best()));
             Decision<G> next = found.size() <= earlier.size() ? earlier[found.size() - 1] : found.back();
             tree.focus(left, G::move_key(next.best()));
-            aspiration_search<Target>(tree, request.game.position(), depth, next);
+            aspiration_search<Target>(tree, request.game.position(), depth, next.score, next);
             found.push_back(next);
         }
         if (!tree.stopped()) {

@@ -23,6 +23,7 @@ public:
 
     /// Forgets all but the hash table, which it may share.
     void clear() {
+        has_found_mate_ = false;
         history_.clear();
         correction_.clear();
     }
@@ -44,6 +45,7 @@ public:
         plies_[0].context = {};
         plies_[1].cutoffs = 0;
         root_move_nodes_.clear();
+        table_.keep_mates(std::exchange(has_found_mate_, false));
         evaluator_.reset(root);
         return units_.to_search(evaluator_.evaluate(root));
     }
@@ -58,7 +60,9 @@ public:
     template <class Target>
     int search_root(const Position& root, int alpha, int beta, int depth) {
         root_depth_ = depth;
-        return search<Target>(root, {alpha, beta, depth, 0, false});
+        const int score = search<Target>(root, {alpha, beta, depth, 0, false});
+        if (is_mate(score)) table_.keep_mates(has_found_mate_ = true);
+        return score;
     }
 
     [[nodiscard]] const Line& line() const { return plies_[0].line; }
@@ -156,7 +160,8 @@ private:
     CHESSRL_INLINE std::optional<int> settle(const Position& position, Task& task, Node& node) {
         const int ply = task.ply;
         if (ply == 0 && root_move_key_ != 0) node.hit.move_key = root_move_key_;
-        if (!node.pv_node && node.hit.depth >= task.depth && node.hit.settles(task.alpha, task.beta))
+        if (!node.pv_node && (node.hit.depth >= task.depth || node.hit.is_kept_mate) &&
+            node.hit.settles(task.alpha, task.beta))
             return node.hit.score;
         if (tablebase_ != nullptr && ply > 0 && G::reversible_plies(position) == 0) [[unlikely]] {
             if (const auto known = probe_tablebase(position, ply)) return known;
@@ -215,7 +220,7 @@ private:
     template <class Target>
     CHESSRL_INLINE std::optional<int> null_move(const Position& position, Task task, const Node& node, int guess) {
         // A root move is never answered by a pass, which would hide a zugzwang that it sets up.
-        if (task.depth < 3 || task.ply <= 1 || plies_[task.ply - 1].passed || guess < task.beta ||
+        if (!task.cut_node || task.depth < 3 || task.ply <= 1 || plies_[task.ply - 1].passed || guess < task.beta ||
             node.static_score < task.beta + selectivity::null_move_margin(task.depth) || !G::may_pass(position))
             return std::nullopt;
         const int depth = task.depth - selectivity::null_move_reduction(task.depth, guess - task.beta);
@@ -383,7 +388,7 @@ private:
         const int standing =
             must_respond ? -infinity : static_score(position, correction_.of(position, plies_[ply].context));
         const HashTable::Hit hit = table_.probe(table_key<G>(position), ply);
-        if (!pv_node && hit.settles(alpha, beta)) return hit.score;
+        if (hit.is_kept_mate || (!pv_node && hit.settles(alpha, beta))) return hit.score;
         HashTable::Hit best{HashTable::upper, must_respond ? -infinity : hit.refine(standing), 0, 0, hit.was_pv};
         if (best.score >= beta) return best.score;
         alpha = std::max(alpha, best.score);
@@ -512,6 +517,8 @@ private:
     int root_score_ = 0;
     int root_depth_ = 0;
     bool stopped_ = false;
+    /// Whether this search has found a mate at its root, for either side.
+    bool has_found_mate_ = false;
 };
 
 }  // namespace chessrl::detail

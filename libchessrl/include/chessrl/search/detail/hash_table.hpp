@@ -19,6 +19,8 @@ public:
         std::uint16_t move_key = 0;
         /// Whether the position has been on a principal variation.
         bool was_pv = false;
+        /// Whether the table keeps mates, and this one is proved. It then holds at any depth.
+        bool is_kept_mate = false;
 
         /// Whether the stored score settles a search with this window.
         [[nodiscard]] bool settles(int alpha, int beta) const {
@@ -38,6 +40,10 @@ public:
     void new_search() { age_ += age_step; }
     /// For a copy, which then takes part in the original's search.
     void join_search(const HashTable& original) { age_ = original.age_; }
+    /// While this is on, a proved mate gives way only to another. A search turns it on once its root has a mate, so
+    /// that a shorter search of a later move still finds the way. At other times such entries would only fill the
+    /// table.
+    void keep_mates(bool on) { keeps_mates_ = on; }
     /// The thousandths of the entries that are of this search, from a sample.
     [[nodiscard]] int fill() const;
 
@@ -48,19 +54,27 @@ public:
     [[nodiscard]] CHESSRL_INLINE Hit probe(std::uint64_t hash, int ply) const {
         const Entry entry = entry_at(hash);
         if (entry.check != hash >> 48) return {};
-        return {static_cast<Bound>(entry.flags & exact), shift_mate(entry.score, -ply), entry.depth, entry.move_key,
-                (entry.flags & pv_flag) != 0};
+        return {static_cast<Bound>(entry.flags & exact),
+                shift_mate(entry.score, -ply),
+                entry.depth,
+                entry.move_key,
+                (entry.flags & pv_flag) != 0,
+                is_kept_mate(entry)};
     }
 
     /// A much deeper entry of this search keeps its place, unless the new score is exact.
     CHESSRL_INLINE void store(std::uint64_t hash, int ply, Hit hit) {
         const Entry entry = entry_at(hash);
         const bool same = entry.check == hash >> 48;
-        if (is_current(entry) && hit.bound != exact && hit.depth + 3 < entry.depth) return;
         const Entry next{static_cast<std::uint16_t>(hash >> 48),
                          same && hit.move_key == 0 ? entry.move_key : hit.move_key,
                          static_cast<std::int16_t>(shift_mate(hit.score, ply)), static_cast<std::uint8_t>(hit.depth),
                          static_cast<std::uint8_t>(age_ | (hit.was_pv ? pv_flag : 0) | hit.bound)};
+        if (is_kept_mate(entry)) {
+            if (!is_kept_mate(next) || (same && std::abs(next.score) < std::abs(entry.score))) return;
+        } else if (is_current(entry) && hit.bound != exact && hit.depth + 3 < entry.depth && !is_kept_mate(next)) {
+            return;
+        }
         __atomic_store_n(&entries_[hash & mask_], std::bit_cast<std::uint64_t>(next), __ATOMIC_RELAXED);
     }
 
@@ -78,6 +92,10 @@ private:
 
     [[nodiscard]] bool is_current(Entry entry) const { return (entry.flags & -age_step) == age_; }
 
+    [[nodiscard]] CHESSRL_INLINE bool is_kept_mate(Entry entry) const {
+        return keeps_mates_ && is_mate(entry.score) && (entry.flags & (entry.score > 0 ? lower : upper)) != 0;
+    }
+
     /// Mates are stored as distances from the position, and searched as distances from the root.
     static int shift_mate(int score, int plies) {
         if (!is_decisive(score)) return score;
@@ -92,6 +110,7 @@ private:
     std::shared_ptr<std::uint64_t[]> entries_;
     std::size_t mask_;
     std::uint8_t age_ = 0;
+    bool keeps_mates_ = false;
 };
 
 }  // namespace chessrl

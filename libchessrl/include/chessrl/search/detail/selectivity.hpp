@@ -22,8 +22,10 @@ inline constexpr std::array<int, 64> scaled_logs = [] {
     return logs;
 }();
 
-/// The first aspiration window reaches this far to either side of the last score.
-CHESSRL_TUNABLE(aspiration_margin, 10, 4, 60);
+CHESSRL_TUNABLE(aspiration_base, 9, 4, 60);
+
+/// The first aspiration window reaches this far to either side of the score that is expected. Large scores move more.
+inline int aspiration_margin(int score) { return aspiration_base + score * score / 16384; }
 
 CHESSRL_TUNABLE(reduction_base, 16, -8, 40);
 CHESSRL_TUNABLE(reduction_growth, 26, 12, 56);
