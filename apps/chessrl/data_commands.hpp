@@ -22,6 +22,9 @@ struct ImportArguments {
     std::string format;
     std::filesystem::path out;
     NnueDesign design;
+    bool mirror = false;
+    /// Empty if it is to be told from the weights.
+    std::string bucket_order;
     bool force = false;
 };
 

@@ -124,8 +124,7 @@ inline void add_export(const Flags& flags, CommonArguments& common) {
 inline void add_import(const Flags& flags, CommonArguments& common) {
     const auto arguments = std::make_shared<ImportArguments>();
     NnueDesign& design = arguments->design;
-    flags.text("file", arguments->file, "FILE", "A quantised.bin of one hidden layer with squared clipped ReLU")
-        ->required();
+    flags.text("file", arguments->file, "FILE", "A quantised.bin")->required();
     flags.text("--format", arguments->format, "NAME", "bullet")->required();
     flags.text("--out", arguments->out, "MODEL", "The model file to write")->required();
     flags.number("--hidden", design.hidden, 1, NnueDesign::max_hidden,
@@ -133,6 +132,20 @@ inline void add_import(const Flags& flags, CommonArguments& common) {
     flags.value("--king-buckets", "LIST",
                 "The bucket of each of the king's 64 squares, or of 32 if the board is mirrored",
                 [&design](const std::string& text) { design.king_buckets = KingBuckets::parse(text); });
+    flags->add_flag("--mirror", arguments->mirror, "The board is mirrored while the king is on files e to h");
+    flags.value("--activation", "NAME", "Of the first layer: screlu (default), crelu or pairwise",
+                [&design](const std::string& name) { design.activation = parse_activation(name); });
+    flags.value("--layers", "LIST", "The widths of its later layers, such as 16,32",
+                [&design](const std::string& text) {
+                    Setting("--layers", design.layers, 1, NnueDesign::max_layer_width, "").assign(text);
+                });
+    flags.value("--layer-activation", "NAME", "Of those: crelu (default) or screlu",
+                [&design](const std::string& name) { design.layer_activation = parse_activation(name); });
+    add_described(
+        flags,
+        {bucket_order_setting(
+            arguments->bucket_order,
+            "outer if the weights of each output bucket lie together, or inner (default: as the weights suggest)")});
     flags.number("--output-buckets", design.output_buckets, 1, max_output_buckets,
                  "By the count of pieces (default 1)");
     flags.number("--qa", design.qa, 1, 16384, "The scale of the first layer (default 255)");

@@ -18,10 +18,17 @@ Json design_json(const NnueDesign& design) {
     json.update({{"king_buckets", design.king_buckets.table()},
                  {"output_buckets", design.output_buckets},
                  {"layers", design.layers},
+                 {"activation", name_of(design.activation)},
+                 {"layer_activation", name_of(design.layer_activation)},
                  {"qa", design.qa},
                  {"qb", design.qb},
                  {"scale", design.scale}});
     return json;
+}
+
+const char* activation_text(UnitActivation activation) {
+    constexpr std::array texts{"squared clipped ReLU", "clipped ReLU", "pairwise products of clipped ReLUs"};
+    return texts.at(static_cast<std::size_t>(activation));
 }
 
 /// What an engine must be compiled with.
@@ -33,12 +40,13 @@ std::string design_text(const NnueDesign& design) {
     if (design.linear_path) text += design.relations ? ", a linear path and relations" : " and a linear path";
     if (design.picks_scales()) return text;
     if (design.relations && !design.linear_path) text += ", relations";
-    text += ", squared clipped ReLU";
-    if (!design.king_buckets.empty())
-        text += fmt::format(", {} king buckets{}", design.king_buckets.count(),
-                            design.king_buckets.mirrored() ? " with mirroring" : "");
+    text += fmt::format(", {}", activation_text(design.activation));
+    if (design.king_buckets.count() > 1) text += fmt::format(", {} king buckets", design.king_buckets.count());
+    if (design.king_buckets.mirrored()) text += " with mirroring";
     if (design.output_buckets > 1) text += fmt::format(", {} output buckets", design.output_buckets);
-    if (!design.layers.empty()) return text + fmt::format(", {} later layers", design.layers.size());
+    if (!design.layers.empty())
+        text +=
+            fmt::format(", {} later layers with {}", design.layers.size(), activation_text(design.layer_activation));
     return text + fmt::format(", QA {}, QB {}, scale {}", design.qa, design.qb, design.scale);
 }
 
@@ -73,10 +81,17 @@ void run_import(const CommonArguments& common, const ImportArguments& arguments)
     if (arguments.format != "bullet") fail("--format must be bullet, not {}", quote(arguments.format));
     check_export_target(arguments.out, arguments.file, arguments.force);
     const std::string bytes = read_file(arguments.file, max_bytes);
+    NnueDesign design = arguments.design;
+    if (arguments.mirror) design.king_buckets = design.king_buckets.with_mirroring();
+    BucketOrder order = arguments.bucket_order == "inner" ? BucketOrder::inner : BucketOrder::outer;
     const NnueWeights weights = in_context(quote(arguments.file.string()), [&] {
         if (TensorFile::is_library_file(arguments.file)) fail("it is a model already");
-        return from_bullet(bytes, arguments.design);
+        if (arguments.bucket_order.empty()) order = likely_bucket_order(bytes, design);
+        return from_bullet(bytes, design, order);
     });
+    if (arguments.bucket_order.empty() && order == BucketOrder::inner)
+        print_note(
+            "Its weights show that the output buckets are the inner index. --bucket-order outer overrules that.");
     const Model model = weights.model();
     model.save(arguments.out);
 
@@ -84,7 +99,9 @@ void run_import(const CommonArguments& common, const ImportArguments& arguments)
     Json json = design_json(weights.design);
     const int start = start_score(model, true);
     const int without_queen = start_score(model, false);
-    json.update({{"start_score", start}, {"score_without_queen", without_queen}});
+    json.update({{"bucket_order", order == BucketOrder::inner ? "inner" : "outer"},
+                 {"start_score", start},
+                 {"score_without_queen", without_queen}});
     print_result(
         common.json, json,
         fmt::format(

@@ -34,13 +34,16 @@ public:
     }
 
     bool perspective_layers(const PerspectiveLayers& layers, float* y) override {
-        perspective::forward(layers, y);
+        perspective::with_activation(layers.activation,
+                                     [&]<UnitActivation Kind> { perspective::forward<Kind>(layers, y); });
         return true;
     }
 
     void perspective_layers_backward(const PerspectiveLayers& layers, const float* dy, float* dw, float* dbias,
                                      float* doutput, float* dshared) override {
-        perspective::backward(layers, dy, dw, dbias, doutput, dshared);
+        perspective::with_activation(layers.activation, [&]<UnitActivation Kind> {
+            perspective::backward<Kind>(layers, dy, dw, dbias, doutput, dshared);
+        });
     }
 
     void add_transposed(const SparseRows& x, float* dense) override {

@@ -10,6 +10,7 @@
 namespace chessrl::cpu::CHESSRL_ISA::perspective {
 
 inline constexpr std::size_t strip = PerspectiveLayers::strip;
+inline constexpr std::size_t half = strip / 2;
 inline constexpr std::size_t strip_vectors = strip / Lanes::width;
 
 /// The 32 floats of a strip, in as many vectors as that takes.
@@ -22,18 +23,51 @@ struct Strip {
 #pragma GCC unroll 32
         for (std::size_t v = 0; v < strip_vectors; ++v) body(v, v * Lanes::width);
     }
-    CHESSRL_INLINE void load(const float* from) {
-        for_parts([&](std::size_t v, std::size_t at) { parts[v] = Lanes::load(from + at); });
+    /// In memory, the second half of a strip starts `gap` floats after the first.
+    CHESSRL_INLINE static std::size_t place(std::size_t lane, std::size_t gap) {
+        return lane % half + lane / half * gap;
     }
-    CHESSRL_INLINE void add(const float* from) {
-        for_parts([&](std::size_t v, std::size_t at) { parts[v] = parts[v] + Lanes::load(from + at); });
+
+    CHESSRL_INLINE void load(const float* from, std::size_t gap = half) {
+        for_parts([&](std::size_t v, std::size_t at) { parts[v] = Lanes::load(from + place(at, gap)); });
     }
-    CHESSRL_INLINE void add_to(float* to) const {
-        for_parts([&](std::size_t v, std::size_t at) { Lanes::store(to + at, Lanes::load(to + at) + parts[v]); });
+    CHESSRL_INLINE void add(const float* from, std::size_t gap = half) {
+        for_parts([&](std::size_t v, std::size_t at) { parts[v] = parts[v] + Lanes::load(from + place(at, gap)); });
     }
-    CHESSRL_INLINE void store(float* to) const {
-        for_parts([&](std::size_t v, std::size_t at) { Lanes::store(to + at, parts[v]); });
+    CHESSRL_INLINE void add_to(float* to, std::size_t gap = half) const {
+        for_parts([&](std::size_t v, std::size_t at) {
+            Lanes::store(to + place(at, gap), Lanes::load(to + place(at, gap)) + parts[v]);
+        });
     }
+    CHESSRL_INLINE void store(float* to, std::size_t gap = half) const {
+        for_parts([&](std::size_t v, std::size_t at) { Lanes::store(to + place(at, gap), parts[v]); });
+    }
+};
+
+/// Which units a strip holds. For pairwise products it has 16 of each half, so that each unit is beside its partner.
+template <UnitActivation Kind>
+struct StripUnits {
+    static constexpr bool is_pairwise = Kind == UnitActivation::pairwise;
+    /// The numbers that a strip gives for each view.
+    static constexpr std::size_t outputs = is_pairwise ? half : strip;
+
+    StripUnits(const PerspectiveLayers& layers, std::size_t index)
+        : first(index * outputs), gap(is_pairwise ? layers.units / 2 : half), of_view(layers.units / strip * outputs) {}
+
+    /// The row of the output weights for a lane of one view.
+    [[nodiscard]] std::size_t output_row(std::size_t view, std::size_t lane) const {
+        return view * of_view + first + lane % outputs;
+    }
+
+    /// What the clipped units of this part are multiplied by.
+    CHESSRL_INLINE static Lanes::Vec partner(const Strip& units, std::size_t part) {
+        if constexpr (Kind == UnitActivation::crelu) return Lanes::Vec(1.0F);
+        return units.parts[is_pairwise ? part ^ (strip_vectors / 2) : part];
+    }
+
+    std::size_t first;
+    std::size_t gap;
+    std::size_t of_view;
 };
 
 /// The batch in the order of work.
@@ -84,14 +118,15 @@ struct Plan {
     Input* inputs;
 };
 
-/// Copies one strip of the output weights to [buckets, 2 views, strip].
-inline void pack_output(const PerspectiveLayers& layers, std::size_t first, float* packed) {
+/// Copies one strip of the output weights to [buckets, 2 views, strip]. Both units of a pair get its weight.
+inline void pack_output(const PerspectiveLayers& layers, const auto& units, float* packed) {
     for (std::size_t bucket = 0; bucket < layers.buckets; ++bucket) {
         for (std::size_t i = 0; i < 2 * strip; ++i)
-            *packed++ = layers.output[(i / strip * layers.units + first + i % strip) * layers.buckets + bucket];
+            *packed++ = layers.output[units.output_row(i / strip, i % strip) * layers.buckets + bucket];
     }
 }
 
+template <UnitActivation Kind>
 [[gnu::flatten]] inline void forward(const PerspectiveLayers layers, float* y) {
     using V = Lanes::Vec;
     const Plan plan(layers);
@@ -101,21 +136,22 @@ inline void pack_output(const PerspectiveLayers& layers, std::size_t first, floa
     float* output = totals + plan.count * strip;
     __builtin_memset(totals, 0, plan.count * strip * sizeof(float));
     float* clipped = layers.clipped;
-    for (std::size_t first = 0; first < layers.units; first += strip) {
+    for (std::size_t index = 0; index < layers.units / strip; ++index) {
+        const StripUnits<Kind> units(layers, index);
         for (std::size_t input = 0, shared = 0; input < layers.views.width; ++input) {
             Strip row;
-            row.load(layers.w + input * layers.units + first);
-            if (layers.shared != nullptr) row.add(layers.shared + shared * layers.units + first);
+            row.load(layers.w + input * layers.units + units.first, units.gap);
+            if (layers.shared != nullptr) row.add(layers.shared + shared * layers.units + units.first, units.gap);
             if (++shared == layers.shared_rows) shared = 0;
             row.store(table + input * strip);
         }
-        pack_output(layers, first, output);
+        pack_output(layers, units, output);
         const Plan::Input* mover = plan.inputs;
         for (std::size_t p = 0; p < plan.count; ++p, clipped += 2 * strip) {
             const std::size_t pieces = plan.positions[p].pieces;
             const Plan::Input* other = mover + pieces;
             Strip sums[2];
-            sums[0].load(layers.bias + first);
+            sums[0].load(layers.bias + units.first, units.gap);
             sums[1] = sums[0];
 #pragma GCC unroll 2
             for (std::size_t i = 0; i < pieces; ++i) {
@@ -124,13 +160,20 @@ inline void pack_output(const PerspectiveLayers& layers, std::size_t first, floa
             }
             mover = other + pieces;
             const float* weights = output + plan.positions[p].bucket * 2 * strip;
+#pragma GCC unroll 2
+            for (std::size_t view = 0; view < 2; ++view) {
+                Strip::for_parts([&](std::size_t v, std::size_t /*at*/) {
+                    sums[view].parts[v] = activated<Activation::clipped_relu, Lanes>(sums[view].parts[v]);
+                });
+                sums[view].store(clipped + view * strip);
+            }
             Strip::for_parts([&](std::size_t v, std::size_t at) {
+                if (at >= units.outputs) return;
                 V total = Lanes::load(totals + p * strip + at);
 #pragma GCC unroll 2
                 for (std::size_t view = 0; view < 2; ++view) {
-                    const V unit = activated<Activation::clipped_relu, Lanes>(sums[view].parts[v]);
-                    Lanes::store(clipped + view * strip + at, unit);
-                    total = Lanes::fma(unit * unit, Lanes::load(weights + view * strip + at), total);
+                    const V product = sums[view].parts[v] * units.partner(sums[view], v);
+                    total = Lanes::fma(product, Lanes::load(weights + view * strip + at), total);
                 }
                 Lanes::store(totals + p * strip + at, total);
             });
@@ -140,6 +183,7 @@ inline void pack_output(const PerspectiveLayers& layers, std::size_t first, floa
         y[plan.positions[p].index] = plain_sum(totals, p * strip, (p + 1) * strip);
 }
 
+template <UnitActivation Kind>
 [[gnu::flatten]] inline void backward(const PerspectiveLayers layers, const float* dy, float* dw, float* dbias,
                                       float* doutput, float* dshared) {
     using V = Lanes::Vec;
@@ -152,11 +196,12 @@ inline void pack_output(const PerspectiveLayers& layers, std::size_t first, floa
     float* slopes = output + 2 * layers.buckets * strip;
     for (std::size_t p = 0; p < plan.count; ++p) slopes[p] = dy[plan.positions[p].index];
     const float* clipped = layers.clipped;
-    for (std::size_t first = 0; first < layers.units; first += strip) {
+    for (std::size_t index = 0; index < layers.units / strip; ++index) {
+        const StripUnits<Kind> units(layers, index);
         __builtin_memset(table, 0, gradient_size * sizeof(float));
-        pack_output(layers, first, output);
+        pack_output(layers, units, output);
         Strip bias_gradient;
-        bias_gradient.load(dbias + first);
+        bias_gradient.load(dbias + units.first, units.gap);
         const Plan::Input* mover = plan.inputs;
         for (std::size_t p = 0; p < plan.count; ++p, clipped += 2 * strip) {
             const std::size_t pieces = plan.positions[p].pieces;
@@ -165,14 +210,16 @@ inline void pack_output(const PerspectiveLayers& layers, std::size_t first, floa
             Strip changes[2];
 #pragma GCC unroll 2
             for (std::size_t view = 0; view < 2; ++view) {
+                Strip clipped_units;
+                clipped_units.load(clipped + view * strip);
                 Strip::for_parts([&](std::size_t v, std::size_t lane) {
-                    const std::size_t at = view * strip + lane;
-                    const V unit = Lanes::load(clipped + at);
-                    const V scaled = slope * unit;
-                    Lanes::store(output_gradient + bucket + at,
-                                 Lanes::fma(scaled, unit, Lanes::load(output_gradient + bucket + at)));
-                    changes[view].parts[v] =
-                        Lanes::if_less(unit, V(1.0F), (scaled + scaled) * Lanes::load(output + bucket + at), V(0.0F));
+                    const std::size_t at = bucket + view * strip + lane;
+                    const V unit = clipped_units.parts[v];
+                    const V scaled = slope * units.partner(clipped_units, v);
+                    Lanes::store(output_gradient + at, Lanes::fma(scaled, unit, Lanes::load(output_gradient + at)));
+                    const V rise = Kind == UnitActivation::screlu ? scaled + scaled
+                                                                  : Lanes::if_less(V(0.0F), unit, scaled, V(0.0F));
+                    changes[view].parts[v] = Lanes::if_less(unit, V(1.0F), rise * Lanes::load(output + at), V(0.0F));
                     bias_gradient.parts[v] = bias_gradient.parts[v] + changes[view].parts[v];
                 });
             }
@@ -185,19 +232,28 @@ inline void pack_output(const PerspectiveLayers& layers, std::size_t first, floa
             }
             mover = other + pieces;
         }
-        bias_gradient.store(dbias + first);
+        bias_gradient.store(dbias + units.first, units.gap);
         for (std::size_t input = 0, shared = 0; input < layers.views.width; ++input) {
             Strip row;
             row.load(table + input * strip);
-            row.add_to(dw + input * layers.units + first);
-            if (dshared != nullptr) row.add_to(dshared + shared * layers.units + first);
+            row.add_to(dw + input * layers.units + units.first, units.gap);
+            if (dshared != nullptr) row.add_to(dshared + shared * layers.units + units.first, units.gap);
             if (++shared == layers.shared_rows) shared = 0;
         }
         for (std::size_t at = 0; at < 2 * layers.buckets * strip; ++at) {
-            const std::size_t unit = at / strip % 2 * layers.units + first + at % strip;
-            doutput[unit * layers.buckets + at / (2 * strip)] += output_gradient[at];
+            if (at % strip >= units.outputs) continue;
+            doutput[units.output_row(at / strip % 2, at % strip) * layers.buckets + at / (2 * strip)] +=
+                output_gradient[at];
         }
     }
+}
+
+/// Calls `run` with the activation as a constant.
+inline void with_activation(UnitActivation activation, const auto& run) {
+    using enum UnitActivation;
+    if (activation == screlu) return run.template operator()<screlu>();
+    if (activation == crelu) return run.template operator()<crelu>();
+    run.template operator()<pairwise>();
 }
 
 }  // namespace chessrl::cpu::CHESSRL_ISA::perspective

@@ -99,7 +99,10 @@ std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init, T
         for (const auto& [name, maker] : learner.makers) games.push_back(name);
         fail("unknown game {} for {}, which learns {}", quote(game), learner.name, join(games, ", "));
     }
-    const std::string preset = take(values, "preset", learner.presets.front());
+    // A form of network needs other defaults too, which the preset of its name has.
+    const std::string form = lower_case(trim(last_value(values, "form").value_or("")));
+    const std::string preset =
+        take(values, "preset", std::ranges::count(learner.presets, form) > 0 ? form : learner.presets.front());
     if (std::ranges::count(learner.presets, preset) == 0) {
         fail("unknown preset {}; {} has {}", quote(preset), learner.name, join(learner.presets, ", "));
     }

@@ -107,12 +107,14 @@ Var select_bucket(const Var& x, std::size_t buckets, std::span<const std::uint32
 /// Layer normalisation (Ba, Kiros and Hinton) over the last dimension, times `scale`, plus `bias`.
 Var layer_norm(const Var& x, const Var& scale, const Var& bias);
 
-/// A plain efficiently updatable network as one node, without its last bias. `views` has two rows for each position.
-/// Each goes through w [inputs, units], `bias` and a squared clipped ReLU, and the two together through the position's
-/// own column of output [2 units, buckets]. The result is [positions, 1]. `shared` is added to w as `add_to_each_block`
-/// does.
+/// The first layer of an efficiently updatable network. `views` has two rows for each position, and each goes through
+/// w [inputs, units], `bias` and the activation. The result has a row for each position, with both views' numbers.
+Var perspective_units(const SparseBatch& views, const Var& w, const Var& bias, UnitActivation activation);
+/// A plain network as one node, without its last bias: those numbers times the position's own column of output
+/// [numbers, buckets]. The result is [positions, 1]. `shared` is added to w as `add_to_each_block` does.
 Var perspective_layers(const SparseBatch& views, const Var& w, const Var& bias, const Var& output,
-                       std::span<const std::uint32_t> bucket_of, const std::optional<Var>& shared = {});
+                       std::span<const std::uint32_t> bucket_of, const std::optional<Var>& shared = {},
+                       UnitActivation activation = UnitActivation::screlu);
 /// Adds `block` [rows, columns] to each run of that many rows of x [any multiple of rows, columns].
 Var add_to_each_block(const Var& x, const Var& block);
 

@@ -117,8 +117,12 @@ struct StridedBlock {
     // NOLINTEND(modernize-avoid-c-arrays)
 };
 
+/// What an efficiently updatable network does with its sums once it has clamped them to [0, 1]. `screlu` squares each,
+/// `crelu` leaves them, and `pairwise` multiplies the first half by the second, which gives half as many numbers.
+enum class UnitActivation : std::uint8_t { screlu, crelu, pairwise };
+
 /// The whole of a plain efficiently updatable network: y = concat(units(mover), units(other)) · output[:, bucket],
-/// where units(x) = clamp(x w + bias, 0, 1)^2.
+/// where units(x) = activation(x w + bias).
 struct PerspectiveLayers {
     /// `units` must be a multiple of this.
     static constexpr std::size_t strip = 32;
@@ -131,7 +135,7 @@ struct PerspectiveLayers {
     std::size_t units = 0;
     const float* w = nullptr;
     const float* bias = nullptr;
-    /// [2 units, buckets].
+    /// [the numbers that both views give, buckets].
     const float* output = nullptr;
     std::size_t buckets = 1;
     /// One for each position.
@@ -143,6 +147,7 @@ struct PerspectiveLayers {
     /// If not null, [shared_rows, units], whose row i mod `shared_rows` is added to row i of `w`.
     const float* shared = nullptr;
     std::size_t shared_rows = 0;
+    UnitActivation activation = UnitActivation::screlu;
 };
 
 /// One Adam update with decoupled weight decay: w = keep w - rate m / (sqrt(v square_scale) + epsilon).

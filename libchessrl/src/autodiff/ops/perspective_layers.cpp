@@ -49,25 +49,41 @@ Var select_bucket(const Var& x, std::size_t buckets, std::span<const std::uint32
     return reshape(gather(x, indices), {bucket_of.size(), width});
 }
 
+Var perspective_units(const SparseBatch& views, const Var& w, const Var& bias, UnitActivation activation) {
+    require_bias("perspective_units", w, bias);
+    const std::size_t half = w.shape[1] / 2;
+    const bool is_pairwise = activation == UnitActivation::pairwise;
+    if (views.rows() % 2 != 0 || (is_pairwise && w.shape[1] % 2 != 0))
+        fail("perspective_units: {} rows of {} units do not come in pairs", views.rows(), w.shape[1]);
+    Var units =
+        dense(sparse_input(*w.graph, views, w.shape[0]), w, bias,
+              activation == UnitActivation::screlu ? Activation::squared_clipped_relu : Activation::clipped_relu);
+    if (is_pairwise) {
+        const Var first_half = slice(units, 0, half);
+        units = first_half * slice(units, half, half);
+    }
+    return reshape(units, {views.rows() / 2, 2 * units.shape[1]});
+}
+
 Var perspective_layers(const SparseBatch& views, const Var& w, const Var& bias, const Var& output,
-                       std::span<const std::uint32_t> bucket_of, const std::optional<Var>& shared) {
+                       std::span<const std::uint32_t> bucket_of, const std::optional<Var>& shared,
+                       UnitActivation activation) {
     constexpr const char* op = "perspective_layers";
     if (shared) require_blocks(op, w, *shared);
     require_bias(op, w, bias);
-    require_fit(op, output.shape.rank() == 2 && output.shape[0] == 2 * w.shape[1] && output.shape[1] <= UINT16_MAX, w,
-                output);
+    const std::size_t numbers = activation == UnitActivation::pairwise ? w.shape[1] : 2 * w.shape[1];
+    require_fit(op, output.shape.rank() == 2 && output.shape[0] == numbers && output.shape[1] <= UINT16_MAX, w, output);
     const std::size_t positions = bucket_of.size();
     if (views.rows() != 2 * positions)
         fail("{}: {} rows are not two for each of {} positions", op, views.rows(), positions);
     require_below(op, bucket_of, output.shape[1]);
     GradGraph* graph = w.graph;
-    const SparseVar input = sparse_input(*graph, views, w.shape[0]);
 
     const bool trained = w.needs_gradient;
     const bool trained_alike = bias.needs_gradient == trained && output.needs_gradient == trained &&
                                (!shared || shared->needs_gradient == trained);
     if (trained_alike && graph->backend().on_host() && suits_fused_kernels(views, w)) {
-        const PerspectiveLayers layers{input.entries,
+        const PerspectiveLayers layers{sparse_input(*graph, views, w.shape[0]).entries,
                                        w.shape[1],
                                        w.value,
                                        bias.value,
@@ -77,7 +93,8 @@ Var perspective_layers(const SparseBatch& views, const Var& w, const Var& bias, 
                                        graph->scratch(positions * 2 * w.shape[1]),
                                        graph->scratch(views.columns.size() + 3 * positions),
                                        shared ? shared->value : nullptr,
-                                       shared ? shared->shape[0] : 0};
+                                       shared ? shared->shape[0] : 0,
+                                       activation};
         float* y = graph->scratch(positions);
         const std::array operands{Operand(w), Operand(bias), Operand(output), Operand(shared)};
         if (graph->backend().perspective_layers(layers, y)) {
@@ -87,8 +104,8 @@ Var perspective_layers(const SparseBatch& views, const Var& w, const Var& bias, 
             });
         }
     }
-    const Var units = dense(input, shared ? add_to_each_block(w, *shared) : w, bias, Activation::squared_clipped_relu);
-    return select_bucket(matmul(reshape(units, {positions, output.shape[0]}), output), output.shape[1], bucket_of);
+    const Var units = perspective_units(views, shared ? add_to_each_block(w, *shared) : w, bias, activation);
+    return select_bucket(matmul(units, output), output.shape[1], bucket_of);
 }
 
 }  // namespace chessrl

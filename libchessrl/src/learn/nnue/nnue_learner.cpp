@@ -2,6 +2,7 @@
 #include <chessrl/core/detail/math.hpp>
 #include <chessrl/core/detail/profile.hpp>
 #include <chessrl/learn/detail/network_settings.hpp>
+#include <chessrl/learn/detail/nnue_shape.hpp>
 #include <chessrl/learn/nnue/detail/nnue_learner.hpp>
 #include <chessrl/models/nnue/detail/nnue.hpp>
 
@@ -43,7 +44,7 @@ float weight_decay_for(const NnueSettings& settings, std::uint64_t positions) {
     return static_cast<float>(std::clamp(decay, 0.01, 4.0));
 }
 
-std::unique_ptr<Network> first_nnue_network(const NnueSettings& settings, const Model* init, Backend& backend) {
+std::unique_ptr<Network> first_nnue_network(NnueSettings settings, const Model* init, Backend& backend) {
     const GameEncodings chess = GameEncodings::of<Chess>();
     const Random random(settings.seed, {0});
     std::unique_ptr<Network> network;
@@ -53,8 +54,10 @@ std::unique_ptr<Network> first_nnue_network(const NnueSettings& settings, const 
         network = starting_network(chess, {settings.network, {settings.hidden}}, init, random, backend);
     }
     require_sparse_value_network(*network, "nnue");
+    if (settings.mirror) settings.king_buckets = king_buckets_of(settings).table();
     check_network_settings(settings, *network, init != nullptr,
-                           {"network", "form", "hidden", "relations", "king_buckets", "output_buckets", "layers"});
+                           {"network", "form", "hidden", "relations", "activation", "king_buckets", "output_buckets",
+                            "layers", "layer_activation"});
     return network;
 }
 

@@ -1,14 +1,9 @@
 #include <chessrl/data/detail/views.hpp>
 #include <chessrl/learn/detail/network_settings.hpp>
+#include <chessrl/learn/detail/nnue_shape.hpp>
 #include <chessrl/learn/nnue/detail/nnue_settings.hpp>
 
 namespace chessrl {
-namespace {
-
-/// With the usual scales, weights within this fit the integers that engines use: 1.98 × 64 is below 127.
-constexpr double plain_clip = 1.98;
-
-}  // namespace
 
 NnueSettings NnueSettings::preset(std::string_view name) {
     if (name == "default") return {};
@@ -38,6 +33,8 @@ SettingValues NnueSettings::of_network(const Model& model) {
     values.emplace_back("form", own->linear_path ? "td" : "plain");
     values.emplace_back("relations", fmt::to_string(own->relations));
     values.emplace_back("king_buckets", own->king_buckets.empty() ? "0" : list_text(own->king_buckets.table()));
+    values.emplace_back("activation", name_of(own->activation));
+    values.emplace_back("layer_activation", name_of(own->layer_activation));
     values.emplace_back("output_buckets", fmt::to_string(own->output_buckets));
     values.emplace_back("layers", own->layers.empty() ? "0" : list_text(own->layers));
     return values;
@@ -63,85 +60,77 @@ void NnueSettings::adopt(const Model& init) {
 }
 
 NnueDesign NnueSettings::design() const {
-    const NnueDesign design{.hidden = static_cast<std::size_t>(hidden),
-                            .relations = relations,
-                            .linear_path = form != "plain",
-                            .king_buckets = KingBuckets(king_buckets),
-                            .output_buckets = static_cast<std::size_t>(output_buckets),
-                            .layers = layers == std::vector{0} ? std::vector<int>() : layers,
-                            .scale = score_scale};
-    design.check();
-    return design;
+    return with_shape({.relations = relations, .linear_path = form != "plain"}, *this);
 }
 
 SettingList NnueSettings::describe() {
-    return {
-        network_setting(network, "The network; it must read piece-squares"),
-        {"form",
-         form,
-         {"td", "plain"},
-         "td's has a linear path and plays best here; a plain one has none, and without relations other engines load "
-         "it"},
-        {"hidden", hidden, 1, NnueDesign::max_hidden,
-         "Hidden units for each side's view; more than an init model has widens it"},
-        {"relations", relations, "It also weighs attacks, mobility and pawn structure"},
-        {"king_buckets", king_buckets, 0, KingBuckets::max_count - 1,
-         "The bucket of each of the king's 64 squares, or of 32 for a mirrored board; 0 for none"},
-        {"output_buckets", output_buckets, 1, max_output_buckets,
-         "Sets of weights after the first layer, picked by the number of pieces"},
-        {"layers", layers, 0, NnueDesign::max_layer_width, "The widths of small layers after the first; 0 for none"},
-        {"seed", seed, "The source of all randomness"},
-        {"format",
-         format,
-         {"auto", "txt", "bf", "vf", "binpack", "pgn"},
-         "The format of the files whose endings name none, or else of all"},
-        {"view",
-         view,
-         {Views::names.begin(), Views::names.end()},
-         "Whose view the scores and results of text or PGN have"},
-        {"skip_checks", skip_checks, "Leave out positions in check"},
-        {"skip_captures", skip_captures,
-         "Leave out positions whose move is a capture, or with no move, where a capture wins material"},
-        {"min_ply", min_ply, 0, 10000, "Leave out positions before this ply"},
-        {"max_score", max_score, 0, 32767, "Leave out positions whose score is beyond this; 0 for none"},
-        {"prefiltered", prefiltered,
-         "Files with no moves or no plies are filtered already, so skip_captures and min_ply pass them"},
-        {"shuffle_buffer", shuffle_buffer, 1024, 1 << 30,
-         "Positions that are shuffled in memory at once, at 32 bytes each"},
-        {"score_scale", score_scale, 1, 16384, "A score s stands for a chance to win of sigmoid(s / score_scale)"},
-        Setting("wdl", wdl, -1, 1,
+    return around_shape_settings(
+        {
+            network_setting(network, "The network; it must read piece-squares"),
+            {"form",
+             form,
+             {"td", "plain"},
+             "td's has a linear path and plays best here; plain has none, and takes the preset plain, which other "
+             "engines load"},
+            {"hidden", hidden, 1, NnueDesign::max_hidden,
+             "Hidden units for each side's view; more than an init model has widens it"},
+            {"relations", relations, "It also weighs attacks, mobility and pawn structure"},
+        },
+        *this,
+        {
+            {"seed", seed, "The source of all randomness"},
+            {"format",
+             format,
+             {"auto", "txt", "bf", "vf", "binpack", "pgn"},
+             "The format of the files whose endings name none, or else of all"},
+            {"view",
+             view,
+             {Views::names.begin(), Views::names.end()},
+             "Whose view the scores and results of text or PGN have"},
+            {"skip_checks", skip_checks, "Leave out positions in check"},
+            {"skip_captures", skip_captures,
+             "Leave out positions whose move is a capture, or with no move, where a capture wins material"},
+            {"min_ply", min_ply, 0, 10000, "Leave out positions before this ply"},
+            {"max_score", max_score, 0, 32767, "Leave out positions whose score is beyond this; 0 for none"},
+            {"prefiltered", prefiltered,
+             "Files with no moves or no plies are filtered already, so skip_captures and min_ply pass them"},
+            {"shuffle_buffer", shuffle_buffer, 1024, 1 << 30,
+             "Positions that are shuffled in memory at once, at 32 bytes each"},
+            {"score_scale", score_scale, 1, 16384, "A score s stands for a chance to win of sigmoid(s / score_scale)"},
+            Setting(
+                "wdl", wdl, -1, 1,
                 "The share of the game's result in the target, with the rest for the score; -1 picks it by the amount "
                 "of data")
-            .live(),
-        {"final_wdl", final_wdl, -1, 1,
-         "wdl moves in a straight line to this over schedule_steps; -1 keeps it as it is"},
-        {"loss", loss, {"squared", "cross-entropy"}, "How the network's chance to win is compared with the target"},
-        Setting("epochs", epochs, 0, 1'000'000, "Passes over the positions, after which the run ends; 0 for no end")
-            .budget(),
-        {"batch", batch, 1, 1 << 20, "Positions in an update, which is one step"},
-        {"shards", shards, 1, 256, "Pieces of parallel work in an update, and so the most threads that it can use"},
-        Setting("lr", lr, 1e-9, 1, "Adam's learning rate at the start").live(),
-        {"lr_schedule",
-         lr_schedule,
-         {"power", "linear", "exponential"},
-         "power is lr / sqrt(1 + step / schedule_steps); the others reach final_lr after schedule_steps"},
-        {"final_lr", final_lr, 0, 1, "The last rate of a linear or exponential schedule"},
-        {"schedule_steps", schedule_steps, 1, 2'000'000'000, "The length of the schedules"},
-        warmup_setting(warmup),
-        {"weight_decay", weight_decay, -1, 10, "Decoupled weight decay; -1 picks it by the amount of data"},
-        {"clip", clip, 0, 1e6,
-         "Every weight is held within plus and minus this, so that it fits its integer; 0 for no limit"},
-        {"averaging", averaging, 0, 1e6,
-         "The model averages the weights over about the last 1/averaging of the steps; below 1, none"},
-        {"validate_every", validate_every, 1, 1'000'000'000,
-         "Steps between validations; with keep best, at most three epochs"},
-        {"validation_positions", validation_positions, 0, 1 << 24,
-         "Positions that are set aside for validation, and at most a tenth of all"},
-        {"keep",
-         keep,
-         {"best", "last"},
-         "Whether the model has the weights with the lowest validation loss, or the last"},
-    };
+                .live(),
+            {"final_wdl", final_wdl, -1, 1,
+             "wdl moves in a straight line to this over schedule_steps; -1 keeps it as it is"},
+            {"loss", loss, {"squared", "cross-entropy"}, "How the network's chance to win is compared with the target"},
+            Setting("epochs", epochs, 0, 1'000'000, "Passes over the positions, after which the run ends; 0 for no end")
+                .budget(),
+            {"batch", batch, 1, 1 << 20, "Positions in an update, which is one step"},
+            {"shards", shards, 1, 256, "Pieces of parallel work in an update, and so the most threads that it can use"},
+            Setting("lr", lr, 1e-9, 1, "Adam's learning rate at the start").live(),
+            {"lr_schedule",
+             lr_schedule,
+             {"power", "linear", "exponential"},
+             "power is lr / sqrt(1 + step / schedule_steps); the others reach final_lr after schedule_steps"},
+            {"final_lr", final_lr, 0, 1, "The last rate of a linear or exponential schedule"},
+            {"schedule_steps", schedule_steps, 1, 2'000'000'000, "The length of the schedules"},
+            warmup_setting(warmup),
+            {"weight_decay", weight_decay, -1, 10, "Decoupled weight decay; -1 picks it by the amount of data"},
+            {"clip", clip, 0, 1e6,
+             "Every weight is held within plus and minus this, so that it fits its integer; 0 for no limit"},
+            {"averaging", averaging, 0, 1e6,
+             "The model averages the weights over about the last 1/averaging of the steps; below 1, none"},
+            {"validate_every", validate_every, 1, 1'000'000'000,
+             "Steps between validations; with keep best, at most three epochs"},
+            {"validation_positions", validation_positions, 0, 1 << 24,
+             "Positions that are set aside for validation, and at most a tenth of all"},
+            {"keep",
+             keep,
+             {"best", "last"},
+             "Whether the model has the weights with the lowest validation loss, or the last"},
+        });
 }
 
 }  // namespace chessrl

@@ -20,7 +20,8 @@ constexpr std::string_view added_settings = R"({
     "online-td": {"relations": false, "parallel_games": 1, "moves_per_step": 1, "reuse": 0,
         "replay_limit": 1000000, "loss": "squared", "warmup": 0, "weight_decay": 0, "lambda": 1,
         "weight_controller": "divergence", "quiescence": 0},
-    "nnue": {"format": "auto", "view": "auto", "prefiltered": true, "keep": "last"}
+    "nnue": {"format": "auto", "view": "auto", "prefiltered": true, "keep": "last",
+        "activation": "screlu", "mirror": false, "layer_activation": "crelu"}
 })";
 
 /// Returns the names that it added.

@@ -17,15 +17,28 @@ CHESSRL_INLINE std::int16_t clipped_unit(std::int16_t sum, std::int16_t one) {
     return std::min(std::max<std::int16_t>(sum, 0), one);
 }
 
-/// The sum of clamp(unit, 0, one)² × weight. With `small_products`, it is taken in narrow integers, which is far
-/// quicker.
-CHESSRL_INLINE std::int64_t weigh_squares(const std::int16_t* units, const std::int16_t* weights, std::size_t count,
-                                          std::int16_t one, bool small_products) {
+/// Calls `use(partner)`. There `partner(units, i)` is what the clipped unit i of a view is multiplied by.
+CHESSRL_INLINE void with_partners(const NnueDesign& design, std::int16_t one, const auto& use) {
+    if (design.activation == UnitActivation::screlu) {
+        use([one](const std::int16_t* units, std::size_t i) { return clipped_unit(units[i], one); });
+    } else if (design.activation == UnitActivation::crelu) {
+        use([one](const std::int16_t* /*units*/, std::size_t /*i*/) { return one; });
+    } else {
+        use([one, half = design.hidden / 2](const std::int16_t* units, std::size_t i) {
+            return clipped_unit(units[i + half], one);
+        });
+    }
+}
+
+/// The sum of each clipped unit times its partner and its weight. With `small_products`, it is taken in narrow
+/// integers, which is far quicker.
+CHESSRL_INLINE std::int64_t weigh_products(const std::int16_t* units, const auto& partner, const std::int16_t* weights,
+                                           std::size_t count, std::int16_t one, bool small_products) {
     constexpr std::size_t run = 256;
     std::int64_t total = 0;
     if (!small_products) {
         for (std::size_t i = 0; i < count; ++i)
-            total += std::int64_t{clipped_unit(units[i], one)} * clipped_unit(units[i], one) * weights[i];
+            total += std::int64_t{clipped_unit(units[i], one)} * partner(units, i) * weights[i];
         return total;
     }
     for (std::size_t first = 0; first < count; first += run) {
@@ -33,7 +46,7 @@ CHESSRL_INLINE std::int64_t weigh_squares(const std::int16_t* units, const std::
         std::int32_t sum = 0;
         for (std::size_t i = 0; i < length; ++i) {
             const std::int16_t unit = clipped_unit(units[first + i], one);
-            sum += static_cast<std::int16_t>(unit * weights[first + i]) * unit;
+            sum += static_cast<std::int16_t>(unit * weights[first + i]) * partner(units, first + i);
         }
         total += sum;
     }
@@ -43,12 +56,15 @@ CHESSRL_INLINE std::int64_t weigh_squares(const std::int16_t* units, const std::
 }  // namespace
 
 Accumulator::Weights::Weights(const PieceSquares& encoding, IntegerNnue network)
-    : integers(std::move(network)), max_pieces(encoding.max_pieces()), view_blocks(blocks_for(integers.design.hidden)) {
+    : integers(std::move(network)),
+      max_pieces(encoding.max_pieces()),
+      view_blocks(blocks_for(integers.design.hidden)),
+      output_blocks(blocks_for(integers.design.view_outputs())) {
     const NnueDesign& design = integers.design;
     const auto append_view = [&](const std::vector<std::int16_t>& matrix, std::size_t row, std::vector<Block>& blocks) {
-        blocks.resize(blocks.size() + view_blocks);
-        std::memcpy(&blocks[blocks.size() - view_blocks], &matrix[row * design.hidden],
-                    design.hidden * sizeof(std::int16_t));
+        const std::size_t width = &blocks == &output ? design.view_outputs() : design.hidden;
+        blocks.resize(blocks.size() + blocks_for(width));
+        std::memcpy(&blocks[blocks.size() - blocks_for(width)], &matrix[row * width], width * sizeof(std::int16_t));
     };
     rows.reserve((design.king_buckets.empty() ? 2 : design.king_buckets.count()) * encoding.inputs() * view_blocks);
     for (std::size_t input = 0; input < design.king_buckets.count() * encoding.inputs(); ++input) {
@@ -59,7 +75,7 @@ Accumulator::Weights::Weights(const PieceSquares& encoding, IntegerNnue network)
     for (int view = 0; view < 2; ++view) append_view(integers.hidden_bias, 0, bias);
 
     const std::vector<std::int16_t>& first_layer = integers.dense[0].weight;
-    for (std::size_t view = 0; view < first_layer.size() / design.hidden; ++view)
+    for (std::size_t view = 0; view < first_layer.size() / design.view_outputs(); ++view)
         append_view(first_layer, view, output);
     if (design.picks_scales()) {
         for (const std::size_t view : {1, 0}) append_view(first_layer, view, output);
@@ -134,27 +150,32 @@ CHESSRL_INLINE const Accumulator::Block* Accumulator::bucketed_view(const PieceS
 
 CHESSRL_INLINE std::int64_t Accumulator::run_layers(const std::array<const Block*, 2>& views, std::size_t bucket) {
     const Weights& weights = *weights_;
-    const std::size_t view_lanes = weights.view_blocks * block_size;
+    const NnueDesign& design = weights.integers.design;
+    const std::size_t view_lanes = weights.output_blocks * block_size;
     const std::int16_t one = one_;
     std::int16_t* x = activations_.data();
-    for (std::size_t view = 0; view < 2; ++view) {
-        const std::int16_t* units = lanes_of(views[view]);
-        for (std::size_t i = 0; i < view_lanes; ++i) {
-            const std::int16_t unit = clipped_unit(units[i], one);
-            x[view * view_lanes + i] = static_cast<std::int16_t>(static_cast<std::uint16_t>(unit * unit + 128) >> 8);
+    with_partners(design, one, [&](const auto& partner) {
+        for (std::size_t view = 0; view < 2; ++view) {
+            const std::int16_t* units = lanes_of(views[view]);
+            for (std::size_t i = 0; i < view_lanes; ++i) {
+                const auto rounded = static_cast<std::uint16_t>(clipped_unit(units[i], one) * partner(units, i) + 128);
+                x[view * view_lanes + i] = static_cast<std::int16_t>(rounded >> 8);
+            }
         }
-    }
+    });
     std::size_t inputs = 2 * view_lanes;
     std::int32_t sum = 0;
     for (const IntegerNnue::Dense& layer : weights.integers.dense) {
         const std::int16_t* matrix = x == activations_.data() ? lanes_of(weights.output.data()) : layer.weight.data();
-        const std::size_t outputs = layer.bias.size() / weights.integers.design.output_buckets;
+        const std::size_t outputs = layer.bias.size() / design.output_buckets;
         std::int16_t* y = x + inputs;
         for (std::size_t output = 0; output < outputs; ++output) {
             const std::int16_t* row = matrix + (bucket * outputs + output) * inputs;
             sum = layer.bias[bucket * outputs + output];
             for (std::size_t i = 0; i < inputs; ++i) sum += x[i] * row[i];
-            y[output] = static_cast<std::int16_t>(std::clamp((sum + 128) >> 8, 0, 256));
+            const int unit = std::clamp((sum + 128) >> 8, 0, 256);
+            y[output] = static_cast<std::int16_t>(
+                design.layer_activation == UnitActivation::screlu ? (unit * unit + 128) >> 8 : unit);
         }
         x = y;
         inputs = outputs;
@@ -179,11 +200,13 @@ CHESSRL_INLINE int Accumulator::score_by_given_scales(std::size_t ply, const Pie
     std::int64_t score = rest * design.scale / (score_per_logit << IntegerNnue::linear_bits);
     if (design.layers.empty()) {
         std::int64_t sum = 0;
-        for (std::size_t view = 0; view < 2; ++view) {
-            const Block* row = &weights.output[(2 * bucket + view) * blocks];
-            sum += weigh_squares(lanes_of(views[view]), lanes_of(row), blocks * block_size, one_,
-                                 weights.has_small_products);
-        }
+        with_partners(design, one_, [&](const auto& partner) {
+            for (std::size_t view = 0; view < 2; ++view) {
+                const Block* row = &weights.output[(2 * bucket + view) * weights.output_blocks];
+                sum += weigh_products(lanes_of(views[view]), partner, lanes_of(row), weights.output_blocks * block_size,
+                                      one_, weights.has_small_products);
+            }
+        });
         score += (sum / design.qa + weights.integers.dense[0].bias[bucket]) * design.scale / (design.qa * design.qb);
     } else {
         score += run_layers(views, bucket) * design.scale / 65536;

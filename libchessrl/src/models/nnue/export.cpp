@@ -10,7 +10,8 @@ NnueWeights rescaled(NnueWeights weights, const ExportSettings& settings) {
     NnueDesign& design = weights.design;
     if (design.picks_scales()) fail("qa, qb and scale do not apply to this model, which picks its own scales");
     if (settings.scale != 0 && !design.is_plain()) fail("scale applies only to a plain network");
-    if (settings.qb != 0 && !design.layers.empty()) fail("qb does not apply to a network with later layers");
+    if (settings.qb != 0 && !design.layers.empty() && settings.format != "bullet")
+        fail("qb does not apply to the header of a network with later layers");
     const double old_scale = design.scale;
     if (settings.qa != 0) design.qa = settings.qa;
     if (settings.qb != 0) design.qb = settings.qb;
@@ -24,6 +25,7 @@ NnueWeights rescaled(NnueWeights weights, const ExportSettings& settings) {
 
 /// Many engines multiply a unit by its output weight in 16 bits, which bullet's layout does not promise to allow.
 std::string warning_of_wide_products(const NnueWeights& weights) {
+    if (!weights.design.layers.empty() || weights.design.activation == UnitActivation::crelu) return {};
     const IntegerNnue network(weights);
     const auto [lowest, highest] = std::ranges::minmax(network.dense[0].weight);
     const int largest = std::max(-lowest, +highest);
@@ -43,7 +45,10 @@ SettingList ExportSettings::describe() {
         {"qb", qb, 1, 16384, "Its scale of the output's weights"},
         {"scale", scale, 1, 16384, "Its score of an output of 1"},
         Setting("namespace", name_space, {}, "The header's namespace (default chessrl_nnue)")
-            .parsed_by([](std::string_view name) { return std::string(name); }, "NAME")};
+            .parsed_by([](std::string_view name) { return std::string(name); }, "NAME"),
+        bucket_order_setting(
+            bucket_order,
+            "outer (default) keeps the weights of each output bucket together, and inner those of each unit")};
 }
 
 ExportedModel export_model(const Model& model, const ExportSettings& settings) {
@@ -51,12 +56,14 @@ ExportedModel export_model(const Model& model, const ExportSettings& settings) {
     if (!as_bullet && settings.format != "header")
         fail("the format must be bullet or header, not {}", quote(settings.format));
     if (as_bullet && !settings.name_space.empty()) fail("--namespace applies only to --format header");
+    if (!as_bullet && !settings.bucket_order.empty()) fail("--bucket-order applies only to --format bullet");
     if (model.architecture != NnueWeights::architecture)
         fail("only an nnue model can be exported, such as td and nnue train; this one is {}",
              quote(model.architecture));
 
     const NnueWeights weights = rescaled(NnueWeights(for_game<GameEncodings>(model.game).pieces, model), settings);
-    if (as_bullet) return {to_bullet(weights), weights.design, warning_of_wide_products(weights)};
+    const BucketOrder order = settings.bucket_order == "inner" ? BucketOrder::inner : BucketOrder::outer;
+    if (as_bullet) return {to_bullet(weights, order), weights.design, warning_of_wide_products(weights)};
     return {to_header(weights, settings.name_space.empty() ? "chessrl_nnue" : settings.name_space), weights.design};
 }
 

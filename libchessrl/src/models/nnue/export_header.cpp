@@ -82,6 +82,9 @@ void add_output_by_given_scales(std::string& text, const PieceSquares& encoding,
     for (std::size_t pieces = 0; pieces <= encoding.squares(); ++pieces)
         bucket_of_count.push_back(
             static_cast<std::int16_t>(output_bucket(pieces, encoding.max_pieces(), design.output_buckets)));
+    add_constant(text, "view_outputs", static_cast<std::int64_t>(design.view_outputs()));
+    text += fmt::format(fmt::runtime(exported_code::partner),
+                        exported_code::partners.at(static_cast<std::size_t>(design.activation)));
     add_constant(text, "scale", design.scale);
     add_array(text, "bucket_of_count", bucket_of_count);
     if (design.layers.empty()) {
@@ -104,6 +107,8 @@ void add_output_by_given_scales(std::string& text, const PieceSquares& encoding,
     widths.push_back(1);
     add_constant(text, "output_buckets", std::ssize(network.dense.back().bias));
     add_constant(text, "widest", std::max<std::int64_t>(std::ranges::max(widths), 2 * std::ssize(network.hidden_bias)));
+    text += fmt::format("inline constexpr bool layers_are_squared = {};\n",
+                        design.layer_activation == UnitActivation::screlu);
     add_array(text, "layer_widths", widths);
     add_array(text, "layer_weights", all.weight);
     add_array(text, "layer_biases", all.bias);

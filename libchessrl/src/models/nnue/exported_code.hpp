@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string_view>
 
 // The code of an exported header, in the pieces that `to_header` puts round the weights. It must give the scores of
@@ -89,19 +90,27 @@ inline std::int64_t weigh_pieces(const Board& board, int mover) {
 }
 )";
 
+/// For each `UnitActivation`.
+constexpr std::array<std::string_view, 3> partners{"clipped(sums[i])", "one", "clipped(sums[i + view_outputs])"};
+
+constexpr std::string_view partner = R"(
+// What the clipped unit i of a view is multiplied by.
+inline std::int16_t partner([[maybe_unused]] const std::int16_t* sums, [[maybe_unused]] int i) {{ return {}; }}
+)";
+
 constexpr std::string_view direct_output = R"(
-// The sum of each clipped unit's square times its weight.
+// The sum of each clipped unit times its partner and its weight.
 inline std::int64_t weigh(const std::int16_t* sums, const std::int16_t* weights) {
     constexpr int run = 256;  // so many narrow products cannot overflow 32 bits
     std::int64_t total = 0;
-    for (int first = 0; first < hidden; first += run) {
+    for (int first = 0; first < view_outputs; first += run) {
         std::int32_t part = 0;
-        for (int i = first; i < (first + run < hidden ? first + run : hidden); ++i) {
+        for (int i = first; i < (first + run < view_outputs ? first + run : view_outputs); ++i) {
             const std::int16_t unit = clipped(sums[i]);
             if constexpr (products_fit_16_bits) {
-                part += static_cast<std::int16_t>(unit * weights[i]) * unit;
+                part += static_cast<std::int16_t>(unit * weights[i]) * partner(sums, i);
             } else {
-                total += std::int64_t{unit} * unit * weights[i];
+                total += std::int64_t{unit} * partner(sums, i) * weights[i];
             }
         }
         total += part;
@@ -112,8 +121,8 @@ inline std::int64_t weigh(const std::int16_t* sums, const std::int16_t* weights)
 inline std::int64_t output(const std::int16_t* own, const std::int16_t* other, const Board& board, std::int16_t* /*squares*/,
                            std::int64_t rest) {
     const int bucket = bucket_of_count[count_pieces(board)];
-    const std::int16_t* weights = output_weight + bucket * 2 * hidden;
-    const std::int64_t sum = weigh(own, weights) + weigh(other, weights + hidden);
+    const std::int16_t* weights = output_weight + bucket * 2 * view_outputs;
+    const std::int64_t sum = weigh(own, weights) + weigh(other, weights + view_outputs);
     return (sum / one + output_bias[bucket]) * scale / (one * qb) + rest * scale / 51200;
 }
 )";
@@ -124,14 +133,14 @@ inline std::int64_t output(const std::int16_t* own, const std::int16_t* other, c
     const int bucket = bucket_of_count[count_pieces(board)];
     std::int16_t buffers[2][widest];
     std::int16_t* x = buffers[0];
-    for (int i = 0; i < hidden; ++i) {
-        x[i] = static_cast<std::int16_t>((clipped(own[i]) * clipped(own[i]) + 128) >> 8);
-        x[hidden + i] = static_cast<std::int16_t>((clipped(other[i]) * clipped(other[i]) + 128) >> 8);
+    for (int i = 0; i < view_outputs; ++i) {
+        x[i] = static_cast<std::int16_t>((clipped(own[i]) * partner(own, i) + 128) >> 8);
+        x[view_outputs + i] = static_cast<std::int16_t>((clipped(other[i]) * partner(other, i) + 128) >> 8);
     }
     const std::int16_t* weights = layer_weights;
     const std::int32_t* biases = layer_biases;
     std::int32_t sum = 0;
-    int inputs = 2 * hidden;
+    int inputs = 2 * view_outputs;
     for (const int outputs : layer_widths) {
         std::int16_t* y = buffers[x == buffers[0] ? 1 : 0];
         for (int unit = 0; unit < outputs; ++unit) {
@@ -139,7 +148,8 @@ inline std::int64_t output(const std::int16_t* own, const std::int16_t* other, c
             sum = biases[bucket * outputs + unit];
             for (int i = 0; i < inputs; ++i) sum += x[i] * row[i];
             const std::int32_t rounded = (sum + 128) >> 8;
-            y[unit] = static_cast<std::int16_t>(rounded < 0 ? 0 : rounded > 256 ? 256 : rounded);
+            const std::int32_t held = rounded < 0 ? 0 : rounded > 256 ? 256 : rounded;
+            y[unit] = static_cast<std::int16_t>(layers_are_squared ? (held * held + 128) >> 8 : held);
         }
         weights += output_buckets * outputs * inputs;
         biases += output_buckets * outputs;

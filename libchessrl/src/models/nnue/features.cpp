@@ -27,6 +27,17 @@ KingBuckets KingBuckets::parse(std::string_view text) {
     return KingBuckets(table);
 }
 
+KingBuckets KingBuckets::with_mirroring() const {
+    if (mirrored()) return *this;
+    std::vector<int> half(32);
+    for (int square = 0; !empty() && square < 64; ++square) {
+        if (table_[square] != table_[square ^ 7])
+            fail("a mirrored board needs the same king buckets on both halves; or list only the 32 of files a to d");
+        if (square % 8 < 4) half[square / 8 * 4 + square % 8] = table_[square];
+    }
+    return KingBuckets(half);
+}
+
 std::string KingBuckets::text() const { return empty() ? "0" : fmt::format("{}", fmt::join(table_, ",")); }
 
 void KingBuckets::check_game(const PieceSquares& encoding) const {

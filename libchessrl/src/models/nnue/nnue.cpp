@@ -52,11 +52,30 @@ Model widened_nnue(const GameEncodings& game, const Model& model, int width, Ran
     wide.hidden_weight = fresh.hidden_weight;
     wide.hidden_bias = fresh.hidden_bias;
     wide.dense[0].weight.assign(fresh.dense[0].weight.size(), 0);
-    copy_rows(narrow.hidden_weight, wide.hidden_weight, narrow.hidden_weight.size() / narrow.design.hidden);
-    copy_rows(narrow.hidden_bias, wide.hidden_bias, 1);
+    // With pairwise products, each half of the units grows at its own end.
+    const std::size_t run = narrow.design.view_outputs();
+    copy_rows(narrow.hidden_weight, wide.hidden_weight, narrow.hidden_weight.size() / run);
+    copy_rows(narrow.hidden_bias, wide.hidden_bias, narrow.hidden_bias.size() / run);
     copy_rows(narrow.dense[0].weight, wide.dense[0].weight, 2);  // the two views
     wide.mixing.weight = grown_mixing_weights(narrow, wide.design);
     return wide.model();
+}
+
+const char* in_graph(UnitActivation activation) {
+    return activation == UnitActivation::screlu ? "squared_clipped_relu" : "clipped_relu";
+}
+
+/// The layers of a graph that multiply the two halves of each view.
+std::string pairwise_layers(std::size_t half) {
+    std::string layers;
+    for (std::size_t quarter = 0; quarter < 4; ++quarter) {
+        layers +=
+            fmt::format(R"({{"name": "half{}", "type": "slice", "input": "hidden", "first": {}, "outputs": {}}},)",
+                        quarter, quarter * half, half);
+    }
+    return layers + R"({"name": "mover_pairs", "type": "multiply", "inputs": ["half0", "half1"]},
+        {"name": "other_pairs", "type": "multiply", "inputs": ["half2", "half3"]},
+        {"name": "pairs", "type": "concat", "inputs": ["mover_pairs", "other_pairs"]},)";
 }
 
 }  // namespace
@@ -223,15 +242,15 @@ Var Nnue::layered_part(GradGraph& graph, const SparseBatch& boards, Var& units) 
         const Var bias = graph.parameter(hidden_.bias);
         const std::optional<Var> shared = shared_ ? std::optional(graph.parameter(*shared_)) : std::nullopt;
         const Var sums = perspective_layers(views, graph.parameter(hidden_.weight), bias,
-                                            graph.parameter(dense_[0].weight), bucket_of, shared);
+                                            graph.parameter(dense_[0].weight), bucket_of, shared, design_.activation);
         return sums + reshape(gather(graph.parameter(dense_[0].bias), bucket_of), sums.shape);
     }
     const Var weights = hidden_weights(graph);
-    const SparseVar inputs = sparse_input(graph, views, weights.shape[0]);
-    Var x = dense(inputs, weights, graph.parameter(hidden_.bias), Activation::squared_clipped_relu);
-    x = units = reshape(x, {bucket_of.size(), 2 * design_.hidden});
+    Var x = units = perspective_units(views, weights, graph.parameter(hidden_.bias), design_.activation);
+    const Activation later = design_.layer_activation == UnitActivation::screlu ? Activation::squared_clipped_relu
+                                                                                : Activation::clipped_relu;
     for (const Layer& layer : dense_) {
-        x = dense(x, layer, &layer == &dense_.back() ? Activation::identity : Activation::clipped_relu);
+        x = dense(x, layer, &layer == &dense_.back() ? Activation::identity : later);
         if (design_.output_buckets > 1) x = select_bucket(x, design_.output_buckets, bucket_of);
     }
     return x;
@@ -279,12 +298,13 @@ Var Nnue::forward(GradGraph& graph, const SparseBatch& boards) const {
 
 std::string Nnue::graph() const {
     std::string layers = fmt::format(
-        R"({{"name": "hidden", "type": "sparse", "outputs": {}, "activation": "squared_clipped_relu", "king_buckets": [{}]}},)",
-        design_.hidden, design_.king_buckets.text());
+        R"({{"name": "hidden", "type": "sparse", "outputs": {}, "activation": "{}", "king_buckets": [{}]}},)",
+        design_.hidden, in_graph(design_.activation), design_.king_buckets.text());
+    if (design_.is_pairwise()) layers += pairwise_layers(design_.view_outputs());
     for (std::size_t index = 0; const auto& [inputs, outputs] : design_.dense_sizes()) {
         layers += fmt::format(R"({{"name": "{}", "type": "dense", "outputs": {}, "buckets": {}, "activation": "{}"}},)",
                               design_.dense_name(index), outputs, design_.output_buckets,
-                              index < design_.layers.size() ? "clipped_relu" : "identity");
+                              index < design_.layers.size() ? in_graph(design_.layer_activation) : "identity");
         ++index;
     }
     if (design_.linear_path) {

@@ -1,4 +1,5 @@
 #include <chessrl/core/detail/text.hpp>
+#include <chessrl/core/settings.hpp>
 #include <chessrl/models/detail/architectures.hpp>
 #include <chessrl/models/nnue/detail/weights.hpp>
 
@@ -10,6 +11,9 @@ namespace {
 constexpr const char* king_buckets_key = "king_buckets";
 constexpr std::array<std::pair<const char*, int NnueDesign::*>, 3> integer_scales{
     {{"qa", &NnueDesign::qa}, {"qb", &NnueDesign::qb}, {"scale", &NnueDesign::scale}}};
+/// A model has these keys only where it differs from the default.
+constexpr std::array<std::pair<const char*, UnitActivation NnueDesign::*>, 2> activation_keys{
+    {{"activation", &NnueDesign::activation}, {"layer_activation", &NnueDesign::layer_activation}}};
 
 /// Calls `visit(name, shape, values)` for each tensor that the design has.
 void for_each_nnue_tensor(auto& weights, const auto& visit) {
@@ -45,6 +49,12 @@ void for_each_nnue_tensor(auto& weights, const auto& visit) {
 
 }  // namespace
 
+UnitActivation parse_activation(std::string_view name) {
+    std::string chosen;
+    Setting("the activation", chosen, {activation_names.begin(), activation_names.end()}, "").assign(name);
+    return static_cast<UnitActivation>(std::ranges::find(activation_names, chosen) - activation_names.begin());
+}
+
 NnueDesign NnueDesign::of(const Model& model) {
     if (model.architecture != NnueWeights::architecture)
         fail("the model's architecture is {}, not nnue", quote(model.architecture));
@@ -57,6 +67,9 @@ NnueDesign NnueDesign::of(const Model& model) {
     design.patterns = file.tensors.contains("patterns.weight");
     if (file.tensors.contains("mixing.weight")) design.mixing_units = stored_width(model, "mixing", max_mixing_units);
     if (file.metadata.contains(king_buckets_key)) design.king_buckets = KingBuckets::parse(file.text(king_buckets_key));
+    for (const auto& [key, field] : activation_keys) {
+        if (file.metadata.contains(key)) design.*field = parse_activation(file.text(key));
+    }
     const int buckets = stored_width(model, "output", max_output_buckets);
     design.output_buckets = buckets;
     for (int layer = 1; file.tensors.contains(fmt::format("layer{}.weight", layer)); ++layer)
@@ -84,12 +97,18 @@ NnueDesign NnueDesign::for_game(const PieceSquares& encoding) const {
 
 void NnueDesign::check() const {
     if (hidden < 1 || hidden > max_hidden) fail("an nnue has from 1 to {} hidden units, not {}", max_hidden, hidden);
+    if (is_pairwise() && hidden % 32 != 0) fail("pairwise products need a multiple of 32 hidden units, not {}", hidden);
+    if (layer_activation == UnitActivation::pairwise) fail("only the first layer can have pairwise products");
+    if (layer_activation != NnueDesign().layer_activation && layers.empty())
+        fail("layer_activation applies only to a network with later layers");
     if (related_units > (relations ? max_related_units : 0))
         fail("an nnue has up to {} related units, and only with relations", max_related_units);
     if (patterns && !relations) fail("an nnue has patterns only with relations");
     if (mixing_units > (relations && picks_scales() ? max_mixing_units : 0))
-        fail("an nnue has up to {} mixing units, and only with relations, a linear path and no buckets or later layers",
-             max_mixing_units);
+        fail(
+            "an nnue has up to {} mixing units, and only with relations, a linear path, screlu, and no buckets or "
+            "later layers",
+            max_mixing_units);
     if (output_buckets < 1 || output_buckets > max_output_buckets)
         fail("an nnue has from 1 to {} output buckets, not {}", max_output_buckets, output_buckets);
     if (layers.size() > max_layers ||
@@ -103,7 +122,7 @@ void NnueDesign::check() const {
 
 std::vector<std::pair<std::size_t, std::size_t>> NnueDesign::dense_sizes() const {
     std::vector<std::pair<std::size_t, std::size_t>> sizes;
-    std::size_t inputs = 2 * hidden;
+    std::size_t inputs = 2 * view_outputs();
     for (const std::size_t width : layers) sizes.emplace_back(std::exchange(inputs, width), width);
     sizes.emplace_back(inputs, 1);
     return sizes;
@@ -140,6 +159,9 @@ Model NnueWeights::model() const {
     });
     if (design.picks_scales()) return model;
     for (const auto& [key, field] : integer_scales) model.file.metadata[key] = std::to_string(design.*field);
+    for (const auto& [key, field] : activation_keys) {
+        if (design.*field != NnueDesign().*field) model.file.metadata[key] = name_of(design.*field);
+    }
     if (!design.king_buckets.empty()) model.file.metadata[king_buckets_key] = design.king_buckets.text();
     return model;
 }

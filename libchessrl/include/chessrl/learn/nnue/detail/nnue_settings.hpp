@@ -45,6 +45,10 @@ struct NnueSettings {
     int validation_positions = 65536;
     std::string keep = "best";
 
+    std::string activation = "screlu";
+    bool mirror = false;
+    std::string layer_activation = "crelu";
+
     SettingNames named{};
 
     static constexpr std::array presets{"default", "plain", "buckets", "layers"};

@@ -98,6 +98,8 @@ private:
         IntegerNnue integers;
         std::size_t max_pieces;
         std::size_t view_blocks;
+        /// Of the numbers that a view gives, which with pairwise products are half as many.
+        std::size_t output_blocks;
         /// Without king buckets each holds White's view and then Black's. With them, each holds one view.
         std::vector<Block> rows;
         std::vector<Block> bias;

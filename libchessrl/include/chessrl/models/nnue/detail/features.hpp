@@ -25,6 +25,9 @@ public:
     /// From such numbers with commas between them.
     static KingBuckets parse(std::string_view text);
 
+    /// The same buckets on a mirrored board. Throws if a table of 64 squares differs between the board's halves.
+    [[nodiscard]] KingBuckets with_mirroring() const;
+
     [[nodiscard]] bool empty() const { return table_.empty(); }
     [[nodiscard]] bool mirrored() const { return table_.size() == 32; }
     [[nodiscard]] std::size_t count() const { return count_; }

@@ -22,11 +22,13 @@ namespace chessrl {
 ///     unit  = clamp((Σ x mixing.weight + mixing.bias) >> mixing_bits, 0, 4096)
 ///     rest += Σ (unit² >> 12) × mixing_output >> 12
 ///
-/// Any other adds rest × scale / 51200 to one of these:
+/// Any other multiplies each v by a partner: itself for screlu, `one` for crelu, and for pairwise products the unit
+/// half a view further on. With p those products, it adds rest × scale / 51200 to one of these:
 ///
-///     With no later layers:  (Σ v² w / qa + b) × scale / (qa qb)
-///     With them:             x = (v² + 128) >> 8, and for each layer y = Σ x w + b and x = clamp((y + 128) >> 8, 0,
-///     256).
+///     With no later layers:  (Σ p w / qa + b) × scale / (qa qb)
+///     With them:             x = (p + 128) >> 8, and then for each layer
+///                                y = Σ x w + b
+///                                x = clamp((y + 128) >> 8, 0, 256), and for screlu then (x² + 128) >> 8
 ///                            It is the last y × scale / 65536.
 ///
 /// Each score is then clamped to `max_evaluation`.

@@ -8,7 +8,7 @@ namespace chessrl {
 /// An efficiently updatable network (Nasu) in floats. With m the piece-squares in the mover's view and o in the
 /// other's:
 ///
-///     units(x) = clamp(x · hidden.weight + hidden.bias, 0, 1)²
+///     units(x) = activation(x · hidden.weight + hidden.bias)
 ///     logit    = output(any later layers(units(m), units(o)))
 ///                + (m - o) · linear.weight                                      with a linear path
 ///                + the weighed relations + related_output(the related units)    with those

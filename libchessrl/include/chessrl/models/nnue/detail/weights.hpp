@@ -5,6 +5,14 @@
 
 namespace chessrl {
 
+/// As flags and model files name each `UnitActivation`.
+inline constexpr std::array<const char*, 3> activation_names{"screlu", "crelu", "pairwise"};
+inline const char* name_of(UnitActivation activation) {
+    return activation_names.at(static_cast<std::size_t>(activation));
+}
+/// Throws, naming the choices, if there is none of this name.
+UnitActivation parse_activation(std::string_view name);
+
 /// The shape of an efficiently updatable network: one first layer, and parts that combine freely. `td` has the linear
 /// path and the relations. A *plain* network, as most engines use, has neither.
 struct NnueDesign {
@@ -32,6 +40,9 @@ struct NnueDesign {
     /// Only with relations, and if it `picks_scales`: the units of a layer that reads the first layer's units and the
     /// related ones.
     std::size_t mixing_units = 0;
+    /// Of the first layer, and of the later ones, which cannot be pairwise.
+    UnitActivation activation = UnitActivation::screlu;
+    UnitActivation layer_activation = UnitActivation::crelu;
 
     // The next three apply unless it `picks_scales`.
 
@@ -43,12 +54,17 @@ struct NnueDesign {
 
     [[nodiscard]] bool is_plain() const { return !linear_path && !relations; }
     /// Whether the scales of its integers follow from its weights, which loses less in rounding. That holds for a
-    /// linear path with no buckets and no later layers, as `td` starts with.
+    /// linear path with squared units, no buckets and no later layers, as `td` starts with.
     [[nodiscard]] bool picks_scales() const {
-        return linear_path && king_buckets.empty() && output_buckets == 1 && layers.empty();
+        return can_double() && king_buckets.empty() && activation == UnitActivation::screlu;
     }
     /// Whether `Network::doubled` can widen it during a run.
-    [[nodiscard]] bool can_double() const { return linear_path && output_buckets == 1 && layers.empty(); }
+    [[nodiscard]] bool can_double() const {
+        return linear_path && output_buckets == 1 && layers.empty() && !is_pairwise();
+    }
+    [[nodiscard]] bool is_pairwise() const { return activation == UnitActivation::pairwise; }
+    /// The numbers that the first layer gives for each view.
+    [[nodiscard]] std::size_t view_outputs() const { return is_pairwise() ? hidden / 2 : hidden; }
     /// What its integers score for a logit of 1.
     [[nodiscard]] int score_scale() const;
 
