@@ -55,6 +55,11 @@ AnyGame game_from(const GameEntry& rules, const CommonArguments& common, const P
     return rules.start(arguments.fen, common.chess960, join(arguments.moves, " "));
 }
 
+std::optional<PlayerSpec> teacher_from(const TeacherArguments& arguments) {
+    if (!arguments.player) return std::nullopt;
+    return players_from({{*arguments.player}, arguments.options}, MatchArguments().engine_timeout)[0];
+}
+
 std::optional<Model> init_model(const TrainArguments& arguments) {
     if (!arguments.init) return std::nullopt;
     return find_model(*arguments.init, last_value(arguments.settings, "game").value_or(std::string(Chess::name)));

@@ -14,6 +14,8 @@ PlayerSpec player_from(const MatchArguments& arguments, int side);
 
 std::vector<PlayerSpec> players_from(const PlayerListArguments& arguments, double engine_timeout);
 
+std::optional<PlayerSpec> teacher_from(const TeacherArguments& arguments);
+
 /// The model that `--init` names, if any.
 std::optional<Model> init_model(const TrainArguments& arguments);
 

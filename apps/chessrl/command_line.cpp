@@ -65,6 +65,11 @@ void add_dashboard(const Flags& flags, ServerArguments& arguments, const Dashboa
     flags->callback([&] { dashboard.serve(arguments); });
 }
 
+void add_teacher(const Flags& flags, TeacherArguments& arguments, const char* help) {
+    CLI::Option* player = flags.text("--teacher", arguments.player, "PLAYER", help);
+    flags.options("--teacher-option", arguments.options, "that teacher")->needs(player);
+}
+
 /// What `train` and `sweep` share.
 void add_training(const Flags& flags, CommonArguments& common, TrainArguments& arguments) {
     const auto setting = [&](const char* flag, const char* name, const char* help) {
@@ -97,6 +102,7 @@ void add_training(const Flags& flags, CommonArguments& common, TrainArguments& a
     flags.text("--init", arguments.init, "MODEL", "Start from this model's weights");
     flags.files("--data", arguments.data, "")
         ->description("The games that supervised learns from, or the scored positions for nnue: files, folders or -");
+    add_teacher(flags, arguments.teacher, "The player whose scores nnue learns, in place of --data");
     flags.device(common);
     flags->add_flag("--resume", arguments.resume, "Go on with the run in --out, or with the newest under runs/");
     flags->add_flag("--force", arguments.force, "Replace the run in --out");
@@ -135,6 +141,7 @@ void add_verify(const Flags& flags, CommonArguments& common, VerifyArguments& ar
     flags.text("model", arguments.model, "MODEL", "A model file, a run folder, default or latest")->required();
     flags.text("--init", arguments.init, "MODEL", "The model that its run started from");
     flags.files("--data", arguments.data, "The games that it learned from");
+    add_teacher(flags, arguments.teacher, "The teacher that it learned from");
     flags.threads(arguments.threads);
     flags.json(common);
     flags->footer("The exit status is 1 if the two differ.");

@@ -48,12 +48,18 @@ struct ServerArguments {
     std::filesystem::path data = "data";
 };
 
+struct TeacherArguments {
+    std::optional<std::string> player;
+    std::vector<std::string> options;
+};
+
 struct TrainArguments {
     /// From flags, with the learner, the game and the preset among them.
     SettingValues settings;
     std::optional<std::string> config;
     std::optional<std::string> init;
     Paths data;
+    TeacherArguments teacher;
     std::string out;
     std::optional<double> minutes;
     std::optional<std::uint64_t> steps;
@@ -114,6 +120,7 @@ struct VerifyArguments {
     std::string model;
     std::optional<std::string> init;
     Paths data;
+    TeacherArguments teacher;
     int threads = 0;
 };
 

@@ -56,6 +56,7 @@ void run_sweep(const CommonArguments& common, const SweepArguments& arguments) {
     SweepOptions options{
         .request = {.settings = each.settings, .config = each.config, .backend = &find_device(common.device)},
         .data = each.data,
+        .teacher = teacher_from(each.teacher),
         .seeds = arguments.seeds,
         .training = train_options(each),
         .match = {.pairs = arguments.pairs, .limits = limits_from(arguments.limits, {}), .threads = each.threads},

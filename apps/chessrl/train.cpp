@@ -38,7 +38,7 @@ std::string shell_word(const std::filesystem::path& path) {
     return quoted + "'";
 }
 
-std::string next_steps(const TrainResult& result, const Learner& learner, const Paths& data) {
+std::string next_steps(const TrainResult& result, const Learner& learner, const TrainArguments& arguments) {
     std::error_code ignored;
     std::filesystem::path self = std::filesystem::read_symlink("/proc/self/exe", ignored);
     if (self.filename() == "chessrl-dashboard") self.replace_filename("chessrl");
@@ -50,8 +50,10 @@ std::string next_steps(const TrainResult& result, const Learner& learner, const 
         text = advice + "\n" + text;
     } else if (learner.last_step() != 0) {
         text += fmt::format("\nTrain it more:  {} train --resume --out {}{}{}", program, shell_word(result.location),
-                            learner.finished() ? " --minutes 2" : "", data.empty() ? "" : " --data");
-        for (const std::filesystem::path& path : data) text += " " + shell_word(path);
+                            learner.finished() ? " --minutes 2" : "", arguments.data.empty() ? "" : " --data");
+        for (const std::filesystem::path& path : arguments.data) text += " " + shell_word(path);
+        // An engine's command and options may hold secrets, so they are not repeated.
+        if (arguments.teacher.player) text += ", and the same --teacher";
     }
     if (learner.info().game == Chess::name)
         text += fmt::format("\nMeasure it:     {} rate {} --ladder engines", program, shell_word(result.model));
@@ -132,12 +134,10 @@ void run_train(const CommonArguments& common, const TrainArguments& arguments) {
         if (arguments.dashboard != nullptr) fail("--dashboard cannot show a run on several ranks");
         options.cluster->expect_same("flags", fmt::format("{} {}", options.resume, options.out.empty()));
     }
-    std::optional<TrainingData> data;
-    if (!arguments.data.empty()) data.emplace(arguments.data, leads(options.cluster) ? print_note : Notes());
-    RunRequest request{.settings = arguments.settings,
-                       .config = arguments.config,
-                       .data = data ? &*data : nullptr,
-                       .backend = &device};
+    TrainingData data(arguments.data, leads(options.cluster) ? print_note : Notes(), nullptr,
+                      teacher_from(arguments.teacher));
+    RunRequest request{
+        .settings = arguments.settings, .config = arguments.config, .data = data.if_given(), .backend = &device};
     request.init = init_model(arguments);
     const PreparedRun run = prepare_run(request, options);
 
@@ -155,8 +155,7 @@ void run_train(const CommonArguments& common, const TrainArguments& arguments) {
               {"positions", done.positions},
               {"model", result.model.string()},
               {"interrupted", result.interrupted}};
-    if (data) json["samples"] = done.positions;
-    if (data) json["skipped"] = data->skipped();
+    if (request.data != nullptr) json.update({{"samples", done.positions}, {"skipped", data.skipped()}});
     if (const std::string advice = run.learner->advice(); !advice.empty()) json["advice"] = advice;
     if (arguments.profile) json["costs"] = costs_json(result);
     std::string text = fmt::format("{} at step {} after {:.1f} s, with {} games and {} positions in all.\nModel: {}\n",
@@ -167,7 +166,7 @@ void run_train(const CommonArguments& common, const TrainArguments& arguments) {
         print_note(fmt::format("Saved {}.", one_line(result.model.string())));
         text += report_matches(run, arguments, json);
     }
-    print_result(common.json, json, text + next_steps(result, *run.learner, arguments.data));
+    print_result(common.json, json, text + next_steps(result, *run.learner, arguments));
 }
 
 }  // namespace chessrl::cli

@@ -10,15 +10,14 @@ void run_verify(const CommonArguments& common, const VerifyArguments& arguments)
     const Model model = find_model(arguments.model);
     const std::optional<Model> init =
         arguments.init ? std::optional(find_model(*arguments.init, model.game)) : std::nullopt;
-    std::optional<TrainingData> data;
-    if (!arguments.data.empty()) data.emplace(arguments.data, print_note);
+    TrainingData data(arguments.data, print_note, nullptr, teacher_from(arguments.teacher));
 
     const Verification result = [&] {
         ProgressLine progress;
         const auto on_step = [&](std::uint64_t done, std::uint64_t all) {
             if (progress.due()) progress.show(fmt::format("step {} of {}", done, all));
         };
-        return verify(model, {init ? &*init : nullptr, data ? &*data : nullptr, arguments.threads, on_step});
+        return verify(model, {init ? &*init : nullptr, data.if_given(), arguments.threads, on_step});
     }();
     std::string text =
         fmt::format("{} after {} steps.\nThe model   {}\nIts recipe  {}", result.same ? "The same" : "Different",

@@ -180,6 +180,7 @@ class Training:
         force: bool,
         device: str,
         snapshot_every: int,
+        teacher: Player | None,
         /,
     ) -> None: ...
     def train(

@@ -123,6 +123,7 @@ def _training(
     device: str = "cpu",
     init: Model | _calls.PathLike | None = None,
     data: _calls.PathLike | Iterable[_calls.PathLike] | None = None,
+    teacher: PlayerLike | None = None,
     snapshot_every: int | None = None,
     **given: object,
 ) -> _core.Training:
@@ -138,6 +139,7 @@ def _training(
         bool(force),
         _calls.text("device", device),
         0 if snapshot_every is None else _calls.whole("snapshot_every", snapshot_every, 1, 10**15),
+        None if teacher is None else Player(teacher)._player,
     )
 
 
@@ -152,7 +154,7 @@ def train(
     """Trains as `chessrl train` does, to the same bytes.
 
     The keywords are its flags: `out`, `minutes` or `steps`, `threads`, `resume`, `force`, `device`, `init`, `data`,
-    `snapshot_every`, `game`, `preset`, and the learner's `settings`. `tensorboard` is a folder to log the metrics in.
+    `teacher`, `snapshot_every`, `game`, `preset`, and the learner's `settings`. `tensorboard` is a folder to log in.
 
     `callback` gets each `Step`, on another thread, and returns True to stop. If it raises, or on Ctrl-C, the run is
     saved before the exception comes through, so `resume=True` goes on with it.

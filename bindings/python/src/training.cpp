@@ -9,16 +9,18 @@ namespace {
 struct Training {
     RunRequest request;
     std::vector<std::filesystem::path> data;
+    std::optional<PlayerSpec> teacher;
     TrainOptions options;
 };
 
 Training training_of(const SettingValues& settings, const std::optional<Model>& init,
                      const std::vector<std::string>& data, const std::string& out, std::optional<double> minutes,
                      std::optional<std::uint64_t> steps, int threads, bool resume, bool force,
-                     const std::string& device, std::uint64_t snapshot_every) {
+                     const std::string& device, std::uint64_t snapshot_every, const Contender* teacher) {
     if (resume && out.empty()) fail("resume needs the run's folder");
     return {{.settings = settings, .init = init, .backend = &find_device(device)},
             {data.begin(), data.end()},
+            teacher != nullptr ? std::optional(teacher->spec) : std::nullopt,
             {.out = out,
              .minutes = minutes,
              .steps = steps,
@@ -49,9 +51,9 @@ py::tuple run_training(const Training& training, const py::function& on_step, co
     TrainOptions options = observed(training.options, on_step, note, stop);
     Model model;
     const TrainResult result = released([&] {
-        TrainingData files(training.data, options.on_note, options.stop);
+        TrainingData files(training.data, options.on_note, options.stop, training.teacher);
         RunRequest request = training.request;
-        if (!training.data.empty()) request.data = &files;
+        request.data = files.if_given();
         const PreparedRun run = prepare_run(request, options);
         TrainResult trained = train(*run.learner, options);
         model = run.learner->model();
@@ -68,6 +70,7 @@ py::tuple run_sweep(const Training& training, const decltype(SweepOptions::varie
     const SweepOptions options{
         .request = training.request,
         .data = training.data,
+        .teacher = training.teacher,
         .varied = varied,
         .seeds = seeds,
         .training = observed(training.options, on_step, note, stop),

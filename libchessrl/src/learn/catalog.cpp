@@ -87,9 +87,13 @@ std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init, T
                                       SettingNames named) {
     const LearnerEntry& learner = find_learner(take(values, "learner", learner_catalog().front().name));
     const bool needs_data = learner.data != LearnerEntry::Data::none;
+    if (data != nullptr && data->teacher() && !learner.takes_teacher)
+        fail("{} takes no teacher; nnue does, and td --form plain is its own", learner.name);
+    if (data != nullptr && data->teacher() && !data->paths().empty()) fail("give --data or --teacher, not both");
     if (!needs_data && data != nullptr) fail("{} reads no games, so --data does not apply", learner.name);
     if (learner.data == LearnerEntry::Data::own && data == nullptr)
-        fail("{} needs files to learn from, also to resume: give --data FILE", learner.name);
+        fail("{} needs files to learn from, also to resume: give --data FILE{}", learner.name,
+             learner.takes_teacher ? ", or --teacher PLAYER" : "");
     if (needs_data && data == nullptr)
         fail("{} needs games to learn from, also to resume: give --data FILE. {}", learner.name, where_games_are);
     std::string game = take(values, "game", "");
@@ -121,6 +125,8 @@ std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init, T
     made->set_named(std::move(named));
     if (learner.data == LearnerEntry::Data::own) {
         for (const std::filesystem::path& path : data->paths()) made->add_input(path);
+        const auto& teacher = data->teacher();
+        if (teacher && teacher->model() && !teacher->model()->source.empty()) made->add_input(teacher->model()->source);
     }
     for (const SettingChange& change : changes) made->change(change);
     return made;

@@ -76,6 +76,12 @@ std::optional<std::string> PlayerSpec::game() const {
     return std::nullopt;
 }
 
+void PlayerSpec::require_scores(std::string_view wanted) const {
+    if (!gives_scores()) fail("{} gives no scores; use a model, material or uci:COMMAND", way());
+    if (const auto bound = game(); bound && *bound != wanted)
+        fail("the positions are of {}, and {} plays {}", wanted, quote(name()), *bound);
+}
+
 bool PlayerSpec::has_options() const {
     return kind_.takes_options || (request_.style && !PlayStyle(*request_.style).describe().empty());
 }

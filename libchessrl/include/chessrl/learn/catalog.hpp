@@ -5,6 +5,7 @@
 #include <chessrl/data/record_files.hpp>
 #include <chessrl/games/detail/catalog.hpp>
 #include <chessrl/learn/learner.hpp>
+#include <chessrl/match/detail/player_spec.hpp>
 
 #include <deque>
 #include <map>
@@ -14,13 +15,18 @@
 
 namespace chessrl {
 
-/// The files that `--data` names, which a learner opens in the way that it needs.
+/// The files that `--data` names, which a learner opens in the way that it needs, or else the player that `--teacher`
+/// names.
 class TrainingData {
 public:
     /// Once `stop` is set, reading throws `Interrupted`.
     explicit TrainingData(std::vector<std::filesystem::path> paths, Notes on_note = {},
-                          const std::atomic<bool>* stop = nullptr)
-        : paths_(std::move(paths)), on_note_(std::move(on_note)), stop_(stop) {}
+                          const std::atomic<bool>* stop = nullptr, std::optional<PlayerSpec> teacher = {})
+        : paths_(std::move(paths)), teacher_(std::move(teacher)), on_note_(std::move(on_note)), stop_(stop) {}
+
+    /// Itself, or null if it has neither files nor a teacher.
+    TrainingData* if_given() { return paths_.empty() && !teacher_ ? nullptr : this; }
+    [[nodiscard]] const std::optional<PlayerSpec>& teacher() const { return teacher_; }
 
     [[nodiscard]] const std::vector<std::filesystem::path>& paths() const { return paths_; }
     [[nodiscard]] const Notes& on_note() const { return on_note_; }
@@ -34,6 +40,7 @@ public:
 
 private:
     std::vector<std::filesystem::path> paths_;
+    std::optional<PlayerSpec> teacher_;
     Notes on_note_;
     const std::atomic<bool>* stop_;
     std::unique_ptr<RecordFiles> games_;
@@ -85,6 +92,9 @@ struct LearnerEntry {
     std::string rated_way{};
     /// The nodes that a move gets there, if the usual number would take too long.
     std::optional<std::uint64_t> rated_nodes{};
+
+    /// Whether a teacher can take the place of its files.
+    bool takes_teacher = false;
 
     // `register_learner` fills in the rest.
 

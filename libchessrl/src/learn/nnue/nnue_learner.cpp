@@ -11,7 +11,7 @@
 namespace chessrl {
 namespace {
 
-JobInfo nnue_info(NnueSettings settings, const TrainingPositions& positions) {
+JobInfo nnue_info(NnueSettings settings, std::string data_sha256) {
     return {.name = "nnue",
             .game = std::string(Chess::name),
             .record_extension = std::string(Chess::record_extension),
@@ -21,7 +21,7 @@ JobInfo nnue_info(NnueSettings settings, const TrainingPositions& positions) {
                         {"lr", "Learning rate"},
                         {"wdl", "The result's share of the target"},
                         {"epoch", "Passes over the positions"}},
-            .data_sha256 = positions.sha256()};
+            .data_sha256 = std::move(data_sha256)};
 }
 
 void check_schedules(const NnueSettings& settings) {
@@ -32,6 +32,14 @@ void check_schedules(const NnueSettings& settings) {
     if (settings.final_wdl < 0 && settings.final_wdl != -1) fail("final_wdl must be from 0 to 1, or -1 for none");
     for (const auto& [name, value] : {std::pair{"wdl", settings.wdl}, {"weight_decay", settings.weight_decay}}) {
         if (value < 0 && value != -1) fail("{} must be 0 or more, or -1 to pick it by the amount of data", name);
+    }
+}
+
+/// A teacher needs no files, and gives no results and no position twice.
+void refuse_settings_of_files(const NnueSettings& settings) {
+    for (const char* name : {"format", "view", "skip_checks", "skip_captures", "min_ply", "max_score", "prefiltered",
+                             "wdl", "final_wdl", "epochs", "validate_every", "validation_positions", "keep"}) {
+        if (is_asked_for(settings, name)) fail("{} applies to files, and not to a teacher", name);
     }
 }
 
@@ -66,6 +74,13 @@ std::unique_ptr<Network> first_nnue_network(NnueSettings settings, const Model* 
 NnueLearner::Parts::Parts(TrainingData& data, const NnueSettings& given, const Model* init, Backend& backend)
     : settings(validated(given)), network(first_nnue_network(settings, init, backend)) {
     check_schedules(settings);
+    if (const auto& player = data.teacher()) {
+        refuse_settings_of_files(settings);
+        teacher = std::make_unique<TeacherPositions>(*player, settings);
+        data_sha256 = player->identity();
+        return;
+    }
+    if (is_asked_for(settings, "teacher_nodes")) fail("teacher_nodes applies only with --teacher");
     const PositionFormat* format = settings.format == "auto" ? nullptr : &find_position_format(settings.format);
     positions = std::make_unique<TrainingPositions>(
         data.paths(), TrainingPositions::Options{.filter = {.skip_checks = settings.skip_checks,
@@ -80,6 +95,7 @@ NnueLearner::Parts::Parts(TrainingData& data, const NnueSettings& given, const M
                                                  .stop = data.stop(),
                                                  .format = format,
                                                  .views = Views::parse(settings.view)});
+    data_sha256 = positions->sha256();
     data.count_skipped(positions->skipped());
     if (data.on_note()) {
         data.on_note()(fmt::format("{} positions for training and {} for validation; {} were left out.",
@@ -91,15 +107,18 @@ NnueLearner::NnueLearner(TrainingData& data, const NnueSettings& settings, const
     : NnueLearner(Parts(data, settings, init, backend), init) {}
 
 NnueLearner::NnueLearner(Parts parts, const Model* init)
-    : Learner(nnue_info(parts.settings, *parts.positions), init),
+    : Learner(nnue_info(parts.settings, parts.data_sha256), init),
       settings_(std::move(parts.settings)),
       positions_(std::move(parts.positions)),
+      teacher_(std::move(parts.teacher)),
       trainer_(GameEncodings::of<Chess>(), std::move(parts.network),
-               {.weight_decay = weight_decay_for(settings_, positions_->size()),
+               {.weight_decay = weight_decay_for(settings_, epoch_size()),
                 .averaging = settings_.averaging,
                 .max_weight = settings_.clip}),
       records_(settings_.batch) {
-    for (const std::filesystem::path& file : positions_->files()) add_input(file);
+    if (positions_) {
+        for (const std::filesystem::path& file : positions_->files()) add_input(file);
+    }
     for (int score = INT16_MIN; score <= INT16_MAX; ++score)
         chance_of_score_.push_back(
             math::sigmoid(static_cast<float>(score) / static_cast<float>(settings_.score_scale)));
@@ -107,7 +126,7 @@ NnueLearner::NnueLearner(Parts parts, const Model* init)
 
 std::optional<std::uint64_t> NnueLearner::last_step() const {
     if (settings_.epochs == 0) return std::nullopt;
-    return (settings_.epochs * positions_->size() + settings_.batch - 1) / settings_.batch;
+    return (settings_.epochs * epoch_size() + settings_.batch - 1) / settings_.batch;
 }
 
 Schedule NnueLearner::schedule(std::uint64_t steps) const {
@@ -131,8 +150,8 @@ double NnueLearner::ample_positions() const {
 float NnueLearner::wdl(std::uint64_t steps) const {
     double first = settings_.wdl;
     if (first < 0) {
-        const double beyond_ample = 1 - ample_positions() / static_cast<double>(positions_->size());
-        first = positions_->has_scores() ? 0.25 * std::max(beyond_ample, 0.0) : 1;
+        const double beyond_ample = 1 - ample_positions() / static_cast<double>(epoch_size());
+        first = teacher_ ? 0 : positions_->has_scores() ? 0.25 * std::max(beyond_ample, 0.0) : 1;
     }
     const double last = settings_.final_wdl < 0 ? first : settings_.final_wdl;
     return linear_schedule(first, last, settings_.schedule_steps, static_cast<double>(steps));
@@ -185,33 +204,33 @@ Model NnueLearner::current_model() const {
 }
 
 std::string NnueLearner::advice() const {
-    const auto size = static_cast<double>(positions_->size());
+    const auto size = static_cast<double>(epoch_size());
     const double epochs = static_cast<double>(progress().positions) / size;
     if (epochs < 3 || size >= ample_positions() || !best_.has_stalled()) return {};
     return fmt::format(
         "More data would help more than more steps: it has seen each of its {} positions {:.0f} times, and the "
         "validation loss has not fallen by 2% since step {}.{}",
-        positions_->size(), epochs, best_.milestone_step,
+        epoch_size(), epochs, best_.milestone_step,
         keeps_earlier() ? fmt::format(" The model has the weights of step {}, where it was lowest.", best_.step) : "");
 }
 
 bool NnueLearner::validation_follows(std::uint64_t steps) const {
     std::uint64_t interval = settings_.validate_every;
     // On a small file, the best weights would otherwise be gone before the first validation.
-    if (settings_.keep == "best") interval = std::min(interval, 3 * positions_->size() / settings_.batch + 1);
-    return steps > 0 && steps % interval == 0 && !positions_->validation().empty();
+    if (settings_.keep == "best") interval = std::min(interval, 3 * epoch_size() / settings_.batch + 1);
+    return steps > 0 && steps % interval == 0 && !validation().empty();
 }
 
 double NnueLearner::validate(StepContext& context, const Trainer& trainer, float wdl) {
     const ProfileZone zone("nnue: validation");
     constexpr std::size_t positions_in_a_pass = 2048;
-    const std::size_t shards = (positions_->validation().size() + positions_in_a_pass - 1) / positions_in_a_pass;
-    return trainer.measure(context, batch_of(positions_->validation(), shards, wdl)).loss();
+    const std::size_t shards = (validation().size() + positions_in_a_pass - 1) / positions_in_a_pass;
+    return trainer.measure(context, batch_of(validation(), shards, wdl)).loss();
 }
 
 std::vector<std::optional<double>> NnueLearner::evaluate(StepContext& context) {
     const std::uint64_t steps = progress().steps;
-    if (positions_->validation().empty() || validation_follows(steps)) return {};
+    if (validation().empty() || validation_follows(steps)) return {};
     std::vector<std::optional<double>> metrics(info().metrics.size());
     metrics[1] = validate(context, trainer_, wdl(steps > 0 ? steps - 1 : 0));
     return metrics;
@@ -221,7 +240,8 @@ StepReport NnueLearner::step(StepContext& context) {
     const std::uint64_t steps = progress().steps;
     {
         const ProfileZone zone("nnue: reading");
-        positions_->read(progress().positions, records_, context.executor());
+        teacher_ ? teacher_->read(steps, records_, context)
+                 : positions_->read(progress().positions, records_, context.executor());
     }
     const float rate = trainer_.rate(schedule(steps));
     double loss = 0;
@@ -240,7 +260,7 @@ StepReport NnueLearner::step(StepContext& context) {
     }
     return {.positions = records_.size(),
             .metrics = {loss, validation_loss, rate, wdl(steps),
-                        per(progress().positions + records_.size(), positions_->size())}};
+                        per(progress().positions + records_.size(), teacher_ ? 0 : epoch_size())}};
 }
 
 void NnueLearner::save(TensorFile& state) const {

@@ -79,6 +79,8 @@ SettingList NnueSettings::describe() {
         *this,
         {
             {"seed", seed, "The source of all randomness"},
+            {"teacher_nodes", teacher_nodes, 0, 1'000'000'000,
+             "Nodes that a teacher searches for each label; 0 for its static score"},
             {"format",
              format,
              {"auto", "txt", "bf", "vf", "binpack", "pgn"},

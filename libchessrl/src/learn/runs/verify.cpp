@@ -38,7 +38,8 @@ Verification verify(const Model& model, const VerifyOptions& options) {
              recipe.earlier_revisions.front(), recipe.learner, recipe.revision);
     }
     if (recipe.revision > revision) refuse_revision(recipe, revision);
-    if (learner->info().data_sha256 != recipe.data_sha256) fail("the model learned from other games than these");
+    if (learner->info().data_sha256 != recipe.data_sha256)
+        fail("the model learned from other games than these, or from another teacher");
 
     ThreadExecutor executor(options.threads);
     StepContext context(executor);

@@ -186,7 +186,8 @@ SweepResult sweep(const SweepOptions& options) {
     std::uint64_t first_seed = 1;
     Setting("seed", first_seed, "").assign(last_value(options.request.settings, "seed").value_or("1"));
     // A bad value should end the sweep before any training, unless finding it means reading all the data.
-    for (const SweepResult::Row& row : std::span(result.rows).first(options.data.empty() ? result.rows.size() : 0)) {
+    for (const SweepResult::Row& row :
+         std::span(result.rows).first(options.data.empty() && !options.teacher ? result.rows.size() : 0)) {
         TrainOptions unused;
         const PreparedRun run = prepare_run(sweep_request(options, row), unused);
         if (options.opponent) find_game(run.learner->info().game).check_player(*options.opponent);
@@ -210,10 +211,10 @@ SweepResult sweep(const SweepOptions& options) {
             training.out = folder / name;
             training.resume = training.resume && std::filesystem::exists(training.out);
             count_spent_minutes(training);
-            TrainingData data(options.data, training.on_note, training.stop);
+            TrainingData data(options.data, training.on_note, training.stop, options.teacher);
             RunRequest request = sweep_request(options, row);
             request.settings.emplace_back("seed", std::to_string(seed));
-            if (!options.data.empty()) request.data = &data;
+            request.data = data.if_given();
             const PreparedRun run = prepare_run(request, training);
             if (train(*run.learner, training).interrupted) throw Interrupted{};
 

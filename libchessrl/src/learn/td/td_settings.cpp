@@ -1,5 +1,6 @@
 #include <chessrl/autodiff/detail/schedules.hpp>
 #include <chessrl/learn/detail/network_settings.hpp>
+#include <chessrl/learn/detail/nnue_shape.hpp>
 #include <chessrl/learn/td/detail/td_settings.hpp>
 #include <chessrl/models/networks/detail/sparse_network.hpp>
 #include <chessrl/models/nnue/detail/nnue.hpp>
@@ -70,7 +71,9 @@ SettingValues TdSettings::of_network(const Model& model) {
 }
 
 void TdSettings::adopt(const Model& init) {
+    const int pupils_width = hidden;
     assign(describe(), of_network(init));
+    if (has_pupil()) hidden = pupils_width;
     head_start = experience_of(init);
     const std::optional<NnueDesign> nnue = nnue_design_of(init);
     if (!nnue || !nnue->can_double()) widening = 0;
@@ -85,58 +88,69 @@ void TdSettings::adopt(const Model& init) {
 }
 
 SettingList TdSettings::describe() {
-    return {
-        network_setting(network, "The network; it must read piece-squares"),
-        {"hidden", hidden, 1, NnueDesign::max_hidden,
-         "Hidden units for each side's view, at the start; more than an init model has widens it"},
-        {"widening", widening, 0, 1e9,
-         "The units double when the positions reach this times their square; 0 for never"},
-        {"relations", relations, "The network also weighs attacks, mobility and pawn structure; draughts has none"},
-        {"related_units", related_units, 0, NnueDesign::max_related_units,
-         "Units for each side's view that read the relations, and finer ones; 0 leaves only their linear path"},
-        {"patterns", patterns, "With relations, the network also looks up a few facts about each piece in tables"},
-        {"mixing_units", mixing_units, 0, NnueDesign::max_mixing_units,
-         "With relations, units that read the hidden and the related units together"},
-        {"seed", seed, "The source of all randomness"},
-        {"chess960", chess960, "Start games from Chess960 positions"},
-        {"games_per_step", games_per_step, 1, 65536, "Games played with one set of weights, at the start"},
-        {"games_growth", games_growth, 0, 1, "The exponent by which the games of a step grow, up to eight times"},
-        {"games_per_chunk", games_per_chunk, 1, 65536, "Games in one piece of parallel work"},
-        {"opening_plies", opening_plies, 0, 100, "A game starts with this many random plies, and up to three more"},
-        {"ending_share", ending_share, 0, 1,
-         "The share of games that start from a random ending, in a game that has those"},
-        {"ending_plies", ending_plies, 1, 10000, "Plies after which such a game ends at its last score"},
-        {"ply_cap", ply_cap, 1, 10000, "Searched plies after which a game ends at its last score"},
-        {"adjudication_score", adjudication_score, 1, 32000,
-         "Seven games in eight end after six plies beyond this score"},
-        {"draw_plies", draw_plies, 0, 10000,
-         "Those games also end after this many level, reversible plies; 0 for never"},
-        {"nodes", nodes, 1, 1e6, "The soft node limit of a move at the start"},
-        {"nodes_growth", nodes_growth, 0, 1, "The exponent by which the node limit grows"},
-        Setting("lambda", lambda, 0, 1, "0 learns from a position's own search, 1 from the game's result").live(),
-        {"discount", discount, 0.5, 1,
-         "A result counts this much less for each ply until it, so that a quick win is better"},
-        {"reuse", reuse, 0.01, 1000, "Training samples drawn for each new position"},
-        {"replay_share", replay_share, 0.01, 1, "The newest share of all positions that samples come from"},
-        {"replay_limit", replay_limit, 1, 1'000'000'000, "The most positions kept for replay"},
-        {"batch", batch, 1, 16384, "Samples in an update at the start"},
-        {"batch_growth", batch_growth, 0, 1, "The exponent by which the batch grows, up to 16384"},
-        {"shards", shards, 0, 256,
-         "Pieces of parallel work in an update; 0 for as many as the batch has room for; with 1, the updates run "
-         "beside "
-         "the games"},
-        Setting("lr", lr, 1e-9, 1, "Adam's learning rate at the start").live(),
-        {"lr_decay", lr_decay, 0, 1, "The exponent by which the learning rate falls"},
-        {"weight_decay", weight_decay, 0, 1, "Decoupled weight decay"},
-        {"square_decay", square_decay, 0, 10, "Further decay of what single squares add to a piece's hidden weights"},
-        {"square_decay_fall", square_decay_fall, 0, 1, "The exponent by which that decay falls"},
-        {"averaging", averaging, 1, 1e6,
-         "The model averages the weights over about the last 1/averaging of the updates"},
-        {"schedule_scale", schedule_scale, 1, 1e12,
-         "Schedules follow (1 + positions / schedule_scale) to their exponents"},
-        {"head_start", head_start, 0, 1e12,
-         "Positions that the schedules count as done; an init model sets it from its own training"},
-    };
+    return around_shape_settings(
+        {
+            network_setting(network, "The network; it must read piece-squares"),
+            {"hidden", hidden, 1, NnueDesign::max_hidden,
+             "Hidden units for each side's view, at the start; more than an init model has widens it"},
+            {"widening", widening, 0, 1e9,
+             "The units double when the positions reach this times their square; 0 for never"},
+            {"relations", relations, "The network also weighs attacks, mobility and pawn structure; draughts has none"},
+            {"related_units", related_units, 0, NnueDesign::max_related_units,
+             "Units for each side's view that read the relations, and finer ones; 0 leaves only their linear path"},
+            {"patterns", patterns, "With relations, the network also looks up a few facts about each piece in tables"},
+            {"mixing_units", mixing_units, 0, NnueDesign::max_mixing_units,
+             "With relations, units that read the hidden and the related units together"},
+            {"seed", seed, "The source of all randomness"},
+            {"chess960", chess960, "Start games from Chess960 positions"},
+            {"games_per_step", games_per_step, 1, 65536, "Games played with one set of weights, at the start"},
+            {"games_growth", games_growth, 0, 1, "The exponent by which the games of a step grow, up to eight times"},
+            {"games_per_chunk", games_per_chunk, 1, 65536, "Games in one piece of parallel work"},
+            {"opening_plies", opening_plies, 0, 100, "A game starts with this many random plies, and up to three more"},
+            {"ending_share", ending_share, 0, 1,
+             "The share of games that start from a random ending, in a game that has those"},
+            {"ending_plies", ending_plies, 1, 10000, "Plies after which such a game ends at its last score"},
+            {"ply_cap", ply_cap, 1, 10000, "Searched plies after which a game ends at its last score"},
+            {"adjudication_score", adjudication_score, 1, 32000,
+             "Seven games in eight end after six plies beyond this score"},
+            {"draw_plies", draw_plies, 0, 10000,
+             "Those games also end after this many level, reversible plies; 0 for never"},
+            {"nodes", nodes, 1, 1e6, "The soft node limit of a move at the start"},
+            {"nodes_growth", nodes_growth, 0, 1, "The exponent by which the node limit grows"},
+            Setting("lambda", lambda, 0, 1, "0 learns from a position's own search, 1 from the game's result").live(),
+            {"discount", discount, 0.5, 1,
+             "A result counts this much less for each ply until it, so that a quick win is better"},
+            {"reuse", reuse, 0.01, 1000, "Training samples drawn for each new position"},
+            {"replay_share", replay_share, 0.01, 1, "The newest share of all positions that samples come from"},
+            {"replay_limit", replay_limit, 1, 1'000'000'000, "The most positions kept for replay"},
+            {"batch", batch, 1, 16384, "Samples in an update at the start"},
+            {"batch_growth", batch_growth, 0, 1, "The exponent by which the batch grows, up to 16384"},
+            {"shards", shards, 0, 256,
+             "Pieces of parallel work in an update; 0 for as many as the batch has room for; with 1, the updates run "
+             "beside "
+             "the games"},
+            Setting("lr", lr, 1e-9, 1, "Adam's learning rate at the start").live(),
+            {"lr_decay", lr_decay, 0, 1, "The exponent by which the learning rate falls"},
+            {"weight_decay", weight_decay, 0, 1, "Decoupled weight decay"},
+            {"square_decay", square_decay, 0, 10,
+             "Further decay of what single squares add to a piece's hidden weights"},
+            {"square_decay_fall", square_decay_fall, 0, 1, "The exponent by which that decay falls"},
+            {"averaging", averaging, 1, 1e6,
+             "The model averages the weights over about the last 1/averaging of the updates"},
+            {"schedule_scale", schedule_scale, 1, 1e12,
+             "Schedules follow (1 + positions / schedule_scale) to their exponents"},
+            {"head_start", head_start, 0, 1e12,
+             "Positions that the schedules count as done; an init model sets it from its own training"},
+            {"form",
+             form,
+             {"td", "plain"},
+             "With plain, td's network teaches a plain one, which is the model; hidden and the settings below are for "
+             "that one"},
+            {"teaching", teaching, 1e-4, 100, "Samples that the plain network learns for each node of self-play"},
+            {"score_scale", score_scale, 1, 16384,
+             "Its score s stands for a chance to win of sigmoid(s / score_scale)"},
+        },
+        *this, {});
 }
 
 }  // namespace chessrl

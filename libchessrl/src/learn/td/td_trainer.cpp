@@ -8,7 +8,7 @@ namespace chessrl {
 namespace {
 
 struct TdStream {
-    enum : std::uint8_t { initial_weights, self_play, sampling, widening };
+    enum : std::uint8_t { initial_weights, self_play, sampling, widening, teaching };
 };
 
 struct GameTotals {
@@ -18,21 +18,61 @@ struct GameTotals {
     std::uint64_t draws = 0;
 };
 
+/// What the chunks of a step's games have given, in their order.
+struct PlayedGames {
+    explicit PlayedGames(std::span<const Bytes> results) {
+        Bytes own_samples;
+        std::string record;
+        for (const Bytes& bytes : results) {
+            ByteReader chunk(bytes);
+            const auto own = chunk.read<GameTotals>();
+            all = {all.games + own.games, all.plies + own.plies, all.nodes + own.nodes, all.draws + own.draws};
+            chunk.read_list(own_samples);
+            samples.insert(samples.end(), own_samples.begin(), own_samples.end());
+            chunk.read_list(record);
+            records += record;
+        }
+    }
+
+    GameTotals all;
+    Bytes samples;
+    std::string records;
+};
+
 JobInfo td_info(const PieceSquares& encoding, std::string_view record_extension, const TdSettings& settings) {
-    return {"td",
-            std::string(encoding.game()),
-            std::string(record_extension),
-            to_json(validated(settings).describe()),
-            {{"loss", "Cross-entropy loss"},
-             {"draw_rate", "Share of games drawn"},
-             {"game_plies", "Plies a game"},
-             {"move_nodes", "Nodes a move"},
-             {"lr", "Learning rate"},
-             {"replay", "Positions in replay"}},
-            /*data_sha256=*/"",
-            /*sequential=*/false,
-            /*revision=*/3};
+    JobInfo info{"td",
+                 std::string(encoding.game()),
+                 std::string(record_extension),
+                 to_json(validated(settings).describe()),
+                 {{"loss", "Cross-entropy loss"},
+                  {"draw_rate", "Share of games drawn"},
+                  {"game_plies", "Plies a game"},
+                  {"move_nodes", "Nodes a move"},
+                  {"lr", "Learning rate"},
+                  {"replay", "Positions in replay"}},
+                 /*data_sha256=*/"",
+                 /*sequential=*/false,
+                 /*revision=*/3};
+    if (settings.has_pupil()) info.metrics.push_back({"plain_loss", "The plain network's loss against its teacher"});
+    return info;
 }
+
+/// The settings for the network that learns from the search. With a pupil, `hidden` is not about that one.
+TdSettings searchers_settings(TdSettings settings, const Model* init) {
+    if (settings.has_pupil()) {
+        const std::vector<int> widths = init != nullptr ? design_of(*init).widths : std::vector<int>();
+        settings.hidden = widths.empty() ? TdSettings().hidden : widths.back();
+        std::erase(settings.named, "hidden");
+        return settings;
+    }
+    for (const char* name : {"teaching", "score_scale", "activation", "mirror", "king_buckets", "output_buckets",
+                             "layers", "layer_activation"}) {
+        if (is_asked_for(settings, name)) fail("{} applies to td only with the form plain", name);
+    }
+    return settings;
+}
+
+constexpr std::string_view teacher_prefix = "state.teacher.";
 
 std::unique_ptr<Network> first_td_network(const GameEncodings& game, const TdSettings& settings, const Model* init,
                                           Backend& backend) {
@@ -59,7 +99,7 @@ std::unique_ptr<Network> first_td_network(const GameEncodings& game, const TdSet
 Trainer first_td_trainer(const GameEncodings& game, const TdSettings& settings, const Model* init, Backend& backend) {
     // An average that moves once in four updates costs little and loses nothing.
     return {game,
-            first_td_network(game, settings, init, backend),
+            first_td_network(game, searchers_settings(settings, init), init, backend),
             {.weight_decay = settings.weight_decay,
              .averaging = settings.averaging,
              .updates_per_averaging = 4,
@@ -75,7 +115,9 @@ TdTrainer::TdTrainer(const GameEncodings& game, std::string_view record_extensio
       settings_(validated(std::move(settings))),
       game_(game),
       trainer_(first_td_trainer(game, settings_, init, backend)),
-      replay_(game.pieces.packed_size() + sizeof(float), settings_.replay_share, settings_.replay_limit) {}
+      replay_(game.pieces.packed_size() + sizeof(float), settings_.replay_share, settings_.replay_limit) {
+    if (settings_.has_pupil()) pupil_.emplace(game, settings_, backend);
+}
 
 float TdTrainer::scheduled(double start, double exponent) const {
     return power_schedule(start, settings_.schedule_scale, exponent,
@@ -125,13 +167,7 @@ double TdTrainer::train_on_replay(StepContext& context, std::size_t updates, Tra
     const ProfileZone zone("td: update");
     const std::size_t board_size = game_.pieces.packed_size();
     std::vector<const std::byte*> drawn(batch_size());
-    const auto loss = [&](Shard& shard) {
-        for (std::size_t i = shard.first; i < shard.last; ++i) {
-            shard.network().encoding().add_packed(drawn[i], shard.inputs, /*mirrored=*/i % 2 == 1);
-            std::memcpy(&shard.targets.emplace_back(), drawn[i] + board_size, sizeof(float));
-        }
-        minimise_value_loss(shard, shard.inputs, shard.targets);
-    };
+    const auto loss = [&](Shard& shard) { learn_packed_samples(shard, [&](std::size_t i) { return drawn[i]; }); };
     const Batch batch{drawn.size(), shards(), loss};
     const Schedule schedule{
         .lr = rate(),
@@ -204,50 +240,51 @@ StepReport TdTrainer::step(StepContext& context) {
             }
         });
 
-    const ProfileZone zone("td: merge");
-    const float step_rate = rate();
     if (overlaps) {
         ByteReader updated(results[0]);
         losses = updated.read<double>();
         trained.state().read(updated);
     }
-    trainer_ = std::move(trained);
-    drawn_ += updates * batch_size();
+    const auto [all, samples, records] = PlayedGames(results.subspan(update_chunks));
 
-    StepReport report;
-    GameTotals all;
-    Bytes samples;
-    std::string record;
-    for (const Bytes& bytes : results.subspan(update_chunks)) {
-        ByteReader chunk(bytes);
-        const auto totals = chunk.read<GameTotals>();
-        all = {all.games + totals.games, all.plies + totals.plies, all.nodes + totals.nodes, all.draws + totals.draws};
-        chunk.read_list(samples);
-        replay_.add(samples);
-        chunk.read_list(record);
-        report.records += record;
+    std::optional<Pupil> taught = pupil_;
+    std::optional<double> pupils_loss;
+    if (taught) {
+        pupils_loss = taught->learn(context, lesson_game(trained.model(), context),
+                                    static_cast<std::size_t>(settings_.teaching * static_cast<double>(all.nodes)),
+                                    Random(settings_.seed, {TdStream::teaching, progress().steps}));
+        taught->trainer().check(progress().steps + 1);
     }
 
+    const ProfileZone zone("td: merge");
+    const float step_rate = rate();
+    trainer_ = std::move(trained);
+    pupil_ = std::move(taught);
+    drawn_ += updates * batch_size();
+    replay_.add(samples);
     widen_if_due();
-    report.games = all.games;
-    report.positions = all.plies;
-    report.metrics = {per(losses, updates),
-                      per(all.draws, all.games),
-                      per(all.plies, all.games),
-                      per(all.nodes, all.plies),
-                      step_rate,
-                      replay_.size()};
+    StepReport report{.games = all.games,
+                      .positions = all.plies,
+                      .metrics = {per(losses, updates), per(all.draws, all.games), per(all.plies, all.games),
+                                  per(all.nodes, all.plies), step_rate, replay_.size()},
+                      .records = records};
+    if (pupil_) report.metrics.push_back(pupils_loss);
     return report;
 }
 
 void TdTrainer::save(TensorFile& state) const {
     state.metadata["state.drawn"] = std::to_string(drawn_);
-    trainer_.save(state);
     replay_.save(state);
+    if (!pupil_) return trainer_.save(state);
+    pupil_->trainer().save(state);
+    TensorFile teacher = trainer_.model().to_file();
+    trainer_.save(teacher);
+    state.add_part(teacher_prefix, teacher);
 }
 
 void TdTrainer::load(const Model& checkpoint) {
-    trainer_.load(checkpoint);
+    if (pupil_) pupil_->trainer().load(checkpoint);
+    trainer_.load(pupil_ ? Model::from_file(checkpoint.file.part(teacher_prefix)) : checkpoint);
     require_sparse_value_network(trainer_.network(), "td");
     replay_.load(checkpoint.file, [&](const std::byte* sample) { return game_.pieces.is_valid(sample); });
     drawn_ = checkpoint.file.count("state.drawn");

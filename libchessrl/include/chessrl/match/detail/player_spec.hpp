@@ -32,6 +32,14 @@ public:
     /// The name of its kind. With a model, that is the way it plays.
     [[nodiscard]] const std::string& way() const { return kind_.name; }
     [[nodiscard]] bool gives_scores() const { return kind_.gives_scores; }
+    /// Throws unless it does, and can play the game of this name.
+    void require_scores(std::string_view wanted) const;
+    /// A limit of about this many nodes a move, which is a soft one for the alpha-beta search.
+    [[nodiscard]] Limits node_limits(std::uint64_t nodes) const {
+        return way() == "alphabeta" || way() == "material" ? soft_limits(nodes) : Limits{.nodes = nodes};
+    }
+    /// The least search that gives a score. It stands in for a static score, if the player has none.
+    [[nodiscard]] Limits shallowest_limits() const { return has_batches() ? Limits{.nodes = 1} : Limits{.depth = 1}; }
     /// A hash of all that decides how it plays; see `player_identity.hpp`.
     [[nodiscard]] std::string identity() const;
 

@@ -51,6 +51,22 @@ struct TensorFile {
     }
     void add(const std::string& name, StoredTensor tensor);
 
+    /// Adds all that another file holds, under names with this prefix. `part` gives it back.
+    void add_part(std::string_view prefix, const TensorFile& other) {
+        for (const auto& [key, text] : other.metadata) metadata[std::string(prefix) + key] = text;
+        for (const auto& [name, tensor] : other.tensors) add(std::string(prefix) + name, tensor);
+    }
+    [[nodiscard]] TensorFile part(std::string_view prefix) const {
+        const auto under_prefix = [&](auto entries) {
+            decltype(entries) found;
+            for (auto& [name, value] : entries) {
+                if (name.starts_with(prefix)) found.emplace(name.substr(prefix.size()), std::move(value));
+            }
+            return found;
+        };
+        return {under_prefix(metadata), under_prefix(tensors)};
+    }
+
     /// Throws if the tensor is missing or has another type or shape.
     template <class T>
     [[nodiscard]] std::vector<T> get(const std::string& name, const Shape& shape) const {

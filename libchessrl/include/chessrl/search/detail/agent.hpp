@@ -96,6 +96,8 @@ public:
     virtual void new_game(std::uint64_t seed) = 0;
     virtual Decision<G> choose(const Request<G>& request) = 0;
 
+    /// What its evaluator says of a position with no search, in the units of its decisions. Not every agent has one.
+    virtual std::optional<int> static_score(const typename G::Position& /*position*/) { return std::nullopt; }
     /// Called when a move has been handed over, for work that should not run on the clock.
     virtual void after_move() {}
     /// All the moves that it rates highest, as far as it knows of ties.
@@ -114,6 +116,11 @@ struct AgentOptions {
     /// Once this flag is set, an agent that is waiting for another process throws `Interrupted`.
     const std::atomic<bool>* stop = nullptr;
 };
+
+/// A hash table that a game's searches of this many nodes can fill. A larger one would only take longer to clear.
+constexpr std::size_t hash_bytes_for(std::uint64_t nodes, std::size_t most = std::size_t{64} << 20) {
+    return std::clamp<std::size_t>(512 * nodes, 32 << 10, most);
+}
 
 /// Makes agents that share what does not change, such as weights. It may be called from any thread.
 template <Game G>

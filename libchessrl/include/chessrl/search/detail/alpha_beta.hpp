@@ -40,6 +40,11 @@ public:
         return trees_.size() == 1 || counted ? search(*trees_[0], request) : search_together(request);
     }
 
+    std::optional<int> static_score(const typename G::Position& position) override {
+        Tree& tree = *trees_[0];
+        return tree.units().to_decision(isa::run([&] { return tree.evaluate_afresh(position); }));
+    }
+
 private:
     using Tree = detail::AlphaBetaTree<G, E>;
     static constexpr int max_depth = 100;

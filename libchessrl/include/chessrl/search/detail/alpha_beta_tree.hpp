@@ -46,8 +46,12 @@ public:
         plies_[1].cutoffs = 0;
         root_move_nodes_.clear();
         table_.keep_mates(std::exchange(has_found_mate_, false));
-        evaluator_.reset(root);
-        return units_.to_search(evaluator_.evaluate(root));
+        return evaluate_afresh(root);
+    }
+
+    CHESSRL_INLINE int evaluate_afresh(const Position& position) {
+        evaluator_.reset(position);
+        return units_.to_search(evaluator_.evaluate(position));
     }
 
     /// Limits the root to these moves, if there are any, and has it try the one with this key first.

@@ -70,6 +70,10 @@ struct Limits {
     [[nodiscard]] bool stopped() const { return (signals != nullptr && signals->stop) || (stop != nullptr && *stop); }
 };
 
+/// For an alpha-beta search of about this many nodes. A hard limit behind the soft one ends the rare iteration that
+/// would take very long.
+inline Limits soft_limits(std::uint64_t nodes) { return {.nodes = 20 * nodes + 1000, .soft_nodes = nodes}; }
+
 /// Turns limits into the decisions to stop. Without a time limit they depend on node counts alone.
 class SearchBudget {
 public:

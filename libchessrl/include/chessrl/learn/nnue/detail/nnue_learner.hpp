@@ -4,11 +4,13 @@
 #include <chessrl/learn/catalog.hpp>
 #include <chessrl/learn/nnue/detail/best_weights.hpp>
 #include <chessrl/learn/nnue/detail/nnue_settings.hpp>
+#include <chessrl/learn/nnue/detail/teacher_positions.hpp>
 #include <chessrl/learn/trainer.hpp>
 
 namespace chessrl {
 
-/// Trains a chess network on files of scored positions. A step is one batch. See docs/nnue.md.
+/// Trains a chess network on files of scored positions, or on what a teacher scores. A step is one batch. See
+/// docs/nnue.md.
 class NnueLearner final : public Learner {
 public:
     /// Reads the files once. Starts from random weights, or from those of `init`.
@@ -18,6 +20,7 @@ public:
     [[nodiscard]] std::optional<std::uint64_t> last_step() const override;
     std::vector<std::optional<double>> evaluate(StepContext& context) override;
     [[nodiscard]] std::string advice() const override;
+    /// Only for a run on files.
     [[nodiscard]] TrainingPositions& positions() { return *positions_; }
 
 private:
@@ -28,7 +31,10 @@ private:
 
         NnueSettings settings;
         std::unique_ptr<Network> network;
+        /// One of these two is null.
         std::unique_ptr<TrainingPositions> positions;
+        std::unique_ptr<TeacherPositions> teacher;
+        std::string data_sha256;
     };
 
     NnueLearner(Parts parts, const Model* init);
@@ -39,6 +45,11 @@ private:
     void load(const Model& checkpoint) override;
     SettingList current_settings() override { return settings_.describe(); }
 
+    /// The training positions of an epoch, which with a teacher are as good as endless.
+    [[nodiscard]] std::uint64_t epoch_size() const { return positions_ ? positions_->size() : std::uint64_t{1} << 60; }
+    [[nodiscard]] std::span<const BulletRecord> validation() const {
+        return positions_ ? positions_->validation() : std::span<const BulletRecord>();
+    }
     /// Whether the model has earlier weights than the last.
     [[nodiscard]] bool keeps_earlier() const { return settings_.keep == "best" && best_.beats_latest(); }
     /// The positions below which the network is large for its data, and learns the games' results by heart.
@@ -58,6 +69,7 @@ private:
 
     NnueSettings settings_;
     std::unique_ptr<TrainingPositions> positions_;
+    std::unique_ptr<TeacherPositions> teacher_;
     Trainer trainer_;
     BestWeights best_;
     /// The chance to win that each 16-bit score stands for.

@@ -48,6 +48,7 @@ struct NnueSettings {
     std::string activation = "screlu";
     bool mirror = false;
     std::string layer_activation = "crelu";
+    int teacher_nodes = 0;
 
     SettingNames named{};
 

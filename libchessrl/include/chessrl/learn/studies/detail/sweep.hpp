@@ -14,6 +14,7 @@ struct SweepOptions {
     /// What all runs share. Its `seed` setting is the first seed, and its `data` is not used.
     RunRequest request{};
     std::vector<std::filesystem::path> data{};
+    std::optional<PlayerSpec> teacher{};
     /// Each name is a setting, `preset` or `learner`, with the values to try.
     std::vector<std::pair<std::string, std::vector<std::string>>> varied{};
     int seeds = 3;

@@ -56,10 +56,10 @@ bool start_self_play(GameState<G>& game, const TdSettings& settings, Random& ran
     return false;
 }
 
-/// Plays one game, which is left in `game`. Throws `Interrupted` soon after `stop` is set.
+/// Plays one game, which is left in `game`. Throws `Interrupted` soon after the limits' `stop` is set.
 template <Game G>
-SelfPlayGame play_self(Agent<G>& agent, GameState<G>& game, const TdSettings& settings, std::uint64_t soft_nodes,
-                       Random random, const std::atomic<bool>* stop = nullptr) {
+SelfPlayGame play_self(Agent<G>& agent, GameState<G>& game, const TdSettings& settings, const Limits& limits,
+                       Random random) {
     const std::size_t board_size = PieceSquares::of<G>().packed_size();
     const bool is_ending = start_self_play(game, settings, random);
     const int ply_cap = is_ending ? std::min(settings.ending_plies, settings.ply_cap) : settings.ply_cap;
@@ -67,7 +67,6 @@ SelfPlayGame play_self(Agent<G>& agent, GameState<G>& game, const TdSettings& se
     // The games that go on teach how to finish a won position.
     const bool may_adjudicate = random.below(8) != 0 && !is_ending;
 
-    const Limits limits{.nodes = 20 * soft_nodes + 1000, .soft_nodes = soft_nodes, .stop = stop};
     SelfPlayGame played;
     const auto decide = [&]() -> std::optional<Decision<G>> {
         const auto& position = game.position();

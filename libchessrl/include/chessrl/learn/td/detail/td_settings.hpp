@@ -48,10 +48,24 @@ struct TdSettings {
     double games_growth = 1;
     double square_decay_fall = 0;
 
+    std::string form = "td";
+    double teaching = 0.1;
+    int score_scale = 400;
+    std::string activation = "screlu";
+    bool mirror = false;
+    std::vector<int> king_buckets{0};
+    int output_buckets = 1;
+    std::vector<int> layers{0};
+    std::string layer_activation = "crelu";
+
     SettingNames named{};
 
-    static constexpr std::array presets{"default"};
-    static TdSettings preset(std::string_view /*name*/) { return {}; }
+    static constexpr std::array presets{"default", "plain"};
+    static TdSettings preset(std::string_view name) {
+        return name == "plain" ? TdSettings{.hidden = 256, .form = "plain"} : TdSettings{};
+    }
+
+    [[nodiscard]] bool has_pupil() const { return form == "plain"; }
 
     /// A GPU would spend its time starting small shards.
     void size_for_gpu(std::string_view /*preset*/) { shards = 1; }

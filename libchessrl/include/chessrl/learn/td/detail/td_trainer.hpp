@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chessrl/learn/learner.hpp>
+#include <chessrl/learn/td/detail/pupil.hpp>
 #include <chessrl/learn/td/detail/replay.hpp>
 #include <chessrl/learn/td/detail/self_play.hpp>
 #include <chessrl/learn/trainer.hpp>
@@ -11,6 +12,7 @@ namespace chessrl {
 ///
 /// A step trains on the replay buffer and plays games. All threads share each update, and then play with its result.
 /// With one shard, the updates are chunk 0 and run beside the games, which have the weights from before them.
+/// With a `Pupil`, the step ends by teaching it, and the model is the pupil's.
 class TdTrainer : public Learner {
 protected:
     /// Plays a game from a random stream, and writes its record if given a place for it.
@@ -22,12 +24,14 @@ protected:
     /// Returns a function that makes a `GamePlayer` for one chunk, on any thread.
     [[nodiscard]] virtual std::function<GamePlayer()> self_players(const Model& model, std::uint64_t soft_nodes,
                                                                    const std::atomic<bool>* stop) const = 0;
+    /// Returns the games by which this model teaches, for the workers of this context.
+    [[nodiscard]] virtual LessonGame lesson_game(const Model& model, const StepContext& context) const = 0;
 
     [[nodiscard]] const TdSettings& settings() const { return settings_; }
 
 private:
     StepReport step(StepContext& context) final;
-    [[nodiscard]] Model current_model() const final { return trainer_.model(); }
+    [[nodiscard]] Model current_model() const final { return (pupil_ ? pupil_->trainer() : trainer_).model(); }
     void save(TensorFile& state) const final;
     void load(const Model& checkpoint) final;
     SettingList current_settings() final { return settings_.describe(); }
@@ -46,6 +50,7 @@ private:
     TdSettings settings_;
     GameEncodings game_;
     Trainer trainer_;
+    std::optional<Pupil> pupil_;
     Replay replay_;
     /// Samples drawn so far. Each step draws what the positions since have earned.
     std::uint64_t drawn_ = 0;
