@@ -131,7 +131,7 @@ models/networks/graph_(description|layout)|search/float_searchers")
 if(NOT CHESSRL_ENGINE_ONLY)
   chessrl_optimise(chessrl 1 "learn/(catalog|learner|.*_settings|datagen/|jobs/job|programmed/|studies/)|\
 learn/(online_td/learning_player|runs/(curves|run_|train|upgrade|verify))|\
-match/(comparison|game_|ladder|match_settings|player_|process|rating|ref|round_robin|sprt|time_control|uci_)")
+match/(analysis/|comparison|game_|ladder|match_settings|player_|process|rating|ref|round_robin|sprt|time_control|uci_)")
 endif()
 
 set(default_model ${PROJECT_SOURCE_DIR}/models/default.safetensors)

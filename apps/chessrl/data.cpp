@@ -16,6 +16,7 @@ double mean_absolute_score(const PositionSummary& summary) {
 Json summary_json(const PositionSummary& summary) {
     Json json{{"positions", summary.positions},
               {"skipped", summary.left_out.positions},
+              {"repeats", summary.repeats},
               {"unscored", summary.left_out.unscored},
               {"skipped_games", summary.left_out.games},
               {"games", summary.games},
@@ -42,6 +43,7 @@ std::string summary_text(const PositionSummary& summary) {
     // After a shuffle every position stands alone, and the count of games says nothing.
     if (summary.games > 0 && 2 * summary.games <= summary.positions) text += fmt::format(" in {} games", summary.games);
     text += fmt::format(", {} skipped", left_out.positions);
+    if (summary.repeats > 0) text += fmt::format(" ({} as repeats)", summary.repeats);
     if (left_out.unscored > 0) text += fmt::format(", {} with no score", left_out.unscored);
     if (left_out.games > 0) text += fmt::format(", {} bad games", left_out.games);
     if (summary.positions == 0) return text;
@@ -68,6 +70,25 @@ std::string summary_text(const PositionSummary& summary) {
     return text;
 }
 
+void watch_conversion(ConversionOptions& options, ProgressLine& progress) {
+    options.reading.notes = [&](const std::string& note) { progress.note(note); };
+    options.reading.stop = &StopOnSignal::flag();
+    options.on_progress = [&](std::string_view doing, std::uint64_t count) {
+        if (progress.due()) progress.show(fmt::format("{} positions {}", count, doing));
+    };
+}
+
+/// How fast the work goes, and how long the rest will take.
+std::string pace_text(std::uint64_t done_here, double seconds, std::uint64_t left) {
+    const double rate = static_cast<double>(std::max<std::uint64_t>(done_here, 1)) / seconds;
+    return fmt::format("{:.0f} positions/s, {:.1f} minutes left", rate, static_cast<double>(left) / rate / 60);
+}
+
+std::string duration_text(double seconds, bool interrupted) {
+    return interrupted ? fmt::format("Stopped after {:.1f} s; add --resume to the same command to go on.", seconds)
+                       : fmt::format("That took {:.1f} s.", seconds);
+}
+
 }  // namespace
 
 void run_data(const CommonArguments& common, ConversionOptions options) {
@@ -76,16 +97,42 @@ void run_data(const CommonArguments& common, ConversionOptions options) {
     PositionSummary summary;
     try {
         ProgressLine progress;
-        options.reading.notes = [&](const std::string& note) { progress.note(note); };
-        options.reading.stop = &StopOnSignal::flag();
-        options.on_progress = [&](std::string_view doing, std::uint64_t count) {
-            if (progress.due()) progress.show(fmt::format("{} positions {}", count, doing));
-        };
+        watch_conversion(options, progress);
         summary = convert_positions(options);
     } catch (const Interrupted&) {
         fail("interrupted; nothing was written");
     }
     print_result(common.json, summary_json(summary), summary_text(summary));
+}
+
+void run_rescore(const CommonArguments& common, const PlayerSpec& player, ConversionOptions conversion,
+                 RescoreOptions options) {
+    options.cluster = launched_cluster();
+    const StopOnSignal signals;
+    RescoreProgress done;
+    try {
+        ProgressLine progress;
+        if (leads(options.cluster)) watch_conversion(conversion, progress);
+        conversion.reading.stop = &StopOnSignal::flag();
+        options.on_progress = [&](const RescoreProgress& so_far) {
+            if (!leads(options.cluster) || !progress.due() || so_far.done == so_far.total) return;
+            progress.show(fmt::format("{} of {} positions, {}", so_far.done, so_far.total,
+                                      pace_text(so_far.newly_done, so_far.seconds, so_far.total - so_far.done)));
+        };
+        done = rescore_positions(player, conversion, options);
+    } catch (const Interrupted&) {
+        fail("interrupted while reading; nothing was written");
+    }
+    if (!leads(options.cluster)) return;
+    const Json json{{"positions", done.positions},
+                    {"skipped", done.skipped},
+                    {"nodes", done.nodes},
+                    {"seconds", done.seconds},
+                    {"search_seconds", done.search_seconds},
+                    {"interrupted", done.interrupted}};
+    print_result(common.json, json,
+                 fmt::format("{} positions scored by {}, {} skipped. {}", done.positions, one_line(player.name()),
+                             done.skipped, duration_text(done.seconds, done.interrupted)));
 }
 
 void run_datagen(const CommonArguments& common, const PlayerSpec& player, DatagenOptions options) {
@@ -98,10 +145,9 @@ void run_datagen(const CommonArguments& common, const PlayerSpec& player, Datage
         options.notes = [&](const std::string& note) { progress.note(note); };
         options.on_progress = [&](const DatagenProgress& so_far) {
             if (!leads(options.cluster) || !progress.due() || so_far.positions >= options.positions) return;
-            const double rate = static_cast<double>(std::max<std::uint64_t>(so_far.new_positions, 1)) / so_far.seconds;
-            progress.show(fmt::format("{} of {} positions, {} games, {:.0f} positions/s, {:.1f} minutes left",
-                                      so_far.positions, options.positions, so_far.games, rate,
-                                      static_cast<double>(options.positions - so_far.positions) / rate / 60));
+            progress.show(
+                fmt::format("{} of {} positions, {} games, {}", so_far.positions, options.positions, so_far.games,
+                            pace_text(so_far.new_positions, so_far.seconds, options.positions - so_far.positions)));
         };
         done = generate_positions(player, options);
     }
@@ -113,11 +159,9 @@ void run_datagen(const CommonArguments& common, const PlayerSpec& player, Datage
                     {"seconds", done.seconds},
                     {"search_seconds", done.search_seconds},
                     {"interrupted", done.interrupted}};
-    print_result(
-        common.json, json,
-        fmt::format("{} holds {} positions from {} games, with seed {}. {} {:.1f} s{}", one_line(options.out.string()),
-                    done.positions, done.games, done.seed, done.interrupted ? "Stopped after" : "That took",
-                    done.seconds, done.interrupted ? "; add --resume to the same command to go on." : "."));
+    print_result(common.json, json,
+                 fmt::format("{} holds {} positions from {} games, with seed {}. {}", one_line(options.out.string()),
+                             done.positions, done.games, done.seed, duration_text(done.seconds, done.interrupted)));
 }
 
 }  // namespace chessrl::cli

@@ -31,6 +31,8 @@ struct ImportArguments {
 void run_export(const CommonArguments& common, const ExportArguments& arguments);
 void run_import(const CommonArguments& common, const ImportArguments& arguments);
 void run_data(const CommonArguments& common, ConversionOptions options);
+void run_rescore(const CommonArguments& common, const PlayerSpec& player, ConversionOptions conversion,
+                 RescoreOptions options);
 void run_datagen(const CommonArguments& common, const PlayerSpec& player, DatagenOptions options);
 
 }  // namespace chessrl::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "arguments.hpp"
 #include "data_commands.hpp"
 #include "flags.hpp"
 
@@ -31,6 +32,35 @@ inline void add_described(const Flags& flags, const SettingList& settings) {
     }
 }
 
+/// The player of `datagen` and of `data --rescore`.
+struct ScorerArguments {
+    std::string player;
+    std::vector<std::string> options{};
+    double engine_timeout = 10;
+
+    std::array<CLI::Option*, 2> add_flags(const Flags& flags) {
+        return {flags.options("--option", options, "the player"),
+                flags.number("--engine-timeout", engine_timeout, 0.01, 1e6,
+                             "Seconds that an outside engine may be late (default 10)")};
+    }
+    [[nodiscard]] PlayerSpec spec() const { return players_from({{player}, options}, engine_timeout)[0]; }
+};
+
+inline void add_rescoring(const Flags& flags, ScorerArguments& scorer, RescoreOptions& options) {
+    CLI::Option* rescore = flags.text("--rescore", scorer.player, "PLAYER", "Give the positions this player's scores");
+    CLI::Option* nodes =
+        flags.number("--nodes", options.nodes, 1, 1e9, "Nodes that it searches for each (default: its static score)");
+    CLI::Option* depth = flags.number("--depth", options.depth, 1, 100, "Or plies")->excludes(nodes);
+    CLI::Option* movetime =
+        flags.number("--movetime", options.movetime, 1, 1e9, "Or milliseconds, for an outside engine")
+            ->excludes(nodes)
+            ->excludes(depth);
+    CLI::Option* resume = flags->add_flag("--resume", options.resume, "Go on with scoring that was stopped");
+    const auto [option, timeout] = scorer.add_flags(flags);
+    for (CLI::Option* flag : {nodes, depth, movetime, resume, option, timeout, flags.threads(options.threads)})
+        flag->needs(rescore);
+}
+
 inline void add_data(const Flags& flags, CommonArguments& common) {
     using Order = ConversionOptions::Order;
     const auto options = std::make_shared<ConversionOptions>();
@@ -51,10 +81,10 @@ inline void add_data(const Flags& flags, CommonArguments& common) {
             "Mix the files at random, and keep their games whole")
         ->excludes(shuffle);
     flags.seed(options->seed);
-    const auto megabytes = std::make_shared<std::size_t>(options->memory_bytes >> 20);
-    flags
-        .number("--memory", *megabytes, 1, 1 << 17, "Megabytes for shuffling (default 256); the rest goes beside --out")
-        ->needs(shuffle);
+    flags->add_flag("--unique", options->unique, "Keep only the first of each position");
+    const auto megabytes = std::make_shared<std::optional<std::size_t>>();
+    flags.number("--memory", *megabytes, 1, 1 << 17,
+                 "Megabytes for --shuffle and --unique (default 256); the rest goes beside --out");
     flags.number("--limit", options->limit, 1, 1e15, "Keep only the first N, after any shuffling");
 
     PositionFilter& filter = options->reading.filter;
@@ -67,25 +97,28 @@ inline void add_data(const Flags& flags, CommonArguments& common) {
                  "Leave out positions whose score is further from zero than this");
     flags.move_filter(options->reading.moves);
     flags->add_flag("--force", options->force, "Replace the file at --out")->needs(out);
+    const auto scorer = std::make_shared<ScorerArguments>();
+    const auto rescoring = std::make_shared<RescoreOptions>();
+    add_rescoring(flags, *scorer, *rescoring);
     flags.json(common);
-    flags->callback([&common, options, megabytes] {
-        options->memory_bytes = *megabytes << 20;
-        run_data(common, *options);
+    flags->callback([&common, options, megabytes, scorer, rescoring] {
+        if (*megabytes && options->order != Order::shuffled && !options->unique)
+            fail("--memory requires --shuffle or --unique");
+        if (*megabytes) options->memory_bytes = **megabytes << 20;
+        scorer->player.empty() ? run_data(common, *options) : run_rescore(common, scorer->spec(), *options, *rescoring);
     });
 }
 
 inline void add_datagen(const Flags& flags, CommonArguments& common) {
     struct Arguments {
-        std::string player = "default";
-        std::vector<std::string> player_options;
-        double engine_timeout = 10;
+        ScorerArguments scorer{"default"};
         DatagenOptions options;
     };
     const auto arguments = std::make_shared<Arguments>();
     DatagenOptions& options = arguments->options;
     DatagenSettings& settings = options.settings;
-    flags.text("player", arguments->player, "PLAYER", "The player, on both sides (default: the bundled model)");
-    flags.options("--option", arguments->player_options, "the player");
+    flags.text("player", arguments->scorer.player, "PLAYER", "The player, on both sides (default: the bundled model)");
+    arguments->scorer.add_flags(flags);
     flags.text("--out", options.out, "FILE", "A .txt, .bf, .vf, .binpack or .pgn file; add .zst or .gz to compress")
         ->required();
     add_position_format(flags, options.format, "if the ending of --out names none");
@@ -98,16 +131,10 @@ inline void add_datagen(const Flags& flags, CommonArguments& common) {
     flags.value("--seed", "N", "The source of all randomness (default: a new one, which is printed)",
                 [&settings](const std::string& text) { Setting("--seed", settings.seed.emplace(), "").assign(text); });
     flags.threads(options.threads);
-    flags.number("--engine-timeout", arguments->engine_timeout, 0.01, 1e6,
-                 "Seconds that an outside engine may be late (default 10)");
     flags->add_flag("--resume", options.resume, "Go on with the file, or extend it to more positions");
     flags->add_flag("--force", options.force, "Start again in a file that datagen wrote");
     flags.json(common);
-    flags->callback([&common, arguments] {
-        PlayerSpec player(arguments->player, arguments->engine_timeout);
-        for (const std::string& option : arguments->player_options) player.set_option(option);
-        run_datagen(common, player, arguments->options);
-    });
+    flags->callback([&common, arguments] { run_datagen(common, arguments->scorer.spec(), arguments->options); });
 }
 
 inline void add_export(const Flags& flags, CommonArguments& common) {

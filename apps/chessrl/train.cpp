@@ -53,7 +53,10 @@ std::string next_steps(const TrainResult& result, const Learner& learner, const 
                             learner.finished() ? " --minutes 2" : "", arguments.data.empty() ? "" : " --data");
         for (const std::filesystem::path& path : arguments.data) text += " " + shell_word(path);
         // An engine's command and options may hold secrets, so they are not repeated.
-        if (arguments.teacher.player) text += ", and the same --teacher";
+        if (const auto& teacher = arguments.teacher.player) {
+            const bool is_plain = teacher->find(':') == std::string::npos && arguments.teacher.options.empty();
+            text += is_plain ? " --teacher " + shell_word(*teacher) : ", with the same --teacher";
+        }
     }
     if (learner.info().game == Chess::name)
         text += fmt::format("\nMeasure it:     {} rate {} --ladder engines", program, shell_word(result.model));

@@ -260,6 +260,7 @@ def datagen(
     chess960: bool,
     all_positions: bool,
     seed: int | None,
+    adjudicate_win: list[int],
     threads: int,
     resume: bool,
     force: bool,

@@ -108,8 +108,8 @@ py::tuple score_player(const Contender& player, const std::vector<std::string>& 
 
 py::tuple generate(const Contender& player, const std::string& out, std::uint64_t positions, int nodes,
                    std::optional<int> random_plies, const std::string& openings, bool chess960, bool all_positions,
-                   std::optional<std::uint64_t> seed, int threads, bool resume, bool force, const py::function& note,
-                   const SearchSignals& stop) {
+                   std::optional<std::uint64_t> seed, const std::vector<int>& adjudicate_win, int threads, bool resume,
+                   bool force, const py::function& note, const SearchSignals& stop) {
     const DatagenOptions options{.out = out,
                                  .positions = positions,
                                  .settings = {.nodes = nodes,
@@ -117,7 +117,8 @@ py::tuple generate(const Contender& player, const std::string& out, std::uint64_
                                               .openings = openings,
                                               .chess960 = chess960,
                                               .all_positions = all_positions,
-                                              .seed = seed},
+                                              .seed = seed,
+                                              .adjudicate_win = adjudicate_win},
                                  .threads = threads,
                                  .resume = resume,
                                  .force = force,

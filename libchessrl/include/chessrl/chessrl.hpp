@@ -10,6 +10,7 @@
 #include <chessrl/data/conversion.hpp>
 #include <chessrl/engine.hpp>
 #include <chessrl/learn/datagen/datagen.hpp>
+#include <chessrl/learn/datagen/detail/rescore.hpp>
 #include <chessrl/learn/online_td/detail/learning_player.hpp>
 #include <chessrl/learn/register_game.hpp>
 #include <chessrl/learn/runs/detail/history.hpp>
@@ -18,6 +19,7 @@
 #include <chessrl/learn/studies/detail/sweep.hpp>
 #include <chessrl/learn/studies/detail/tune.hpp>
 #include <chessrl/learn/supervised/detail/batch_reader.hpp>
+#include <chessrl/match/analysis/detail/game_analysis.hpp>
 #include <chessrl/match/detail/game_log.hpp>
 #include <chessrl/match/detail/match_settings.hpp>
 #include <chessrl/match/detail/rating.hpp>

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "data/repeats.hpp"
 #include "data/shuffle.hpp"
 
 namespace chessrl {
@@ -33,11 +34,13 @@ void describe_position(const ScoredPosition& scored, PositionSummary& summary) {
 
 class Conversion {
 public:
-    explicit Conversion(const ConversionOptions& options) : options_(options) {
+    /// With a `sink`, the output is checked and not written.
+    Conversion(const ConversionOptions& options, std::filesystem::path temporary_folder, PositionSink sink)
+        : options_(options), temporary_folder_(std::move(temporary_folder)), sink_(std::move(sink)) {
         options.reading.moves.validate();
         const bool writes = !options.out.empty();
         if (!writes && options.order != Order::as_given) fail("to shuffle or interleave, give --out FILE");
-        const bool formats_output = writes && format_by_ending(options.out) == nullptr;
+        const bool formats_output = options.formats_output();
         files_ = list_position_files(options.inputs, options.reading.notes, formats_output ? nullptr : options.format);
         for (PositionFile& file : files_) {
             if (file.format == nullptr) file.format = options.format;
@@ -48,16 +51,12 @@ public:
 
     PositionSummary run() {
         try {
-            if (options_.order == Order::shuffled) {
-                shuffle();
-            } else if (options_.order == Order::interleaved) {
-                interleave();
-            } else {
-                read_all([&](const ScoredPosition& scored) { keep(scored); });
-            }
+            const PositionSink kept = [&](const ScoredPosition& scored) { keep(scored); };
+            options_.order == Order::shuffled ? shuffle(kept) : read_once(kept);
         } catch (const LimitReached&) {  // NOLINT(bugprone-empty-catch): the rest is not wanted
         }
         while (!inputs_.empty()) close_input();
+        summary_.left_out.positions += summary_.repeats;
         if (summary_.positions == 0) refuse_empty_result();
         if (output_) output_->commit(options_.force);
         if (output_ && options_.reading.notes) note_stand_ins();
@@ -69,7 +68,7 @@ private:
         for (const PositionFile& file : files_) refuse_input_as_output(options_.out, {&file.path, 1});
         if (!options_.force) refuse_taken_name(options_.out);
         out_format_ = &format;
-        output_.emplace(options_.out, &format);
+        if (!sink_) output_.emplace(options_.out, &format);
     }
 
     void note_stand_ins() const {
@@ -107,6 +106,7 @@ private:
             ++summary_.left_out.positions;
             return;
         }
+        if (sink_) sink_(scored);
         summary_.games += scored.move && !last_.leads_to(scored) ? 1 : 0;
         last_ = scored;
         describe_position(scored, summary_);
@@ -122,15 +122,31 @@ private:
         }
     }
 
-    void shuffle() {
-        ExternalShuffle positions(options_.memory_bytes, std::filesystem::absolute(options_.out).parent_path(),
-                                  Random(options_.seed));
+    /// Gives the positions as they lie in the files, or interleaved, and with `unique` only the first of each.
+    void read_once(const PositionSink& sink) {
+        const auto read = options_.order == Order::interleaved ? &Conversion::interleave : &Conversion::read_all;
+        if (!options_.unique) return (this->*read)(sink);
+        RepeatFilter filter(memory_of_a_stage(), temporary_folder_);
         std::uint64_t count = 0;
-        read_all([&](const ScoredPosition& scored) {
+        (this->*read)([&](const ScoredPosition& scored) {
+            filter.add(scored);
+            report("read", ++count);
+        });
+        filter.drain(summary_.repeats, [&](std::uint64_t compared) { report("compared", compared); }, sink);
+    }
+
+    [[nodiscard]] std::size_t memory_of_a_stage() const {
+        return options_.memory_bytes / (options_.unique && options_.order == Order::shuffled ? 2 : 1);
+    }
+
+    void shuffle(const PositionSink& sink) {
+        ExternalShuffle positions(memory_of_a_stage(), temporary_folder_, Random(options_.seed));
+        std::uint64_t count = 0;
+        read_once([&](const ScoredPosition& scored) {
             positions.add(scored);
             report("read", ++count);
         });
-        positions.drain([&](const ScoredPosition& scored) { keep(scored); });
+        positions.drain(sink);
     }
 
     /// How many positions the filters keep of each file.
@@ -149,7 +165,7 @@ private:
         return counts;
     }
 
-    void interleave() {
+    void interleave(const PositionSink& sink) {
         constexpr std::size_t max_open_files = 1000;
         if (files_.size() > max_open_files) fail("at most {} files can be interleaved; shuffle them", max_open_files);
         std::vector<std::uint64_t> left = count_each();
@@ -167,7 +183,7 @@ private:
             const std::size_t file = piles.draw(random);
             for (bool same_game = true; same_game;) {
                 const ScoredPosition scored = upcoming[file];
-                keep(scored);
+                sink(scored);
                 piles.take(file);
                 --left[file];
                 advance(file);
@@ -183,11 +199,13 @@ private:
             fail(
                 "no position has a score; text needs a score or a result after each FEN, and PGN needs comments such "
                 "as [%eval 0.31] or {{+0.31/12}}");
-        if (output_)
+        if (out_format_ != nullptr)
             fail("there is no position to write: {} were skipped, and {} games", left_out.positions, left_out.games);
     }
 
     const ConversionOptions& options_;
+    std::filesystem::path temporary_folder_;
+    PositionSink sink_;
     std::vector<PositionFile> files_;
     /// Those that are open.
     std::deque<PositionInput> inputs_;
@@ -199,6 +217,16 @@ private:
 
 }  // namespace
 
-PositionSummary convert_positions(const ConversionOptions& options) { return Conversion(options).run(); }
+PositionSummary convert_positions(const ConversionOptions& options) {
+    return convert_positions(options,
+                             options.out.empty() ? std::filesystem::temp_directory_path()
+                                                 : std::filesystem::absolute(options.out).parent_path(),
+                             {});
+}
+
+PositionSummary convert_positions(const ConversionOptions& options, const std::filesystem::path& temporary_folder,
+                                  const PositionSink& sink) {
+    return Conversion(options, temporary_folder, sink).run();
+}
 
 }  // namespace chessrl

@@ -29,15 +29,9 @@ ExternalShuffle::ExternalShuffle(std::size_t memory_bytes, std::filesystem::path
     records_.reserve(capacity_);  // pages that are never touched take no memory
 }
 
-ScoredPosition ExternalShuffle::Record::unpack() const {
-    ScoredPosition scored = board.unpack();
-    if (move.bits() != 0) scored.move = move;
-    return scored;
-}
-
 void ExternalShuffle::add(const ScoredPosition& scored) {
     if (records_.size() == capacity_) write_run();
-    records_.push_back({MarlinBoard::of(scored), scored.move.value_or(chess::Move::from_bits(0))});
+    records_.push_back(Record::of(scored));
 }
 
 void ExternalShuffle::write_run() {

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <chessrl/data/detail/random_access_file.hpp>
-
-#include "data/formats/marlin_board.hpp"
+#include "data/spool.hpp"
 
 namespace chessrl {
 
@@ -34,13 +32,7 @@ public:
     void drain(const std::function<void(const ScoredPosition&)>& visit);
 
 private:
-    struct Record {
-        MarlinBoard board;
-        /// All zeros for none.
-        chess::Move move;
-
-        [[nodiscard]] ScoredPosition unpack() const;
-    };
+    using Record = SpooledPosition;
 
     void write_run();
     void merge_runs(const std::function<void(const ScoredPosition&)>& visit);

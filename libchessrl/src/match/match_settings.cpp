@@ -32,12 +32,6 @@ Setting text_setting(std::string_view name, std::string& field, std::string_view
 }
 
 /// A setting of a few whole numbers, which `form` names.
-Setting numbers_setting(std::string_view name, std::vector<int>& field, std::string_view form, std::string_view help) {
-    Setting setting(name, field, 0, 30000, help);
-    setting.text_range = form;
-    return setting;
-}
-
 /// The names and the help are those of the nodes, the time, the depth and the clock.
 SettingList limit_settings(MatchSettings::SideLimits& limits, const std::array<const char*, 4>& names,
                            const std::array<const char*, 4>& help) {

@@ -73,6 +73,14 @@ struct Setting {
     bool is_budget = false;
 };
 
+/// A setting of several numbers that are typed apart. `form` names them, as in "SCORE MOVES".
+inline Setting numbers_setting(std::string_view name, std::vector<int>& field, std::string_view form,
+                               std::string_view help) {
+    Setting setting(name, field, 0, 30000, help);
+    setting.text_range = form;
+    return setting;
+}
+
 /// What a settings struct's `describe()` returns. It points into that struct.
 using SettingList = std::vector<Setting>;
 

@@ -31,6 +31,8 @@ struct PositionSummary {
     std::uint64_t decided = 0;
     std::uint64_t foreseen = 0;
     LeftOut left_out{};
+    /// Those of `left_out.positions` that `unique` dropped.
+    std::uint64_t repeats = 0;
 };
 
 struct ConversionOptions {
@@ -51,15 +53,24 @@ struct ConversionOptions {
     /// The most positions to keep, after any reordering.
     std::uint64_t limit = UINT64_MAX;
     std::uint64_t seed = 1;
-    /// For shuffling. What does not fit goes to a temporary file beside `out`.
+    /// For shuffling and `unique`. What does not fit goes to a temporary file beside `out`.
     std::size_t memory_bytes = std::size_t{256} << 20;
     /// Replace a file that is at `out`, unless it is an input.
     bool force = false;
     /// Called now and then with what is being done, such as "read", and to how many positions so far.
     std::function<void(std::string_view, std::uint64_t)> on_progress{};
+    /// Keep only the first of each position.
+    bool unique = false;
+
+    /// Whether `format` is of the output, since the ending of `out` names none.
+    [[nodiscard]] bool formats_output() const { return !out.empty() && format_by_ending(out) == nullptr; }
 };
 
 /// Returns a summary of the positions that were kept. After any failure, `out` is as it was.
 PositionSummary convert_positions(const ConversionOptions& options);
+
+/// The same, but the positions go to `sink` and nothing is written to `out`. Temporary files go to this folder.
+PositionSummary convert_positions(const ConversionOptions& options, const std::filesystem::path& temporary_folder,
+                                  const std::function<void(const ScoredPosition&)>& sink);
 
 }  // namespace chessrl

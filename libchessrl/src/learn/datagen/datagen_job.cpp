@@ -27,10 +27,7 @@ int random_plies_of(const DatagenSettings& settings) {
 
 Limits move_limits(const PlayerSpec& player, const DatagenSettings& settings) {
     if (settings.depth > 0 || settings.movetime > 0) return {.depth = settings.depth, .movetime = settings.movetime};
-    const auto nodes = static_cast<std::uint64_t>(settings.nodes);
-    if (player.way() != "alphabeta" && player.way() != "material") return {.nodes = nodes};
-    // The hard limit behind the soft one ends the rare iteration that would take very long.
-    return {.nodes = 20 * nodes + 1000, .soft_nodes = nodes};
+    return player.node_limits(settings.nodes);
 }
 
 /// All that decides the file's bytes.
@@ -57,7 +54,7 @@ DatagenJob::DatagenJob(const PlayerSpec& player, const DatagenOptions& options, 
 
 DatagenJob::DatagenJob(const PlayerSpec& player, const DatagenOptions& options, std::uint64_t seed, int workers,
                        Book<Chess> book)
-    : Job(datagen_info(player, options, seed, book)),
+    : AppendingJob(datagen_info(player, options, seed, book)),
       player_(player.player<Chess>()),
       is_outside_engine_(player.is_outside_engine()),
       limits_(move_limits(player, options.settings)),
@@ -109,7 +106,9 @@ bool DatagenJob::play_out(Agent<Chess>& agent, GameState<Chess> game, const Limi
             played.positions.push_back({game.position(), decision.best(), static_cast<std::int16_t>(decision.score)});
         return decision;
     };
-    const Outcome outcome = play_game<Chess>(game, {&agent, &agent}, {}, Chess::ply_limit, decide);
+    const std::vector<int>& win = settings_.adjudicate_win;
+    const Adjudicator adjudicator({.win_score = win.front(), .win_plies = 2 * win.back()});
+    const Outcome outcome = play_game<Chess>(game, {&agent, &agent}, adjudicator, Chess::ply_limit, decide);
     if (!outcome.over()) return false;
     constexpr int long_game = 20;
     const bool never_scored = std::ranges::all_of(played.positions, [](const auto& one) { return one.score == 0; });
@@ -158,7 +157,7 @@ std::size_t DatagenJob::games_in_next_step() const {
 }
 
 StepReport DatagenJob::step(StepContext& context) {
-    const std::size_t hash_bytes = std::clamp<std::size_t>(std::size_t{512} * settings_.nodes, 32 << 10, 64 << 20);
+    const std::size_t hash_bytes = hash_bytes_for(settings_.nodes);
     agents_.resize(context.workers());
     const auto games = context.run_chunks(games_in_next_step(), [&](std::size_t index, int worker, ByteWriter& result) {
         if (!agents_[worker])
@@ -169,7 +168,7 @@ StepReport DatagenJob::step(StepContext& context) {
     });
 
     StepReport report;
-    end_.newest_bytes.clear();
+    std::string all_bytes;
     std::string bytes;
     for (const Bytes& game : games) {
         ByteReader reader(game);
@@ -178,31 +177,22 @@ StepReport DatagenJob::step(StepContext& context) {
         own_.search_seconds += totals.search_seconds;
         if (progress().positions + report.positions >= wanted_positions_) continue;
         reader.read_list(bytes);
-        end_.newest_bytes += bytes;
+        all_bytes += bytes;
         ++report.games;
         report.positions += totals.positions;
     }
     constexpr std::uint64_t patience = 1000;
     if (progress().positions + report.positions == 0 && progress().games >= patience)
         fail("{} games have given no quiet position; give --all-positions, or other openings", progress().games);
-    end_.size += end_.newest_bytes.size();
+    append(std::move(all_bytes));
     own_.new_positions += report.positions;
     return report;
 }
 
 TensorFile DatagenJob::write_state() const {
-    TensorFile state;
+    TensorFile state = AppendingJob::write_state();
     state.metadata["state.seed"] = std::to_string(seed_);
-    state.metadata["state.file_size"] = std::to_string(end_.size);
-    state.add("state.newest_bytes", Shape{end_.newest_bytes.size()}, std::as_bytes(std::span(end_.newest_bytes)));
     return state;
-}
-
-void DatagenJob::read_state(const TensorFile& state) { end_ = FileEnd::of(state); }
-
-DatagenJob::FileEnd DatagenJob::FileEnd::of(const TensorFile& state) {
-    const Bytes& bytes = *state.at("state.newest_bytes").bytes;
-    return {state.count("state.file_size"), {reinterpret_cast<const char*>(bytes.data()), bytes.size()}};
 }
 
 }  // namespace chessrl

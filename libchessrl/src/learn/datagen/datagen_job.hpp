@@ -3,13 +3,14 @@
 #include <chessrl/data/detail/books.hpp>
 #include <chessrl/data/detail/compression.hpp>
 #include <chessrl/learn/datagen/datagen.hpp>
-#include <chessrl/learn/job.hpp>
+
+#include "learn/datagen/appending_job.hpp"
 
 namespace chessrl {
 
 /// Each step plays the next games by their numbers, and encodes them. A game depends only on its number, so the size of
 /// a step may follow the threads without changing the file.
-class DatagenJob final : public Job {
+class DatagenJob final : public AppendingJob {
 public:
     /// `workers` counts the threads of all ranks.
     DatagenJob(const PlayerSpec& player, const DatagenOptions& options, const std::filesystem::path& checkpoint,
@@ -17,15 +18,6 @@ public:
 
     [[nodiscard]] std::optional<std::uint64_t> last_step() const override;
 
-    /// The file's size, and the bytes that the last step adds to reach it.
-    struct FileEnd {
-        std::uint64_t size = 0;
-        std::string newest_bytes{};
-
-        static FileEnd of(const TensorFile& state);
-    };
-
-    [[nodiscard]] const FileEnd& file_end() const { return end_; }
     [[nodiscard]] DatagenProgress totals() const;
 
     /// The seed of the run that left this state.
@@ -43,7 +35,6 @@ private:
 
     StepReport step(StepContext& context) override;
     [[nodiscard]] TensorFile write_state() const override;
-    void read_state(const TensorFile& state) override;
 
     [[nodiscard]] std::size_t games_in_next_step() const;
     [[nodiscard]] GameState<Chess> opening(std::uint64_t number, int attempt, Random& random) const;
@@ -64,7 +55,6 @@ private:
     Book<Chess> book_;
     std::vector<std::unique_ptr<Agent<Chess>>> agents_;
 
-    FileEnd end_;
     /// Since this object was made.
     DatagenProgress own_{};
 };

@@ -7,18 +7,18 @@ namespace chessrl {
 
 Pupil::Pupil(const GameEncodings& game, const TdSettings& settings, Backend& backend)
     : board_size_(game.pieces.packed_size()),
+      hidden_(settings.hidden),
       trainer_(game,
                std::make_shared<Nnue>(game.pieces, with_shape({.linear_path = false}, settings),
                                       Random(Random(settings.seed).next()), backend),
                {.weight_decay = 0.01, .averaging = 16, .updates_per_averaging = 4, .max_weight = plain_clip}) {}
 
 double Pupil::learn(StepContext& context, const LessonGame& play, std::size_t count, Random random) {
-    constexpr std::size_t samples_per_shard = 512;
-    constexpr std::size_t most_shards = 32;
     constexpr std::size_t most_in_memory = std::size_t{1} << 21;
     // The first steps are short, and more updates serve them better than larger ones.
-    const std::size_t shards = std::min<std::size_t>(2 + trainer_.state().adam.steps / 512, most_shards);
-    const std::size_t batch = shards * samples_per_shard;
+    const std::size_t batch = std::min<std::size_t>(1 + trainer_.state().adam.steps / 1024, 16) * 1024;
+    // Each shard has a gradient of its own, which costs as much to clear and add as some samples for each hidden unit.
+    const std::size_t shards = std::max<std::size_t>(batch / std::max<std::size_t>(4 * hidden_, 512), 2);
     KahanSum losses;
     std::size_t done = 0;
     for (const std::size_t updates = std::max<std::size_t>(count / batch, 1); done < updates;) {
@@ -31,10 +31,7 @@ double Pupil::learn(StepContext& context, const LessonGame& play, std::size_t co
             };
             const Schedule schedule{
                 .lr = 0.003, .decay = 0.5, .scale = 8000, .progress = static_cast<double>(trainer_.state().adam.steps)};
-            // A shard's own gradient is costly to clear and add, so the shards grow with the width.
-            const std::size_t wide_shards = std::max<std::size_t>(
-                batch / std::max(samples_per_shard, 4 * nnue_design_of(trainer_.network())->hidden), 2);
-            losses.add(trainer_.update(context, {batch, wide_shards, loss}, schedule).loss());
+            losses.add(trainer_.update(context, {batch, shards, loss}, schedule).loss());
         }
     }
     return losses.value() / static_cast<double>(done);

@@ -30,6 +30,8 @@ struct DatagenSettings {
     bool all_positions = false;
     /// By default a random one, so that two machines do not make the same games, or that of the file being resumed.
     std::optional<std::uint64_t> seed{};
+    /// A score and a number of moves, after which a decided game ends. A single 0 plays every game out.
+    std::vector<int> adjudicate_win{0};
 
     /// The fields that always have a value.
     SettingList describe();
@@ -69,7 +71,7 @@ struct DatagenOptions {
     Notes notes{};
 };
 
-/// Has the player play itself, each game to its end by the rules, and appends whole games to the file. With one of the
+/// Has the player play itself, and appends whole games to the file. With one of the
 /// library's players the bytes depend only on the player, the settings and the seed, and not on threads, ranks or
 /// stops.
 DatagenProgress generate_positions(const PlayerSpec& player, const DatagenOptions& options);

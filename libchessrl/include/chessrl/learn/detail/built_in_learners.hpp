@@ -34,7 +34,11 @@ std::vector<LearnerEntry> built_in_learners() {
     // The files of scored positions hold only chess.
     if constexpr (std::is_same_v<G, Chess>) {
         entries.push_back(learner_entry<NnueLearner, NnueSettings>(
-            {"nnue", "an engine's network, from the scored positions in --data", "material"}, G::name));
+            {.name = "nnue",
+             .summary = "an engine's network, from the scored positions in --data or from a --teacher",
+             .opponent = "material",
+             .takes_teacher = true},
+            G::name));
     }
     return entries;
 }

@@ -20,6 +20,7 @@ public:
 
 private:
     std::size_t board_size_;
+    std::size_t hidden_;
     Trainer trainer_;
 };
 
