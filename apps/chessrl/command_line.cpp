@@ -164,6 +164,20 @@ void add_score(const Flags& flags, CommonArguments& common, ScoreArguments& argu
     flags->callback([&] { run_score(common, arguments); });
 }
 
+void add_analyse(const Flags& flags, CommonArguments& common, AnalyseArguments& arguments) {
+    flags.text("games", arguments.games, "FILE", "PGN or PDN, plain or compressed, a folder, or - for standard input")
+        ->required();
+    flags.text("player", arguments.player, "PLAYER", "The player that judges the moves (default: the bundled model)");
+    flags.text("--out", arguments.out, "FILE", "Where the games go; add .zst or .gz to compress")->required();
+    flags.options("--option", arguments.options, "the player");
+    flags.limits(arguments.limits);
+    flags.threads(arguments.threads);
+    flags->add_flag("--force", arguments.force, "Replace the file at --out");
+    flags.file_game(common);
+    flags->footer(fmt::format("With no limit, a position gets {} nodes.", AnalysisOptions().limits.nodes));
+    flags->callback([&] { run_analyse(common, arguments); });
+}
+
 /// Runs the callbacks. Gives an exit status if only help or the version was asked for.
 std::optional<int> parse(CLI::App& app, int argc, char** argv) {
     try {
@@ -206,9 +220,11 @@ int run(int argc, char** argv, const Dashboard* dashboard) {
 
     ScoreArguments score;
     add_score({app, "score", "Measure a player on recorded games or puzzles"}, common, score);
+    AnalyseArguments analyse;
+    add_analyse({app, "analyse", "Score the moves of recorded games, and mark the mistakes"}, common, analyse);
 
     add_datagen({app, "datagen", "Write scored positions from a player's games against itself"}, common);
-    add_data({app, "data", "Count, describe, filter, shuffle and convert scored positions"}, common);
+    add_data({app, "data", "Count, describe, filter, shuffle, relabel and convert scored positions"}, common);
 
     add_export({app, "export", "Write a network for another engine"}, common);
     add_import({app, "import", "Make a model from another trainer's network"}, common);

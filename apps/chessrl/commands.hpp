@@ -142,6 +142,16 @@ struct ScoreArguments {
     int threads = 0;
 };
 
+struct AnalyseArguments {
+    std::filesystem::path games;
+    std::string player = bundled_model_name;
+    std::vector<std::string> options;
+    std::filesystem::path out;
+    LimitArguments limits;
+    int threads = 0;
+    bool force = false;
+};
+
 /// For `eval` and `play`.
 struct PlayerArguments {
     std::string player = bundled_model_name;
@@ -163,6 +173,7 @@ void run_compare(const CommonArguments& common, const CompareArguments& argument
 void run_replay(const CommonArguments& common, const std::string& log);
 void run_games(const CommonArguments& common, const Paths& paths, bool summary);
 void run_score(const CommonArguments& common, const ScoreArguments& arguments);
+void run_analyse(const CommonArguments& common, const AnalyseArguments& arguments);
 void run_eval(const CommonArguments& common, const PlayerArguments& arguments, int lines);
 void run_play(const CommonArguments& common, const PlayerArguments& arguments, const std::string& color);
 void run_perft(const CommonArguments& common, const PositionArguments& arguments, int depth);

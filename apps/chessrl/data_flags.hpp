@@ -23,7 +23,8 @@ inline void add_described(const Flags& flags, const SettingList& settings) {
             flags->add_flag(flag, **is_on, help);
             continue;
         }
-        flags.value(flag, std::holds_alternative<std::string*>(setting.field) ? "NAME" : "N", help,
+        const char* usual_form = std::holds_alternative<std::string*>(setting.field) ? "NAME" : "N";
+        flags.words(flag, setting.text_range.empty() ? usual_form : setting.text_range, help,
                     [setting, flag](const std::string& text) {
                         Setting as_flag = setting;
                         as_flag.name = flag;

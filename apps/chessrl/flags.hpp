@@ -30,6 +30,17 @@ public:
         return command_->add_option_function<std::string>(name, store, help)->type_name(type);
     }
 
+    /// It takes as many words as `form` has, and stores them with commas between them.
+    void words(const std::string& name, std::string_view form, const std::string& help,
+               const std::function<void(const std::string&)>& store) const {
+        command_
+            ->add_option_function<std::vector<std::string>>(
+                name, [store](const std::vector<std::string>& given) { store(join(given, ",")); }, help)
+            ->type_name(std::string(form))
+            ->expected(static_cast<int>(split_words(form).size()))
+            ->allow_extra_args(false);
+    }
+
     template <class Field>
     CLI::Option* text(const std::string& name, Field& field, const char* type, const std::string& help) const {
         return value(name, type, help, [name, &field](const std::string& text) {

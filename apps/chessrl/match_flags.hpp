@@ -27,14 +27,8 @@ inline void add_match_settings(const Flags& flags, Contest contest, SettingValue
             flags->add_flag_callback(flag, [&named, name] { named.emplace_back(name, "true"); }, help);
             continue;
         }
-        const std::string form(setting.text_range.empty() ? "N" : setting.text_range);
-        const auto store = [&named, name](const std::vector<std::string>& words) {
-            named.emplace_back(name, join(words, ","));
-        };
-        flags->add_option_function<std::vector<std::string>>(flag, store, help)
-            ->type_name(form)
-            ->expected(static_cast<int>(split_words(form).size()))
-            ->allow_extra_args(false);
+        flags.words(flag, setting.text_range.empty() ? "N" : setting.text_range, help,
+                    [&named, name](const std::string& text) { named.emplace_back(name, text); });
     }
 }
 

@@ -5,6 +5,7 @@ Bad input raises ValueError with its cause. Long calls release the GIL, and Ctrl
 """
 
 from . import _core
+from .analysis import Analysis, SideAnalysis, analyse
 from .board import Board, Outcome, Piece, action_count, encode
 from .env import VectorEnv
 from .games import Batch, GameLoader
@@ -17,6 +18,7 @@ from .training import Run, Setting, Step, Sweep, SweepRow, settings, sweep, trai
 
 __version__: str = _core.version
 __all__ = [
+    "Analysis",
     "Batch",
     "Board",
     "Comparison",
@@ -34,6 +36,7 @@ __all__ = [
     "Score",
     "SelfPlay",
     "Setting",
+    "SideAnalysis",
     "Standing",
     "Step",
     "Sweep",
@@ -41,6 +44,7 @@ __all__ = [
     "Tournament",
     "VectorEnv",
     "action_count",
+    "analyse",
     "compare",
     "datagen",
     "encode",

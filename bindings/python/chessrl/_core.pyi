@@ -250,6 +250,22 @@ def score(
     stop: Stop,
     /,
 ) -> tuple[_Hits, dict[int, _Hits]]: ...
+
+_Side = tuple[str, int, float, int, int, int]
+
+def analyse(
+    player: Player,
+    games: list[bytes],
+    out: bytes,
+    game: str | None,
+    limits: _Limits,
+    threads: int,
+    force: bool,
+    on_progress: Callable[[int, int], object],
+    note: _Listener,
+    stop: Stop,
+    /,
+) -> tuple[list[tuple[_Side, _Side]], int]: ...
 def datagen(
     player: Player,
     out: bytes,

@@ -106,6 +106,30 @@ py::tuple score_player(const Contender& player, const std::vector<std::string>& 
     return py::make_tuple(row_of(score.all), bands);
 }
 
+/// Returns each game's two sides, and the number of bad games.
+py::tuple analyse(const Contender& player, const std::vector<std::string>& games, const std::string& out,
+                  const std::optional<std::string>& game, const GivenLimits& limits, int threads, bool force,
+                  const std::function<void(std::uint64_t, std::uint64_t)>& on_progress, const py::function& note,
+                  const SearchSignals& stop) {
+    AnalysisOptions options{.games = {games.begin(), games.end()},
+                            .out = out,
+                            .game = game,
+                            .threads = threads,
+                            .force = force,
+                            .on_progress = on_progress,
+                            .notes = lines_to(note)};
+    if (limits != GivenLimits{}) options.limits = limits_of(limits, stop);
+    options.limits.stop = &stop.stop;
+    const Analysis analysis = released([&] { return analyse_games(player.spec, options); });
+    const auto row_of = [](const SideAnalysis& side) {
+        return py::make_tuple(text_of(side.name), side.moves, side.accuracy, side.inaccuracies, side.mistakes,
+                              side.blunders);
+    };
+    py::list rows;
+    for (const auto& sides : analysis.games) rows.append(py::make_tuple(row_of(sides[white]), row_of(sides[black])));
+    return py::make_tuple(rows, analysis.skipped);
+}
+
 py::tuple generate(const Contender& player, const std::string& out, std::uint64_t positions, int nodes,
                    std::optional<int> random_plies, const std::string& openings, bool chess960, bool all_positions,
                    std::optional<std::uint64_t> seed, const std::vector<int>& adjudicate_win, int threads, bool resume,
@@ -155,6 +179,7 @@ void bind_measurements(py::module_& module) {
     module.def("round_robin", play_round_robin);
     module.def("compare", compare_players);
     module.def("score", score_player);
+    module.def("analyse", analyse);
     module.def("datagen", generate);
 }
 

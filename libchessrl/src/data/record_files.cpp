@@ -14,6 +14,7 @@ bool RecordFiles::peek() {
         try {
             if (fresh) scanner_.emplace(*(in_ = open_input(file)));
             scanner_->keep_comments(keep_comments_);
+            scanner_->keep_remarks(keep_remarks_);
             pending_ = scanner_->next(record_);
         } catch (const Error& error) {
             fail("{}: {}", quote(file.string()), error.what());

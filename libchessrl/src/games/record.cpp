@@ -25,7 +25,6 @@ std::string detail::format_tag(std::string_view name, std::string_view value) {
 
 std::string detail::format_record(const RecordHeader& header, std::string_view more_tags,
                                   std::vector<std::string> tokens, std::string_view terminator) {
-    constexpr std::size_t line_width = 79;
     const std::string_view result = result_token(header.outcome.result);
     std::string text = format_tag("Event", header.event) + format_tag("Site", "?") + format_tag("Date", header.date) +
                        format_tag("Round", header.round) + format_tag("White", header.white) +
@@ -35,6 +34,12 @@ std::string detail::format_record(const RecordHeader& header, std::string_view m
 
     if (header.outcome.reason != Outcome{}.reason) tokens.push_back("{" + std::string(header.outcome.reason) + "}");
     tokens.emplace_back(terminator);
+    return text + format_movetext(tokens);
+}
+
+std::string detail::format_movetext(std::span<const std::string> tokens) {
+    constexpr std::size_t line_width = 79;
+    std::string text;
     std::size_t column = 0;
     for (const std::string& token : tokens) {
         if (column > 0) {

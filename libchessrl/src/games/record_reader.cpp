@@ -86,6 +86,25 @@ std::optional<std::pair<std::size_t, std::size_t>> value_extent(std::string_view
     return std::nullopt;
 }
 
+/// Applies `plain_typography` to all of a line but its comments. `in_comment` says whether it starts inside one.
+std::string plain_outside_comments(std::string_view line, bool in_comment) {
+    std::string plain;
+    for (; !line.empty(); in_comment = !in_comment) {
+        const std::size_t end = std::min(in_comment ? line.find('}') : line.find_first_of("{;"), line.size());
+        plain += in_comment ? std::string(line.substr(0, end)) : plain_typography(line.substr(0, end));
+        line.remove_prefix(end);
+        if (!in_comment && line.starts_with(';')) return plain.append(line);
+    }
+    return plain;
+}
+
+/// A comment that ran to the end of its line, in braces.
+std::string braced(std::string_view comment) {
+    std::string text(comment);
+    std::ranges::replace(text, '}', ')');
+    return "{" + text + "}";
+}
+
 std::string unescape(std::string_view value) {
     if (value.find('\\') == std::string_view::npos) return std::string(value);
     std::string plain;
@@ -133,6 +152,18 @@ void RecordScanner::fault(RawRecord& record, std::string cause) const {
     if (record.line == 0) record.line = line_number_;
 }
 
+void RecordScanner::remark(RawRecord& record, std::string_view text, bool is_new) {
+    if (!keep_remarks_ || !record.fault.empty()) return;
+    if (is_new || record.remarks.empty()) {
+        record.remarks.push_back({record.moves.size(), ""});
+        remark_bytes_ += sizeof(RawRecord::Remark);
+    }
+    record.remarks.back().text += text;
+    remark_bytes_ += text.size();
+    if (remark_bytes_ > max_comment_bytes)
+        fault(record, fmt::format("its comments and variations have more than {} bytes", max_comment_bytes));
+}
+
 /// A comment may quote tags or a whole game. So this looks ahead: braces do not nest, and a comment was left open if
 /// the next brace is not a closing one.
 bool RecordScanner::comment_was_left_open() {
@@ -166,7 +197,9 @@ bool RecordScanner::next_line(RawRecord& record) {
     }
     ++line_number_;
     // Tags keep their bytes. Elsewhere a no-break space is a space.
-    if (!trim(line_).starts_with('[') && !is_ascii(line_)) line_ = plain_typography(line_);
+    if (!trim(line_).starts_with('[') && !is_ascii(line_))
+        line_ = keep_remarks_ ? plain_outside_comments(line_, in_comment_) : plain_typography(line_);
+    if (in_comment_ || depth_ > 0) remark(record, "\n");
     rest_ = line_;
     const std::string_view text = trim(line_);
     if (in_comment_) return !comment_was_left_open();
@@ -199,7 +232,10 @@ bool RecordScanner::scan_word(RawRecord& record) {
     const std::string_view whole =
         rest_.substr(0, std::find_if(rest_.begin() + 1, rest_.end(), ends_word) - rest_.begin());
     rest_.remove_prefix(whole.size());
-    if (depth_ > 0 || whole[0] == '$') return false;
+    if (depth_ > 0 || whole[0] == '$') {
+        remark(record, whole, depth_ == 0);
+        return false;
+    }
 
     const std::string_view word = without_move_number(whole);
     // In PDN, 0-0 is not castling: it ends a game that both sides forfeited.
@@ -208,11 +244,19 @@ bool RecordScanner::scan_word(RawRecord& record) {
     const bool sign = !result && !null_move && !word.empty() &&
                       (word == "e.p." || word == "N" ||
                        std::ranges::none_of(word, [](char c) { return is_letter(c) || is_digit(c); }));
+    if (sign && word != "e.p.") remark(record, word, true);
     if (sign) return false;
     if (record.line == 0) record.line = line_number_;
     in_moves_ = true;
     if (result) {
         record.result = *result;
+        // A comment that follows the result on its line is still about this game.
+        const std::string_view after = trim(rest_);
+        if (const std::size_t close = after.find('}');
+            keep_remarks_ && after.starts_with('{') && close != std::string_view::npos) {
+            remark(record, after.substr(0, close + 1), true);
+            rest_ = after.substr(close + 1);
+        }
     } else if (record.moves.size() == max_plies) {
         fault(record, fmt::format("the game is longer than {} plies", max_plies));
     } else if (!word.empty()) {
@@ -250,6 +294,7 @@ void RecordScanner::scan_comment(RawRecord& record) {
         if (text.size() < max_kept_comment_bytes)
             text.append(rest_.substr(0, std::min(close, max_kept_comment_bytes))) += ' ';
     }
+    remark(record, rest_.substr(0, length));
     rest_.remove_prefix(length);
     comment_bytes_ += length;
     if (comment_bytes_ > max_comment_bytes)
@@ -262,6 +307,8 @@ bool RecordScanner::scan_movetext(RawRecord& record) {
     const char c = rest_[0];
     if (c == '$' || !ends_word(c)) return scan_word(record);
     const bool comments_out_line = c == ';' || (c == '%' && (record.moves.empty() || is_pdn(record)));
+    if (keep_remarks_ && (comments_out_line ? c == ';' : depth_ > 0 || c == '{' || c == '('))
+        remark(record, comments_out_line ? braced(rest_.substr(1)) : std::string(1, c), depth_ == 0);
     rest_.remove_prefix(comments_out_line ? rest_.size() : 1);
     if (c == '{') {
         in_comment_ = true;
@@ -286,7 +333,7 @@ bool RecordScanner::next(RawRecord& record) {
     record.moves.clear();
     record = {.tags = std::move(record.tags), .moves = std::move(record.moves)};
     in_moves_ = false;
-    depth_ = 0;
+    depth_ = remark_bytes_ = 0;
     for (bool ended = false; !ended;) {
         if (rest_.empty()) {
             ended = !next_line(record);

@@ -31,7 +31,6 @@ Setting text_setting(std::string_view name, std::string& field, std::string_view
     return Setting(name, field, {}, help).parsed_by([](std::string_view text) { return std::string(text); }, form);
 }
 
-/// A setting of a few whole numbers, which `form` names.
 /// The names and the help are those of the nodes, the time, the depth and the clock.
 SettingList limit_settings(MatchSettings::SideLimits& limits, const std::array<const char*, 4>& names,
                            const std::array<const char*, 4>& help) {

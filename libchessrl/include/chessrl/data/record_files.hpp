@@ -26,6 +26,8 @@ public:
 
     /// Fills `RawRecord::comments` from here on.
     void keep_comments();
+    /// The same for `RawRecord::remarks`. Call it before anything is read.
+    void keep_remarks() { keep_remarks_ = true; }
 
     [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
     /// The next record's `Variant` tag in lower case, or nothing.
@@ -73,6 +75,7 @@ private:
     RawRecord record_;
     bool pending_ = false;
     bool keep_comments_ = false;
+    bool keep_remarks_ = false;
     std::uint64_t share_ = 0;
     std::uint64_t shares_ = 1;
     std::uint64_t records_ = 0;

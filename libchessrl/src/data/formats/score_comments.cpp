@@ -97,14 +97,14 @@ CommentScores read_comment_scores(const RawRecord& record, const GameState<Chess
     return read;
 }
 
-std::string score_comment(const ScoredPosition& scored) {
-    const int sign = scored.position.side_to_move() == white ? 1 : -1;
-    const int size = std::abs(scored.score);
+std::string score_comment(int score, Color mover) {
+    const int sign = mover == white ? 1 : -1;
+    const int size = std::abs(score);
     const int plies = ScoredPosition::mate_score - size;
     // The mover mates in an odd number of plies, and is mated in an even number.
-    if (plies > 0 && size >= ScoredPosition::least_mate_score && (plies % 2 == 1) == (scored.score > 0))
-        return fmt::format("[%eval #{}]", sign * (scored.score > 0 ? (plies + 1) / 2 : -plies / 2));
-    return fmt::format("[%eval {:.2f}]", sign * scored.score / 100.0);
+    if (plies > 0 && size >= ScoredPosition::least_mate_score && (plies % 2 == 1) == (score > 0))
+        return fmt::format("[%eval #{}]", sign * (score > 0 ? (plies + 1) / 2 : -plies / 2));
+    return fmt::format("[%eval {:.2f}]", sign * score / 100.0);
 }
 
 }  // namespace chessrl

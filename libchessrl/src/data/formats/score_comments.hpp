@@ -16,7 +16,7 @@ struct CommentScores {
 /// Reads every kind of comment that docs/data.md lists. `view` replaces the one that is usual for each kind.
 CommentScores read_comment_scores(const RawRecord& record, const GameState<Chess>& game, std::optional<LabelView> view);
 
-/// A comment in Lichess's way, which stands before the position's own move.
-std::string score_comment(const ScoredPosition& scored);
+/// A comment in Lichess's way, which stands before the position's own move. `score` is for the mover.
+std::string score_comment(int score, Color mover);
 
 }  // namespace chessrl

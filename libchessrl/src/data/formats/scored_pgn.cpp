@@ -79,7 +79,7 @@ public:
             flush(bytes);
             game_.reset(scored.position);
         }
-        comments_.push_back(score_comment(scored));
+        comments_.push_back(score_comment(scored.score, scored.position.side_to_move()));
         if (scored.move) game_.play(*scored.move);
         last_ = scored;
         return true;

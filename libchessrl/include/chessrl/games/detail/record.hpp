@@ -28,6 +28,12 @@ struct RecordHeader {
 
 namespace detail {
 std::string format_tag(std::string_view name, std::string_view value);
+/// The tokens in lines of at most 79 characters, as far as each is that short, and then a blank line.
+std::string format_movetext(std::span<const std::string> tokens);
+/// PDN 3.0 ends every game with an asterisk, and has the result only in its tag.
+inline std::string_view terminator_of(std::string_view record_extension, Result result) {
+    return record_extension == "pdn" ? "*" : result_token(result);
+}
 /// `terminator` ends the moves.
 std::string format_record(const RecordHeader& header, std::string_view more_tags, std::vector<std::string> tokens,
                           std::string_view terminator);
@@ -57,9 +63,8 @@ std::string format_record(const GameState<G>& game, const RecordHeader& header,
         number += white_moves ? 0 : 1;
         position = G::play(position, move);
     }
-    // PDN 3.0 ends every game with an asterisk, and has the result only in its tag.
-    const std::string_view terminator = G::record_extension == "pdn" ? "*" : result_token(header.outcome.result);
-    return detail::format_record(header, tags, std::move(tokens), terminator);
+    return detail::format_record(header, tags, std::move(tokens),
+                                 detail::terminator_of(G::record_extension, header.outcome.result));
 }
 
 }  // namespace chessrl

@@ -47,6 +47,9 @@ struct RawRecord {
         std::string text;
     };
 
+    /// A comment, a glyph such as `$14`, or a whole variation of the main line, as it was written.
+    using Remark = Comment;
+
     Tags tags;
     std::vector<Move> moves;
     /// Only if the scanner was asked to keep them.
@@ -59,6 +62,8 @@ struct RawRecord {
     std::string fault{};
     std::size_t fault_line = 0;
     std::string warning{};
+    /// Only if the scanner was asked to keep them. A comment after a semicolon has braces here.
+    std::vector<Remark> remarks{};
 };
 
 /// Cuts PGN or PDN into games, one at a time and in bounded memory. Variations are passed over.
@@ -76,6 +81,7 @@ public:
     /// False at the end of the input. A game past a limit has a `fault`; a line or comment past its limit throws.
     bool next(RawRecord& record);
     void keep_comments(bool keep) { keep_comments_ = keep; }
+    void keep_remarks(bool keep) { keep_remarks_ = keep; }
 
     /// The main line of moves as a user types or pastes them, with or without numbers, comments and a result.
     static RawRecord scan_moves(std::string_view text);
@@ -86,6 +92,8 @@ private:
     bool scan_movetext(RawRecord& record);
     bool scan_word(RawRecord& record);
     void scan_comment(RawRecord& record);
+    /// Adds text to the remark under way, or with `is_new` starts the next.
+    void remark(RawRecord& record, std::string_view text, bool is_new = false);
     /// Whether the line just read, inside a comment, is the start of the next game.
     bool comment_was_left_open();
     [[nodiscard]] bool is_pdn(const RawRecord& record) const;
@@ -100,6 +108,8 @@ private:
     std::string line_;
     std::string_view rest_;
     bool keep_comments_ = false;
+    bool keep_remarks_ = false;
+    std::size_t remark_bytes_ = 0;
     /// Whether the text is moves that a user typed, and not a file.
     bool typed_ = false;
     /// Of the comment being scanned: whether its closing brace has been seen ahead, and whether its last line that was
