@@ -42,27 +42,37 @@ def units(board, weight, bias, one, king_buckets=()):
     return np.clip(np.concatenate(sums), 0, one)
 
 
+def products(v, activation, one):
+    """Each of both views' units times its partner."""
+    if activation == "pairwise":
+        return v.reshape(2, 2, -1).prod(1).ravel()
+    return v * (one if activation == "crelu" else v)
+
+
 def output_bucket(board, buckets):
     return (len(board.piece_map()) - 2) // -(-32 // buckets)
 
 
-def plain_score(board, integers, qa, qb, scale, king_buckets):
+def plain_score(board, integers, qa, qb, scale, king_buckets, activation="screlu"):
     """`integers` are the four arrays of a quantised.bin."""
     hidden_weight, hidden_bias, output_weight, output_bias = integers
     v = units(board, hidden_weight, hidden_bias, qa, king_buckets)
     bucket = output_bucket(board, len(output_bias))
-    return divided((divided((v * v * output_weight[bucket]).sum(), qa) + output_bias[bucket]) * scale, qa * qb)
+    return divided(
+        (divided(products(v, activation, qa) @ output_weight[bucket], qa) + output_bias[bucket]) * scale, qa * qb
+    )
 
 
-def layered_score(board, tensors, qa, scale, king_buckets):
+def layered_score(board, tensors, qa, scale, king_buckets, activation, layer_activation):
     v = units(board, nearest(tensors["hidden.weight"] * qa), nearest(tensors["hidden.bias"] * qa), qa, king_buckets)
     buckets = len(tensors["output.bias"])
-    x = (v * v + 128) >> 8
+    x = (products(v, activation, qa) + 128) >> 8
     names = sorted(name.removesuffix(".bias") for name in tensors if name.startswith("layer") and ".bias" in name)
     for index, name in enumerate([*names, "output"]):
         weight = nearest(tensors[f"{name}.weight"] * (2**24 / qa**2 if index == 0 else 256))
         y = (x @ weight + nearest(tensors[f"{name}.bias"] * 2**16)).reshape(buckets, -1)[output_bucket(board, buckets)]
         x = np.clip((y + 128) >> 8, 0, 256)
+        x = (x * x + 128) >> 8 if layer_activation == "screlu" else x
     return divided(y[0] * scale, 2**16)
 
 
@@ -127,12 +137,14 @@ def score_by_given_scales(board, tensors, metadata):
     qa, qb, scale = (int(metadata[key]) for key in ["qa", "qb", "scale"])
     king_buckets = [int(word) for word in metadata.get("king_buckets", "").split(",") if word]
     rest = divided(side_paths(board, tensors) * scale, 51200)
+    activation = metadata.get("activation", "screlu")
     if "layer1.weight" in tensors:
-        return rest + layered_score(board, tensors, qa, scale, king_buckets)
+        later = metadata.get("layer_activation", "crelu")
+        return rest + layered_score(board, tensors, qa, scale, king_buckets, activation, later)
     factors = {"hidden.weight": qa, "hidden.bias": qa, "output.weight": qb, "output.bias": qa * qb}
     integers = [nearest(tensors[name] * factor) for name, factor in factors.items()]
     integers[2] = integers[2].T
-    return rest + plain_score(board, integers, qa, qb, scale, king_buckets)
+    return rest + plain_score(board, integers, qa, qb, scale, king_buckets, activation)
 
 
 def score(board, tensors, metadata):

@@ -154,6 +154,18 @@ class Data(DataTest):
         games = self.generate("a.vf")["games"] + self.generate("b.binpack", seed=2)["games"]
         self.assertEqual(self.result("data", "a.vf", "b.binpack", "--interleave", "--out", "c.vf")["games"], games)
 
+    def test_unique_keeps_the_first_of_each_position_in_any_memory(self):
+        self.generate("a.vf", 50_000, "--random-plies", 2)
+        lines = self.lines("a.vf", "a.vf")
+        firsts = {}
+        for line in lines:
+            firsts.setdefault(tuple(line.split()[:4]), line)
+        self.assertLess(len(firsts), len(lines) / 2)
+        for memory in [1, 64]:
+            self.assertEqual(self.lines("a.vf", "a.vf", "--unique", "--memory", memory), list(firsts.values()))
+        self.assertEqual(sorted(self.lines("a.vf", "--unique", "--shuffle")), sorted(firsts.values()))
+        self.assertEqual(self.result("data", "a.vf", "a.vf", "--unique")["repeats"], len(lines) - len(firsts))
+
 
 class Datagen(DataTest):
     def test_the_bytes_depend_only_on_the_seed(self):
@@ -181,6 +193,13 @@ class Datagen(DataTest):
         self.generate("quiet.bf")
         self.generate("all.bf", 600, "--all-positions")
         self.assertEqual([self.result("data", name)["in_check"] > 0 for name in ["quiet.bf", "all.bf"]], [False, True])
+
+    def test_decided_games_can_end_early(self):
+        whole = self.generate("whole.vf", 8000)
+        early = self.generate("early.vf", 8000, "--adjudicate-win", 500, 2)
+        self.assertGreater(early["games"], 1.3 * whole["games"])
+        self.assertGreater(self.result("data", "early.vf")["agreement"], 0.85)
+        self.assert_refused("above 0", "datagen", "--out", "a.vf", "--positions", 1, "--adjudicate-win", 500, 0)
 
     def test_a_short_book_gives_no_game_twice(self):
         book = CASES / "reports/chess960_book.epd"

@@ -95,14 +95,15 @@ POSITIONS = [(pieces(board), int(not board.turn)) for board in BOARDS]
 
 
 class Export(AppTest):
-    def plain_model(self, name, hidden=24, king_buckets=(), buckets=1, layers=(), largest=1.9, side_paths=()):
-        """A random network, and the bundled model's tensors whose names start with one of the `side_paths`."""
+    def plain_model(self, name, hidden=24, king_buckets=(), buckets=1, layers=(), largest=1.9, side_paths=(), **more):
+        """A random network, and the bundled model's tensors whose names start with one of the `side_paths`.
+        `more` is metadata."""
         chance = np.random.default_rng(1)
         tensors = {
             "hidden.weight": chance.normal(0, 0.1, (768 * (max(king_buckets, default=0) + 1), hidden)),
             "hidden.bias": chance.normal(0.3, 0.2, hidden),
         }
-        inputs = 2 * hidden
+        inputs = hidden if more.get("activation") == "pairwise" else 2 * hidden
         for layer, width in [*((f"layer{n + 1}", width) for n, width in enumerate(layers)), ("output", 1)]:
             tensors[f"{layer}.weight"] = chance.uniform(-largest, largest, (inputs, buckets * width))
             tensors[f"{layer}.bias"] = chance.uniform(-0.5, 0.5, buckets * width)
@@ -110,7 +111,7 @@ class Export(AppTest):
         bundled = safetensors.load_file(ROOT / "models/default.safetensors")
         tensors |= {name: values for name, values in bundled.items() if name.startswith(side_paths)}
         metadata = parts((ROOT / "models/default.safetensors").read_bytes())[0]["__metadata__"]
-        metadata |= {"qa": "255", "qb": "64", "scale": "400", "recipe": "{}"}
+        metadata |= {"qa": "255", "qb": "64", "scale": "400", "recipe": "{}"} | more
         if king_buckets:
             metadata["king_buckets"] = ",".join(map(str, king_buckets))
         contents = safetensors.save({key: values.astype(np.float32) for key, values in tensors.items()}, metadata)
@@ -135,6 +136,14 @@ class Export(AppTest):
             self.plain_model("with_relations", side_paths=("relat",)),
             self.plain_model("linear_buckets", king_buckets=MIRRORED, buckets=2, side_paths=("linear",)),
             self.plain_model("every_part", 16, MIRRORED, 2, [8], largest=0.3, side_paths=("linear", "relat")),
+            self.plain_model("crelu", buckets=2, activation="crelu"),
+            self.plain_model("linear_crelu", side_paths=("linear",), activation="crelu"),
+            self.plain_model("pairwise", 96, MIRRORED, 2, activation="pairwise"),
+            self.plain_model("wide_pairs", 32, largest=4, activation="pairwise"),
+            self.plain_model("crelu_layers", layers=[8], largest=0.3, activation="crelu"),
+            self.plain_model(
+                "paired_layers", 64, MIRRORED, 2, [16, 8], 0.6, activation="pairwise", layer_activation="screlu"
+            ),
         ]
 
     def header_scores(self, models, words):
@@ -186,6 +195,63 @@ class Export(AppTest):
         self.assertEqual((self.folder / "b.bin").read_bytes(), contents)
         self.assert_refused("fit 24 units with 4 king and 8 output buckets", "import", "a.bin", *shape, "--out", "c")
 
+    def test_each_activation_goes_both_ways(self):
+        for activation in ["crelu", "pairwise"]:
+            model = self.plain_model(activation, 32, [0] * 32, activation=activation)
+            self.result("export", model, "--format", "bullet", "--out", "a.bin", "--force")
+            numbers = np.frombuffer((self.folder / "a.bin").read_bytes(), "<i2").astype(np.int64)
+            sizes = np.cumsum([768 * 32, 32, 32 if activation == "pairwise" else 64, 1])
+            weight, bias, output, output_bias, _ = np.split(numbers, sizes)
+            integers = [weight.reshape(-1, 32), bias, output[None], output_bias]
+            expected = [formula.plain_score(board, integers, 255, 64, 400, [0] * 32, activation) for board in BOARDS]
+            flags = ["--format", "bullet", "--activation", activation, "--mirror", "--force"]
+            self.result("import", "a.bin", *flags, "--out", "b")
+            self.assertEqual(library_scores(self.folder / "b", POSITIONS), expected)
+
+    def test_later_layers_in_the_layout_of_bullets_example(self):
+        model = self.plain_model("a", 64, MIRRORED, 2, [16, 8], 0.6, activation="pairwise", layer_activation="screlu")
+        self.result("export", model, "--format", "bullet", "--out", "a.bin")
+        shapes = [("<i2", (4 * 768, 64)), ("<i2", 64), ("i1", (2, 16, 64)), ("<f4", (2, 16))]
+        shapes += [("<f4", (2, 8, 16)), ("<f4", (2, 8)), ("<f4", (2, 1, 8)), ("<f4", (2, 1))]
+        layout = np.dtype([(str(index), *part) for index, part in enumerate(shapes)])
+        contents = (self.folder / "a.bin").read_bytes()
+        weight, bias, *later = (part.astype(np.float64) for part in np.frombuffer(contents, layout, 1)[0])
+        later[0] /= 64
+
+        def in_floats(board):
+            x = formula.products(formula.units(board, weight, bias, 255, MIRRORED) / 255, "pairwise", 1)
+            bucket = formula.output_bucket(board, 2)
+            for matrix, offset in zip(later[::2], later[1::2], strict=True):
+                y = matrix[bucket] @ x + offset[bucket]
+                x = np.clip(y, 0, 1) ** 2
+            return 400 * y[0]
+
+        flags = ["--format", "bullet", "--king-buckets", ",".join(map(str, MIRRORED)), "--output-buckets", 2]
+        flags += ["--activation", "pairwise", "--layers", "16,8", "--layer-activation", "screlu"]
+        self.assertEqual(self.result("import", "a.bin", *flags, "--out", "b")["hidden"], 64)
+        expected = np.array([in_floats(board) for board in BOARDS])
+        for path in [model, self.folder / "b"]:
+            self.assertLess(np.abs(library_scores(path, POSITIONS) - expected).mean(), 0.05 * expected.std())
+        self.result("export", "b", "--format", "bullet", "--out", "b.bin")
+        self.assertEqual((self.folder / "b.bin").read_bytes(), contents)
+
+    def test_output_buckets_in_either_order(self):
+        # As in a trained network, the buckets weigh each unit much alike.
+        chance = np.random.default_rng(2)
+        first_layer = chance.integers(-30, 40, 769 * 32)
+        output = chance.integers(-100, 100, (64, 1)) + chance.integers(-20, 20, (64, 8))
+        scores = []
+        for order, numbers in [("outer", output.T), ("inner", output)]:
+            contents = np.concatenate([first_layer, numbers.ravel(), np.arange(8)]).astype("<i2").tobytes()
+            (self.folder / "a.bin").write_bytes(contents)
+            command = ["import", "a.bin", "--format", "bullet", "--output-buckets", 8, "--force", "--out"]
+            self.assertEqual(self.result(*command, order)["bucket_order"], order)
+            self.assertEqual(self.result(*command, "b", "--bucket-order", "outer")["bucket_order"], "outer")
+            scores.append(library_scores(self.folder / order, POSITIONS))
+            self.result("export", order, "--format", "bullet", "--bucket-order", order, "--out", "b.bin", "--force")
+            self.assertEqual((self.folder / "b.bin").read_bytes()[: len(contents)], contents)
+        self.assertEqual(*scores)
+
     def test_other_scales_and_an_unpadded_file(self):
         model = self.plain_model("a")
         scales = ["--format", "bullet", "--qa", 181, "--qb", 100, "--scale", 300]
@@ -221,7 +287,7 @@ class Export(AppTest):
         model = self.plain_model("a")
         for cause, arguments in [
             ("linear path and relations", ["default", "--out", "b"]),
-            ("layers after the first", [self.plain_model("layered", layers=[4], largest=0.3), "--out", "b"]),
+            ("does not fit 8 bits", [self.plain_model("layered", layers=[4], largest=3), "--out", "b"]),
             ("only an nnue", ["a2c", "--out", "b"]),
             ("--force", [model, "--out", "mine"]),
             ("input", [model, "--out", model, "--force"]),

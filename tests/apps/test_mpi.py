@@ -49,6 +49,15 @@ class Mpi(AppTest):
         self.result(*arguments, "--out", "b.vf", "--positions", 3000, "--seed", seed)
         self.assertEqual((self.folder / "a.vf").read_bytes(), (self.folder / "b.vf").read_bytes())
 
+    def test_rescoring_and_teaching_give_the_same_bytes_on_any_ranks(self):
+        self.result("datagen", "material", "--nodes", 30, "--out", "a.vf", "--positions", 20_000, "--seed", 1)
+        for name, prefix in [("one", []), ("two", ranks(2))]:
+            self.result("data", "a.vf", "--rescore", "default", "--threads", 1, "--out", f"{name}.vf", prefix=prefix)
+            flags = ["--teacher", "default", "--preset", "plain", "--hidden", 32, "--batch", 2048, "--no-rating"]
+            self.result("train", "nnue", *flags, "--steps", 5, "--threads", 1, "--out", name, prefix=prefix)
+        self.assertEqual((self.folder / "one.vf").read_bytes(), (self.folder / "two.vf").read_bytes())
+        self.assertEqual(self.model_bytes("one"), self.model_bytes("two"))
+
     def test_a_run_resumes_on_other_numbers_of_ranks(self):
         data = ["--data", self.some_games()]
         # The second has fewer chunks than ranks.

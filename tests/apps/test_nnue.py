@@ -49,6 +49,25 @@ class Nnue(AppTest):
                 self.assertEqual(self.run_app("verify", "run", "--data", "data.bf").returncode, 0)
                 self.assertTrue(self.result("eval", "run", "--nodes", 500)["best"])
 
+    def test_each_activation_learns_and_can_be_widened(self):
+        for flags in [
+            ["--activation", "crelu", "--mirror"],
+            ["--activation", "pairwise", "--output-buckets", 2],
+            ["--activation", "pairwise", "--layers", "8,4", "--layer-activation", "screlu"],
+        ]:
+            with self.subTest(flags):
+                self.train("--form", "plain", *flags, "--steps", 40)
+                self.assertLess(self.column("loss")[-1], 0.8 * self.column("loss")[0])
+                exported = self.result("export", "run", "--format", "bullet", "--out", "a.bin", "--force")
+                self.assertEqual(exported["activation"], flags[1])
+                self.assertEqual(exported["king_buckets"], [0] * 32 if "--mirror" in flags else [])
+                self.train("--init", "run", "--hidden", 64, "--steps", 0, out="wide")
+                self.assertEqual(*(self.result("eval", name, "--nodes", 500)["score"] for name in ["run", "wide"]))
+        command = ["train", *SMALL, "--data", "data.bf", "--out", "bad"]
+        self.assert_refused("multiple of 32", *command, "--activation", "pairwise", "--hidden", 48)
+        self.assert_refused("later layers", *command, "--layer-activation", "screlu")
+        self.assert_refused("both halves", *command, "--mirror", "--king-buckets", "1" + ",0" * 63)
+
     def tensors(self, run):
         return parts(self.model_bytes(run))[1]
 

@@ -63,6 +63,9 @@ class Torch(AppTest):
                 yield self.new_model("alphazero", game, ROOT / f"examples/networks/{name}.json")
             yield self.new_model("alphazero", game, json.dumps(EVERY_OTHER_LAYER))
         yield self.new_model("td", "chess", "nnue")
+        yield self.new_model("td", "chess", "nnue", form="plain", hidden=8, activation="crelu", mirror=True)
+        layers = {"layers": [4, 3], "layer_activation": "screlu", "output_buckets": 2}
+        yield self.new_model("td", "chess", "nnue", form="plain", hidden=32, activation="pairwise", **layers)
         yield self.new_model("alphazero", "chess", "actor-critic")
         yield self.new_model("supervised", "chess", "cnn", channels=8)
         yield self.new_model("supervised", "chess", json.dumps(BUCKETS))

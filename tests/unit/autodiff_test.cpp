@@ -38,19 +38,24 @@ TEST(Ops, ThePerspectiveLayersEqualTheirUnfusedCompositionOnEveryPath) {
         }
         buckets.push_back(static_cast<std::uint32_t>(random.below(3)));
     }
-    const std::vector<Shape> shapes{{20, 64}, {64}, {128, 3}, {5, 64}};
-    const OpCase fused{"", shapes,
-                       [&](const Inputs& x) { return perspective_layers(views, x[0], x[1], x[2], buckets, x[3]); }};
-    const OpCase unfused{"", shapes, [&](const Inputs& x) {
-                             const Var units =
-                                 dense(sparse_input(*x[0].graph, views, 20), add_to_each_block(x[0], x[3]), x[1],
-                                       Activation::squared_clipped_relu);
-                             return select_bucket(matmul(reshape(units, {90, 128}), x[2]), 3, buckets);
-                         }};
-    const auto scalar = run_op(*make_cpu_backend(Simd::scalar), fused, values_for(fused));
-    expect_all_near(scalar, run_op(cpu_backend(), unfused, values_for(fused)), 1e-4F);
-    for (const Simd simd : supported_simd())
-        EXPECT_TRUE(run_op(*make_cpu_backend(simd), fused, values_for(fused)) == scalar) << name(simd);
+    for (const UnitActivation activation : {UnitActivation::screlu, UnitActivation::crelu, UnitActivation::pairwise}) {
+        const bool is_pairwise = activation == UnitActivation::pairwise;
+        const std::vector<Shape> shapes{{20, 64}, {64}, {is_pairwise ? 64U : 128U, 3}, {5, 64}};
+        const OpCase fused{"", shapes, [&](const Inputs& x) {
+                               return perspective_layers(views, x[0], x[1], x[2], buckets, x[3], activation);
+                           }};
+        const OpCase unfused{"", shapes, [&](const Inputs& x) {
+                                 Var units = dense(sparse_input(*x[0].graph, views, 20), add_to_each_block(x[0], x[3]),
+                                                   x[1], Activation::clipped_relu);
+                                 if (activation == UnitActivation::screlu) units = units * units;
+                                 if (is_pairwise) units = slice(units, 0, 32) * slice(units, 32, 32);
+                                 return select_bucket(matmul(reshape(units, {90, x[2].shape[0]}), x[2]), 3, buckets);
+                             }};
+        const auto scalar = run_op(*make_cpu_backend(Simd::scalar), fused, values_for(fused));
+        expect_all_near(scalar, run_op(cpu_backend(), unfused, values_for(fused)), 1e-4F);
+        for (const Simd simd : supported_simd())
+            EXPECT_TRUE(run_op(*make_cpu_backend(simd), fused, values_for(fused)) == scalar) << name(simd);
+    }
 }
 
 TEST(GradGraph, ALossOfOnesOwnIsOneLine) {

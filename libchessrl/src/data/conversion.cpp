@@ -218,10 +218,9 @@ private:
 }  // namespace
 
 PositionSummary convert_positions(const ConversionOptions& options) {
-    return convert_positions(options,
-                             options.out.empty() ? std::filesystem::temp_directory_path()
-                                                 : std::filesystem::absolute(options.out).parent_path(),
-                             {});
+    if (!options.out.empty())
+        return convert_positions(options, std::filesystem::absolute(options.out).parent_path(), {});
+    return convert_positions(options, options.unique ? std::filesystem::temp_directory_path() : "", {});
 }
 
 PositionSummary convert_positions(const ConversionOptions& options, const std::filesystem::path& temporary_folder,

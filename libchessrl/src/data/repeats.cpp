@@ -25,7 +25,7 @@ void ExternalSort::drain(const std::function<void(const Pair&)>& visit) {
     pairs_ = std::vector<Pair>();
     // The runs share the memory, each with a slice for its next pairs.
     const std::size_t count = (runs_.size() + capacity_ - 1) / capacity_;
-    const std::size_t slice = std::clamp<std::size_t>(capacity_ / (count + 1), 1, Spool<Pair>::block);
+    const std::size_t slice = std::clamp<std::size_t>(capacity_ / (count + 1), 1, TemporaryList<Pair>::block);
     std::vector<std::vector<Pair>> slices(count);
     // The lowest pair that is left of each run, with its place in the file.
     using Head = std::pair<Pair, std::uint64_t>;
@@ -52,7 +52,7 @@ RepeatFilter::RepeatFilter(std::size_t memory_bytes, const std::filesystem::path
 
 void RepeatFilter::add(const ScoredPosition& scored) {
     by_hash_.add({Chess::hash(scored.position), positions_.size()});
-    positions_.add(SpooledPosition::of(scored));
+    positions_.add(StoredPosition::of(scored));
 }
 
 void RepeatFilter::drain(std::uint64_t& repeats, const std::function<void(std::uint64_t)>& on_progress,
@@ -67,10 +67,10 @@ void RepeatFilter::drain(std::uint64_t& repeats, const std::function<void(std::u
         on_progress(++compared);
     });
 
-    constexpr std::size_t block = Spool<SpooledPosition>::block;
-    std::vector<SpooledPosition> loaded;
+    constexpr std::size_t block = TemporaryList<StoredPosition>::block;
+    std::vector<StoredPosition> loaded;
     std::uint64_t next = 0;
-    const auto take = [&]() -> const SpooledPosition& {
+    const auto take = [&]() -> const StoredPosition& {
         if (next % block == 0) loaded = positions_.read(next, block);
         return loaded[next++ % block];
     };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/spool.hpp"
+#include "data/temporary_list.hpp"
 
 namespace chessrl {
 
@@ -20,7 +20,7 @@ private:
 
     std::size_t capacity_;
     std::vector<Pair> pairs_;
-    Spool<Pair> runs_;
+    TemporaryList<Pair> runs_;
 };
 
 /// Finds the first of each position among more than fit in memory. Positions are told apart by their 64-bit hashes,
@@ -36,7 +36,7 @@ public:
                const std::function<void(const ScoredPosition&)>& visit);
 
 private:
-    Spool<SpooledPosition> positions_;
+    TemporaryList<StoredPosition> positions_;
     /// Each position's hash and number, and then the numbers of the repeats.
     ExternalSort by_hash_;
     ExternalSort repeats_;

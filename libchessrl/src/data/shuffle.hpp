@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/spool.hpp"
+#include "data/temporary_list.hpp"
 
 namespace chessrl {
 
@@ -32,7 +32,7 @@ public:
     void drain(const std::function<void(const ScoredPosition&)>& visit);
 
 private:
-    using Record = SpooledPosition;
+    using Record = StoredPosition;
 
     void write_run();
     void merge_runs(const std::function<void(const ScoredPosition&)>& visit);

@@ -2,7 +2,7 @@
 #include <chessrl/learn/datagen/detail/rescore.hpp>
 
 #include "core/json.hpp"
-#include "data/spool.hpp"
+#include "data/temporary_list.hpp"
 #include "learn/datagen/appending_job.hpp"
 
 namespace chessrl {
@@ -14,7 +14,7 @@ struct RescoreInput {
     RescoreInput(const ConversionOptions& conversion, const fs::path& folder) : positions(folder) {
         Sha256 hash;
         const PositionSummary summary = convert_positions(conversion, folder, [&](const ScoredPosition& scored) {
-            const auto packed = SpooledPosition::of(scored);
+            const auto packed = StoredPosition::of(scored);
             hash.add({reinterpret_cast<const char*>(&packed), sizeof packed.board + sizeof packed.move});
             positions.add(packed);
         });
@@ -22,7 +22,7 @@ struct RescoreInput {
         sha256 = hash.finish();
     }
 
-    Spool<SpooledPosition> positions;
+    TemporaryList<StoredPosition> positions;
     std::uint64_t skipped = 0;
     std::string sha256;
 };
@@ -114,7 +114,7 @@ private:
         limits.stop = stop;
         const std::uint64_t first = start_of(chunk);
         std::vector<ScoredPosition> positions;
-        for (const SpooledPosition& packed : input_->positions.read(first, start_of(chunk + 1) - first))
+        for (const StoredPosition& packed : input_->positions.read(first, start_of(chunk + 1) - first))
             positions.push_back(packed.unpack());
 
         ChunkTotals totals{positions.size()};
@@ -211,6 +211,24 @@ void check_rescore_options(const PlayerSpec& player, const ConversionOptions& co
     if (leads(options.cluster)) std::ignore = StagedFile(conversion.out);  // it throws unless a file can be put there
 }
 
+/// A job that fails before it has written anything leaves no files.
+JobResult run_and_tidy(RescoreJob& job, const PlayerSpec& player, const JobOptions& options) {
+    bool owns_files = false;
+    try {
+        return run_job(job, options, [&] {
+            auto store = open_appending_store(job, player, options);
+            owns_files = true;
+            return store;
+        });
+    } catch (const Error&) {
+        std::error_code ignored;
+        if (owns_files && fs::file_size(options.out, ignored) == 0) {
+            for (const fs::path& file : {options.out, checkpoint_beside(options.out)}) fs::remove(file, ignored);
+        }
+        throw;
+    }
+}
+
 }  // namespace
 
 RescoreProgress rescore_positions(const PlayerSpec& player, const ConversionOptions& conversion,
@@ -236,7 +254,7 @@ RescoreProgress rescore_positions(const PlayerSpec& player, const ConversionOpti
         progress.seconds = event.seconds;
         if (options.on_progress) options.on_progress(progress);
     };
-    const JobResult result = run_job(job, job_options, [&] { return open_appending_store(job, player, job_options); });
+    const JobResult result = run_and_tidy(job, player, job_options);
     if (!result.interrupted && leads(options.cluster)) {
         if (!conversion.force) refuse_taken_name(out);
         fs::rename(partial, out);

@@ -41,7 +41,7 @@ constexpr std::array<LayerRule, 18> layer_rules{{
     {"cell_policy", "outputs"},
 }};
 
-constexpr std::array<std::pair<std::string_view, Activation>, 6> activation_names{
+constexpr std::array<std::pair<std::string_view, Activation>, 6> graph_activation_names{
     {{"identity", Activation::identity},
      {"relu", Activation::relu},
      {"clipped_relu", Activation::clipped_relu},
@@ -154,9 +154,9 @@ private:
     void read_plain_option(const std::string& key, const Json& value) {
         if (key == "activation") {
             std::vector<std::string> names;
-            names.reserve(activation_names.size());
-            for (const auto& [name, activation] : activation_names) names.emplace_back(name);
-            layer_.activation = activation_names[choice_of(key, value, names)].second;
+            names.reserve(graph_activation_names.size());
+            for (const auto& [name, activation] : graph_activation_names) names.emplace_back(name);
+            layer_.activation = graph_activation_names[choice_of(key, value, names)].second;
         } else if (key == "norm") {
             layer_.normalised = choice_of(key, value, {"none", "batch"}) == 1;
         } else if (key == "form") {
@@ -249,9 +249,9 @@ std::string GraphDescription::spelled_out() const {
             if (takes(layer, option)) json[option] = value;
         };
         offer("outputs", layer.outputs);
-        offer("activation",
-              std::ranges::find(activation_names, layer.activation, &std::pair<std::string_view, Activation>::second)
-                  ->first);
+        offer("activation", std::ranges::find(graph_activation_names, layer.activation,
+                                              &std::pair<std::string_view, Activation>::second)
+                                ->first);
         offer("bias", layer.bias);
         offer("size", layer.size);
         offer("norm", layer.normalised ? "batch" : "none");

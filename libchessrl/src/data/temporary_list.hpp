@@ -7,12 +7,12 @@
 namespace chessrl {
 
 /// All of a scored position in 40 bytes.
-struct SpooledPosition {
+struct StoredPosition {
     MarlinBoard board;
     /// All zeros for none.
     chess::Move move;
 
-    static SpooledPosition of(const ScoredPosition& scored) {
+    static StoredPosition of(const ScoredPosition& scored) {
         return {MarlinBoard::of(scored), scored.move.value_or(chess::Move::from_bits(0))};
     }
     [[nodiscard]] ScoredPosition unpack() const {
@@ -24,9 +24,9 @@ struct SpooledPosition {
 
 /// A list of plain values that keeps all but the newest few in a temporary file.
 template <class Value>
-class Spool {
+class TemporaryList {
 public:
-    explicit Spool(const std::filesystem::path& folder) : file_(RandomAccessFile::temporary(folder)) {}
+    explicit TemporaryList(const std::filesystem::path& folder) : file_(RandomAccessFile::temporary(folder)) {}
 
     [[nodiscard]] std::uint64_t size() const { return stored() + newest_.size(); }
 
