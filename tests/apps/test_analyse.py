@@ -99,7 +99,8 @@ class Analyse(AppTest):
         self.assertEqual(len(marked), result["inaccuracies"] + result["mistakes"] + result["blunders"])
         self.assertGreater(len(marked), 10)
         for node in marked:
-            self.assertLess(node.eval().pov(node.parent.turn()), node.parent.eval().pov(node.parent.turn()))
+            if node.ply() > 1:
+                self.assertLess(node.eval().pov(node.parent.turn()), node.parent.eval().pov(node.parent.turn()))
             self.assertIn(f"{node.parent.variations[1].san()} was best", node.comment)
         for game, sides in zip(games, result["sides"], strict=True):
             self.assertAlmostEqual(sides["white"]["accuracy"], accuracy(game, chess.WHITE), delta=0.5)

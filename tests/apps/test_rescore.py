@@ -77,8 +77,10 @@ class Rescore(AppTest):
                 process.communicate()
             self.assertFalse((self.folder / name).exists())
             self.assert_refused("--resume", *command, name)
-            self.assert_refused("other games", *command, name, "--resume", "--skip-checks")
-            self.assert_refused("another player", *command[:3], "default", *command[4:], name, "--resume")
+            self.assertIn("other games", self.run_app(*command, name, "--resume", "--limit", 9).stderr)
+            self.assertIn(
+                "another player", self.run_app(*command[:3], "default", *command[4:], name, "--resume").stderr
+            )
             self.result(*command, name, "--resume", "--threads", 2)
             self.assertEqual(self.read(name), self.read("whole.vf"))
 

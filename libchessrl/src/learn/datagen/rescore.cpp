@@ -237,6 +237,10 @@ RescoreProgress rescore_positions(const PlayerSpec& player, const ConversionOpti
     const fs::path out = fs::weakly_canonical(fs::absolute(conversion.out));
     const fs::path partial = fs::path(out) += ".partial";
     refuse_input_as_output(partial, conversion.inputs);
+    // The store would say this too, but only after all the reading.
+    if (std::error_code ignored; leads(options.cluster) && !options.resume && !conversion.force &&
+                                 fs::exists(partial, ignored) && !fs::is_empty(partial, ignored))
+        fail("{} is there already; give --resume, --force or another --out", quote(partial.string()));
     const RescoreInput input(conversion, leads(options.cluster) ? out.parent_path() : fs::temp_directory_path());
     RescoreJob job(player, input,
                    output_format(conversion.out, conversion.formats_output() ? conversion.format : nullptr),

@@ -239,7 +239,7 @@ void Job::resume_from(TensorFile state, const Notes& on_note) {
              stored.revision, info_.name, info_.revision);
     std::string settings = settings_for_resuming(read_recipe(state.text("recipe"))["settings"].dump(), newer, on_note);
     if (stored.data_sha256 != info_.data_sha256)
-        fail("the run learned from other games than these, or from another teacher");
+        fail("the run began with other games or positions than these, or with another teacher");
     if (!init_sha256_.empty() && stored.init_sha256 != init_sha256_) fail("the run did not start from this init model");
 
     const Progress progress{stored.steps, state.count("state.games"), state.count("state.positions")};

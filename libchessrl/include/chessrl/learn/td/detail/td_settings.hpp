@@ -17,7 +17,7 @@ struct TdSettings {
     int ply_cap = 400;
     int adjudication_score = 500;
     double nodes = 70;
-    double nodes_growth = 0.7;
+    double nodes_growth = 0.15;
 
     double lambda = 0.83;
     double reuse = 5;
@@ -32,7 +32,7 @@ struct TdSettings {
     double schedule_scale = 5e5;
 
     bool relations = true;
-    double widening = 4000;
+    double widening = 10000;
     double square_decay = 0.8;
     int draw_plies = 12;
 
@@ -46,7 +46,7 @@ struct TdSettings {
     bool patterns = true;
     int mixing_units = 16;
     double games_growth = 1;
-    double square_decay_fall = 0;
+    double square_decay_fall = 0.3;
 
     std::string form = "td";
     double teaching = 0.1;
