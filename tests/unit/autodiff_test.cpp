@@ -30,7 +30,7 @@ TEST(Ops, ThePerspectiveLayersEqualTheirUnfusedCompositionOnEveryPath) {
     Random random(3);
     SparseBatch views;
     std::vector<std::uint32_t> buckets;
-    while (buckets.size() < 90) {
+    while (buckets.size() < 300) {
         const std::size_t pieces = random.below(9);
         for (int view = 0; view < 2; ++view) {
             for (std::size_t i = 0; i < pieces; ++i) views.add(static_cast<std::uint32_t>(random.below(20)));
@@ -49,7 +49,7 @@ TEST(Ops, ThePerspectiveLayersEqualTheirUnfusedCompositionOnEveryPath) {
                                                    x[1], Activation::clipped_relu);
                                  if (activation == UnitActivation::screlu) units = units * units;
                                  if (is_pairwise) units = slice(units, 0, 32) * slice(units, 32, 32);
-                                 return select_bucket(matmul(reshape(units, {90, x[2].shape[0]}), x[2]), 3, buckets);
+                                 return select_bucket(matmul(reshape(units, {300, x[2].shape[0]}), x[2]), 3, buckets);
                              }};
         const auto scalar = run_op(*make_cpu_backend(Simd::scalar), fused, values_for(fused));
         expect_all_near(scalar, run_op(cpu_backend(), unfused, values_for(fused)), 1e-4F);

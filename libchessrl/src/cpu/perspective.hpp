@@ -1,15 +1,13 @@
 #pragma once
 
-#include "cpu/host_backend.hpp"
+#include "cpu/perspective_plan.hpp"
 #include "cpu/reductions.hpp"
 
 // The kernels of `PerspectiveLayers`. They take one strip of 32 hidden units at a time through the whole batch, so
-// that the strip's weights stay in the cache and its sums in registers. The positions are sorted by their
-// number of pieces, so that the processor predicts where each loop ends.
+// that the strip's weights stay in the cache and its sums in registers.
 
 namespace chessrl::cpu::CHESSRL_ISA::perspective {
 
-inline constexpr std::size_t strip = PerspectiveLayers::strip;
 inline constexpr std::size_t half = strip / 2;
 inline constexpr std::size_t strip_vectors = strip / Lanes::width;
 
@@ -68,54 +66,6 @@ struct StripUnits {
     std::size_t first;
     std::size_t gap;
     std::size_t of_view;
-};
-
-/// The batch in the order of work.
-struct Plan {
-    struct [[gnu::may_alias]] Position {
-        std::uint32_t index;
-        std::uint16_t pieces;
-        std::uint16_t bucket;
-    };
-    using Input [[gnu::may_alias]] = std::uint32_t;
-    using Inputs4 = std::uint32_t __attribute__((vector_size(16)));
-
-    explicit Plan(const PerspectiveLayers& layers)
-        : count(layers.views.rows.count / 2),
-          positions(static_cast<Position*>(layers.plan)),
-          inputs(reinterpret_cast<Input*>(positions + count)) {}
-
-    /// Fills the plan by a counting sort.
-    void write(const PerspectiveLayers& layers) const {
-        const std::uint32_t* offsets = layers.views.rows.offsets;
-        const auto pieces_of = [=](std::size_t i) { return offsets[2 * i + 1] - offsets[2 * i]; };
-        std::uint32_t starts[PerspectiveLayers::max_entries + 2] = {};
-        for (std::size_t i = 0; i < count; ++i) ++starts[pieces_of(i) + 1];
-        for (std::size_t n = 0; n < PerspectiveLayers::max_entries; ++n) starts[n + 1] += starts[n];
-        for (std::uint32_t i = 0; i < count; ++i) {
-            positions[starts[pieces_of(i)]++] = {i, static_cast<std::uint16_t>(pieces_of(i)),
-                                                 static_cast<std::uint16_t>(layers.bucket_of[i])};
-        }
-        Input* next = inputs;
-        for (std::size_t p = 0; p < count; ++p) {
-            const std::uint32_t* columns = layers.views.columns + offsets[2 * positions[p].index];
-            const std::size_t entries = 2 * std::size_t{positions[p].pieces};
-            std::size_t i = 0;
-            for (; i + 4 <= entries; i += 4) {
-                Inputs4 four;
-                __builtin_memcpy(&four, columns + i, sizeof four);
-                four *= strip;
-                __builtin_memcpy(next + i, &four, sizeof four);
-            }
-            for (; i < entries; ++i) next[i] = columns[i] * strip;
-            next += entries;
-        }
-    }
-
-    std::size_t count;
-    Position* positions;
-    /// Each position's inputs in the mover's view, then in the other side's, as the offsets of their rows in a strip.
-    Input* inputs;
 };
 
 /// Copies one strip of the output weights to [buckets, 2 views, strip]. Both units of a pair get its weight.
@@ -183,6 +133,26 @@ template <UnitActivation Kind>
         y[plan.positions[p].index] = plain_sum(totals, p * strip, (p + 1) * strip);
 }
 
+/// Adds the gradients of a block's views to the rows of their inputs, and moves both pointers on to the next block.
+CHESSRL_INLINE void add_to_rows(const InputLists::List*& list, const InputLists::View*& views, const float* changes,
+                                float* table) {
+    for (; list->views > 0; ++list) {
+        // With two sums, an addition need not wait for the one before.
+        Strip even;
+        Strip odd;
+        Strip::for_parts([&](std::size_t v, std::size_t /*at*/) { odd.parts[v] = Lanes::Vec(0.0F); });
+        even.load(table + list->row);
+        for (const InputLists::View* last = views + list->views / 2 * 2; views != last; views += 2) {
+            even.add(changes + views[0]);
+            odd.add(changes + views[1]);
+        }
+        if (list->views % 2 == 1) even.add(changes + *views++);
+        Strip::for_parts([&](std::size_t v, std::size_t /*at*/) { even.parts[v] = even.parts[v] + odd.parts[v]; });
+        even.store(table + list->row);
+    }
+    ++list;
+}
+
 template <UnitActivation Kind>
 [[gnu::flatten]] inline void backward(const PerspectiveLayers layers, const float* dy, float* dw, float* dbias,
                                       float* doutput, float* dshared) {
@@ -190,10 +160,15 @@ template <UnitActivation Kind>
     const Plan plan(layers);
     // The gradients of one strip: a row for each input, then the output weights' as `pack_output` lays them out.
     const std::size_t gradient_size = (layers.views.width + 2 * layers.buckets) * strip;
-    float* table = workspace(gradient_size + 2 * layers.buckets * strip + plan.count);
+    constexpr std::size_t block_size = 2 * InputLists::block * strip;
+    float* table =
+        workspace(gradient_size + 2 * layers.buckets * strip + block_size + plan.count + InputLists::size(layers));
     float* output_gradient = table + layers.views.width * strip;
     float* output = table + gradient_size;
-    float* slopes = output + 2 * layers.buckets * strip;
+    // The gradients of the sums of one block's views.
+    float* changes = output + 2 * layers.buckets * strip;
+    float* slopes = changes + block_size;
+    const InputLists by_input(layers, plan, slopes + plan.count);
     for (std::size_t p = 0; p < plan.count; ++p) slopes[p] = dy[plan.positions[p].index];
     const float* clipped = layers.clipped;
     for (std::size_t index = 0; index < layers.units / strip; ++index) {
@@ -202,12 +177,12 @@ template <UnitActivation Kind>
         pack_output(layers, units, output);
         Strip bias_gradient;
         bias_gradient.load(dbias + units.first, units.gap);
-        const Plan::Input* mover = plan.inputs;
+        const InputLists::List* list = by_input.lists();
+        const InputLists::View* views = by_input.views();
         for (std::size_t p = 0; p < plan.count; ++p, clipped += 2 * strip) {
-            const std::size_t pieces = plan.positions[p].pieces;
             const std::size_t bucket = plan.positions[p].bucket * 2 * strip;
             const V slope(slopes[p]);
-            Strip changes[2];
+            float* own_changes = changes + p % InputLists::block * 2 * strip;
 #pragma GCC unroll 2
             for (std::size_t view = 0; view < 2; ++view) {
                 Strip clipped_units;
@@ -219,18 +194,12 @@ template <UnitActivation Kind>
                     Lanes::store(output_gradient + at, Lanes::fma(scaled, unit, Lanes::load(output_gradient + at)));
                     const V rise = Kind == UnitActivation::screlu ? scaled + scaled
                                                                   : Lanes::if_less(V(0.0F), unit, scaled, V(0.0F));
-                    changes[view].parts[v] = Lanes::if_less(unit, V(1.0F), rise * Lanes::load(output + at), V(0.0F));
-                    bias_gradient.parts[v] = bias_gradient.parts[v] + changes[view].parts[v];
+                    const V change = Lanes::if_less(unit, V(1.0F), rise * Lanes::load(output + at), V(0.0F));
+                    Lanes::store(own_changes + view * strip + lane, change);
+                    bias_gradient.parts[v] = bias_gradient.parts[v] + change;
                 });
             }
-            const Plan::Input* other = mover + pieces;
-            for (std::size_t i = 0; i < pieces; ++i) {
-                float* for_mover = table + mover[i];
-                float* for_other = table + other[i];
-                changes[0].add_to(for_mover);
-                changes[1].add_to(for_other);
-            }
-            mover = other + pieces;
+            if ((p + 1) % InputLists::block == 0 || p + 1 == plan.count) add_to_rows(list, views, changes, table);
         }
         bias_gradient.store(dbias + units.first, units.gap);
         for (std::size_t input = 0, shared = 0; input < layers.views.width; ++input) {

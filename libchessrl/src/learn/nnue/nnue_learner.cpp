@@ -21,7 +21,8 @@ JobInfo nnue_info(NnueSettings settings, std::string data_sha256) {
                         {"lr", "Learning rate"},
                         {"wdl", "The result's share of the target"},
                         {"epoch", "Passes over the positions"}},
-            .data_sha256 = std::move(data_sha256)};
+            .data_sha256 = std::move(data_sha256),
+            .revision = 2};
 }
 
 void check_schedules(const NnueSettings& settings) {
