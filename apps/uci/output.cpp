@@ -34,7 +34,11 @@ void say_info(const Engine<Chess>::Order& order, const Decision<Chess>& decision
         std::string text = fmt::format("info depth {} seldepth {}", depth,
                                        std::max(decision.selective_depth, static_cast<int>(line.line.size())));
         if (order.lines > 1) text += fmt::format(" multipv {}", place + 1);
-        text += fmt::format(" score {}{}", score_text(line.score), line.is_lower_bound ? " lowerbound" : "");
+        // A mate whose line ends early comes from the hash table, and there may be a shorter one.
+        const bool is_recalled_mate =
+            line.score > 0 && is_mate(line.score) && std::ssize(line.line) < win_score - line.score;
+        text += fmt::format(" score {}{}", score_text(line.score),
+                            line.is_lower_bound || is_recalled_mate ? " lowerbound" : "");
         if (show_wdl) {
             const auto [wins, draws, losses] = expected_results(position, line.score);
             text += fmt::format(" wdl {} {} {}", wins, draws, losses);

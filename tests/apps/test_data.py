@@ -196,9 +196,14 @@ class Datagen(DataTest):
 
     def test_decided_games_can_end_early(self):
         whole = self.generate("whole.vf", 8000)
-        early = self.generate("early.vf", 8000, "--adjudicate-win", 500, 2)
+        early = self.generate("early.pgn", 8000, "--adjudicate-win", 500, 2)
         self.assertGreater(early["games"], 1.3 * whole["games"])
-        self.assertGreater(self.result("data", "early.vf")["agreement"], 0.85)
+        won = [game for game in self.read("early.pgn").decode().split("[Event")[1:] if "1/2" not in game]
+        self.assertGreater(len(won), 50)
+        for game in won:
+            last_score = game.rpartition("[%eval ")[2].partition("]")[0]
+            self.assertEqual("-" in last_score, '"0-1"' in game)
+            self.assertTrue("#" in last_score or abs(float(last_score)) >= 5, game)
         self.assert_refused("above 0", "datagen", "--out", "a.vf", "--positions", 1, "--adjudicate-win", 500, 0)
 
     def test_a_short_book_gives_no_game_twice(self):

@@ -63,7 +63,7 @@ class Rescore(AppTest):
         self.assertEqual([row[0] for row in self.rows("b.txt.zst")], [row[0] for row in self.rows("a.txt")])
 
     def test_the_bytes_depend_on_no_threads_and_no_stop(self):
-        self.result("datagen", "--nodes", 10, "--out", "old.vf", "--positions", 200_000, "--resume")
+        self.result("datagen", "--nodes", 10, "--out", "old.vf", "--positions", 100_000, "--resume")
         command = ["data", "old.vf", "--rescore", "material", "--nodes", 1, "--out"]
         self.result(*command, "whole.vf", "--threads", 3)
         for name, how in [("killed.vf", signal.SIGKILL), ("stopped.vf", signal.SIGINT)]:

@@ -18,7 +18,7 @@ class Teaching(AppTest):
 
     def test_a_pupil_comes_to_score_as_its_teacher_does(self):
         self.result("train", *PLAIN, "--teacher", "default", "--steps", 600, "--out", "nnue")
-        flags = ["--form", "plain", "--hidden", 32, "--init", "default", "--games-per-step", 2, "--teaching", 0.5]
+        flags = ["--form", "plain", "--hidden", 32, "--init", "default", "--games-per-step", 2, "--teaching", 5]
         self.result("train", "td", *flags, "--steps", 6, "--no-rating", "--out", "td")
         for pupil in ["nnue", "td"]:
             self.assertGreater(statistics.correlation(self.static_scores(pupil), self.static_scores("default")), 0.85)

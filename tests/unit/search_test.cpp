@@ -150,15 +150,20 @@ struct MiddleColumn : MaterialEvaluator<Connect4> {
 };
 
 TEST(Search, AnEvaluatorOfYourOwnIsSearchedAlikeInAnyUnitsAndGetsThemBack) {
-    const auto search_in = [](int unit) {
-        return AlphaBeta<Connect4, MiddleColumn>(MiddleColumn{{}, unit}).choose({GameState<Connect4>(), {.depth = 7}});
-    };
-    const Decision<Connect4> small = search_in(16);
-    const Decision<Connect4> large = search_in(1024);
-    EXPECT_EQ(small.nodes, large.nodes);
-    EXPECT_EQ(small.best(), large.best());
-    EXPECT_GT(large.score, 100);
-    EXPECT_NEAR(large.score, 64 * small.score, 64);
+    int largest = 0;
+    for (const int depth : {3, 5, 7}) {
+        const auto search_in = [&](int unit) {
+            return AlphaBeta<Connect4, MiddleColumn>(MiddleColumn{{}, unit})
+                .choose({GameState<Connect4>(), {.depth = depth}});
+        };
+        const Decision<Connect4> small = search_in(16);
+        const Decision<Connect4> large = search_in(1024);
+        EXPECT_EQ(small.nodes, large.nodes);
+        EXPECT_EQ(small.best(), large.best());
+        EXPECT_NEAR(large.score, 64 * small.score, 64);
+        largest = std::max(largest, large.score);
+    }
+    EXPECT_GT(largest, 100);
 }
 
 TEST(Yardsticks, GreedyMatesBeforeItTakes) {

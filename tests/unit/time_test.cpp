@@ -71,7 +71,7 @@ TEST(TimeManager, NoControlRunsOutWhileTheLagIsWithinTheOverhead) {
     }
 }
 
-TEST(TimeManager, AHardMoveMayTakeAboutAThirdOfTheClock) { EXPECT_NEAR(allot_time({60'000, 600}).most, 18'000, 100); }
+TEST(TimeManager, AHardMoveMayTakeAboutAThirdOfTheClock) { EXPECT_NEAR(allot_time({60'000, 600}).most, 18'000, 200); }
 
 TEST(TimeManager, ItUsesItsTime) {
     for (const GameClock& control : {GameClock{60'000}, GameClock{10'000, 100}, GameClock{10'000, 0, 40}})

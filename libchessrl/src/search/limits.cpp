@@ -31,7 +31,7 @@ MoveTime allot_time(const GameClock& clock) {
     const double thrift = usable < cushion ? usable / cushion : 1;
     const double target = std::min(most, thrift * 0.7 * (spendable / moves + 0.8 * income));
     // An iteration that is cut off is mostly wasted, and a long one often means that the best move has failed.
-    return {target, std::min(most, std::max(4 * target, 0.3 * thrift * (usable - reserve)))};
+    return {target, std::min(most, std::max(4 * target, 0.3 * (usable - reserve - cushion)))};
 }
 
 double Confidence::time_factor() const {
