@@ -28,9 +28,9 @@ void print_analysis(const CommonArguments& common, const Analysis& analysis, con
                                 side.accuracy, side.inaccuracies, side.mistakes, side.blunders, one_line(side.name));
         }
     }
-    text += fmt::format("{} has {} games with {} moves.", one_line(out.string()), analysis.games.size(),
+    text += fmt::format("{} is written. Games: {}, moves: {}.", one_line(out.string()), analysis.games.size(),
                         analysis.total(&SideAnalysis::moves));
-    if (analysis.skipped > 0) text += fmt::format(" {} bad games were left out.", analysis.skipped);
+    if (analysis.skipped > 0) text += fmt::format(" Bad games that were left out: {}.", analysis.skipped);
     print_result(common.json, json, text);
 }
 

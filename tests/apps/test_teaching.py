@@ -61,6 +61,10 @@ class Teaching(AppTest):
         self.assert_refused("another teacher", "train", "--resume", "--out", "run", "--teacher", "default")
         self.assert_refused("--teacher", "train", "--resume", "--out", "run")
 
+    def test_an_engine_that_gives_no_scores_is_refused(self):
+        (self.folder / "silent.sh").write_text(f"'{BIN / 'chessrl-uci'}' | grep --line-buffered -v '^info'\n")
+        self.assert_refused("no scores", "train", *PLAIN, "--teacher", "uci:sh silent.sh", "--steps", 1)
+
     def test_what_does_not_apply_is_refused(self):
         (self.folder / "a.txt").write_text("")
         for cause, arguments in [

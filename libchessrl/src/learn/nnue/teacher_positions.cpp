@@ -54,6 +54,11 @@ void TeacherPositions::read(std::uint64_t steps, std::span<BulletRecord> batch, 
     }
     for (std::size_t next = (steps - first) * batch.size(); BulletRecord & record : batch)
         std::memcpy(&record, lessons_[next++], sizeof record);
+    // An outside engine may move without saying what it thinks, which would read as a score of zero.
+    constexpr std::size_t telling_batch = 32;
+    if (!is_static_ && batch.size() >= telling_batch &&
+        std::ranges::all_of(batch, [](const auto& one) { return one.score == 0; }))
+        fail("the teacher {} gives no scores for its moves", quote(teacher_.name));
 }
 
 }  // namespace chessrl
