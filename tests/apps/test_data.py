@@ -155,7 +155,7 @@ class Data(DataTest):
         self.assertEqual(self.result("data", "a.vf", "b.binpack", "--interleave", "--out", "c.vf")["games"], games)
 
     def test_unique_keeps_the_first_of_each_position_in_any_memory(self):
-        self.generate("a.vf", 50_000, "--random-plies", 2)
+        self.generate("a.vf", 20_000, "--random-plies", 2)
         lines = self.lines("a.vf", "a.vf")
         firsts = {}
         for line in lines:

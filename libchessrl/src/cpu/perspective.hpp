@@ -59,8 +59,8 @@ struct StripUnits {
 
     /// What the clipped units of this part are multiplied by.
     CHESSRL_INLINE static Lanes::Vec partner(const Strip& units, std::size_t part) {
-        if constexpr (Kind == UnitActivation::crelu) return Lanes::Vec(1.0F);
-        return units.parts[is_pairwise ? part ^ (strip_vectors / 2) : part];
+        const Lanes::Vec one(1.0F);
+        return Kind == UnitActivation::crelu ? one : units.parts[is_pairwise ? part ^ (strip_vectors / 2) : part];
     }
 
     std::size_t first;

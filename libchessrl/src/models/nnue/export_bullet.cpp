@@ -5,7 +5,6 @@
 #include <chessrl/models/nnue/detail/integer_nnue.hpp>
 
 #include <cmath>
-#include <cstring>
 
 namespace chessrl {
 namespace {
@@ -119,7 +118,7 @@ NnueWeights read_bullet(std::string_view bytes, NnueDesign design, BucketOrder o
     NnueWeights weights(PieceSquares::of<Chess>(), design);
     for_each_bullet_part(weights, [&](std::vector<float>& values, auto number, double scale, std::size_t outputs) {
         for (std::size_t place = 0; place < values.size(); ++place) {
-            std::memcpy(&number, bytes.data(), sizeof number);
+            bytes.copy(reinterpret_cast<char*>(&number), sizeof number);
             bytes.remove_prefix(sizeof number);
             values[index_in_model(place, values.size(), outputs, order)] = static_cast<float>(number / scale);
         }
