@@ -62,7 +62,7 @@ struct Plan {
 class InputLists {
 public:
     /// The gradients of so many positions' units stay in the cache.
-    static constexpr std::size_t block = 256;
+    static constexpr std::size_t block = 128;
 
     /// A list of no views ends a block.
     struct [[gnu::may_alias]] List {
