@@ -8,6 +8,7 @@ option(CHESSRL_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_
 option(CHESSRL_BUILD_PYTHON "Build the Python module, as pip does" OFF)
 option(CHESSRL_ENGINE_ONLY "Build only chessrl::engine and chessrl::c, and look for nothing that they do not need" OFF)
 option(CHESSRL_BUILD_UCI "With CHESSRL_ENGINE_ONLY, build chessrl-uci too, which then needs OpenMP and cannot learn" OFF)
+option(CHESSRL_ONLY_CHESS "With CHESSRL_ENGINE_ONLY, leave out the other games, which builds far sooner" OFF)
 option(CHESSRL_TUNE "Make the search's margins variables, which chessrl-uci offers as options" OFF)
 option(CHESSRL_SYZYGY "Let chessrl-uci read Syzygy tables if Fathom is installed" ON)
 set(CHESSRL_DEFAULT_MODEL "" CACHE FILEPATH "A chess model to build in, in place of the bundled one")

@@ -12,6 +12,6 @@ BUILD ?= build/make-$(notdir $(lastword $(CXX)))-$(TUNE)
 engine:
 	+CXX="$(CXX)" cmake -S . -B "$(BUILD)" -G "Unix Makefiles" --log-level=WARNING -DCMAKE_BUILD_TYPE=$(BUILD_TYPE) \
 	    -DCHESSRL_ENGINE_ONLY=ON -DCHESSRL_BUILD_UCI=ON -DCHESSRL_INSTALL=OFF -DCHESSRL_TUNE=$(TUNE) \
-	    -DCHESSRL_DEFAULT_MODEL="$(EVALFILE)"
+	    -DCHESSRL_ONLY_CHESS=ON -DCHESSRL_DEFAULT_MODEL="$(EVALFILE)"
 	+cmake --build "$(BUILD)" --target uci_app -- --no-print-directory
 	cmake -E copy "$(BUILD)/bin/chessrl-uci$(if $(filter Windows_NT,$(OS)),.exe)" "$(EXE)$(if $(filter Windows_NT,$(OS)),.exe)"

@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 # The commands of `chessrl`, as a library for the dashboard and for programs with games of their own.
-file(GLOB sources CONFIGURE_DEPENDS chessrl/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS chessrl/*.cpp engine/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(chessrl_commands STATIC ${sources})
 chessrl_front_end(chessrl_commands commands chessrl/include)

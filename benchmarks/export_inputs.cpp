@@ -75,7 +75,7 @@ Model export_value_cnn() {
     InputBatch batch;
     const Encoding& encoding = online.network().encoding();
     for (const chess::Position& position : positions) encoding.add<Chess>(position, {}, batch);
-    encoding.add<Chess>(positions[0], {}, batch, /*mirrored=*/true);
+    encoding.add<Chess>(positions[0], {}, batch, /*symmetry=*/1);
     GradGraph graph;
     add_value(model, "planes", plane_input(graph, batch.planes, encoding.inputs));
     add_list(model, "signs", batch.signs);

@@ -54,7 +54,8 @@ foreach(program chessrl_app uci_app dashboard_app)
   endif()
 endforeach()
 install(DIRECTORY libchessrl/include/ bindings/c/include/ TYPE INCLUDE)
-install(FILES models/default.safetensors models/draughts.safetensors DESTINATION ${CMAKE_INSTALL_DATADIR}/chessrl)
+install(FILES models/default.safetensors models/draughts.safetensors models/international.safetensors
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/chessrl)
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/chessrl)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/chessrl
   PATTERN CMakeLists.txt EXCLUDE PATTERN __pycache__ EXCLUDE)

@@ -55,6 +55,12 @@ target_link_libraries(chessrl_engine PUBLIC $<IF:$<PLATFORM_ID:Windows>,fmt::fmt
 if(CHESSRL_TUNE)
   target_compile_definitions(chessrl_engine PUBLIC CHESSRL_TUNE)
 endif()
+if(CHESSRL_ONLY_CHESS)
+  if(NOT CHESSRL_ENGINE_ONLY)
+    message(FATAL_ERROR "CHESSRL_ONLY_CHESS needs CHESSRL_ENGINE_ONLY")
+  endif()
+  target_compile_definitions(chessrl_engine PUBLIC CHESSRL_ONLY_CHESS)
+endif()
 # A program then holds only the games and searches that it uses.
 target_link_options(chessrl_engine INTERFACE LINKER:--gc-sections)
 if(MINGW)
@@ -116,7 +122,7 @@ endif()
 
 # The loops over positions and weights gain from -O3. The searches take long to compile, so each stays a file of its own.
 chessrl_optimise(chessrl_engine 3 "autodiff/ops/sparse_input|games/perft|models/board_evaluator|\
-models/encodings/(dense_)?encoding|models/nnue/(accumulator|features|integer_)|search/child_scorer")
+models/encodings/((dense_)?encoding|piece_squares)|models/nnue/(accumulator|features|integer_)|search/child_scorer")
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
   set_property(SOURCE src/learn/vector_env.cpp src/search/material_searchers.cpp src/search/model_searchers.cpp
     PROPERTY COMPILE_OPTIONS -O3)
@@ -129,20 +135,21 @@ endif()
 chessrl_optimise(chessrl_engine 1 "core/settings|models/(architectures|model\\.|nnue/export(_|\\.))|\
 models/networks/graph_(description|layout)|search/float_searchers")
 if(NOT CHESSRL_ENGINE_ONLY)
-  chessrl_optimise(chessrl 1 "learn/(catalog|learner|.*_settings|datagen/|jobs/job|programmed/|studies/)|\
+  chessrl_optimise(chessrl 1 "learn/(catalog|learner|.*_settings|datagen/|jobs/job(\\.|_[bd])|programmed/|studies/)|\
 learn/(online_td/learning_player|runs/(curves|run_|train|upgrade|verify))|\
-match/(analysis/|comparison|game_|ladder|match_settings|player_|process|rating|ref|round_robin|sprt|time_control|uci_)")
+match/(analysis/|comparison|game_|ladder|match_settings|player_|process|rating|ref|round_robin|sprt|time_control|uci_|hub_)")
 endif()
 
 set(default_model ${PROJECT_SOURCE_DIR}/models/default.safetensors)
 if(CHESSRL_DEFAULT_MODEL)
   set(default_model ${CHESSRL_DEFAULT_MODEL})
 endif()
-set(draughts_model ${PROJECT_SOURCE_DIR}/models/draughts.safetensors)
+set(models ${PROJECT_SOURCE_DIR}/models)
 
 set_property(SOURCE src/models/default_model.cpp PROPERTY COMPILE_DEFINITIONS
-  CHESSRL_DEFAULT_MODEL="${default_model}" CHESSRL_DRAUGHTS_MODEL="${draughts_model}")
-set_property(SOURCE src/models/default_model.cpp PROPERTY OBJECT_DEPENDS ${default_model} ${draughts_model})
+  CHESSRL_DEFAULT_MODEL="${default_model}" CHESSRL_MODELS="${models}")
+set_property(SOURCE src/models/default_model.cpp PROPERTY OBJECT_DEPENDS
+  ${default_model} ${models}/draughts.safetensors ${models}/international.safetensors)
 
 # An exported header counts the relations and finds the patterns with the library's own code.
 set(relation_counter ${CMAKE_CURRENT_SOURCE_DIR}/src/games/chess/relation_counter.hpp)

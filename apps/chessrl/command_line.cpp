@@ -213,7 +213,7 @@ int run(int argc, char** argv, const Dashboard* dashboard) {
     add_sweep({app, "sweep", "Train combinations of settings with several seeds, and measure them"}, common, sweep);
     add_tournament({app, "tournament", "Have each player meet each other, and give their Elo"}, common);
     add_rate({app, "rate", "Measure a player against rungs of Stockfish, or against engines"}, common);
-    add_tune({app, "tune", "Tune a chess engine's numeric options by SPSA"}, common);
+    add_tune({app, "tune", "Tune an engine's numeric options by SPSA"}, common);
     VerifyArguments verification;
     add_verify({app, "verify", "Train again from a model's recipe, and compare the bytes"}, common, verification);
     add_compare({app, "compare", "Measure two players against the same opponents"}, common);
@@ -251,12 +251,20 @@ int run(int argc, char** argv, const Dashboard* dashboard) {
     eval.number("--lines", lines, 1, 256, "Rank this many moves (default 1)");
     eval->callback([&] { run_eval(common, player, lines); });
 
-    std::string color = "white";
+    std::optional<std::string> color;
     const Flags play(app, "play", "Play against a player in the terminal");
     play.player(common, player);
     play.device(common);
-    play.text("--color", color, "COLOR", "Your side, white or black (default white)");
+    play.text("--color", color, "COLOR", "Your side, such as white or black (default: the one that moves first)");
     play->callback([&] { run_play(common, player, color); });
+
+    EngineArguments served;
+    const Flags engine(app, "engine", "Play for a GUI, a server or a match runner, on standard input and output");
+    engine.text("model", served.model, "MODEL", "A model, perhaps after a way to play it (default: the bundled one)");
+    engine.text("--protocol", served.protocol, "NAME",
+                "uci, hub or ugi (default: uci for chess, hub for draughts, and else ugi)");
+    engine.text("--game", served.game, "NAME", "The game, if it is to be played by its bundled model");
+    engine->callback([&] { run_engine(served); });
 
     PositionArguments start;
     int depth = 0;
@@ -270,6 +278,14 @@ int run(int argc, char** argv, const Dashboard* dashboard) {
     position.position(start);
     position.game(common);
     position->callback([&] { run_position(common, start); });
+
+    ConformanceOptions checks;
+    const Flags conformance(app, "conformance", "Check that the functions of a game agree with each other");
+    conformance.number("--games", checks.games, 1, 1e6, "Random games to check (default 20)");
+    conformance.seed(checks.seed);
+    conformance.game(common);
+    conformance->footer("The exit status is 1 if a check fails.");
+    conformance->callback([&] { run_conformance(common, checks); });
 
     std::string model;
     const Flags inspect(app, "inspect", "Describe a model");

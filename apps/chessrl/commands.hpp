@@ -152,6 +152,12 @@ struct AnalyseArguments {
     bool force = false;
 };
 
+struct EngineArguments {
+    std::string model = bundled_model_name;
+    std::optional<std::string> game;
+    std::optional<std::string> protocol;
+};
+
 /// For `eval` and `play`.
 struct PlayerArguments {
     std::string player = bundled_model_name;
@@ -175,9 +181,11 @@ void run_games(const CommonArguments& common, const Paths& paths, bool summary);
 void run_score(const CommonArguments& common, const ScoreArguments& arguments);
 void run_analyse(const CommonArguments& common, const AnalyseArguments& arguments);
 void run_eval(const CommonArguments& common, const PlayerArguments& arguments, int lines);
-void run_play(const CommonArguments& common, const PlayerArguments& arguments, const std::string& color);
+void run_play(const CommonArguments& common, const PlayerArguments& arguments, const std::optional<std::string>& color);
+void run_engine(const EngineArguments& arguments);
 void run_perft(const CommonArguments& common, const PositionArguments& arguments, int depth);
 void run_position(const CommonArguments& common, const PositionArguments& arguments);
+void run_conformance(const CommonArguments& common, const ConformanceOptions& options);
 void run_inspect(const CommonArguments& common, const std::string& name);
 
 }  // namespace chessrl::cli

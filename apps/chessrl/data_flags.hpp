@@ -101,12 +101,14 @@ inline void add_data(const Flags& flags, CommonArguments& common) {
     const auto scorer = std::make_shared<ScorerArguments>();
     const auto rescoring = std::make_shared<RescoreOptions>();
     add_rescoring(flags, *scorer, *rescoring);
-    flags.json(common);
+    flags.file_game(common);
     flags->callback([&common, options, megabytes, scorer, rescoring] {
         if (*megabytes && options->order != Order::shuffled && !options->unique)
             fail("--memory requires --shuffle or --unique");
         if (*megabytes) options->memory_bytes = **megabytes << 20;
-        scorer->player.empty() ? run_data(common, *options) : run_rescore(common, scorer->spec(), *options, *rescoring);
+        const auto player = scorer->player.empty() ? std::nullopt : std::optional(scorer->spec());
+        options->reading.game = chosen_game(common, {player ? &*player : nullptr, player ? 1U : 0U}).about().name;
+        player ? run_rescore(common, *player, *options, *rescoring) : run_data(common, *options);
     });
 }
 
@@ -134,8 +136,12 @@ inline void add_datagen(const Flags& flags, CommonArguments& common) {
     flags.threads(options.threads);
     flags->add_flag("--resume", options.resume, "Go on with the file, or extend it to more positions");
     flags->add_flag("--force", options.force, "Start again in a file that datagen wrote");
-    flags.json(common);
-    flags->callback([&common, arguments] { run_datagen(common, arguments->scorer.spec(), arguments->options); });
+    flags.file_game(common);
+    flags->callback([&common, arguments] {
+        const PlayerSpec player = arguments->scorer.spec();
+        arguments->options.game = chosen_game(common, {&player, 1}).about().name;
+        run_datagen(common, player, arguments->options);
+    });
 }
 
 inline void add_export(const Flags& flags, CommonArguments& common) {

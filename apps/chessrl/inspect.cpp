@@ -27,7 +27,7 @@ void run_inspect(const CommonArguments& common, const std::string& name) {
     add("bytes", bytes.view().size());
     add("sha256", hash);
     if (model.architecture == SparseNetwork::name) {
-        const auto counts = SparseNetwork(for_game<GameEncodings>(model.game).pieces, model).counts();
+        const auto counts = SparseNetwork(GameEncodings::of(model).pieces, model).counts();
         std::vector<std::string> sizes;
         for (const std::size_t size : counts.layer_sizes) sizes.push_back(std::to_string(size));
         json["layers"] = counts.layer_sizes;

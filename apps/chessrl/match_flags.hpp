@@ -88,7 +88,7 @@ inline void add_compare(const Flags& flags, CommonArguments& common) {
 inline void add_tune(const Flags& flags, CommonArguments& common) {
     const auto arguments = std::make_shared<TuneArguments>();
     MatchArguments& games = arguments->games;
-    flags.text("engine", games.first, "PLAYER", "The engine, as uci:COMMAND")->required();
+    flags.text("engine", games.first, "PLAYER", "The engine, as uci:COMMAND, hub:COMMAND or ugi:COMMAND")->required();
     flags->add_option("--vary", arguments->options, "An option to tune; NAME* is all that start so")
         ->type_name("NAME[=START[,LOW,HIGH[,STEP]]]")
         ->allow_extra_args(false)

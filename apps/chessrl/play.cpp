@@ -40,17 +40,23 @@ std::optional<Outcome> human_turn(GameInProgress& game, int first_ply, std::ostr
     return Outcome{};
 }
 
+Color side_called(std::string_view given, const SideNames& names) {
+    for (const Color color : {white, black}) {
+        const std::string name = lower_case(names[color]);
+        if (lower_case(given) == name || lower_case(given) == name.substr(0, 1)) return color;
+    }
+    fail("--color must be {} or {}, not {}", lower_case(names[white]), lower_case(names[black]), quote(given));
+}
+
 }  // namespace
 
-void run_play(const CommonArguments& common, const PlayerArguments& arguments, const std::string& color) {
-    const std::string side = lower_case(color);
-    if (side != "white" && side != "w" && side != "black" && side != "b")
-        fail("--color must be white or black, not {}", quote(color));
-    const Color human = side[0] == 'w' ? white : black;
+void run_play(const CommonArguments& common, const PlayerArguments& arguments,
+              const std::optional<std::string>& color) {
     PlayerSpec player = player_from(arguments, /*meets_person=*/true);
     const std::uint64_t seed = arguments.seed ? *arguments.seed : std::random_device()();
     use_device(common.device, {&player});
     const GameEntry& rules = chosen_game(common, {&player, 1});
+    const Color human = color ? side_called(*color, rules.about().side_names) : white;
 
     AnyGame game = game_from(rules, common, arguments.position);
     if (common.chess960 && !arguments.position.fen && game->plies() == 0) game = rules.shuffled_start(Random(seed));

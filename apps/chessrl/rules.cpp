@@ -28,4 +28,14 @@ void run_position(const CommonArguments& common, const PositionArguments& argume
                              join(moves, " ")));
 }
 
+void run_conformance(const CommonArguments& common, const ConformanceOptions& options) {
+    const GameEntry& rules = chosen_game(common);
+    const std::string_view name = rules.about().name;
+    const std::vector<std::string> faults = rules.faults(options);
+    print_result(common.json, {{"game", name}, {"games", options.games}, {"faults", faults}},
+                 faults.empty() ? fmt::format("{} passes every check in {} random games.", name, options.games)
+                                : join(faults, "\n"));
+    if (!faults.empty()) throw std::runtime_error(fmt::format("{} fails {} of the checks", name, faults.size()));
+}
+
 }  // namespace chessrl::cli

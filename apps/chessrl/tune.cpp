@@ -6,11 +6,10 @@
 namespace chessrl::cli {
 
 void run_tune(const CommonArguments& common, const TuneArguments& arguments) {
-    if (common.game.value_or("chess") != Chess::name)
-        fail("tune is for chess engines, not for {}", quote(*common.game));
+    const PlayerSpec player = player_from(arguments.games, 0);
+    const UciPlayer engine = player.outside_engine();
     const TuneSettings settings{arguments.options, match_options(Contest::tune, common, arguments.games),
-                                arguments.rate};
-    const UciPlayer engine = player_from(arguments.games, 0).outside_engine();
+                                arguments.rate, std::string(chosen_game(common, {&player, 1}).about().name)};
     JobOptions options = train_options(arguments.run);
     options.threads = settings.games.threads;
     options.cluster = launched_cluster();

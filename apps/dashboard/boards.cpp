@@ -41,6 +41,7 @@ Json board_json(const Line& line) {
     return {{"game", about.name},
             {"files", about.files},
             {"ranks", about.ranks},
+            {"sides", about.side_names},
             {"fen", game->position()},
             {"whiteMoves", game->side_to_move() == white},
             {"mustRespond", game->must_respond()},
@@ -125,8 +126,8 @@ Json games_json(RecordFiles& files) {
     constexpr std::size_t max_games = 2000;
     Json games = Json::array();
     game_of(files).read_games(files, [&](const AnyGame& game, const RawRecord& record) {
-        games.push_back({{"white", record.tag("White").value_or("?")},
-                         {"black", record.tag("Black").value_or("?")},
+        games.push_back({{"white", record.player(white).value_or("?")},
+                         {"black", record.player(black).value_or("?")},
                          {"round", record.tag("Round").value_or("?")},
                          {"result", result_token(record.result)},
                          {"game", game->name()},

@@ -1,5 +1,5 @@
 # With the whole library the engine can also learn. Without it, it takes only the threads from there.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp ../engine/*.cpp)
 add_executable(uci_app ${sources})
 chessrl_options(uci_app)
 chessrl_group(uci_app 0)

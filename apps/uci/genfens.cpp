@@ -2,11 +2,11 @@
 
 #include <chessrl/engine.hpp>
 
-#include "output.hpp"
+#include "../engine/uci.hpp"
 
 namespace chessrl::uci {
 
-OpeningGenerator::OpeningGenerator(Words arguments, bool chess960) : chess960_(chess960) {
+OpeningGenerator::OpeningGenerator(protocols::Words arguments, bool chess960) : chess960_(chess960) {
     if (arguments.size() < 5 || arguments[1] != "seed" || arguments[3] != "book")
         fail("write genfens N seed S book FILE, with None for no book");
     Setting("the count", count_, "").assign(arguments[0]);
@@ -42,7 +42,7 @@ void OpeningGenerator::run(const Player<Chess>& player, const SearchSignals& sig
 
         agent->new_game(random.next());
         if (std::abs(agent->choose({game, {.nodes = 1000}}).score) > widest_score) continue;
-        say_note("genfens " + chess::to_fen(game.position()));
+        protocols::say_note("genfens " + chess::to_fen(game.position()));
         ++done;
         attempts = 0;
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "commands.hpp"
+#include "../engine/uci_arguments.hpp"
 
 namespace chessrl::uci {
 
@@ -8,7 +8,7 @@ namespace chessrl::uci {
 class OpeningGenerator {
 public:
     /// Reads the arguments and the book. Throws if either is bad.
-    OpeningGenerator(Words arguments, bool chess960);
+    OpeningGenerator(protocols::Words arguments, bool chess960);
 
     /// Says each start: a few random plies on from the book, after which the player finds neither side far ahead.
     void run(const Player<Chess>& player, const SearchSignals& signals) const;

@@ -1,7 +1,7 @@
 #include <iostream>
 
-#include "conversation.hpp"
-#include "output.hpp"
+#include "../engine/output.hpp"
+#include "chess_conversation.hpp"
 
 namespace {
 
@@ -18,7 +18,7 @@ int run(chessrl::uci::Words arguments) {
         arguments = arguments.subspan(2);
     }
     if (!arguments.empty() && (arguments[0] == "--help" || arguments[0] == "-h")) {
-        uci::say(usage);
+        protocols::say(usage);
         return 0;
     }
     // OpenBench passes a whole command as one argument, and `quit` as the next.
@@ -29,17 +29,13 @@ int run(chessrl::uci::Words arguments) {
         fail("unexpected argument {}; {}", quote(arguments.back()), usage);
 
     active_simd();  // refuses a bad CHESSRL_SIMD now, and not in the first search
-    uci::Conversation conversation(model);
+    uci::ChessConversation conversation(model);
     if (!words.empty()) {
         conversation.run(words[0], uci::Words(words).subspan(1));
         conversation.finish();
         return 0;
     }
-    std::cin.tie(nullptr);
-    for (std::string line; std::getline(std::cin, line);) {
-        if (!conversation.handle(line)) return 0;
-    }
-    conversation.finish();
+    conversation.serve();
     return 0;
 }
 

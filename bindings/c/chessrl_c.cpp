@@ -194,6 +194,17 @@ chessrl_status chessrl_evaluate_batch(const chessrl_model* model, const chessrl_
     return guarded(evaluate, model, boards, values);
 }
 
+chessrl_status chessrl_evaluate_pieces(const chessrl_model* model, const chessrl_piece* pieces, size_t count, int mover,
+                                       float* value) {
+    const auto evaluate = [&] {
+        BatchEvaluator::Board board{{}, color_of(mover)};
+        for (const auto [color, kind, square] : std::span(pieces, count))
+            board.pieces.push_back({color_of(color), kind, square});
+        *value = model->network.values_of_pieces({&board, 1})[0];
+    };
+    return guarded(evaluate, model, pieces, value);
+}
+
 chessrl_status chessrl_policy(const chessrl_model* model, const chessrl_board* board, float* probabilities,
                               size_t capacity, size_t* count) {
     return guarded([&] { copy_list(model->network.policy(*board), probabilities, capacity, count); }, model, board,

@@ -53,10 +53,8 @@ class Cases(AppTest):
 
     def test_other_variants_of_draughts_are_refused_by_name(self):
         for text, name in [
-            ('[GameType "20,W,10,10,N2,0"]\n1. 32-28 *', "International"),
             ('[GameType "26"]\n1. c3-d4 *', "Brazilian"),
             ('[GameType "29"]\n1. c3-d4 *', "Czech"),
-            ("1. 32-28 19-23 2. 37-32 *", "is International"),
             ("1. 11-15 23-19 *", "English"),
         ]:
             (self.folder / "game.pdn").write_text(text)

@@ -169,7 +169,7 @@ class Nnue(AppTest):
             ("give 64, or 32", "--preset", "plain", "--king-buckets", "0,1"),
             ("needs a final_lr", "--lr-schedule", "linear"),
             ("the init model has", "--init", "default", "--form", "plain"),
-            ("learns chess", "--game", "draughts"),
+            ("only for chess", "--game", "draughts"),
         ]:
             with self.subTest(cause):
                 self.assert_refused(cause, "train", "nnue", "--data", "data.bf", *flags, "--out", "run")

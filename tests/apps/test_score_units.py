@@ -11,7 +11,7 @@ from support import BIN, ROOT, AppTest
 
 FEN = "r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP2BPPP/R2QKB1R w KQ - 0 9"
 OUTPUT_TENSORS = ["output.weight", "output.bias", "linear.weight", "relations.early", "relations.late"]
-OUTPUT_TENSORS += ["related_output.weight"]
+OUTPUT_TENSORS += ["related_output.weight", "tuples.weight"]
 
 
 def with_outputs_times(factor, contents):

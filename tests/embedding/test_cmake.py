@@ -105,7 +105,9 @@ class Routes(OutsideTest):
         env = {"CXX": shutil.which("clang++-19") or self.env["CXX"]}
         url = f"-DURL={self.checkout().as_uri()}"
         for route in ["git", "folder"]:
-            programs, sources = self.consume(f"-DROUTE={route}", url, "-DCHESSRL_ENGINE_ONLY=ON", env=env)
+            programs, sources = self.consume(
+                f"-DROUTE={route}", url, "-DCHESSRL_ENGINE_ONLY=ON", "-DCHESSRL_ONLY_CHESS=ON", env=env
+            )
             self.assertEqual(programs, ["engine", "in_c"])
         # The whole library needs OpenMP, and Clang's cannot be installed beside that of another version of Clang.
         self.call("cmake", "-S", "consumer", "-B", "whole", "-DROUTE=git", url)

@@ -57,6 +57,8 @@ class Torch(AppTest):
 
     def models(self):
         yield chessrl.Model()
+        yield chessrl.Model(ROOT / "models/international.safetensors")
+        yield self.new_model("alphazero", "international", "resnet", widths=[8], blocks=1)
         yield from (chessrl.Model(ROOT / "tests/stored" / name) for name in STORED)
         for game in ["chess", "draughts", "connect-four"]:
             for name in ["small_resnet", "residual_mlp"]:

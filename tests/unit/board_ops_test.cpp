@@ -93,7 +93,6 @@ TEST(BoardOps, NormalisationSurvivesALargeMean) {
 TEST(BoardOps, ShapesThatDoNotFitAreRefused) {
     GradGraph graph;
     const auto zeros = [&](const Shape& shape) { return graph.constant(std::vector<float>(shape.size()), shape); };
-    EXPECT_REFUSED(convolve(zeros({1, 9, 8, 2}), zeros({3, 3, 2, 2})), "at most 8 ranks and files");
     EXPECT_REFUSED(convolve(zeros({1, 8, 8, 2}), zeros({5, 5, 2, 2})), "do not fit");
     EXPECT_REFUSED(convolve(zeros({1, 8, 8, 2}), zeros({3, 3, 2, 2}), {zeros({3})}), "do not fit");
     EXPECT_REFUSED(batch_norm(zeros({1, 8, 8, 2}), zeros({3})), "do not fit");

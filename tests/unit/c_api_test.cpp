@@ -103,6 +103,28 @@ TEST_F(CApi, APolicyOfAnotherGame) {
     chessrl_model_free(policy);
 }
 
+TEST_F(CApi, AModelOfAnUnknownGameEvaluatesPieces) {
+    BoardGeometry geometry = PieceSquares::of<Connect4>().board();
+    geometry.game = "unheard-of";
+    const std::string bytes =
+        bytes_of(Nnue(PieceSquares(geometry), {.hidden = 8, .tuple_phases = 2}, Random(1)).model());
+    chessrl_model* own = nullptr;
+    chessrl_evaluator* evaluator = nullptr;
+    ASSERT_EQ(chessrl_model_from_bytes(bytes.data(), bytes.size(), &own), CHESSRL_OK);
+    ASSERT_EQ(chessrl_evaluator_new(own, 1, &evaluator), CHESSRL_OK);
+    std::array<chessrl_piece, 2> pieces{{{CHESSRL_WHITE, 0, 3}, {CHESSRL_BLACK, 0, 10}}};
+    for (const chessrl_piece& piece : pieces) chessrl_evaluator_add(evaluator, piece.color, piece.kind, piece.square);
+    float value = 0;
+    int score = 0;
+    EXPECT_EQ(chessrl_evaluate_pieces(own, pieces.data(), pieces.size(), CHESSRL_BLACK, &value), CHESSRL_OK);
+    EXPECT_EQ(chessrl_evaluator_score(evaluator, CHESSRL_BLACK, &score), CHESSRL_OK);
+    EXPECT_NEAR(score, logit_to_score(value_to_logit(value)), 2);
+    pieces[1].square = 42;
+    expect_bad(chessrl_evaluate_pieces(own, pieces.data(), pieces.size(), CHESSRL_BLACK, &value), "square 42");
+    chessrl_evaluator_free(evaluator);
+    chessrl_model_free(own);
+}
+
 TEST_F(CApi, ASearchFindsAMateAndCanBeStopped) {
     chessrl_searcher* searcher = nullptr;
     expect_bad(chessrl_searcher_new(model, "guessing", 1, &searcher), "guessing");

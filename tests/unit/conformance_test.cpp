@@ -65,13 +65,13 @@ TYPED_TEST(Conformance, PackedBoardsUnpackToBothViews) {
         Bytes packed(encoding.packed_size());
         PieceSquares::pack<G>(game.position(), packed.data());
         ASSERT_TRUE(encoding.is_valid(packed.data()));
-        for (const bool mirrored : {false, true}) {
+        for (const int symmetry : {0, 1}) {
             SparseBatch batch;
-            encoding.unpack(packed.data(), mirrored, true, batch);
+            encoding.unpack(packed.data(), symmetry, true, batch);
             for (const int row : {0, 1}) {
                 std::vector<std::uint32_t> expected;
                 G::for_each_piece(game.position(), [&](Placed piece) {
-                    if (mirrored) piece.square = G::mirror(piece.square);
+                    if (symmetry == 1) piece.square = G::mirror(piece.square);
                     expected.push_back(
                         PieceSquares::feature<G>(row == 0 ? game.side_to_move() : !game.side_to_move(), piece));
                 });

@@ -186,8 +186,8 @@ TEST(Networks, NoCellOutsideASmallBoardReachesAResult) {
 TEST(Encodings, AMirroredPositionIsEncodedAsItsMirrorImage) {
     const auto game = game_at<Chess>("1r4k1/P7/2n5/8/8/1B6/8/4K2R b - - 3 9");
     const chess::Position image = chess::parse_fen("1k4r1/7P/5n2/8/8/6B1/8/R2K4 b - - 3 9");
-    ASSERT_TRUE(has_mirror_image<Chess>(game.position()));
-    EXPECT_FALSE(has_mirror_image<Chess>(Chess::start()));
+    ASSERT_TRUE(has_images(game.position()));
+    EXPECT_FALSE(has_images(Chess::start()));
     Chess::MoveList mirrored_moves;
     for (const auto move : game.legal_moves()) {
         for (const auto other : GameState<Chess>(image).legal_moves()) {
@@ -198,7 +198,7 @@ TEST(Encodings, AMirroredPositionIsEncodedAsItsMirrorImage) {
          {"piece-squares", "board-state", "board-state-white", "piece-planes", "planes", "planes-white"}) {
         const Encoding encoding = Encoding::of<Chess>(name);
         std::array<InputBatch, 2> batches;
-        encoding.add<Chess>(game.position(), game.legal_moves(), batches[0], /*mirrored=*/true);
+        encoding.add<Chess>(game.position(), game.legal_moves(), batches[0], /*symmetry=*/1);
         encoding.add<Chess>(image, mirrored_moves, batches[1]);
         const auto contents = [&](const InputBatch& batch) {
             std::vector<float> dense(encoding.dense_size());

@@ -16,10 +16,10 @@ extern "C" {
 
 /* Later versions only add to the API. */
 #define CHESSRL_API_VERSION 1
-/* Enough for any position of any game. Sizes of text include its zero. */
+/* Enough for any position of the library's games. Sizes of text include its zero. */
 #define CHESSRL_MAX_MOVES 512
 #define CHESSRL_MAX_PIECES 64
-#define CHESSRL_FEN_SIZE 160
+#define CHESSRL_FEN_SIZE 176
 #define CHESSRL_MOVE_SIZE 48
 #define CHESSRL_MAX_LINE 32
 
@@ -59,7 +59,7 @@ const char* chessrl_last_error(void);
 
 /* Boards: a game in progress. */
 
-/* `game` is "chess", "draughts" or "connect-four". A `fen` of NULL is the start. */
+/* `game` is "chess", "draughts", "international" or "connect-four". A `fen` of NULL is the start. */
 chessrl_status chessrl_board_new(const char* game, const char* fen, int chess960, chessrl_board** board);
 chessrl_status chessrl_board_copy(const chessrl_board* board, chessrl_board** copy);
 void chessrl_board_free(chessrl_board* board);
@@ -88,6 +88,9 @@ chessrl_status chessrl_model_describe(const chessrl_model* model, const char** g
 chessrl_status chessrl_evaluate(const chessrl_model* model, const chessrl_board* board, float* value);
 chessrl_status chessrl_evaluate_batch(const chessrl_model* model, const chessrl_board* const* boards, size_t count,
                                       float* values);
+/* For a board that is given as its pieces. This and the evaluator below also serve a model of your own game. */
+chessrl_status chessrl_evaluate_pieces(const chessrl_model* model, const chessrl_piece* pieces, size_t count, int mover,
+                                       float* value);
 /* For a model with a policy: the probability of each of the board's legal moves, in their order. */
 chessrl_status chessrl_policy(const chessrl_model* model, const chessrl_board* board, float* probabilities,
                               size_t capacity, size_t* count);

@@ -20,11 +20,12 @@ def _piece(game: str, color: str, kind: str, x: int, y: int) -> str:
 def board_svg(game: str, pieces: Mapping[str, tuple[str, str]], last_move: str) -> str:
     """`pieces` has each one's colour and kind by its square."""
     visited = re.findall("[a-h][1-8]", last_move)
-    file_names, ranks = ("1234567", 6) if game == "connect-four" else ("abcdefgh", 8)
+    sizes = {"connect-four": ("1234567", 6), "international": ("abcdefghij", 10)}
+    file_names, ranks = sizes.get(game, ("abcdefgh", 8))
     parts = []
     for rank in range(ranks):
         for file in range(len(file_names)):
-            square, x, y = f"{'abcdefgh'[file]}{rank + 1}", file * _CELL, (ranks - 1 - rank) * _CELL
+            square, x, y = f"{'abcdefghij'[file]}{rank + 1}", file * _CELL, (ranks - 1 - rank) * _CELL
             dark = (file + rank) % 2 == 0 or game == "connect-four"
             shade = (["#f0e28c", "#bdb96a"] if square in visited else ["#e9edf2", "#8da3bc"])[dark]
             parts.append(f'<rect x="{x}" y="{y}" width="{_CELL}" height="{_CELL}" fill="{shade}"/>')

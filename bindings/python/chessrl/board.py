@@ -15,6 +15,7 @@ Color = Literal["white", "black"]
 _KINDS = {
     "chess": ["pawn", "knight", "bishop", "rook", "queen", "king"],
     "draughts": ["man", "king"],
+    "international": ["man", "king"],
     "connect-four": ["disc"],
 }
 
@@ -110,9 +111,10 @@ class Board:
     def pieces(self) -> dict[str, Piece]:
         """By the name of their square."""
         kinds = _KINDS[self.game]
+        names = [f"{'abcdefghij'[file]}{rank + 1}" for rank, file in _core.geometry(self.game)[3]]
         return {
-            f"{'abcdefgh'[cell % 8]}{cell // 8 + 1}": Piece("white" if white else "black", kinds[kind], square)
-            for white, kind, square, cell in self._game.pieces()
+            names[square]: Piece("white" if white else "black", kinds[kind], square)
+            for white, kind, square in self._game.pieces()
         }
 
     def record(self) -> str:

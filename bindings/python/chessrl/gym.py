@@ -1,6 +1,6 @@
 """Environments for Gymnasium, which this module needs.
 
-Importing it registers chessrl/Chess-v0, chessrl/Draughts-v0 and chessrl/ConnectFour-v0.
+Importing it registers chessrl/Chess-v0, chessrl/Draughts-v0, chessrl/International-v0 and chessrl/ConnectFour-v0.
 """
 
 from typing import Any
@@ -120,5 +120,10 @@ class OpponentEnv(gymnasium.Env):  # type: ignore[misc]
         return game.observation.copy(), info | {"illegal_action": game.was_illegal}
 
 
-for _name, _game in [("Chess", "chess"), ("Draughts", "draughts"), ("ConnectFour", "connect-four")]:
+for _name, _game in [
+    ("Chess", "chess"),
+    ("Draughts", "draughts"),
+    ("International", "international"),
+    ("ConnectFour", "connect-four"),
+]:
     gymnasium.register(f"chessrl/{_name}-v0", "chessrl.gym:OpponentEnv", kwargs={"game": _game})

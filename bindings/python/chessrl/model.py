@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
@@ -82,6 +82,16 @@ class Model:
         if isinstance(boards, Board):
             return float(self.evaluate([boards])[0])
         return self._network.values(self.game, games_of(boards))
+
+    def evaluate_pieces(self, boards: Iterable[tuple[Sequence[Sequence[int]], int]]) -> NDArray[np.float32]:
+        """The same for boards that are each a list of pieces and the mover. This also serves a game of your own.
+
+        A piece is (colour, kind, square), in the game's numbers. The side that moves first is colour 0.
+        """
+        try:
+            return self._network.values_of_pieces(list(boards))
+        except TypeError:
+            raise ValueError("each board must be (pieces, mover), and each piece (colour, kind, square)") from None
 
     @overload
     def policy(self, board: Board) -> NDArray[np.float32]: ...

@@ -73,19 +73,24 @@ class _Layer(nn.Module):  # type: ignore[misc]
                 self.register_buffer(part, tensor)
             else:
                 self.register_parameter(part.replace(".", "_"), nn.Parameter(tensor))
-        self._add_tables(*torch.tensor(cells).unbind(1))
+        self._add_tables(game, *torch.tensor(cells).unbind(1))
 
     def _part_names(self) -> list[str]:
         affine = {"squeeze_excite": ["squeeze.", "excite."], "cell_policy": ["starts.", "ends."]}.get(self.kind, [""])
         others = ["scale", "moments", "kinds", "early", "late", "offsets", "columns"]
         return [prefix + part for prefix in affine for part in ["weight", "bias"]] + others
 
-    def _add_tables(self, ranks: Tensor, files: Tensor) -> None:
+    def _add_tables(self, game: str, ranks: Tensor, files: Tensor) -> None:
         """Indices that follow from the game, given the rank and the file of each square."""
         tables = {}
         if self.kind.endswith("policy"):
             tables["cells"] = ranks * self.files + files
-            tables["steps"] = 15 * (ranks - ranks[:, None] + 7) + files - files[:, None] + 7
+            most = max(self.ranks, self.files, 8) - 1
+            tables["steps"] = (2 * most + 1) * (ranks - ranks[:, None] + most) + files - files[:, None] + most
+        if self.kind == "tuples":
+            starts, digits = _core.tuples(game)
+            tables["starts"] = torch.tensor(starts)
+            tables["digits"] = torch.tensor(digits).float().reshape(-1, len(starts))
         if self.kind == "compressed":
             tables["rows"] = torch.repeat_interleave(self.offsets.diff())
         if buckets := self.description.get("king_buckets"):
@@ -188,6 +193,13 @@ class _Layer(nn.Module):  # type: ignore[misc]
         rows = self.weight[(position.patterns.abs() - 1).clamp(min=0).long()]
         early, late = (position.patterns.sign()[..., None] * rows).sum(1).chunk(2, 1)
         return position.relations[:, -1:] * (early - late) + late
+
+    def _tuples(self, position: _Position, _: Tensor) -> Tensor:
+        pieces, phases = position.planes[:, 0], self.weight.shape[1]
+        by_phase = self.weight[(pieces @ self.digits).round().long() + self.starts].sum(1)
+        place = (pieces.sum(1, keepdim=True) * (phases - 1) * 256 / self.max_pieces).floor() / 256
+        shares = (1 - (place - torch.arange(phases, device=place.device)).abs()).clamp(min=0)
+        return (by_phase * shares).sum(1, keepdim=True)
 
     def _value(self, _: _Position, x: Tensor) -> Tensor:
         return (x if self.description["form"] == "tanh" else x / 2).reshape(-1).tanh()

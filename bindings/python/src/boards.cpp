@@ -58,7 +58,7 @@ void bind_boards(py::module_& module) {
         .def("pieces", [](const AnyGame& game) {
             py::list pieces;
             for (const Placed piece : game->pieces())
-                pieces.append(py::make_tuple(piece.color == white, piece.kind, piece.square, game->cell(piece.square)));
+                pieces.append(py::make_tuple(piece.color == white, piece.kind, piece.square));
             return pieces;
         });
 
@@ -67,12 +67,14 @@ void bind_boards(py::module_& module) {
     });
     // The board's ranks and files, the most pieces on it, and the rank and file of each square.
     module.def("geometry", [](std::string_view game) {
-        return with_built_in_game(game, []<class G>(G) {
-            std::vector<std::pair<int, int>> cells(G::squares);
-            for (int square = 0; square < G::squares; ++square)
-                cells[square] = {checked_cell<G>(square) / 8, checked_cell<G>(square) % 8};
-            return std::tuple(int{G::ranks}, int{G::files}, int{G::max_pieces}, cells);
-        });
+        const BoardGeometry& board = for_game<GameEncodings>(game).pieces.board();
+        std::vector<std::pair<int, int>> cells;
+        for (const int cell : board.cells) cells.emplace_back(cell / board.row(), cell % board.row());
+        return std::tuple(board.ranks, board.files, board.max_pieces, cells);
+    });
+    module.def("tuples", [](std::string_view game) {
+        const Tuples& tuples = for_game<GameEncodings>(game).pieces.tuples();
+        return std::pair(tuples.starts(), tuples.digits());
     });
     module.def("encode", [](std::string_view game, std::string_view name, const py::list& boards) {
         const DenseEncoding encoding(game, name);

@@ -63,7 +63,24 @@ py::list policies(const BatchEvaluator& network, std::string_view game, const py
     return arrays;
 }
 
-std::string graph_of(const Model& model) { return load_network(for_game<GameEncodings>(model.game), model)->graph(); }
+/// Each board is its pieces as (colour, kind, square), and the mover.
+Array<float> evaluate_pieces(const BatchEvaluator& network,
+                             const std::vector<std::pair<std::vector<std::array<int, 3>>, int>>& given) {
+    const auto color_of = [](int number) {
+        if (number != white && number != black)
+            fail("a colour is 0 for the side that moves first, or 1, and not {}", number);
+        return static_cast<Color>(number);
+    };
+    std::vector<BatchEvaluator::Board> boards;
+    for (const auto& [pieces, mover] : given) {
+        boards.push_back({{}, color_of(mover)});
+        for (const auto& [color, kind, square] : pieces)
+            boards.back().pieces.push_back({color_of(color), kind, square});
+    }
+    return array_of<float>(released([&] { return network.values_of_pieces(boards); }));
+}
+
+std::string graph_of(const Model& model) { return load_network(GameEncodings::of(model), model)->graph(); }
 
 }  // namespace
 
@@ -102,6 +119,7 @@ void bind_models(py::module_& module) {
     py::class_<BatchEvaluator>(module, "Network")
         .def(py::init<const Model&>())
         .def("values", evaluate)
+        .def("values_of_pieces", evaluate_pieces)
         .def("policies", policies);
 }
 

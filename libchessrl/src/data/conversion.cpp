@@ -15,18 +15,18 @@ using PositionSink = std::function<void(const ScoredPosition&)>;
 struct LimitReached {};
 
 void describe_position(const ScoredPosition& scored, PositionSummary& summary) {
-    const int outcome = reward(scored.result, scored.position.side_to_move());
+    const int outcome = reward(scored.result, scored.mover());
     const int size = std::abs(scored.score);
     const bool is_mate = size >= ScoredPosition::least_mate_score;
     ++summary.positions;
     ++(scored.has_result() ? summary.results[outcome + 1] : summary.only_score);
     summary.only_result += scored.has_score ? 0 : 1;
-    summary.in_check += scored.position.checkers() != 0 ? 1 : 0;
+    summary.in_check += scored.must_respond() ? 1 : 0;
     summary.with_move += scored.move ? 1 : 0;
     summary.captures += scored.move && Chess::is_noisy(scored.position, *scored.move) ? 1 : 0;
     summary.mates += is_mate ? 1 : 0;
     summary.score_sum += is_mate ? 0 : size;
-    summary.piece_sum += count_bits(scored.position.occupied());
+    summary.piece_sum += scored.piece_count();
     if (outcome == 0 || size < PositionSummary::clear_score) return;
     ++summary.decided;
     summary.foreseen += outcome * scored.score > 0 ? 1 : 0;
@@ -38,6 +38,8 @@ public:
     Conversion(const ConversionOptions& options, std::filesystem::path temporary_folder, PositionSink sink)
         : options_(options), temporary_folder_(std::move(temporary_folder)), sink_(std::move(sink)) {
         options.reading.moves.validate();
+        if (options.reading.filter.skip_captures && !is_chess())
+            fail("the positions of {} come without their moves, so --skip-captures cannot apply", options.reading.game);
         const bool writes = !options.out.empty();
         if (!writes && options.order != Order::as_given) fail("to shuffle or interleave, give --out FILE");
         const bool formats_output = options.formats_output();
@@ -52,7 +54,11 @@ public:
     PositionSummary run() {
         try {
             const PositionSink kept = [&](const ScoredPosition& scored) { keep(scored); };
-            options_.order == Order::shuffled ? shuffle(kept) : read_once(kept);
+            if (options_.order != Order::shuffled) {
+                read_once(kept);
+            } else {
+                is_chess() ? shuffle<StoredPosition>(kept) : shuffle<StoredText>(kept);
+            }
         } catch (const LimitReached&) {  // NOLINT(bugprone-empty-catch): the rest is not wanted
         }
         while (!inputs_.empty()) close_input();
@@ -64,7 +70,10 @@ public:
     }
 
 private:
+    [[nodiscard]] bool is_chess() const { return options_.reading.game == Chess::name; }
+
     void open_output(const PositionFormat& format) {
+        check_format_holds(format, options_.reading.game);
         for (const PositionFile& file : files_) refuse_input_as_output(options_.out, {&file.path, 1});
         if (!options_.force) refuse_taken_name(options_.out);
         out_format_ = &format;
@@ -126,7 +135,7 @@ private:
     void read_once(const PositionSink& sink) {
         const auto read = options_.order == Order::interleaved ? &Conversion::interleave : &Conversion::read_all;
         if (!options_.unique) return (this->*read)(sink);
-        RepeatFilter filter(memory_of_a_stage(), temporary_folder_);
+        RepeatFilter filter(memory_of_a_stage(), temporary_folder_, options_.reading.game);
         std::uint64_t count = 0;
         (this->*read)([&](const ScoredPosition& scored) {
             filter.add(scored);
@@ -139,8 +148,9 @@ private:
         return options_.memory_bytes / (options_.unique && options_.order == Order::shuffled ? 2 : 1);
     }
 
+    template <class Record>
     void shuffle(const PositionSink& sink) {
-        ExternalShuffle positions(memory_of_a_stage(), temporary_folder_, Random(options_.seed));
+        ExternalShuffle<Record> positions(memory_of_a_stage(), temporary_folder_, Random(options_.seed));
         std::uint64_t count = 0;
         read_once([&](const ScoredPosition& scored) {
             positions.add(scored);

@@ -10,8 +10,8 @@ std::array<bool, 2> MoveFilter::sides(const RawRecord& record) const {
     if ((min_rating > 0 || max_rating > 0) && !(in_band(white) && in_band(black))) return {false, false};
     if (player.empty()) return {true, true};
     const std::string wanted = lower_case(trim(player));
-    return {lower_case(record.tag("White").value_or("")) == wanted,
-            lower_case(record.tag("Black").value_or("")) == wanted};
+    return {lower_case(record.player(white).value_or("")) == wanted,
+            lower_case(record.player(black).value_or("")) == wanted};
 }
 
 void MoveFilter::validate() const {

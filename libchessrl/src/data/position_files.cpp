@@ -42,8 +42,11 @@ PositionInput::PositionInput(const PositionFile& file, PositionReading reading)
 }
 
 void PositionInput::open(const std::filesystem::path& path) {
+    const bool is_chess = reading_.game == Chess::name;
+    if (!is_chess && format_ == nullptr) format_ = &text_format;
+    if (!is_chess) check_format_holds(*format_, reading_.game);
     in_ = open_input(path, format_ != nullptr ? format_->content : Content::binary);
-    apparent_ = apparent_format(peek_input(*in_));
+    if (is_chess) apparent_ = apparent_format(peek_input(*in_));
     if (format_ == nullptr) format_ = apparent_;
     if (format_ == nullptr)
         fail("neither its ending nor its first bytes show a format; give --format txt, bf, vf, binpack or pgn");
@@ -57,8 +60,9 @@ void PositionInput::open(const std::filesystem::path& path) {
     const auto on_skipped = [this, file = one_line(path.string())](std::size_t line, const std::string& cause) {
         if (reading_.notes) reading_.notes(fmt::format("{}:{}: skipped: {}", file, line, cause));
     };
-    decoder_ =
-        format_->decoder({in_.get(), &left_out_, reading_.moves, on_skipped, [this] { check_stop(); }, reading_.views});
+    const DecoderInput input{in_.get(),     &left_out_, reading_.moves, on_skipped, [this] { check_stop(); },
+                             reading_.views};
+    decoder_ = is_chess ? format_->decoder(input) : other_games_decoder(input, reading_.game);
 }
 
 void PositionInput::check_stop() const {

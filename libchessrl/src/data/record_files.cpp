@@ -30,7 +30,8 @@ void RecordFiles::keep_comments() { keep_comments_ = true; }
 std::string RecordFiles::game() {
     if (!peek()) return std::string(Chess::name);
     if (std::ranges::count(game_names(), variant()) > 0) return variant();
-    if (content_extension(files_[next_file_ - 1]) == ".pdn") return std::string(Draughts::name);
+    if (content_extension(files_[next_file_ - 1]) == ".pdn" && record_.apparent_game() != International::name)
+        return std::string(Draughts::name);
     return std::string(record_.apparent_game().value_or(Chess::name));
 }
 

@@ -45,14 +45,15 @@ void ExternalSort::drain(const std::function<void(const Pair&)>& visit) {
     }
 }
 
-RepeatFilter::RepeatFilter(std::size_t memory_bytes, const std::filesystem::path& temporary_folder)
-    : positions_(temporary_folder),
+RepeatFilter::RepeatFilter(std::size_t memory_bytes, const std::filesystem::path& temporary_folder,
+                           std::string_view game)
+    : positions_(temporary_folder, game),
       by_hash_(memory_bytes / 2, temporary_folder),
       repeats_(memory_bytes / 2, temporary_folder) {}
 
 void RepeatFilter::add(const ScoredPosition& scored) {
-    by_hash_.add({Chess::hash(scored.position), positions_.size()});
-    positions_.add(StoredPosition::of(scored));
+    by_hash_.add({scored.hash(), positions_.size()});
+    positions_.add(scored);
 }
 
 void RepeatFilter::drain(std::uint64_t& repeats, const std::function<void(std::uint64_t)>& on_progress,
@@ -67,18 +68,18 @@ void RepeatFilter::drain(std::uint64_t& repeats, const std::function<void(std::u
         on_progress(++compared);
     });
 
-    constexpr std::size_t block = TemporaryList<StoredPosition>::block;
-    std::vector<StoredPosition> loaded;
+    constexpr std::size_t block = TemporaryPositions::block;
+    std::vector<ScoredPosition> loaded;
     std::uint64_t next = 0;
-    const auto take = [&]() -> const StoredPosition& {
+    const auto take = [&]() -> const ScoredPosition& {
         if (next % block == 0) loaded = positions_.read(next, block);
         return loaded[next++ % block];
     };
     repeats_.drain([&](const ExternalSort::Pair& repeat) {
-        while (next < repeat[0]) visit(take().unpack());
+        while (next < repeat[0]) visit(take());
         take();
     });
-    while (next < positions_.size()) visit(take().unpack());
+    while (next < positions_.size()) visit(take());
 }
 
 }  // namespace chessrl

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/temporary_list.hpp"
+#include "data/stored_positions.hpp"
 
 namespace chessrl {
 
@@ -24,10 +24,10 @@ private:
 };
 
 /// Finds the first of each position among more than fit in memory. Positions are told apart by their 64-bit hashes,
-/// which cover the pieces, the side to move, castling and en passant.
+/// which in chess cover the pieces, the side to move, castling and en passant.
 class RepeatFilter {
 public:
-    RepeatFilter(std::size_t memory_bytes, const std::filesystem::path& temporary_folder);
+    RepeatFilter(std::size_t memory_bytes, const std::filesystem::path& temporary_folder, std::string_view game);
 
     void add(const ScoredPosition& scored);
     /// Calls `visit` with the first of each position, in the order of `add`. Call it once. It first adds the number of
@@ -36,7 +36,7 @@ public:
                const std::function<void(const ScoredPosition&)>& visit);
 
 private:
-    TemporaryList<StoredPosition> positions_;
+    TemporaryPositions positions_;
     /// Each position's hash and number, and then the numbers of the repeats.
     ExternalSort by_hash_;
     ExternalSort repeats_;

@@ -4,6 +4,7 @@ namespace chessrl {
 
 std::optional<int> ScoredPosition::ply() const {
     using namespace chess;
+    if (other) return std::nullopt;
     const int ply = 2 * (position.move_number() - 1) + position.side_to_move();
     const Bitboard unmoved_pawns =
         (position.pieces(white, pawn) & rank_mask(white, 1)) | (position.pieces(black, pawn) & rank_mask(black, 1));
@@ -27,9 +28,9 @@ std::optional<chess::Move> winning_capture(const chess::Position& position) {
 }
 
 bool PositionFilter::keeps(const ScoredPosition& scored) const {
-    if (skip_checks && scored.position.checkers() != 0) return false;
+    if (skip_checks && scored.must_respond()) return false;
     if (skip_captures && scored.move && Chess::is_noisy(scored.position, *scored.move)) return false;
-    if (guesses_captures() && !scored.move && winning_capture(scored.position)) return false;
+    if (guesses_captures() && !scored.move && !scored.other && winning_capture(scored.position)) return false;
     if (min_ply > 0 && scored.ply().value_or(min_ply) < min_ply) return false;
     return keeps_score(scored.score);
 }

@@ -22,19 +22,23 @@ std::size_t PileDraw::draw(Random& random) const {
     return pile;
 }
 
-ExternalShuffle::ExternalShuffle(std::size_t memory_bytes, std::filesystem::path temporary_folder, Random random)
+template <class Record>
+ExternalShuffle<Record>::ExternalShuffle(std::size_t memory_bytes, std::filesystem::path temporary_folder,
+                                         Random random)
     : capacity_(std::clamp<std::size_t>(memory_bytes / sizeof(Record), 1, UINT32_MAX)),
       folder_(std::move(temporary_folder)),
       random_(random) {
     records_.reserve(capacity_);  // pages that are never touched take no memory
 }
 
-void ExternalShuffle::add(const ScoredPosition& scored) {
+template <class Record>
+void ExternalShuffle<Record>::add(const ScoredPosition& scored) {
     if (records_.size() == capacity_) write_run();
     records_.push_back(Record::of(scored));
 }
 
-void ExternalShuffle::write_run() {
+template <class Record>
+void ExternalShuffle<Record>::write_run() {
     random_.shuffle(std::span(records_));
     if (!file_) file_ = RandomAccessFile::temporary(folder_);
     file_->append(std::as_bytes(std::span(records_)));
@@ -42,7 +46,8 @@ void ExternalShuffle::write_run() {
     records_.clear();
 }
 
-void ExternalShuffle::drain(const std::function<void(const ScoredPosition&)>& visit) {
+template <class Record>
+void ExternalShuffle<Record>::drain(const std::function<void(const ScoredPosition&)>& visit) {
     if (file_) {
         write_run();
         merge_runs(visit);
@@ -52,7 +57,8 @@ void ExternalShuffle::drain(const std::function<void(const ScoredPosition&)>& vi
     for (const Record& record : records_) visit(record.unpack());
 }
 
-void ExternalShuffle::merge_runs(const std::function<void(const ScoredPosition&)>& visit) {
+template <class Record>
+void ExternalShuffle<Record>::merge_runs(const std::function<void(const ScoredPosition&)>& visit) {
     // The runs share the memory, each with a slice for its next positions.
     const std::size_t slice = std::max<std::size_t>(capacity_ / run_sizes_.size(), 1);
     records_.resize(slice * run_sizes_.size());
@@ -69,5 +75,8 @@ void ExternalShuffle::merge_runs(const std::function<void(const ScoredPosition&)
         visit(own[index % slice].unpack());
     }
 }
+
+template class ExternalShuffle<StoredPosition>;
+template class ExternalShuffle<StoredText>;
 
 }  // namespace chessrl

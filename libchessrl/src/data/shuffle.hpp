@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/temporary_list.hpp"
+#include "data/stored_positions.hpp"
 
 namespace chessrl {
 
@@ -23,6 +23,7 @@ private:
 
 /// Shuffles more positions than fit in memory. Each memory's worth is shuffled and goes to a temporary file as a run.
 /// Taking the next position from a run drawn by `PileDraw` then makes every order equally likely.
+template <class Record>
 class ExternalShuffle {
 public:
     ExternalShuffle(std::size_t memory_bytes, std::filesystem::path temporary_folder, Random random);
@@ -32,8 +33,6 @@ public:
     void drain(const std::function<void(const ScoredPosition&)>& visit);
 
 private:
-    using Record = StoredPosition;
-
     void write_run();
     void merge_runs(const std::function<void(const ScoredPosition&)>& visit);
 

@@ -2,25 +2,10 @@
 
 #include <chessrl/data/detail/random_access_file.hpp>
 
-#include "data/formats/marlin_board.hpp"
+#include <algorithm>
+#include <vector>
 
 namespace chessrl {
-
-/// All of a scored position in 40 bytes.
-struct StoredPosition {
-    MarlinBoard board;
-    /// All zeros for none.
-    chess::Move move;
-
-    static StoredPosition of(const ScoredPosition& scored) {
-        return {MarlinBoard::of(scored), scored.move.value_or(chess::Move::from_bits(0))};
-    }
-    [[nodiscard]] ScoredPosition unpack() const {
-        ScoredPosition scored = board.unpack();
-        if (move.bits() != 0) scored.move = move;
-        return scored;
-    }
-};
 
 /// A list of plain values that keeps all but the newest few in a temporary file.
 template <class Value>

@@ -34,8 +34,8 @@ void ViewCheck::Tally::add(int first, int second) {
 }
 
 void ViewCheck::add(const ScoredPosition& scored) {
-    const Color mover = scored.position.side_to_move();
-    const int material = side_of_lead(Chess::material(scored.position));
+    const Color mover = scored.mover();
+    const int material = scored.other ? 0 : side_of_lead(Chess::material(scored.position));
     const int score = side_of_lead(scored.score);
     const int result = reward(scored.result, mover);
     // A mate is often bought with material.

@@ -16,6 +16,12 @@ std::vector<std::string>& known_game_names() {
 
 const std::vector<std::string>& game_names() { return known_game_names(); }
 
+bool is_built_in_game(std::string_view name) {
+#define CHESSRL_NAME(G) G::name,
+    return std::ranges::count(std::array{CHESSRL_FOR_EACH_GAME(CHESSRL_NAME)}, name) > 0;
+#undef CHESSRL_NAME
+}
+
 std::size_t detail::game_number(std::string_view name) {
     const auto found = std::ranges::find(game_names(), name);
     if (found == game_names().end()) fail("unknown game {}; the games are {}", quote(name), join(game_names(), ", "));

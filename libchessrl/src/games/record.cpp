@@ -24,16 +24,19 @@ std::string detail::format_tag(std::string_view name, std::string_view value) {
 }
 
 std::string detail::format_record(const RecordHeader& header, std::string_view more_tags,
-                                  std::vector<std::string> tokens, std::string_view terminator) {
-    const std::string_view result = result_token(header.outcome.result);
+                                  std::vector<std::string> tokens, const RecordStyle& style) {
+    constexpr std::array out_of_two{"*", "2-0", "0-2", "1-1"};
+    const std::string_view result = style.win_counts_two
+                                        ? out_of_two.at(static_cast<std::size_t>(header.outcome.result))
+                                        : result_token(header.outcome.result);
     std::string text = format_tag("Event", header.event) + format_tag("Site", "?") + format_tag("Date", header.date) +
-                       format_tag("Round", header.round) + format_tag("White", header.white) +
-                       format_tag("Black", header.black) + format_tag("Result", result);
+                       format_tag("Round", header.round) + format_tag(style.side_names[white], header.white) +
+                       format_tag(style.side_names[black], header.black) + format_tag("Result", result);
     for (const auto& [name, value] : header.more) text += format_tag(name, value);
     text.append(more_tags).append("\n");
 
     if (header.outcome.reason != Outcome{}.reason) tokens.push_back("{" + std::string(header.outcome.reason) + "}");
-    tokens.emplace_back(terminator);
+    tokens.emplace_back(terminator_of(style.extension, header.outcome.result));
     return text + format_movetext(tokens);
 }
 

@@ -123,7 +123,7 @@ RawRecord::Move::Move(std::string_view word, std::size_t line)
 }
 
 int RawRecord::rating(Color color) const {
-    const std::string_view text = tag(color == white ? "WhiteElo" : "BlackElo").value_or("");
+    const std::string_view text = tag(std::string(side_names[color]) + "Elo").value_or("");
     const std::size_t digits = std::ranges::find_if_not(text, is_digit) - text.begin();
     return digits <= 4 ? static_cast<int>(parse_unsigned(text.substr(0, digits)).value_or(0)) : 0;
 }
@@ -136,14 +136,18 @@ std::optional<std::string_view> RawRecord::tag(std::string_view name) const {
 }
 
 std::optional<std::string_view> RawRecord::apparent_game() const {
-    if (tag("GameType").value_or("0") != "0") return "draughts";
+    if (const std::string_view type = tag("GameType").value_or("0"); type != "0")
+        return split(type, ',')[0] == "20" ? "international" : "draughts";
     if (lower_case(tag("Variant").value_or("")) == "connect-four") return "connect-four";
     if (const auto fen = tag("FEN")) return game_of_position(*fen);
     const auto first = std::ranges::find_if_not(moves, &Move::is_number);
     return first == moves.end() ? std::nullopt : game_of_first_move(first->text());
 }
 
-bool RecordScanner::is_pdn(const RawRecord& record) const { return !typed_ && record.apparent_game() == "draughts"; }
+bool RecordScanner::is_pdn(const RawRecord& record) const {
+    const auto game = typed_ ? std::nullopt : record.apparent_game();
+    return game == "draughts" || game == "international";
+}
 
 void RecordScanner::fault(RawRecord& record, std::string cause) const {
     if (!record.fault.empty()) return;

@@ -33,6 +33,7 @@ std::deque<LearnerEntry>& registered_learners() {
 /// The game that a learner takes when its settings name none.
 std::string usual_game(const LearnerEntry& learner, const Model* init, TrainingData* data) {
     if (init != nullptr) return init->game;
+    if (const auto game = data != nullptr && data->teacher() ? data->teacher()->game() : std::nullopt) return *game;
     if (learner.data == LearnerEntry::Data::games) return std::string(game_of(data->games()).about().name);
     return learner.makers.contains(std::string(Chess::name)) ? std::string(Chess::name) : learner.makers.begin()->first;
 }

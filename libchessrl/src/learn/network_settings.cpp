@@ -3,6 +3,7 @@
 #include <chessrl/learn/detail/network_settings.hpp>
 #include <chessrl/models/networks/detail/layer_graph.hpp>
 #include <chessrl/models/networks/detail/sparse_network.hpp>
+#include <chessrl/models/nnue/detail/weights.hpp>
 
 #include "core/json.hpp"
 
@@ -28,6 +29,18 @@ std::string short_value(const std::string& value) {
 
 Setting network_setting(std::string& field, std::string_view help) {
     return Setting("network", field, network_names(), help).parsed_by(parse_network_setting, "a layer graph's file");
+}
+
+Setting tuple_phases_setting(int& field) {
+    return {"tuple_phases", field, -1, Tuples::max_phases,
+            "An nnue also looks up groups of squares in tables, for this many phases of the game; 0 for no tables; -1 "
+            "gives 3, or 0 in a game that has its own patterns, as chess does"};
+}
+
+int tuple_phases_for(int setting, std::string_view network, const PieceSquares& game, const Model* init) {
+    if (setting >= 0) return setting;
+    if (init != nullptr) return design_of(*init).tuple_phases;
+    return network == NnueWeights::architecture && game.relations().patterns == 0 && game.tuples().size() > 0 ? 3 : 0;
 }
 
 Setting warmup_setting(int& field) {

@@ -37,11 +37,11 @@ Model find_model(std::string_view name, std::string_view game) {
     return load_model(*run);
 }
 
-PlayingModel find_playing_model(std::string_view text) {
+PlayingModel find_playing_model(std::string_view text, std::string_view game) {
     const std::string_view head = text.substr(0, text.find(':'));
     const bool names_way = head.size() < text.size() && std::ranges::count(ways_to_play, head) > 0;
     const std::string_view way = names_way ? head : "";
-    const Model model = find_model(text.substr(way.empty() ? 0 : way.size() + 1));
+    const Model model = find_model(text.substr(way.empty() ? 0 : way.size() + 1), game);
     return {model, PlayStyle(model, way)};
 }
 

@@ -14,7 +14,6 @@ namespace {
 
 std::vector<PlayerKind>& known_player_kinds() {
     static std::vector<PlayerKind> kinds = [] {
-        // Chess has every kind that the library has.
         std::vector<PlayerKind> built_in;
         for (const auto& player : detail::built_in_players<Chess>()) built_in.push_back(player.kind);
         return built_in;
@@ -58,6 +57,14 @@ std::vector<PlayerKind> detail::engine_kinds() {
         return PlayerKind{.name = name, .argument = argument, .takes_options = true, .engine = engine};
     };
     return {kind("uci", "COMMAND", [](const std::string& command) { return UciPlayer{split_command(command)}; }),
+            kind("hub", "COMMAND",
+                 [](const std::string& command) {
+                     return UciPlayer{.command = split_command(command), .protocol = Protocol::hub};
+                 }),
+            kind("ugi", "COMMAND",
+                 [](const std::string& command) {
+                     return UciPlayer{.command = split_command(command), .protocol = Protocol::ugi};
+                 }),
             kind("engine", "NAME", [](const std::string& name) { return find_reference_engine(name).player(); }),
             kind("stockfish", "ELO",
                  [](const std::string& elo) { return UciPlayer::stockfish(number_after("stockfish", elo)); })};

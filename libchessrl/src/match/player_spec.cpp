@@ -12,9 +12,9 @@ bool names_model(std::string_view name) {
            std::filesystem::exists(name, ignored);
 }
 
-std::string program_name(std::string_view command) {
+std::string program_name(std::string_view protocol, std::string_view command) {
     const std::vector<std::string> words = split_command(command);
-    return words.empty() ? "uci:" : std::filesystem::path(words[0]).filename().string();
+    return words.empty() ? std::string(protocol) + ":" : std::filesystem::path(words[0]).filename().string();
 }
 
 }  // namespace
@@ -34,7 +34,7 @@ PlayerSpec::PlayerSpec(std::string_view text, double patience_seconds) {
         refuse_ambiguous_name(text);
         kind_ = *kind;
         request_.argument = argument;
-        name_ = head == "uci" ? program_name(argument) : std::string(plain);
+        name_ = kind->engine && kind->argument == "COMMAND" ? program_name(head, argument) : std::string(plain);
         return;
     }
     if (head == "level" && has_argument) {
@@ -72,7 +72,7 @@ void PlayerSpec::limit_strength(int elo) {
 
 std::optional<std::string> PlayerSpec::game() const {
     if (request_.model && !is_bundled_) return request_.model->game;
-    if (is_outside_engine()) return std::string(Chess::name);
+    if (is_outside_engine() && way() != "hub" && way() != "ugi") return std::string(Chess::name);
     return std::nullopt;
 }
 
@@ -101,7 +101,8 @@ void PlayerSpec::set_option(std::string_view text) {
 }
 
 UciPlayer PlayerSpec::outside_engine() const {
-    if (!is_outside_engine()) fail("{} is not an outside engine; write uci:COMMAND", quote(name_));
+    if (!is_outside_engine())
+        fail("{} is not an outside engine; write uci:COMMAND, hub:COMMAND or ugi:COMMAND", quote(name_));
     return detail::requested_engine(kind_, request_);
 }
 

@@ -19,7 +19,6 @@ std::string uci_field(std::span<const std::string_view> words, std::string_view 
 }  // namespace
 
 void UciIdentity::read(std::string_view line) {
-    constexpr std::size_t max_options = 10'000;
     constexpr std::array<std::string_view, 5> keywords{"type", "default", "min", "max", "var"};
     const std::vector<std::string_view> words = split_words(line);
     if (words.size() < 3 || words[1] != "name") return;

@@ -1,96 +1,26 @@
+#include <chessrl/games/draughts/detail/hub_notation.hpp>
 #include <chessrl/match/detail/uci_player.hpp>
 
 #include <filesystem>
 
+#include "match/engine_protocol.hpp"
 #include "match/process.hpp"
 
 namespace chessrl {
 namespace {
 
-using Words = std::vector<std::string_view>;
-
-std::string position_command(const GameState<Chess>& game) {
-    chess::Position position = game.start();
-    std::string command = "position fen " + chess::to_fen(position);
-    if (game.plies() > 0) command += " moves";
-    for (const chess::Move move : game.moves()) {
-        command.append(" ").append(chess::to_uci(position, move));
-        position = position.after(move);
-    }
-    return command;
-}
-
-std::string go_command(const Request<Chess>& request) {
-    const Limits& limits = request.limits;
-    std::string command = "go";
-    if (limits.depth > 0) command += fmt::format(" depth {}", limits.depth);
-    if (limits.nodes > 0) command += fmt::format(" nodes {}", limits.nodes);
-    if (limits.movetime > 0) command += fmt::format(" movetime {}", limits.movetime);
-    if (const auto& clock = limits.clock) {
-        const bool white_moves = request.game.side_to_move() == white;
-        std::array times{clock->remaining, clock->opponent_remaining};
-        std::array increments{clock->increment, clock->opponent_increment};
-        if (!white_moves) {
-            std::ranges::reverse(times);
-            std::ranges::reverse(increments);
-        }
-        command += fmt::format(" wtime {} btime {} winc {} binc {}", times[0], times[1], increments[0], increments[1]);
-        if (clock->moves_to_go > 0) command += fmt::format(" movestogo {}", clock->moves_to_go);
-    }
-    if (!request.only.empty()) command += " searchmoves";
-    for (const chess::Move move : request.only)
-        command.append(" ").append(chess::to_uci(request.game.position(), move));
-    return command;
-}
-
-/// What the `info` lines of one search have said.
-struct SearchInfo {
-    int depth = 0;
-    std::uint64_t nodes = 0;
-    /// The last exact score of the best move.
-    std::optional<int> score;
-
-    void read(const Words& words) {
-        SearchInfo next = *this;
-        bool is_exact = true;
-        for (std::size_t i = 1; i < words.size() && words[i] != "string"; ++i) {
-            if (words[i] == "lowerbound" || words[i] == "upperbound") is_exact = false;
-            const auto number = i + 1 < words.size() ? parse_integer(words[i + 1]) : std::nullopt;
-            if (!number) continue;
-            const auto within = [&](int limit) {
-                return static_cast<int>(std::clamp<std::int64_t>(*number, -limit, limit));
-            };
-            if (words[i] == "multipv" && *number > 1) return;  // the score is of another move than the best
-            if (words[i] == "depth") next.depth = within(1000);
-            if (words[i] == "nodes") next.nodes = std::max<std::int64_t>(*number, 0);
-            if (words[i] == "cp") next.score = within(max_evaluation);
-            // An engine is only asked where it has a move, so it is not mated, whatever it says.
-            if (words[i] == "mate" && *number != 0)
-                next.score = (*number > 0 ? win_score + 1 : -win_score) - 2 * within(1000);
-        }
-        if (!is_exact) next.score = score;
-        *this = next;
-    }
-
-    /// A decision with a depth counts as having a score.
-    void fill(Decision<Chess>& decision) const {
-        decision.nodes = nodes;
-        decision.score = score.value_or(0);
-        decision.depth = score ? std::max(depth, 1) : 0;
-    }
-};
-
-class UciAgent final : public Agent<Chess> {
+class RunningEngine final : public detail::OutsideEngine {
 public:
-    UciAgent(UciPlayer player, const std::atomic<bool>* stop) : player_(std::move(player)), stop_(stop) {}
+    RunningEngine(UciPlayer player, std::string_view game, const std::atomic<bool>* stop)
+        : player_(std::move(player)), lines_(&ProtocolLines::of(player_.protocol)), game_(game), stop_(stop) {}
 
-    void new_game(std::uint64_t /*seed*/) override {
+    void new_game() override {
         const bool is_starting = !process_;
         try {
             if (is_starting) launch();
             allow(0);
-            send("ucinewgame");
-            synchronise();
+            send(lines_->new_game());
+            exchange(lines_->ping());
         } catch (const Forfeit& fault) {
             if (is_starting) fail("the engine {} did not start: it {}", name(), fault.what());
             throw;
@@ -99,17 +29,15 @@ public:
 
     [[nodiscard]] const UciIdentity& identity() const { return identity_; }
 
-    Decision<Chess> choose(const Request<Chess>& request) override {
-        const chess::Position& position = request.game.position();
-        if (!process_) new_game(0);
-        if (position.chess960() != chess960_) set_chess960(position.chess960());
+    AnyDecision choose(const AnyRequest& request) override {
+        if (!process_) new_game();
+        if (request.game->shuffled() != chess960_) set_chess960(request.game->shuffled());
 
-        Decision<Chess> decision;
-        const std::string answer = search(request, decision);
+        AnyDecision decision = search(request);
         try {
-            decision.line.push_back(chess::parse_move(position, answer));
+            decision.line[0] = lines_->move_of(request.game, decision.line[0]);
         } catch (const Error&) {
-            give_up("played the illegal move " + quote(answer));
+            give_up("played the illegal move " + quote(decision.line[0]));
         }
         if (request.limits.movetime > 0) check_move_time(request.limits.movetime, decision.seconds);
         const bool stopped_early = decision.nodes > 0 && decision.nodes < request.limits.nodes / 10;
@@ -123,30 +51,31 @@ private:
         return quote(std::filesystem::path(player_.command[0]).filename().string());
     }
 
-    /// Returns the engine's move as it wrote it, and fills in the rest of the decision.
-    std::string search(const Request<Chess>& request, Decision<Chess>& decision) {
+    /// The move is as the engine wrote it.
+    AnyDecision search(const AnyRequest& request) {
         const Stopwatch watch;
         const Limits& limits = request.limits;
         // A node limit is given the time that 10,000 nodes a second would take.
         allow(static_cast<double>(limits.clock ? limits.clock->remaining : limits.movetime) / 1000 +
               static_cast<double>(limits.nodes) / 10'000);
-        send(position_command(request.game));
-        send(go_command(request));
-        for (SearchInfo info;;) {
+        const std::vector<std::string> lines = lines_->search(request);
+        for (const std::string& line : lines) send(line);
+        SearchReport report;
+        while (!report.move) {
             const Process::Status status = read_line();
-            if (status == Process::Status::timed_out && !limits.clock) check_still_searching(request);
+            if (status == Process::Status::timed_out && !limits.clock) check_still_searching(lines[1]);
             check(status);
-            const Words words = split_words(line_);
-            if (words.empty()) continue;
-            if (words[0] == "info") info.read(words);
-            info.fill(decision);
+            if (!trim(line_).empty()) lines_->read_search(line_, report);
             // Engines look at their node count only now and then, and each of their threads may run on a little.
-            if (limits.nodes > 0 && decision.nodes > 2 * limits.nodes + 100'000)
-                refuse_node_limit(fmt::format("searched {} nodes when it was given {}", decision.nodes, limits.nodes));
-            if (words[0] != "bestmove") continue;
-            decision.seconds = watch.seconds();
-            return std::string(words.size() > 1 ? words[1] : "");
+            if (limits.nodes > 0 && report.nodes > 2 * limits.nodes + 100'000)
+                refuse_node_limit(fmt::format("searched {} nodes when it was given {}", report.nodes, limits.nodes));
         }
+        // A decision with a depth counts as having a score.
+        return {{*report.move},
+                report.score.value_or(0),
+                report.score ? std::max(report.depth, 1) : 0,
+                report.nodes,
+                watch.seconds()};
     }
 
     [[noreturn]] void refuse_node_limit(const std::string& evidence) const {
@@ -155,30 +84,28 @@ private:
     }
 
     /// An engine that is late but answers `stop` has not hung. It has ignored its limit.
-    void check_still_searching(const Request<Chess>& request) {
+    void check_still_searching(const std::string& order) {
         deadline_ = std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
         send("stop");
-        while (receive()[0] != "bestmove") {
-        }
+        for (SearchReport report; !report.move; lines_->read_search(line_, report)) receive();
         fail(
             "the engine {} did not end '{}' until it was told to stop; use another kind of limit, or if it is only "
             "slow, a longer --engine-timeout",
-            name(), go_command(request));
+            name(), order);
     }
 
     /// A search may end early for a good reason, or the engine may not search at all. So a second process searches a
-    /// middlegame under a node limit, and then under a time limit.
+    /// middlegame, or the start of another game than chess, under a node limit, and then under a time limit.
     void probe_node_limit() const {
         constexpr std::uint64_t nodes = 20'000;
-        const GameState<Chess> game(
-            chess::parse_fen("r2q1rk1/pp2bppp/2n1pn2/3p4/P2P1B2/2NB1N1P/1P3PP1/R2Q1RK1 w - - 0 14"));
-        UciAgent probe(player_, stop_);
-        probe.new_game(0);
-        Decision<Chess> by_nodes;
-        probe.search({game, {.nodes = nodes}}, by_nodes);
+        const AnyGame game = game_ == Chess::name
+                                 ? AnyGame(game_, "r2q1rk1/pp2bppp/2n1pn2/3p4/P2P1B2/2NB1N1P/1P3PP1/R2Q1RK1 w - - 0 14")
+                                 : AnyGame(game_);
+        RunningEngine probe(player_, game_, stop_);
+        probe.new_game();
+        const AnyDecision by_nodes = probe.search({game, {.nodes = nodes}});
         if (by_nodes.nodes >= nodes / 10) return;
-        Decision<Chess> by_time;
-        probe.search({game, {.movetime = 300}}, by_time);
+        const AnyDecision by_time = probe.search({game, {.movetime = 300}});
         if (by_time.nodes > 4 * by_nodes.nodes + 100)
             refuse_node_limit(fmt::format("stopped after {} nodes when it was given {}", by_nodes.nodes, nodes));
     }
@@ -200,16 +127,19 @@ private:
         process_.emplace(player_.command);
         chess960_ = false;
         allow(0);
-        send("uci");
+        const ProtocolLines::Exchange greeting = lines_->greeting();
+        send(greeting.line);
         identity_ = {.name = std::filesystem::path(player_.command[0]).filename().string()};
-        while (receive()[0] != "uciok") identity_.read(line_);
+        while (receive() != greeting.answer) lines_->read_identity(line_, identity_);
+        for (const auto& [name, value] : lines_->options_for(game_, identity_)) send(lines_->set_option(name, value));
         for (const auto& [name, value] : player_.options_if_offered) {
-            if (identity_.find(name) != nullptr) send(fmt::format("setoption name {} value {}", name, value));
+            if (identity_.find(name) != nullptr) send(lines_->set_option(name, value));
         }
         for (const auto& [name, value] : player_.options) {
             check_option(name, value);
-            send(fmt::format("setoption name {} value {}", name, value));
+            send(lines_->set_option(name, value));
         }
+        exchange(lines_->start());
     }
 
     /// Engines ignore an unknown option or a number out of range, and would then play at another strength.
@@ -226,13 +156,13 @@ private:
         in_context("cannot play Chess960", [&] { check_option("UCI_Chess960", "true"); });
         chess960_ = on;
         allow(0);
-        send(fmt::format("setoption name UCI_Chess960 value {}", on));
-        synchronise();
+        send(lines_->set_option("UCI_Chess960", fmt::to_string(on)));
+        exchange(lines_->ping());
     }
 
-    void synchronise() {
-        send("isready");
-        while (receive()[0] != "readyok") {
+    void exchange(const ProtocolLines::Exchange& lines) {
+        send(lines.line);
+        while (receive() != lines.answer) {
         }
     }
 
@@ -244,12 +174,12 @@ private:
 
     void send(const std::string& line) { check(process_->write_line(line, deadline_)); }
 
-    /// The words of the next line that has any.
-    Words receive() {
+    /// The first word of the next line that has any.
+    std::string_view receive() {
         do {
             check(read_line());
         } while (trim(line_).empty());
-        return split_words(line_);
+        return split_words(line_)[0];
     }
 
     /// Waits for a line in short spells, so that it sees the stop flag.
@@ -276,6 +206,8 @@ private:
     }
 
     UciPlayer player_;
+    const ProtocolLines* lines_;
+    std::string game_;
     const std::atomic<bool>* stop_;
     std::optional<Process> process_;
     Process::Deadline deadline_;
@@ -288,30 +220,33 @@ private:
     int late_moves_ = 0;
 };
 
-UciPlayer with_full_path(UciPlayer player) {
-    if (player.command.empty()) fail("uci: needs a command");
+}  // namespace
+
+UciPlayer UciPlayer::checked_for(std::string_view game) const {
+    constexpr std::array names{"uci", "ugi", "hub"};
+    if (command.empty()) fail("{}: needs a command", names.at(static_cast<std::size_t>(protocol)));
+    if (protocol == Protocol::uci && game != Chess::name) fail("UCI is a protocol for chess, and not for {}", game);
+    if (protocol == Protocol::hub) hub::variant_of(game);
+    UciPlayer player = *this;
     const auto program = find_program(player.command[0]);
     if (!program) fail("cannot find the program {}; install it, or give its path", quote(player.command[0]));
     player.command[0] = *program;
     return player;
 }
 
-}  // namespace
-
 UciPlayer UciPlayer::stockfish(int elo) {
     return {{"stockfish"}, {{"Threads", "1"}, {"UCI_LimitStrength", "true"}, {"UCI_Elo", std::to_string(elo)}}};
 }
 
-UciIdentity UciPlayer::identify() const {
-    UciAgent agent(with_full_path(*this), nullptr);
-    agent.new_game(0);
-    return agent.identity();
+UciIdentity UciPlayer::identify(std::string_view game) const {
+    RunningEngine engine(checked_for(game), game, nullptr);
+    engine.new_game();
+    return engine.identity();
 }
 
-UciPlayer::operator Player<Chess>() const {
-    const UciPlayer found = with_full_path(*this);
-    return {std::filesystem::path(command[0]).filename().string(),
-            [found](const AgentOptions& options) { return std::make_unique<UciAgent>(found, options.stop); }};
+std::unique_ptr<detail::OutsideEngine> detail::OutsideEngine::of(const UciPlayer& player, std::string_view game,
+                                                                 const std::atomic<bool>* stop) {
+    return std::make_unique<RunningEngine>(player, game, stop);
 }
 
 void kill_outside_engines() { Process::kill_all(); }

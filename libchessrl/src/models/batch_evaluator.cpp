@@ -69,7 +69,13 @@ private:
 
 }  // namespace
 
-BatchEvaluator::BatchEvaluator(const Model& model) {
+BatchEvaluator::BatchEvaluator(const Model& model) : network_(load_network_for_play(GameEncodings::of(model), model)) {
+    if (!is_built_in_game(model.game)) {
+        values_ = [game = model.game](auto&&...) {
+            fail("this program lacks the rules of {}; give it the pieces", game);
+        };
+        return;
+    }
     with_built_in_game(model.game, [&]<class G>(G) {
         const auto pool = std::make_shared<PredictorPool<G>>(model);
         values_ = [pool](const AnyPositions& positions, std::span<float> out, const std::function<void()>& between) {
@@ -80,6 +86,22 @@ BatchEvaluator::BatchEvaluator(const Model& model) {
             return pool->policies(positions.of<G>(), between);
         };
     });
+}
+
+std::vector<float> BatchEvaluator::values_of_pieces(std::span<const Board> boards) const {
+    constexpr std::size_t boards_in_a_pass = 64;
+    thread_local GradGraph graph(cpu_backend());
+    thread_local InputBatch batch;
+    std::vector<float> values(boards.size());
+    for (std::size_t first = 0; first < boards.size(); first += boards_in_a_pass) {
+        batch.clear();
+        for (const Board& board : boards.subspan(first, std::min(boards_in_a_pass, boards.size() - first)))
+            network_->encoding().add_board(board.pieces, board.mover, batch);
+        graph.reset(network_->parameters());
+        const Var of_pass = network_->forward(graph, batch, {.value = ValueForm::reward}).value;
+        graph.read(of_pass, std::span(values).subspan(first, of_pass.size()));
+    }
+    return values;
 }
 
 std::vector<float> BatchEvaluator::policy(const AnyGame& game) const {

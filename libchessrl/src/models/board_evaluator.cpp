@@ -25,12 +25,12 @@ CHESSRL_INLINE int BoardEvaluator::catch_up_and_score(Color mover) {
         level.has_sums = true;
     }
     const Level& top = levels_[top_];
-    return accumulator_.score(top_, static_cast<std::int32_t>(top.linear), mover,
+    return accumulator_.score(top_, static_cast<std::int32_t>(top.linear), top.pieces, mover,
                               [&]() -> const PieceSets& { return top.sets; });
 }
 
 BoardEvaluator::BoardEvaluator(const Model& model, int depth)
-    : BoardEvaluator(for_game<GameEncodings>(model.game).pieces, model, depth) {}
+    : BoardEvaluator(GameEncodings::of(model).pieces, model, depth) {}
 
 BoardEvaluator::BoardEvaluator(const PieceSquares& encoding, const Model& model, int depth)
     : accumulator_(encoding, model, checked_evaluator_depth(depth)),

@@ -11,8 +11,7 @@ namespace chessrl {
 Model Network::model(const Parameters& weights, const Parameters& statistics) const {
     // A search can afford to run a sparse network at each node, and a convolutional one only at a few.
     const char* search = encoding_.is_sparse() ? "alphabeta" : "selective";
-    Model model{std::string(encoding_.pieces.game()), std::string(encoding_.name()), architecture_,
-                has_policy() ? "policy" : search};
+    Model model = empty_model(encoding_.pieces, encoding_.name(), architecture_, has_policy() ? "policy" : search);
     model.add(statistics);
     store(weights, model);
     return model;

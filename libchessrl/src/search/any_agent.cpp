@@ -4,7 +4,7 @@ namespace chessrl {
 
 template std::deque<ModelAgentMaker>& detail::game_parts<ModelAgentMaker>();
 
-AnyAgent::AnyAgent(const Model& model, std::string_view way, const AgentOptions& options)
-    : AnyAgent(for_game<ModelAgentMaker>(model.game).make(model, way, options)) {}
+AnyAgent::AnyAgent(const Model& model, const PlayStyle& style, const AgentOptions& options, std::optional<Level> level)
+    : AnyAgent(for_game<ModelAgentMaker>(model.game).make(model, style, options, level)) {}
 
 }  // namespace chessrl

@@ -51,13 +51,15 @@ export interface Position {
   game: string;
   files: number;
   ranks: number;
+  /** What the game calls the side that moves first, and the other one. */
+  sides: string[];
   fen: string;
   whiteMoves: boolean;
   /** The mover is in check, or must capture. */
   mustRespond: boolean;
   pieces: { cell: number; white: boolean; kind: number }[];
   legal: string[];
-  /** The cells from and to which each legal move goes, and those of the last move. A cell is 8 * rank + file. */
+  /** The cells from and to which each legal move goes, and those of the last move. board.ts says what a cell is. */
   legalCells: Record<string, number[]>;
   lastCells: number[];
   firstPly: number;

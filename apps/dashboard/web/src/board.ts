@@ -35,22 +35,46 @@ const ARROWS: Record<string, [columns: number, rows: number]> = {
   ArrowDown: [0, 1],
 };
 
-function cellName(cell: number): string {
-  return `${"abcdefgh"[cell % 8]}${Math.floor(cell / 8) + 1}`;
+KINDS.international = KINDS.draughts ?? [];
+const FILE_NAMES = "abcdefghijkl";
+
+/** A cell is the length of a row times its rank, plus its file. */
+function fileAndRank(cell: number, files: number): [number, number] {
+  const row = Math.max(files, 8);
+  return [cell % row, Math.floor(cell / row)];
 }
 
-/** The squares that a hand visits. Chess and draughts name them in a move's text; other games give a move's two cells. */
-function pathOf(game: string, move: string, cells: number[] = []): string[] {
-  return game in KINDS ? (move.match(/[a-h][1-8]/g) ?? []) : [...new Set(cells)].map(cellName);
+function squareName([file, rank]: [number, number]): string {
+  return `${FILE_NAMES[file]}${rank + 1}`;
+}
+
+/** International draughts numbers the dark squares in reading order. */
+function numberedSquare(number: number): string {
+  const row = Math.floor((number - 1) / 5);
+  return squareName([2 * ((number - 1) % 5) + 1 - (row % 2), 9 - row]);
+}
+
+/**
+ * The squares that a hand visits. Chess and draughts name them in a move's text. Other games give a move's two cells,
+ * which are -1 off the board. So a drop has one square, and a pass has none.
+ */
+function pathOf(position: Position | null, move: string, cells: number[] = []): string[] {
+  if (!position) return [];
+  if (position.game === "international") return (move.match(/\d+/g) ?? []).map(Number).map(numberedSquare);
+  if (position.game in KINDS) return move.match(/[a-h][1-8]/g) ?? [];
+  return [...new Set(cells)].filter((cell) => cell >= 0).map((cell) => squareName(fileAndRank(cell, position.files)));
 }
 
 /** The squares that a series of jumps passes over. */
 function squaresUnder(path: string[]): string[] {
-  const cells = path.map((name) => 8 * (Number(name[1]) - 1) + "abcdefgh".indexOf(name[0] ?? ""));
-  return cells.slice(1).flatMap((to, leg) => {
-    const from = cells[leg] ?? to;
-    const length = Math.abs((to >> 3) - (from >> 3));
-    return Array.from({ length: length - 1 }, (_, i) => cellName(from + ((i + 1) * (to - from)) / length));
+  const places = path.map((name) => ({ file: FILE_NAMES.indexOf(name[0] ?? ""), rank: Number(name.slice(1)) - 1 }));
+  return places.slice(1).flatMap((to, leg) => {
+    const from = places[leg] ?? to;
+    const [right, up] = [Math.sign(to.file - from.file), Math.sign(to.rank - from.rank)];
+    const length = Math.abs(to.rank - from.rank);
+    return Array.from({ length: length - 1 }, (_, i) =>
+      squareName([from.file + (i + 1) * right, from.rank + (i + 1) * up]),
+    );
   });
 }
 
@@ -73,6 +97,7 @@ export class Board {
   /** The squares of a move that is being entered. */
   private path: string[] = [];
   private readonly policy = svg("svg", { class: "policy", "aria-hidden": "true" });
+  private readonly outside = div("outside");
   private likelyMoves: Thought["candidates"] = [];
 
   constructor(
@@ -129,7 +154,7 @@ export class Board {
   }
 
   private pathOf(move: string): string[] {
-    return pathOf(this.position?.game ?? "", move, this.position?.legalCells[move]);
+    return pathOf(this.position, move, this.position?.legalCells[move]);
   }
 
   private movesThrough(path: string[]): string[] {
@@ -141,12 +166,13 @@ export class Board {
   private cellAt(place: number): number {
     const turned = this.flipped && this.position?.game !== "connect-four";
     const shown = turned ? this.cells.length - 1 - place : place;
-    return 8 * (this.ranks - 1 - Math.floor(shown / this.files)) + (shown % this.files);
+    return Math.max(this.files, 8) * (this.ranks - 1 - Math.floor(shown / this.files)) + (shown % this.files);
   }
 
   /** The pieces by their squares, with the one in the hand where it has got to. */
   private pieces(): Map<string, Position["pieces"][number]> {
-    const pieces = new Map(this.position?.pieces.map((piece) => [cellName(piece.cell), piece]));
+    const onBoard = this.position?.pieces.filter(({ cell }) => cell >= 0);
+    const pieces = new Map(onBoard?.map((piece) => [squareName(fileAndRank(piece.cell, this.files)), piece]));
     const moving = pieces.get(this.path[0] ?? "");
     pieces.delete(this.path[0] ?? "");
     return moving ? pieces.set(this.path.at(-1) ?? "", moving) : pieces;
@@ -154,39 +180,59 @@ export class Board {
 
   private draw(): void {
     const { game = "", mustRespond = false, whiteMoves = true, moves = [], lastCells } = this.position ?? {};
-    const last = pathOf(game, moves.at(-1) ?? "", lastCells);
+    const last = pathOf(this.position, moves.at(-1) ?? "", lastCells);
     const next = this.movesThrough(this.path).map((move) => this.pathOf(move)[this.path.length]);
-    const jumped = game === "draughts" ? squaresUnder(this.path) : [];
+    const isDraughts = game === "draughts" || game === "international";
+    const jumped = isDraughts ? squaresUnder(this.path) : [];
     const pieces = this.pieces();
     this.cells.forEach((element, place) => {
-      const cell = this.cellAt(place);
-      const name = cellName(cell);
+      const [file, rank] = fileAndRank(this.cellAt(place), this.files);
+      const name = squareName([file, rank]);
       const piece = pieces.get(name);
       const kind = piece && (KINDS[game]?.[piece.kind]?.[0] ?? `piece ${piece.kind || ""}`.trim());
       const movable = this.path.length === 0 && next.includes(name);
       const marks = {
         cell: true,
-        dark: ((cell >> 3) + cell) % 2 === 0,
+        dark: (file + rank) % 2 === 0,
         last: last.includes(name),
         chosen: this.path.includes(name),
         movable,
         target: this.path.length > 0 && next.includes(name),
         check: game === "chess" && mustRespond && kind === "king" && piece?.white === whiteMoves,
-        forced: game === "draughts" && mustRespond && movable,
+        forced: isDraughts && mustRespond && movable,
         taken: piece !== undefined && piece.white !== whiteMoves && jumped.includes(name),
       };
       for (const [mark, on] of Object.entries(marks)) element.classList.toggle(mark, on);
       element.dataset.square = name;
       const drops = game === "connect-four"; // its moves are the numbers of the columns
-      element.dataset.rank = place % this.files === 0 && !drops ? name[1] : "";
-      element.dataset.file = place < this.cells.length - this.files ? "" : drops ? String((cell % 8) + 1) : name[0];
-      const holds = piece ? ` ${piece.white ? "white" : "black"} ${kind}` : "";
+      element.dataset.rank = place % this.files === 0 && !drops ? String(rank + 1) : "";
+      element.dataset.file = place < this.cells.length - this.files ? "" : drops ? String(file + 1) : name[0];
+      const holds = piece ? ` ${this.isLight(piece.white) ? "white" : "black"} ${kind}` : "";
       if (this.onMove) element.ariaLabel = name + holds;
       if (this.drawnPieces[place] === holds) return;
       this.drawnPieces[place] = holds;
-      element.replaceChildren(...(piece ? [drawPiece(game, piece.kind, piece.white)] : []));
+      element.replaceChildren(...(piece ? [drawPiece(game, piece.kind, this.isLight(piece.white))] : []));
     });
+    this.drawOutside();
     this.drawPolicy();
+  }
+
+  /** In the API, `white` is the side that moves first, which a game may call Black. */
+  private isLight(white: boolean): boolean {
+    return white !== (this.position?.sides[0] === "Black");
+  }
+
+  /** Shows the pieces that are off the board, and a button for each move that visits no square. */
+  private drawOutside(): void {
+    const { game = "", pieces = [] } = this.position ?? {};
+    const held = pieces
+      .filter(({ cell }) => cell < 0)
+      .map(({ kind, white }) => drawPiece(game, kind, this.isLight(white)));
+    const passes = this.movesThrough([]).filter((move) => this.pathOf(move).length === 0);
+    const buttons = passes.map((move) => h("button", { type: "button", onclick: () => this.onMove?.(move) }, move));
+    this.outside.replaceChildren(...held, ...buttons);
+    if (this.outside.childElementCount > 0) this.element.append(this.outside);
+    else this.outside.remove();
   }
 
   /** A move is a line to a disc with its percentage. The likelier it is, the bolder. */
@@ -196,6 +242,7 @@ export class Board {
       return { x: (place % this.files) + 0.5, y: Math.floor(place / this.files) + 0.5 };
     };
     const moves = this.likelyMoves
+      .filter(({ cells }) => cells.every((cell) => cell >= 0))
       .toReversed()
       .map(({ cells, figure }) => ({ from: centreOf(cells[0]), to: centreOf(cells[1]), figure }));
     const marks = [

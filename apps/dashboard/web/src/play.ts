@@ -24,7 +24,10 @@ interface OwnGame {
 }
 
 const BUNDLED: Opponent = { key: "default", name: "The bundled model", game: "chess" };
-const ALL_BUNDLED = [BUNDLED, { ...BUNDLED, key: "default-draughts", game: "draughts" }];
+const ALL_BUNDLED = [
+  BUNDLED,
+  ...["draughts", "international"].map((game) => ({ ...BUNDLED, key: `default-${game}`, game })),
+];
 const SIDES = ["White", "Black", "Both sides"];
 const TIMES = [
   ["100", "0.1 s"],
@@ -46,10 +49,11 @@ function freshGame(side: string, start = ""): OwnGame {
   return { start, moves: [], side, seed: String(Math.floor(Math.random() * 2 ** 31)) };
 }
 
-function turnText({ game, whiteMoves, mustRespond, result, reason }: Position): string {
+function turnText({ game, sides, whiteMoves, mustRespond, result, reason }: Position): string {
   if (result !== "*") return `${result}: ${reason.replaceAll("_", " ")}`;
-  const duty = mustRespond && { chess: ", in check", draughts: ", and must capture" }[game];
-  return `${whiteMoves ? "White" : "Black"} to move${duty || ""}`;
+  const duty =
+    mustRespond && { chess: ", in check", draughts: ", and must capture", international: ", and must capture" }[game];
+  return `${sides[whiteMoves ? 0 : 1]} to move${duty || ""}`;
 }
 
 function download(name: string, text: string): void {
@@ -93,6 +97,7 @@ export function playPage({ catalog, feed, query, signal }: Visit): HTMLElement {
     board.showPolicy(null);
     moves.show(position);
     fen.value = position.fen;
+    for (const [index, name] of position.sides.entries()) side.options[index]?.replaceChildren(name);
     setText(state, replies ? "The model is thinking…" : turnText(position));
     thought.replaceChildren();
 
@@ -146,7 +151,7 @@ export function playPage({ catalog, feed, query, signal }: Visit): HTMLElement {
     const before = opponent;
     opponent = next;
     if (next.key === before?.key && next.game === before.game) return;
-    save.textContent = next.game === "draughts" ? "Save PDN" : "Save PGN";
+    save.textContent = ["draughts", "international"].includes(next.game) ? "Save PDN" : "Save PGN";
     if (next.game === before?.game) go();
     else takeSide(own().side);
   }

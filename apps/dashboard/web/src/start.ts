@@ -134,7 +134,7 @@ export function startPage({ catalog, feed, query, signal }: Visit): HTMLElement 
     const models = runs
       .filter((run) => run.modelStamp && run.game === game.value)
       .map(({ name }) => [`/${name}`, name]);
-    const bundled = ["chess", "draughts"].includes(game.value) ? [[BUNDLED, "The bundled model"]] : [];
+    const bundled = ["chess", "draughts", "international"].includes(game.value) ? [[BUNDLED, "The bundled model"]] : [];
     offer(init, [["", "New weights"], ...bundled, ...models]);
     query.delete("resume");
     const [budget, cores] = [minutes.value, threads.value];

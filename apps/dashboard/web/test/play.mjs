@@ -7,6 +7,17 @@ import { SMALL_TD, scenario } from "./scenario.mjs";
 
 const CIRCUIT = ["train", "programmed", "--game", "draughts", "--out", "runs/circuit", "--no-rating"];
 
+scenario("a board of ten files takes moves", async ({ visit, enter, see, square, squares }) => {
+  await visit("#play");
+  await enter({ Model: "The bundled model (international)" });
+  await square("j10").waitFor();
+  await see("[role=status]", "White to move");
+  await square("d4").click();
+  assert.deepEqual(await squares(".target"), ["c5", "e5"]);
+  await square("e5").click();
+  await see(".moves", /^1\.\s32-28 \S+$/);
+});
+
 scenario(
   "a game outlasts a reload and another model, and can be copied and saved",
   async ({ place, page, visit, click, field, enter, see, text, square, squares, downloaded }) => {
@@ -24,6 +35,7 @@ scenario(
     assert.deepEqual(await field("Model").locator("option").allTextContents(), [
       "The bundled model (chess)",
       "The bundled model (draughts)",
+      "The bundled model (international)",
       "circuit (draughts)",
     ]);
     await field("Model").press("ArrowDown");

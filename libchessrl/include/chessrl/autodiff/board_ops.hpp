@@ -4,12 +4,16 @@
 
 #include <optional>
 
-// The ops of GradGraph on batches of boards, which are [boards, ranks, files, channels] with up to 8 ranks and files.
+// The ops of GradGraph on batches of boards, which are [boards, ranks, files, channels] with up to 14 ranks and files.
 
 namespace chessrl {
 
-/// Copies in each board's `channels` planes, and spreads them over its cells. A board that is smaller than 8 x 8 is the
-/// lower left corner of its planes.
+/// The `Plane`s that hold one channel of a board. Its cells are numbered along the ranks, with at least 8 to a rank.
+constexpr std::size_t plane_words(std::size_t ranks, std::size_t files) {
+    return (ranks * (files > board_side ? files : board_side) + board_cells - 1) / board_cells;
+}
+
+/// Copies in planes [boards, plane_words, channels], and spreads them over the boards' cells.
 Var plane_input(GradGraph& graph, std::span<const Plane> planes, std::size_t channels, std::size_t ranks = board_side,
                 std::size_t files = board_side);
 

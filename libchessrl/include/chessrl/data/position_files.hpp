@@ -37,6 +37,7 @@ struct PositionReading {
     const std::atomic<bool>* stop = nullptr;
     /// For text and PGN, in place of the views that are usual for their forms.
     std::optional<Views> views{};
+    std::string game{Chess::name};
 };
 
 /// Reads a plain or compressed file in constant memory; `-` is standard input.

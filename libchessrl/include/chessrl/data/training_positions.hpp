@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chessrl/core/detail/bytes.hpp>
 #include <chessrl/core/detail/executor.hpp>
 #include <chessrl/data/detail/bullet_record.hpp>
 #include <chessrl/data/detail/random_access_file.hpp>
@@ -22,7 +23,7 @@ public:
         /// The most positions to hold out, and never more than a tenth. They are whole blocks from all over the files,
         /// so that few share a game with the training positions, and they do not depend on the seed.
         std::size_t validation = 0;
-        /// About how many positions are in memory, at 32 bytes each.
+        /// About how many positions are in memory, as records.
         std::size_t buffer = std::size_t{1} << 21;
         std::uint64_t seed = 1;
         Notes notes{};
@@ -31,15 +32,24 @@ public:
         /// As in `list_position_files` and `PositionReading`.
         const PositionFormat* format = nullptr;
         std::optional<Views> views{};
+        /// Positions of chess become `BulletRecord`s. Those of another game need a size, and a function that writes one
+        /// onto so many zeros.
+        std::string game{Chess::name};
+        std::size_t record_size = sizeof(BulletRecord);
+        std::function<void(const ScoredPosition&, std::byte*)> write_record{};
     };
 
     /// Reads and checks all the files once. Plain bulletformat is then read where it lies, and the rest from a
-    /// temporary file of 32 bytes a position under `TMPDIR`. Throws if no position is kept.
+    /// temporary file of records under `TMPDIR`. Throws if no position is kept.
     TrainingPositions(std::span<const std::filesystem::path> paths, Options options);
 
     /// The training positions of one epoch.
-    [[nodiscard]] std::uint64_t size() const { return kept_ - validation_.size(); }
-    [[nodiscard]] std::span<const BulletRecord> validation() const { return validation_; }
+    [[nodiscard]] std::uint64_t size() const { return kept_ - validation_.size() / options_.record_size; }
+    [[nodiscard]] std::span<const std::byte> validation_records() const { return validation_; }
+    /// The same, for chess.
+    [[nodiscard]] std::span<const BulletRecord> validation() const {
+        return {reinterpret_cast<const BulletRecord*>(validation_.data()), validation_.size() / sizeof(BulletRecord)};
+    }
     /// Of all the kept positions, in the files' order.
     [[nodiscard]] const std::string& sha256() const { return sha256_; }
     /// Positions that the filter dropped, or whose game was forfeited.
@@ -50,7 +60,10 @@ public:
 
     /// Gives the positions from number `first` on, counted through all epochs. Reading in rising order is quick, and a
     /// jump costs one window. It uses the executor, so it must not be called from one of its tasks.
-    void read(std::uint64_t first, std::span<BulletRecord> positions, Executor& executor);
+    void read(std::uint64_t first, std::span<std::byte> records, Executor& executor);
+    void read(std::uint64_t first, std::span<BulletRecord> positions, Executor& executor) {
+        read(first, std::as_writable_bytes(positions), executor);
+    }
 
 private:
     /// Records that lie together in one file. Records are numbered through all the stretches, dropped ones included.
@@ -63,7 +76,7 @@ private:
     bool scan_in_place(const PositionFile& file, Sha256& hash);
     void scan_into_copy(const PositionFile& file, Sha256& hash);
     /// Counts the next record as kept.
-    void count_kept(const BulletRecord& record);
+    void count_kept(int score);
     void hold_out_validation();
 
     [[nodiscard]] std::uint64_t whole_blocks() const { return kept_ / block_size_; }
@@ -72,7 +85,9 @@ private:
     [[nodiscard]] std::uint64_t blocks_before(std::uint64_t window) const {
         return window * training_blocks() / windows_;
     }
-    void read_block(std::uint64_t block, std::span<BulletRecord> positions) const;
+    void read_block(std::uint64_t block, std::span<std::byte> records) const;
+    /// Checks bulletformat that has been read again, and closes up what the filter keeps. Returns how many that is.
+    [[nodiscard]] std::size_t filter_again(std::span<std::byte> records, bool filters) const;
     void load_window(std::uint64_t epoch, std::uint64_t window, Executor& executor);
 
     Options options_;
@@ -93,12 +108,12 @@ private:
     std::vector<std::uint64_t> block_starts_;
     /// For each block that is held out, in order, how many training blocks come before it.
     std::vector<std::uint64_t> held_out_;
-    std::vector<BulletRecord> validation_;
+    Bytes validation_;
 
     std::uint64_t windows_ = 1;
     /// The epoch and the window that `window_` holds.
     std::optional<std::pair<std::uint64_t, std::uint64_t>> loaded_;
-    std::vector<BulletRecord> window_;
+    Bytes window_;
 };
 
 }  // namespace chessrl

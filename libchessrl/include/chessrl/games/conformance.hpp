@@ -1,7 +1,9 @@
 #pragma once
 
+#include <chessrl/games/detail/geometry.hpp>
 #include <chessrl/games/detail/record_reader.hpp>
 
+#include <set>
 #include <sstream>
 
 // The checks that every game must pass before a search or a learner can be trusted with it. They need no test
@@ -41,30 +43,59 @@ template <Game G>
 void check_board() {
     const auto is_square = [](int square) { return square >= 0 && square < G::squares; };
     require(std::ssize(G::file_names) >= G::files, "file_names must name every file");
-    std::uint64_t cells = 0;
+    std::set<int> cells;
     for (int square = 0; square < G::squares; ++square) {
-        cells |= std::uint64_t{1} << checked_cell<G>(square);
+        const int cell = checked_cell<G>(square);
+        require(cell == off_board || cells.insert(cell).second, "every square needs a cell of its own");
         const int seen = G::view(black, square);
         const int mirrored = G::mirror(square);
         require(G::view(white, square) == square, "White's view must leave every square as it is");
         require(is_square(seen) && G::view(black, seen) == square, "Black's view must give a square, and undo itself");
         require(is_square(mirrored) && G::mirror(mirrored) == square, "mirror must give a square, and undo itself");
     }
-    require(std::popcount(cells) == G::squares, "every square needs a cell of its own");
-    require(G::side_to_move(G::start()) == white, "White must move first");
+    require(G::side_to_move(G::start()) == white, "white must move first; side_names can call it something else");
+    BoardGeometry::of<G>().check();
+}
+
+/// Plays a game again in the image of each symmetry that leaves the start as it is. The rules give no way to set up
+/// the images under the others.
+template <Game G>
+void check_symmetries(const GameState<G>& game) {
+    for (int index = 1; index < G::symmetries && game.outcome().over(); ++index) {
+        const auto image_of = [&](const typename G::Position& position) {
+            std::vector<Piece> pieces = sorted_pieces<G>(position);
+            for (Piece& piece : pieces) piece[2] = G::symmetric(index, piece[2]);
+            std::ranges::sort(pieces);
+            return pieces;
+        };
+        if (image_of(game.start()) != sorted_pieces<G>(game.start()) || G::has_shuffled_starts) continue;
+        auto position = game.start();
+        GameState<G> image(position);
+        for (const auto move : game.moves()) {
+            const auto moves = image.legal_moves();
+            require(moves.size() == G::count_moves(position), "a position's image must have as many moves as it has");
+            position = G::play(position, move);
+            const auto* same = std::ranges::find(moves, image_of(position), [&](auto other) {
+                return sorted_pieces<G>(G::play(image.position(), other));
+            });
+            require(same != moves.end(), "a move's image must be legal in the position's image");
+            image.play(*same);
+        }
+        require(image.outcome().result == game.outcome().result, "a game's image must have the same result");
+    }
 }
 
 template <Game G>
 void check_pieces(const GameState<G>& game) {
     const std::vector<Piece> pieces = sorted_pieces<G>(game.position());
     require(std::ssize(pieces) <= G::max_pieces, "there are more than max_pieces pieces");
-    std::uint64_t taken = 0;
+    std::set<int> taken;
     for (const auto& [color, kind, square] : pieces) {
         require(kind >= 0 && kind < G::piece_kinds, "a piece's kind must be from 0 to piece_kinds - 1");
         require(square >= 0 && square < G::squares, "a piece's square must be from 0 to squares - 1");
-        taken |= std::uint64_t{1} << square;
+        taken.insert(square);
     }
-    require(std::popcount(taken) == std::ssize(pieces), "two pieces share a square");
+    require(taken.size() == pieces.size(), "two pieces share a square");
 }
 
 template <Game G>
@@ -75,6 +106,9 @@ void check_move_lists(const GameState<G>& game) {
     require(G::is_lost(position) == GameDefaults<G>::is_lost(position),
             "is_lost must agree with the moves and the outcome");
     require(!legal.empty() || G::outcome_without_moves(position).over(), "with no legal move, the game must be over");
+    require(!legal.empty() || G::typical_margin == 0 ||
+                std::clamp(G::margin(position), -1, 1) == reward(game.outcome().result, game.side_to_move()),
+            "the margin must be the mover's, and agree with the result");
 
     typename G::MoveList parts;
     G::noisy_moves(position, parts);
@@ -90,8 +124,9 @@ void check_move_lists(const GameState<G>& game) {
                 "a move's key must not be zero, and find_move must find a move with it");
     }
     Random random(G::hash(position));
-    const auto picked = legal.empty() ? std::nullopt : std::optional(Random(random).pick(legal));
-    require(G::random_move(position, random) == picked, "random_move must give the legal move at a random index");
+    const auto picked = G::random_move(position, random);
+    const bool agrees = picked ? !legal.empty() && *picked == Random(G::hash(position)).pick(legal) : legal.empty();
+    require(agrees, "random_move must give the legal move at a random index");
 }
 
 template <Game G>
@@ -138,7 +173,7 @@ void check_record_of(const GameState<G>& game) {
         ++games;
         require(std::ranges::equal(read.moves(), game.moves()) && G::hash(read.position()) == G::hash(game.position()),
                 "a record must read back as the same moves; a move's text needs a letter or a digit, and no space");
-        require(record.result == game.outcome().result && record.tag("White") == name, "a record must keep its tags");
+        require(record.result == game.outcome().result && record.player(white) == name, "a record must keep its tags");
     };
     read_records<G>(in,
                     {compare, [](std::size_t, const std::string& cause) { fail("its record is refused: {}", cause); }});
@@ -157,10 +192,10 @@ void check_records(const GameState<G>& game) {
 
 template <Game G>
 void check_relations(const GameState<G>& game) {
-    const auto counts = [&](Color viewer, bool mirrored) {
+    const auto counts = [&](Color viewer, int symmetry) {
         PieceSets pieces;
         G::for_each_piece(game.position(), [&](Placed piece) {
-            const int square = G::view(viewer, mirrored ? G::mirror(piece.square) : piece.square);
+            const int square = G::view(viewer, G::symmetric(symmetry, piece.square));
             pieces.toggle({piece.color == viewer ? white : black, piece.kind, square});
         });
         RelationCounts found;
@@ -181,10 +216,11 @@ void check_relations(const GameState<G>& game) {
         std::ranges::sort(patterns);
         return std::tuple(found.of, G::phase(pieces), patterns);
     };
-    require(counts(black, false) == counts(white, false),
-            "relations, patterns and phase must be the same in both views");
-    require(counts(white, true) == counts(white, false),
-            "relations, patterns and phase must be the same in the mirror");
+    require(counts(black, 0) == counts(white, 0), "relations, patterns and phase must be the same in both views");
+    for (int symmetry = 1; symmetry < G::symmetries; ++symmetry) {
+        require(counts(white, symmetry) == counts(white, 0),
+                "relations, patterns and phase must be the same in the mirror, and under every other symmetry");
+    }
 }
 
 }  // namespace conformance
@@ -221,7 +257,8 @@ std::vector<std::string> conformance_faults(const ConformanceOptions& options = 
     run("changes", check_changes<G>);
     run("notation", check_notation<G>);
     run("records", check_records<G>);
-    run("relations", check_relations<G>);
+    run("symmetries", check_symmetries<G>);
+    if constexpr (G::relations > 0) run("relations", check_relations<G>);
     return faults;
 }
 

@@ -5,6 +5,7 @@
 #include <chessrl/core/detail/random.hpp>
 #include <chessrl/core/error.hpp>
 #include <chessrl/games/detail/diagram.hpp>
+#include <chessrl/games/detail/pieces.hpp>
 
 #include <array>
 #include <concepts>
@@ -15,78 +16,6 @@
 
 namespace chessrl {
 
-/// White moves first. A colour indexes arrays.
-enum Color : std::uint8_t { white, black };
-
-constexpr Color operator!(Color color) { return color == white ? black : white; }
-
-enum class Result : std::uint8_t { unfinished, white_wins, black_wins, draw };
-
-constexpr Result win_for(Color color) { return color == white ? Result::white_wins : Result::black_wins; }
-
-/// 1 if `color` has won, -1 if it has lost, otherwise 0.
-constexpr int reward(Result result, Color color) {
-    return static_cast<int>(result == win_for(color)) - static_cast<int>(result == win_for(!color));
-}
-
-struct Outcome {
-    Result result = Result::unfinished;
-    /// A literal such as "checkmate" or "threefold".
-    std::string_view reason = "none";
-
-    [[nodiscard]] constexpr bool over() const { return result != Result::unfinished; }
-};
-
-/// A piece on the board, with kinds and squares numbered from 0 by the game.
-struct Placed {
-    Color color;
-    int kind;
-    int square;
-};
-
-/// The squares of each kind of piece and of each colour, as bits.
-struct PieceSets {
-    std::array<std::uint64_t, 8> kinds{};
-    std::array<std::uint64_t, 2> colors{};
-
-    /// Adds a piece, or removes it.
-    CHESSRL_INLINE void toggle(Placed piece) {
-        kinds[piece.kind] ^= std::uint64_t{1} << piece.square;
-        colors[piece.color] ^= std::uint64_t{1} << piece.square;
-    }
-};
-
-/// The squares, as bits, on which one side could capture.
-struct Threats {
-    std::uint64_t any = 0;
-    /// For each kind of victim, those where the capturing piece would be worth less.
-    std::array<std::uint64_t, 8> by_cheaper{};
-    /// For each kind of the other side's pieces, the squares from which it would force a response and not be captured.
-    std::array<std::uint64_t, 8> safe_checks{};
-};
-
-/// The `phase` of a game's start. It falls to 0 as the pieces go.
-inline constexpr int opening_phase = 32;
-
-inline constexpr int max_relations = 128;
-/// The most patterns that a game may tell apart, and that one board may show.
-inline constexpr int max_patterns = 1 << 15;
-inline constexpr int max_patterns_on_board = 160;
-
-/// The relations between the pieces of one board.
-struct RelationCounts {
-    /// For White and for Black, by the relation's index.
-    alignas(32) std::array<std::array<std::int16_t, 2>, max_relations> of{};
-    int phase = opening_phase;
-
-    /// The caller sets these if it needs the patterns too, which may depend on whose turn it is.
-    bool lists_patterns = false;
-    Color mover = white;
-    /// Each pattern on the board, as twice its number plus the colour that it belongs to.
-    std::array<std::uint16_t, max_patterns_on_board> patterns{};
-    int patterns_found = 0;
-};
-
 struct RawRecord;
 
 namespace detail {
@@ -94,16 +23,30 @@ namespace detail {
 void expect_variant(std::optional<std::string_view> variant, std::string_view game);
 }  // namespace detail
 
+/// Whether `PieceSets` and `Threats` can describe a game's boards.
+template <class G>
+inline constexpr bool fits_bitboards = G::squares <= 64 && G::piece_kinds <= 8;
+
+/// Symmetry `index` of a square board whose squares are numbered along the ranks. The first two mirror it from left
+/// to right, the first four also flip it upside down, and all eight also swap its files and ranks.
+constexpr int square_board_symmetry(int side, int index, int square) {
+    const int file = (index & 1) != 0 ? side - 1 - square % side : square % side;
+    const int rank = (index & 2) != 0 ? side - 1 - square / side : square / side;
+    return (index & 4) != 0 ? file * side + rank : rank * side + file;
+}
+
 /// The rules of a two-player board game, as static members of one type. `GameDefaults` adds the optional traits.
 template <class G>
 concept Game = std::copyable<typename G::Position> && std::regular<typename G::Move> &&
                requires(const typename G::Position& position, typename G::Move move, typename G::MoveList& moves,
                         std::string_view text, void (*visit)(Placed)) {
                    { G::name } -> std::convertible_to<std::string_view>;
-                   requires G::squares <= 64 && G::piece_kinds <= 8 && G::max_pieces <= G::squares;
+                   requires G::squares <= max_squares&& G::piece_kinds <= max_piece_kinds&& G::max_pieces <= G::squares;
                    requires G::relations + G::finer_relations <= max_relations;
                    requires G::patterns <= max_patterns;
-                   requires G::files >= 1 && G::files <= 8 && G::ranks >= 1 && G::ranks <= 8;
+                   requires G::relations == 0 || fits_bitboards<G>;
+                   requires G::files >= 1 && G::files <= max_board_side&& G::ranks >= 1 && G::ranks <= max_board_side;
+                   requires G::symmetries >= 1 && G::symmetries <= max_symmetries;
 
                    { G::start() } -> std::same_as<typename G::Position>;
                    { G::side_to_move(position) } -> std::same_as<Color>;
@@ -127,6 +70,18 @@ concept Game = std::copyable<typename G::Position> && std::regular<typename G::M
 template <class G>
 struct GameDefaults {
     // Rules.
+
+    /// What the game calls the side that moves first, and the other one.
+    static constexpr SideNames side_names = usual_side_names;
+    /// A move that places a piece starts where it ends. A pass changes no piece, and may name any square.
+    static int from(auto move) { return G::to(move); }
+
+    /// The mover's lead in a finished game, such as in discs. Its sign must be that of the result. `td` then learns how
+    /// large a win will be, which tells it far more than who wins.
+    static int margin(const auto& /*position*/) { return 0; }
+    /// The lead that counts as a logit of 1, which is about that of a clear win. Zero means that the game has no
+    /// margin.
+    static constexpr int typical_margin = 0;
 
     /// The name of the rule, other than repetition, by which the position is drawn; null if there is none.
     static const char* rule_draw(const auto& /*position*/) { return nullptr; }
@@ -167,15 +122,18 @@ struct GameDefaults {
 
     // The board, as planes and pictures show it.
 
-    /// The board's width and height, each at most 8.
+    /// The board's width and height, each at most `max_board_side`.
     static constexpr int files = 8;
     static constexpr int ranks = 8;
-    /// Where a square lies, as `8 * rank + file`, counted from White's left corner. By default the squares are
-    /// numbered along the ranks.
-    static constexpr int cell(int square) { return 8 * (square / G::files) + square % G::files; }
+    /// Where a square lies, as `cells_in_a_rank(files) * rank + file`, counted from White's left corner. By default the
+    /// squares are numbered along the ranks, and any that follow are `off_board`.
+    static constexpr int cell(int square) {
+        return square < G::files * G::ranks ? cells_in_a_rank(G::files) * (square / G::files) + square % G::files
+                                            : off_board;
+    }
 
     /// What a diagram calls the files.
-    static constexpr std::string_view file_names = "abcdefgh";
+    static constexpr std::string_view file_names = "abcdefghijkl";
     /// A piece's letter in a diagram: x and o if there is one kind, and else from A for White and from a for Black.
     static char piece_letter(Placed piece) {
         if (G::piece_kinds == 1) return piece.color == white ? 'x' : 'o';
@@ -190,6 +148,16 @@ struct GameDefaults {
     static constexpr int view(Color /*color*/, int square) { return square; }
     /// The square's left-right mirror image. The identity where the rules have no such symmetry.
     static constexpr int mirror(int square) { return square; }
+    /// How many ways there are to move the squares about that change neither the moves nor a position's value. They
+    /// must form a group, with the identity first. By default that is all, but for the `mirror` if there is one.
+    static constexpr int symmetries = [] {
+        for (int square = 0; square < G::squares; ++square) {
+            if (G::mirror(square) != square) return 2;
+        }
+        return 1;
+    }();
+    /// The square's image under one of those.
+    static constexpr int symmetric(int index, int square) { return index == 0 ? square : G::mirror(square); }
 
     // What the search needs to know.
 
@@ -203,6 +171,11 @@ struct GameDefaults {
     /// Whether the mover is in check or must capture, so that a static score says little.
     static bool must_respond(const auto& /*position*/) { return false; }
     static constexpr bool captures_are_compulsory = false;
+    /// Whether noisy moves and forced responses are known to come in short runs. If not, `Tactics` finds out.
+    static constexpr bool exchanges_are_short = false;
+    /// The search counts the moves wherever this is true, so that it never takes a finished game's static score. A game
+    /// can spare it that where an end is rare, or where `must_respond` announces it.
+    static bool may_be_over(const auto& /*position*/) { return true; }
     static bool is_capture(const auto& /*position*/, auto /*move*/) { return false; }
     static bool is_promotion(const auto& /*position*/, auto /*move*/) { return false; }
     /// Noisy moves change the material.
@@ -233,7 +206,9 @@ struct GameDefaults {
     static constexpr bool has_null_move = false;
 
     /// A non-zero digest of a move for the hash table. Two moves may share one.
-    static std::uint16_t move_key(auto move) { return 0x8000 | (G::from(move) << 6) | G::to(move); }
+    static std::uint16_t move_key(auto move) {
+        return 0x8000 | (G::from(move) * std::max(G::squares, 64) + G::to(move));
+    }
     /// A legal move with this key, if there is one.
     static auto find_move(const auto& position, std::uint16_t key) {
         typename G::MoveList moves;
@@ -250,12 +225,12 @@ struct GameDefaults {
     /// Calls `visit(index, value)` for each such feature that is not zero, as `viewer` sees the position.
     static void for_each_state_feature(const auto& /*position*/, Color /*viewer*/, auto&& /*visit*/) {}
     /// How many relations between pieces are counted for each side, such as attacks on the king. They must be the same
-    /// from either side's `view` and in the `mirror`.
+    /// from either side's `view` and under the `symmetries`.
     static constexpr int relations = 0;
     /// How many more follow them, which only a network's related units read. There may be `max_relations` in all.
     static constexpr int finer_relations = 0;
     /// How many patterns it tells apart for each side, such as a knight that is attacked twice and guarded by a pawn. A
-    /// network looks each one's worth up in a table. They too must be the same from either side and in the mirror.
+    /// network looks each one's worth up in a table. They too must be the same from either side and under those.
     static constexpr int patterns = 0;
     /// Sets each of its relations in `counts.of` to a number from -255 to 255, and lists the patterns if `counts` asks
     /// for them. The pieces may stand as in no position.
@@ -280,6 +255,8 @@ struct GameDefaults {
     static constexpr std::string_view record_extension = "pgn";
     /// The move as a game record shows it.
     static std::string record_move(const auto& position, auto move) { return G::format_move(position, move); }
+    /// Whether results are written as 2-0, 1-1 and 0-2.
+    static constexpr bool win_counts_two = false;
     /// A tag line that names the rules, or nothing.
     static std::string_view variant_tag(const auto& /*position*/) {
         static const std::string line = "[Variant \"" + std::string(G::name) + "\"]\n";
@@ -303,15 +280,12 @@ private:
     }
 };
 
-/// The cells of a game's board, as bits of the 8 x 8 grid in whose lower left corner it lies.
-template <Game G>
-inline constexpr std::uint64_t board_mask = (0x0101010101010101ULL >> (64 - 8 * G::ranks)) * ((1U << G::files) - 1);
-
-/// `G::cell(square)`. Throws if it lies outside the game's files and ranks.
+/// `G::cell(square)`. Throws if it lies outside the game's files and ranks, and is not `off_board`.
 template <Game G>
 int checked_cell(int square) {
+    constexpr int row = cells_in_a_rank(G::files);
     const int cell = G::cell(square);
-    if (cell < 0 || cell >= 64 || (board_mask<G> >> cell & 1) == 0) [[unlikely]] {
+    if (cell < off_board || cell >= row * G::ranks || cell % row >= G::files) [[unlikely]] {
         fail("{} puts square {} on cell {}, which is outside its {} files and {} ranks", std::string_view(G::name),
              square, cell, int{G::files}, int{G::ranks});
     }
@@ -320,12 +294,18 @@ int checked_cell(int square) {
 
 template <class G>
 std::string GameDefaults<G>::diagram(const auto& position, Color bottom) {
-    std::array<char, 64> letters{};
-    letters.fill(' ');
-    for (int square = 0; square < G::squares; ++square) letters[checked_cell<G>(square)] = '.';
-    G::for_each_piece(position, [&](Placed piece) { letters[checked_cell<G>(piece.square)] = G::piece_letter(piece); });
+    std::string letters(std::size_t{cells_in_a_rank(G::files)} * G::ranks, ' ');
+    std::string outside;
+    for (int square = 0; square < G::squares; ++square) {
+        if (const int cell = checked_cell<G>(square); cell != off_board) letters[cell] = '.';
+    }
+    G::for_each_piece(position, [&](Placed piece) {
+        const int cell = checked_cell<G>(piece.square);
+        (cell != off_board ? letters[cell] : outside.append(" ").back()) = G::piece_letter(piece);
+    });
     const bool turned = bottom == black && G::view(black, 0) != 0;
-    return board_diagram(letters, G::file_names.substr(0, G::files), G::ranks, turned);
+    const std::string board = board_diagram(letters, G::file_names.substr(0, G::files), G::ranks, turned);
+    return outside.empty() ? board : board + "Off the board: " + outside + '\n';
 }
 
 }  // namespace chessrl

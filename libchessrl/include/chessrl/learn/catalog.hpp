@@ -181,6 +181,9 @@ LearnerEntry learner_entry(LearnerEntry entry, std::string_view game) {
     entry.makers[std::string(game)] = [](const LearnerRequest& request) {
         auto settings = preset_of<Settings>(request.preset);
         if (!request.backend.on_host()) size_for_gpu(settings, request.preset);
+        if constexpr (requires { settings.suit_teacher(); }) {
+            if (request.data != nullptr && request.data->teacher()) settings.suit_teacher();
+        }
         if constexpr (requires { settings.adopt(*request.init); }) {
             if (request.init != nullptr) settings.adopt(*request.init);
         }

@@ -14,9 +14,9 @@ public:
     static constexpr int default_depth = 256;
     static constexpr int max_depth = 65536;
 
-    /// An empty board, for a model of one of the library's games. `depth` is how many `push`es may be open.
+    /// An empty board, for a model of any game. `depth` is how many `push`es may be open.
     explicit BoardEvaluator(const Model& model, int depth = default_depth);
-    /// For a model of your own game.
+    /// For a model that weighs the relations of a game which is not in the catalog.
     BoardEvaluator(const PieceSquares& encoding, const Model& model, int depth = default_depth);
 
     /// Empties the board, and forgets what was pushed.

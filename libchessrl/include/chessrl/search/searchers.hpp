@@ -34,13 +34,14 @@ namespace detail {
 
 template <Game G, Evaluator<G> E>
 ScoreUnits units_of_model(E& evaluator, const Model& model, SearchUse use) {
-    if (use == SearchUse::learning_from_zero) return {};
+    if (use == SearchUse::learning_from_zero) return ScoreUnits().with_margins();
     const ScoreUnits units = measure_units<G>(evaluator);
+    if (use == SearchUse::fine_tuning) return units.with_margins();
     // A network that learned from results gives true logits, however weak it is. A plain one has another engine's
     // units, and so does one whose scores are larger than those of a well-trained network.
     const std::optional<NnueDesign> design = nnue_design_of(model);
     const bool has_foreign_units = (design && design->is_plain()) || (G::typical_swing > 0 && units.shrinks());
-    return use == SearchUse::play && has_foreign_units ? units.with_normalised_decisions() : units;
+    return has_foreign_units ? units.with_normalised_decisions() : units;
 }
 
 }  // namespace detail

@@ -8,11 +8,14 @@
 
 namespace chessrl {
 
+/// Two of the kernels' boards cover this many cells, where each gives up the one that lacks a neighbour.
+inline constexpr std::size_t largest_board_side = 2 * (board_side - 1);
+
 inline void require_boards(const char* op, const Var& x) {
     graph_of(op, x);
-    if (x.shape.rank() != 4 || x.shape[1] > board_side || x.shape[2] > board_side || x.size() == 0)
-        fail("{}: the shape {} is not [boards, ranks, files, channels] with at most 8 ranks and files", op,
-             x.shape.text());
+    if (x.shape.rank() != 4 || x.shape[1] > largest_board_side || x.shape[2] > largest_board_side || x.size() == 0)
+        fail("{}: the shape {} is not [boards, ranks, files, channels] with at most {} ranks and files", op,
+             x.shape.text(), largest_board_side);
 }
 
 /// The boards in another size. They keep their lower left corner, and new cells are zero.

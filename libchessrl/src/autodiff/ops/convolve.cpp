@@ -13,11 +13,67 @@ Var convolve_cells(const Var& x, const Var& w, const Epilogue& epilogue, const S
     return activate(epilogue.residual ? y + *epilogue.residual : y, activation);
 }
 
-/// The kernels take 8 x 8 boards, so a smaller one is padded with zeros, and the cells outside it are dropped again.
-Var convolve_small_boards(const Var& x, const Var& w, const Epilogue& epilogue) {
-    const Var padded = resize_boards(x, board_side, board_side);
-    const Var sums = convolve(padded, w, {.bias = epilogue.bias, .relu = epilogue.relu && !epilogue.residual});
-    const Var y = resize_boards(sums, x.shape[1], x.shape[2]);
+/// Along one axis of a board: how a window of the kernels' size covers it, or else one window at each end.
+struct Windows {
+    explicit Windows(std::size_t side)
+        : count(side > board_side ? 2 : 1),
+          length(std::min(side, board_side)),
+          offset(side - length),
+          kept((side + count - 1) / count),
+          side(side) {}
+
+    std::size_t count;
+    /// The cells in a window, and how far the second starts after the first.
+    std::size_t length;
+    std::size_t offset;
+    /// The results that are taken from the first window. The second gives the rest.
+    std::size_t kept;
+    std::size_t side;
+};
+
+/// Copies windows along axis 1 or 2 of boards [boards, ranks, files, channels] into boards of their own. A short one is
+/// padded with zeros.
+Var into_windows(const Var& x, std::size_t axis) {
+    const Windows windows(x.shape[axis]);
+    const std::size_t rows = axis == 2 ? x.shape[1] : 1;
+    const std::size_t cell = x.size() / x.shape[0] / rows / windows.side;
+    const std::size_t old_row = windows.side * cell;
+    const std::size_t new_row = board_side * cell;
+    return move_block(x, 0,
+                      {{x.shape[0], windows.count, rows, windows.length * cell},
+                       {rows * old_row, windows.offset * cell, old_row, 1},
+                       {windows.count * rows * new_row, rows * new_row, new_row, 1}},
+                      {x.shape[0] * windows.count, axis == 1 ? board_side : x.shape[1],
+                       axis == 2 ? board_side : x.shape[2], x.shape[3]});
+}
+
+/// Joins them again into boards with this `side`.
+Var from_windows(const Var& y, std::size_t axis, std::size_t side) {
+    const Windows windows(side);
+    const std::size_t boards = y.shape[0] / windows.count;
+    const std::size_t rows = axis == 2 ? y.shape[1] : 1;
+    const std::size_t cell = y.size() / y.shape[0] / rows / board_side;
+    const std::size_t window = rows * board_side * cell;
+    const auto part = [&](std::size_t from, std::size_t to, std::size_t cells) {
+        return move_block(y, from,
+                          {{1, boards, rows, cells * cell},
+                           {0, windows.count * window, board_side * cell, 1},
+                           {0, rows * side * cell, side * cell, 1}},
+                          {boards, axis == 1 ? side : y.shape[1], axis == 2 ? side : y.shape[2], y.shape[3]}, to);
+    };
+    const Var first = part(0, 0, windows.kept);
+    if (windows.count == 1) return first;
+    return first + part(window + (windows.kept - windows.offset) * cell, windows.kept * cell, side - windows.kept);
+}
+
+/// The kernels take 8 x 8 boards. A smaller one is padded with zeros, and a larger one is cut into windows that
+/// overlap, so that each cell has all its neighbours in one of them.
+Var convolve_other_size(const Var& x, const Var& w, const Epilogue& epilogue) {
+    const bool is_small = x.shape[1] <= board_side && x.shape[2] <= board_side;
+    const Var windows = is_small ? resize_boards(x, board_side, board_side) : into_windows(into_windows(x, 1), 2);
+    const Var sums = convolve(windows, w, {.bias = epilogue.bias, .relu = epilogue.relu && !epilogue.residual});
+    const Var y = is_small ? resize_boards(sums, x.shape[1], x.shape[2])
+                           : from_windows(from_windows(sums, 2, x.shape[2]), 1, x.shape[1]);
     if (!epilogue.residual) return y;
     return epilogue.relu ? activate(y + *epilogue.residual, Activation::relu) : y + *epilogue.residual;
 }
@@ -34,7 +90,7 @@ Var convolve(const Var& x, const Var& w, const Epilogue& epilogue) {
     const Shape shape{sizes.boards, x.shape[1], x.shape[2], sizes.outputs};
     const EpilogueOperands last("convolve", {.graph = graph, .shape = shape, .step = x.step}, epilogue);
     if (side == 1) return convolve_cells(x, w, epilogue, shape);
-    if (x.shape[1] * x.shape[2] < board_cells) return convolve_small_boards(x, w, epilogue);
+    if (x.shape[1] != board_side || x.shape[2] != board_side) return convolve_other_size(x, w, epilogue);
 
     const std::size_t size = shape.size();
     float* y = graph->scratch(size);

@@ -239,8 +239,8 @@ class TextEncoder final : public PositionEncoder {
 public:
     bool add(const ScoredPosition& scored, std::string& bytes) override {
         constexpr std::array points{"0.0", "0.5", "1.0"};
-        const int score = scored.position.side_to_move() == white ? scored.score : -scored.score;
-        fmt::format_to(std::back_inserter(bytes), "{} | {} | {}\n", chess::to_fen(scored.position),
+        const int score = scored.mover() == white ? scored.score : -scored.score;
+        fmt::format_to(std::back_inserter(bytes), "{} | {} | {}\n", scored.text(),
                        scored.has_score ? std::to_string(std::clamp(score, -INT16_MAX, +INT16_MAX)) : "-",
                        scored.has_result() ? points[reward(scored.result, white) + 1] : "-");
         return true;

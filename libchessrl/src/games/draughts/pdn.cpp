@@ -3,10 +3,8 @@
 
 #include <map>
 
-namespace chessrl {
+namespace chessrl::draughts {
 namespace {
-
-constexpr std::uint64_t russian_game_type = 25;
 
 /// By the PDN standard's `GameType` numbers.
 std::string variant_name(std::string_view game_type) {
@@ -16,6 +14,7 @@ std::string variant_name(std::string_view game_type) {
                                                             {22, "Italian draughts"},
                                                             {23, "American pool"},
                                                             {24, "Spanish draughts"},
+                                                            {25, "Russian draughts"},
                                                             {26, "Brazilian draughts"},
                                                             {27, "Canadian draughts"},
                                                             {28, "Portuguese draughts"},
@@ -24,7 +23,7 @@ std::string variant_name(std::string_view game_type) {
                                                             {31, "Thai draughts"},
                                                             {40, "Frisian draughts"},
                                                             {41, "Spantsiretti"}};
-    const auto name = names.find(parse_unsigned(game_type).value_or(russian_game_type));
+    const auto name = names.find(parse_unsigned(game_type).value_or(UINT64_MAX));
     return name != names.end() ? name->second : "game type " + quote(game_type);
 }
 
@@ -43,18 +42,25 @@ void refuse_numbered_squares(const RawRecord& record) {
 
 }  // namespace
 
-Draughts::Position Draughts::record_start(const RawRecord& record) {
-    const std::string variant = lower_case(record.tag("Variant").value_or("russian"));
-    if (!variant.starts_with("russian") && variant != "from position")
-        fail("the variant {} is not Russian draughts", quote(variant));
+template <class R>
+PositionOf<R> record_start(const RawRecord& record) {
+    const std::string own_name = lower_case(R::title);
+    const std::string variant = lower_case(record.tag("Variant").value_or(own_name));
+    // lidraughts calls international draughts the standard game.
+    const bool is_standard = R::game_type == InternationalRules::game_type && variant == "standard";
+    if (!variant.starts_with(own_name) && variant != "from position" && !is_standard)
+        fail("the variant {} is not {} draughts", quote(variant), R::title);
     if (const auto game_type = record.tag("GameType")) {
         const std::string_view number = split(*game_type, ',')[0];
-        if (parse_unsigned(number) != russian_game_type) fail("this is {}, not Russian draughts", variant_name(number));
-    } else {
+        if (parse_unsigned(number) != R::game_type) fail("this is {}, not {} draughts", variant_name(number), R::title);
+    } else if (!R::numbers_squares) {
         refuse_numbered_squares(record);
     }
     const auto fen = record.tag("FEN");
-    return fen ? draughts::parse_fen(*fen) : start();
+    return fen ? parse_fen<R>(*fen) : PositionOf<R>();
 }
 
-}  // namespace chessrl
+template PositionOf<RussianRules> record_start<RussianRules>(const RawRecord&);
+template PositionOf<InternationalRules> record_start<InternationalRules>(const RawRecord&);
+
+}  // namespace chessrl::draughts

@@ -89,7 +89,7 @@ void AlphaZeroTrainer::loss(std::uint64_t update, Shard& shard) const {
     std::uint64_t policies = 0;
     for (std::size_t i = 0; i < shard.samples; ++i) {
         const GameReplay::Sample sample = replay_.draw(random);
-        add_sample(sample, i % 2 == 1, shard.network().encoding(), shard.inputs);
+        add_sample(sample, i, shard.network().encoding(), shard.inputs);
         const auto total = static_cast<float>(std::accumulate(sample.policy.begin(), sample.policy.end(), 0));
         for (const std::uint8_t weight : sample.policy) policy_targets.push_back(static_cast<float>(weight) / total);
         policies += sample.policy.empty() ? 0 : 1;

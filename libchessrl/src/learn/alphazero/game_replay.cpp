@@ -33,7 +33,7 @@ std::vector<float> value_targets(const SearchedGame& game, double lambda) {
     };
     std::vector<float> values(game.turns.size());
     for (std::size_t turn = 0; turn < values.size(); ++turn) values[turn] = turned(turn, game.turns[turn].value);
-    const std::vector<double> returns = lambda_returns(values, game.last_reward, lambda);
+    const std::vector<double> returns = lambda_returns(values, std::optional<float>(game.last_reward), lambda);
     for (std::size_t turn = 0; turn < values.size(); ++turn) values[turn] = turned(turn, returns[turn]);
     return values;
 }

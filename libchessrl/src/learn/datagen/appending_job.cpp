@@ -89,6 +89,25 @@ private:
 
 }  // namespace
 
+void AppendingJob::Encoded::write(std::span<const ScoredPosition> positions, const SearchCost& cost,
+                                  const PositionFormat& format, Compression compression, ByteWriter& result) {
+    const auto encoder = format.encoder();
+    std::uint64_t written = 0;
+    std::string bytes;
+    for (const ScoredPosition& scored : positions) written += scored.has_score && encoder->add(scored, bytes) ? 1 : 0;
+    encoder->flush(bytes);
+    result.write(written);
+    result.write(cost);
+    result.write_list(compressed(std::move(bytes), compression));
+}
+
+AppendingJob::Encoded AppendingJob::Encoded::read(const Bytes& result) {
+    ByteReader reader(result);
+    Encoded encoded{reader.read<std::uint64_t>(), reader.read<SearchCost>(), {}};
+    reader.read_list(encoded.bytes);
+    return encoded;
+}
+
 TensorFile AppendingJob::write_state() const {
     TensorFile state;
     state.metadata["state.file_size"] = std::to_string(end_.size);

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <chessrl/data/detail/compression.hpp>
+#include <chessrl/data/detail/position_formats.hpp>
 #include <chessrl/learn/jobs/detail/job_driver.hpp>
+#include <chessrl/learn/jobs/detail/scorer.hpp>
 #include <chessrl/match/detail/player_spec.hpp>
 
 namespace chessrl {
@@ -20,6 +23,18 @@ public:
 
 protected:
     using Job::Job;
+
+    /// What a chunk gives: its positions in a format, and what they cost.
+    struct Encoded {
+        std::uint64_t positions = 0;
+        SearchCost cost;
+        std::string bytes;
+
+        /// Leaves out the positions that have no score.
+        static void write(std::span<const ScoredPosition> positions, const SearchCost& cost,
+                          const PositionFormat& format, Compression compression, ByteWriter& result);
+        static Encoded read(const Bytes& result);
+    };
 
     /// Each step ends with this.
     void append(std::string bytes) { end_ = {end_.size + bytes.size(), std::move(bytes)}; }

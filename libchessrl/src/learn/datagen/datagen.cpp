@@ -18,7 +18,8 @@ void check_datagen_options(const PlayerSpec& player, const DatagenOptions& optio
     if (settings.adjudicate_win != std::vector{0} &&
         (settings.adjudicate_win.size() != 2 || std::ranges::count(settings.adjudicate_win, 0) > 0))
         fail("adjudicate_win needs a score and a number of moves, both above 0");
-    player.require_scores(Chess::name);
+    player.require_scores(options.game);
+    check_format_holds(output_format(options.out, options.format), options.game);
     if (settings.chess960 && &output_format(options.out, options.format) == &binpack_format)
         fail("binpack cannot hold Chess960 castling; write .vf");
     refuse_input_as_output(options.out,

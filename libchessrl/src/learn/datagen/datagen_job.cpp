@@ -2,6 +2,7 @@
 
 #include <chessrl/data/position_files.hpp>
 #include <chessrl/learn/learner.hpp>
+#include <chessrl/match/detail/game_catalog.hpp>
 #include <chessrl/match/detail/game_loop.hpp>
 
 #include "core/json.hpp"
@@ -14,13 +15,6 @@ static_assert(ScoredPosition::mate_score == win_score);
 
 enum DatagenStream : std::uint8_t { datagen_book_order, datagen_game };
 
-/// What a chunk gives before its game's bytes.
-struct GeneratedTotals {
-    std::uint64_t positions;
-    std::uint64_t nodes;
-    double search_seconds;
-};
-
 int random_plies_of(const DatagenSettings& settings) {
     return settings.random_plies.value_or(settings.openings.empty() ? 8 : 0);
 }
@@ -31,32 +25,31 @@ Limits move_limits(const PlayerSpec& player, const DatagenSettings& settings) {
 }
 
 /// All that decides the file's bytes.
-JobInfo datagen_info(const PlayerSpec& player, const DatagenOptions& options, std::uint64_t seed,
-                     const Book<Chess>& book) {
+JobInfo datagen_info(const PlayerSpec& player, const DatagenOptions& options, std::uint64_t seed, const AnyBook& book) {
     const DatagenSettings& settings = options.settings;
     Json description{{"player", player.model() ? player.way() + ":" + sha256(*player.model()) : player.name()},
                      {"format", output_format(options.out, options.format).ending},
                      {"random_plies", random_plies_of(settings)},
-                     {"openings", book.fingerprint()},
+                     {"openings", book.fingerprint},
                      {"seed", seed}};
     description.update(parse_json(to_json(DatagenSettings(settings).describe())));
-    return {"datagen", std::string(Chess::name), std::string(Chess::record_extension), description.dump(), {}};
+    return {
+        "datagen", options.game, std::string(find_game(options.game).about().record_extension), description.dump(), {}};
 }
 
 }  // namespace
 
 DatagenJob::DatagenJob(const PlayerSpec& player, const DatagenOptions& options, const std::filesystem::path& checkpoint,
                        std::uint64_t seed, int workers)
-    : DatagenJob(
-          player, options, seed, workers,
-          open_job_book(options.settings.openings, options.settings.chess960, Random(seed, {datagen_book_order}),
-                        checkpoint, {.resume = options.resume, .stop = options.stop, .cluster = options.cluster})) {}
+    : DatagenJob(player, options, seed, workers,
+                 open_job_book(options.game, options.settings.openings, options.settings.chess960,
+                               Random(seed, {datagen_book_order}), checkpoint,
+                               {.resume = options.resume, .stop = options.stop, .cluster = options.cluster})) {}
 
 DatagenJob::DatagenJob(const PlayerSpec& player, const DatagenOptions& options, std::uint64_t seed, int workers,
-                       Book<Chess> book)
+                       AnyBook book)
     : AppendingJob(datagen_info(player, options, seed, book)),
-      player_(player.player<Chess>()),
-      is_outside_engine_(player.is_outside_engine()),
+      scorers_(player, options.game, options.settings.nodes),
       limits_(move_limits(player, options.settings)),
       settings_(options.settings),
       format_(&output_format(options.out, options.format)),
@@ -79,73 +72,36 @@ DatagenProgress DatagenJob::totals() const {
     return totals;
 }
 
-GameState<Chess> DatagenJob::opening(std::uint64_t number, int attempt, Random& random) const {
+int DatagenJob::random_plies(std::uint64_t number, int attempt, Random& random) const {
     // How often this start has come up before. Each further random ply multiplies its lines by twenty or more.
-    const std::uint64_t starts = !book_.empty() ? book_.size() : settings_.chess960 ? 960 : 1;
+    const std::uint64_t starts = book_.size > 0 ? book_.size : settings_.chess960 ? 960 : 1;
     const std::uint64_t round = number / starts + attempt;
     const int least = round == 0 ? 0 : 2 + static_cast<int>(std::bit_width(round)) / 3;
     const int wanted = std::max(random_plies_of(settings_), least);
-    const int plies = wanted == 0 ? 0 : wanted + static_cast<int>(random.below(2));
-
-    GameState<Chess> game(book_.empty() ? start_position<Chess>(settings_.chess960, random) : book_[number + attempt]);
-    play_random_plies(game, plies, random);
-    return game;
+    return wanted == 0 ? 0 : wanted + static_cast<int>(random.below(2));
 }
 
-bool DatagenJob::play_out(Agent<Chess>& agent, GameState<Chess> game, const Limits& limits, PlayedGame& played) const {
-    const int first_ply = game.plies();
-    const auto decide = [&]() -> std::optional<Decision<Chess>> {
-        const Stopwatch watch;
-        Decision<Chess> decision = agent.choose({game, limits});
-        played.search_seconds += watch.seconds();
-        played.nodes += decision.nodes;
-        if (limits.stopped()) throw Interrupted{};
-        const int most = settings_.max_opening_score;
-        if (game.plies() == first_ply && most > 0 && std::abs(decision.score) > most) return std::nullopt;
-        if (!is_outside_engine_ || decision.has_score())
-            played.positions.push_back({game.position(), decision.best(), static_cast<std::int16_t>(decision.score)});
-        return decision;
-    };
-    const std::vector<int>& win = settings_.adjudicate_win;
-    const Adjudicator adjudicator({.win_score = win.front(), .win_plies = 2 * win.back()});
-    const Outcome outcome = play_game<Chess>(game, {&agent, &agent}, adjudicator, Chess::ply_limit, decide);
-    if (!outcome.over()) return false;
-    constexpr int long_game = 20;
-    const bool never_scored = std::ranges::all_of(played.positions, [](const auto& one) { return one.score == 0; });
-    if (never_scored && game.plies() > first_ply + long_game &&
-        (played.positions.empty() || outcome.result != Result::draw))
-        fail("it gives no scores for its moves");
-    for (ScoredPosition& scored : played.positions) scored.result = outcome.result;
-    return game.plies() > first_ply;
-}
-
-DatagenJob::PlayedGame DatagenJob::play(std::uint64_t number, Agent<Chess>& agent,
-                                        const std::atomic<bool>* stop) const {
+std::vector<ScoredPosition> DatagenJob::play(std::uint64_t number, Scorer& scorer, const std::atomic<bool>* stop,
+                                             SearchCost& cost) const {
     constexpr int max_attempts = 1000;
     Limits limits = limits_;
     limits.stop = stop;
+    const std::vector<int>& win = settings_.adjudicate_win;
     Random random(seed_, {datagen_game, number});
-    PlayedGame played;
     for (int attempt = 0; attempt < max_attempts; ++attempt) {
-        agent.new_game(random.next());
-        if (play_out(agent, opening(number, attempt, random), limits, played)) return played;
+        scorer.new_game(random.next());
+        const Scorer::GameRules rules{
+            .shuffled = settings_.chess960,
+            .random_plies = random_plies(number, attempt, random),
+            .max_opening_score = settings_.max_opening_score,
+            .adjudicator = Adjudicator({.win_score = win.front(), .win_plies = 2 * win.back()}),
+            .only_quiet = !format_->has_moves && !settings_.all_positions};
+        const auto start = book_.size > 0 ? std::optional(book_.opening(number + attempt)) : std::nullopt;
+        if (auto positions = scorer.play(start ? &*start : nullptr, rules, limits, random, cost))
+            return *std::move(positions);
     }
     fail("it scored {} openings in a row beyond {}; raise --max-opening-score", max_attempts,
          settings_.max_opening_score);
-}
-
-void DatagenJob::encode(const PlayedGame& played, ByteWriter& result) const {
-    const PositionFilter quiet{.skip_checks = true, .skip_captures = true, .max_score = max_evaluation};
-    const bool keeps_all = format_->has_moves || settings_.all_positions;
-    const auto encoder = format_->encoder();
-    GeneratedTotals totals{0, played.nodes, played.search_seconds};
-    std::string bytes;
-    for (const ScoredPosition& scored : played.positions) {
-        if ((keeps_all || quiet.keeps(scored)) && encoder->add(scored, bytes)) ++totals.positions;
-    }
-    encoder->flush(bytes);
-    result.write(totals);
-    result.write_list(compressed(std::move(bytes), compression_));
 }
 
 std::size_t DatagenJob::games_in_next_step() const {
@@ -157,29 +113,24 @@ std::size_t DatagenJob::games_in_next_step() const {
 }
 
 StepReport DatagenJob::step(StepContext& context) {
-    const std::size_t hash_bytes = hash_bytes_for(settings_.nodes);
-    agents_.resize(context.workers());
+    scorers_.prepare(context);
     const auto games = context.run_chunks(games_in_next_step(), [&](std::size_t index, int worker, ByteWriter& result) {
-        if (!agents_[worker])
-            agents_[worker] = player_.make_agent({.hash_bytes = hash_bytes, .stop = context.stop_flag()});
-        encode(in_context("player " + quote(player_.name),
-                          [&] { return play(progress().games + index, *agents_[worker], context.stop_flag()); }),
-               result);
+        SearchCost cost;
+        const std::vector<ScoredPosition> positions = scorers_.use(
+            worker, [&](Scorer& scorer) { return play(progress().games + index, scorer, context.stop_flag(), cost); });
+        Encoded::write(positions, cost, *format_, compression_, result);
     });
 
     StepReport report;
     std::string all_bytes;
-    std::string bytes;
-    for (const Bytes& game : games) {
-        ByteReader reader(game);
-        const auto totals = reader.read<GeneratedTotals>();
-        own_.nodes += totals.nodes;
-        own_.search_seconds += totals.search_seconds;
+    for (const Bytes& result : games) {
+        const Encoded game = Encoded::read(result);
+        own_.nodes += game.cost.nodes;
+        own_.search_seconds += game.cost.seconds;
         if (progress().positions + report.positions >= wanted_positions_) continue;
-        reader.read_list(bytes);
-        all_bytes += bytes;
+        all_bytes += game.bytes;
         ++report.games;
-        report.positions += totals.positions;
+        report.positions += game.positions;
     }
     constexpr std::uint64_t patience = 1000;
     if (progress().positions + report.positions == 0 && progress().games >= patience)

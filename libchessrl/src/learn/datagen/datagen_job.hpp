@@ -1,8 +1,8 @@
 #pragma once
 
-#include <chessrl/data/detail/books.hpp>
 #include <chessrl/data/detail/compression.hpp>
 #include <chessrl/learn/datagen/datagen.hpp>
+#include <chessrl/learn/jobs/detail/job_games.hpp>
 
 #include "learn/datagen/appending_job.hpp"
 
@@ -24,27 +24,17 @@ public:
     static std::uint64_t seed_of(const TensorFile& state) { return state.count("state.seed"); }
 
 private:
-    struct PlayedGame {
-        std::vector<ScoredPosition> positions;
-        std::uint64_t nodes = 0;
-        double search_seconds = 0;
-    };
-
-    DatagenJob(const PlayerSpec& player, const DatagenOptions& options, std::uint64_t seed, int workers,
-               Book<Chess> book);
+    DatagenJob(const PlayerSpec& player, const DatagenOptions& options, std::uint64_t seed, int workers, AnyBook book);
 
     StepReport step(StepContext& context) override;
     [[nodiscard]] TensorFile write_state() const override;
 
     [[nodiscard]] std::size_t games_in_next_step() const;
-    [[nodiscard]] GameState<Chess> opening(std::uint64_t number, int attempt, Random& random) const;
-    /// False if the opening is too one-sided.
-    bool play_out(Agent<Chess>& agent, GameState<Chess> game, const Limits& limits, PlayedGame& played) const;
-    [[nodiscard]] PlayedGame play(std::uint64_t number, Agent<Chess>& agent, const std::atomic<bool>* stop) const;
-    void encode(const PlayedGame& played, ByteWriter& result) const;
+    [[nodiscard]] int random_plies(std::uint64_t number, int attempt, Random& random) const;
+    [[nodiscard]] std::vector<ScoredPosition> play(std::uint64_t number, Scorer& scorer, const std::atomic<bool>* stop,
+                                                   SearchCost& cost) const;
 
-    Player<Chess> player_;
-    bool is_outside_engine_;
+    Scorers scorers_;
     Limits limits_;
     DatagenSettings settings_;
     const PositionFormat* format_;
@@ -52,8 +42,7 @@ private:
     std::uint64_t wanted_positions_;
     std::uint64_t seed_;
     std::size_t workers_;
-    Book<Chess> book_;
-    std::vector<std::unique_ptr<Agent<Chess>>> agents_;
+    AnyBook book_;
 
     /// Since this object was made.
     DatagenProgress own_{};

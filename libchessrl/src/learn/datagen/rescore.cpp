@@ -1,8 +1,9 @@
 #include <chessrl/core/detail/sha256.hpp>
 #include <chessrl/learn/datagen/detail/rescore.hpp>
+#include <chessrl/match/detail/game_catalog.hpp>
 
 #include "core/json.hpp"
-#include "data/temporary_list.hpp"
+#include "data/stored_positions.hpp"
 #include "learn/datagen/appending_job.hpp"
 
 namespace chessrl {
@@ -11,18 +12,20 @@ namespace {
 
 /// The positions that are to be scored. They are read whole first, so that damage shows before hours of work.
 struct RescoreInput {
-    RescoreInput(const ConversionOptions& conversion, const fs::path& folder) : positions(folder) {
+    RescoreInput(const ConversionOptions& conversion, const fs::path& folder)
+        : game(conversion.reading.game), positions(folder, game) {
         Sha256 hash;
         const PositionSummary summary = convert_positions(conversion, folder, [&](const ScoredPosition& scored) {
-            const auto packed = StoredPosition::of(scored);
-            hash.add({reinterpret_cast<const char*>(&packed), sizeof packed.board + sizeof packed.move});
-            positions.add(packed);
+            hash.add(fmt::format("{:x} {} {}\n", scored.hash(), scored.move ? scored.move->bits() : 0,
+                                 static_cast<int>(scored.result)));
+            positions.add(scored);
         });
         skipped = summary.left_out.positions;
         sha256 = hash.finish();
     }
 
-    TemporaryList<StoredPosition> positions;
+    std::string game;
+    TemporaryPositions positions;
     std::uint64_t skipped = 0;
     std::string sha256;
 };
@@ -34,8 +37,8 @@ public:
     RescoreJob(const PlayerSpec& player, const RescoreInput& input, const PositionFormat& format,
                Compression compression, const RescoreOptions& options)
         : AppendingJob({"rescoring",
-                        std::string(Chess::name),
-                        std::string(Chess::record_extension),
+                        input.game,
+                        std::string(find_game(input.game).about().record_extension),
                         Json{{"format", format.ending},
                              {"nodes", options.nodes},
                              {"depth", options.depth},
@@ -44,8 +47,6 @@ public:
                         {},
                         input.sha256}),
           input_(&input),
-          player_(player.player<Chess>()),
-          is_outside_engine_(player.is_outside_engine()),
           is_static_(options.nodes == 0 && options.depth == 0 && options.movetime == 0),
           limits_(is_static_          ? player.shallowest_limits()
                   : options.nodes > 0 ? player.node_limits(options.nodes)
@@ -55,6 +56,7 @@ public:
           nodes_(is_static_          ? 1
                  : options.nodes > 0 ? options.nodes
                                      : 5000),
+          scorers_(player, input.game, nodes_),
           chunk_size_(std::clamp<std::size_t>(1'000'000 / nodes_, 16, 4096)),
           chunks_in_a_step_(std::size_t{16} * workers_on_all_ranks(options.cluster, options.threads)) {}
 
@@ -72,13 +74,6 @@ public:
     }
 
 private:
-    struct ChunkTotals {
-        std::uint64_t read = 0;
-        std::uint64_t written = 0;
-        std::uint64_t nodes = 0;
-        double search_seconds = 0;
-    };
-
     [[nodiscard]] std::uint64_t chunks_left() const {
         const std::uint64_t all = (input_->positions.size() + chunk_size_ - 1) / chunk_size_;
         return all - std::min(chunks_done_, all);
@@ -91,80 +86,50 @@ private:
         if (chunk == 0 || first >= input_->positions.size()) return std::min(first, input_->positions.size());
         const auto nearby = input_->positions.read(first - 1, std::min(chunk_size_, long_game));
         for (std::size_t i = 1; i < nearby.size(); ++i) {
-            if (!nearby[i - 1].unpack().leads_to(nearby[i].unpack())) return first + i - 1;
+            if (!nearby[i - 1].leads_to(nearby[i])) return first + i - 1;
         }
         return first;
     }
 
-    /// Nothing if an outside engine gives no score, as many do for a forced move.
-    std::optional<int> score_of(Agent<Chess>& agent, const GameState<Chess>& game, const Limits& limits,
-                                ChunkTotals& totals) const {
-        if (Chess::count_moves(game.position()) == 0)
-            return reward(game.outcome().result, game.side_to_move()) * win_score;
-        if (const auto score = is_static_ ? agent.static_score(game.position()) : std::nullopt) return score;
-        const Decision<Chess> decision = agent.choose({game, limits});
-        if (limits.stopped()) throw Interrupted{};
-        totals.nodes += decision.nodes;
-        return !is_outside_engine_ || decision.has_score() ? std::optional(decision.score) : std::nullopt;
-    }
-
-    void score_chunk(std::uint64_t chunk, Agent<Chess>& agent, const std::atomic<bool>* stop,
-                     ByteWriter& result) const {
+    void score_chunk(std::uint64_t chunk, Scorer& scorer, const std::atomic<bool>* stop, ByteWriter& result) const {
         Limits limits = limits_;
         limits.stop = stop;
         const std::uint64_t first = start_of(chunk);
-        std::vector<ScoredPosition> positions;
-        for (const StoredPosition& packed : input_->positions.read(first, start_of(chunk + 1) - first))
-            positions.push_back(packed.unpack());
-
-        ChunkTotals totals{positions.size()};
-        agent.new_game(chunk);
-        GameState<Chess> game;
+        std::vector<ScoredPosition> positions = input_->positions.read(first, start_of(chunk + 1) - first);
+        scorer.new_game(chunk);
+        SearchCost cost;
         const Stopwatch watch;
         for (ScoredPosition& scored : positions) {
-            game.reset(scored.position);
-            const std::optional<int> score = score_of(agent, game, limits, totals);
+            const std::optional<int> score = scorer.score(scored, is_static_, limits, cost);
             scored.has_score = score.has_value();
             scored.score = static_cast<std::int16_t>(score.value_or(0));
         }
-        totals.search_seconds = watch.seconds();
-
-        const auto encoder = format_->encoder();
-        std::string bytes;
-        for (const ScoredPosition& scored : positions)
-            totals.written += scored.has_score && encoder->add(scored, bytes) ? 1 : 0;
-        encoder->flush(bytes);
-        result.write(totals);
-        result.write_list(compressed(std::move(bytes), compression_));
+        cost.seconds = watch.seconds();
+        Encoded::write(positions, cost, *format_, compression_, result);
     }
 
     StepReport step(StepContext& context) override {
-        agents_.resize(context.workers());
+        scorers_.prepare(context);
         const auto chunk = [&](std::size_t index, int worker, ByteWriter& result) {
-            in_context("player " + quote(player_.name), [&] {
-                auto& agent = agents_[worker];
-                if (!agent)
-                    agent = player_.make_agent({.hash_bytes = hash_bytes_for(nodes_), .stop = context.stop_flag()});
-                score_chunk(chunks_done_ + index, *agent, context.stop_flag(), result);
+            scorers_.use(worker, [&](Scorer& scorer) {
+                score_chunk(chunks_done_ + index, scorer, context.stop_flag(), result);
             });
         };
         StepReport report;
         std::string all_bytes;
-        std::string bytes;
+        const std::uint64_t done_before = totals().done;
         for (const Bytes& result :
              context.run_chunks(std::min<std::uint64_t>(chunks_in_a_step_, chunks_left()), chunk)) {
-            ByteReader reader(result);
-            const auto totals = reader.read<ChunkTotals>();
-            reader.read_list(bytes);
-            all_bytes += bytes;
-            report.positions += totals.written;
-            own_.newly_done += totals.read;
-            own_.nodes += totals.nodes;
-            own_.search_seconds += totals.search_seconds;
+            const Encoded scored = Encoded::read(result);
+            all_bytes += scored.bytes;
+            report.positions += scored.positions;
+            own_.nodes += scored.cost.nodes;
+            own_.search_seconds += scored.cost.seconds;
             ++chunks_done_;
         }
+        own_.newly_done += totals().done - done_before;
         if (progress().positions + report.positions == 0)
-            fail("player {} gives no scores for its moves", quote(player_.name));
+            fail("player {} gives no scores for its moves", quote(scorers_.name()));
         append(std::move(all_bytes));
         return report;
     }
@@ -181,17 +146,15 @@ private:
     }
 
     const RescoreInput* input_;
-    Player<Chess> player_;
-    bool is_outside_engine_;
     bool is_static_;
     Limits limits_;
     const PositionFormat* format_;
     Compression compression_;
     /// About what a position costs.
     std::size_t nodes_;
+    Scorers scorers_;
     std::size_t chunk_size_;
     std::size_t chunks_in_a_step_;
-    std::vector<std::unique_ptr<Agent<Chess>>> agents_;
 
     std::uint64_t chunks_done_ = 0;
     /// Since this object was made.
@@ -200,7 +163,7 @@ private:
 
 void check_rescore_options(const PlayerSpec& player, const ConversionOptions& conversion,
                            const RescoreOptions& options) {
-    player.require_scores(Chess::name);
+    player.require_scores(conversion.reading.game);
     if (conversion.out.empty()) fail("to score positions again, give --out FILE");
     const std::array limits{options.nodes, options.depth, options.movetime};
     if (std::ranges::min(limits) < 0 || std::ranges::count(limits, 0) < 2)

@@ -2,8 +2,8 @@
 
 namespace chessrl {
 
-Book<Chess> open_job_book(const std::filesystem::path& path, bool chess960, Random order,
-                          const std::filesystem::path& checkpoint, const JobOptions& options) try {
+AnyBook open_job_book(std::string_view game, const std::filesystem::path& path, bool chess960, Random order,
+                      const std::filesystem::path& checkpoint, const JobOptions& options) try {
     // A job that began with its whole book in memory goes on so, since parts would give another order.
     const std::string held = from_leader(options.cluster, [&]() -> std::string {
         if (path.empty() || !options.resume || !TensorFile::is_library_file(checkpoint)) return "parts";
@@ -13,7 +13,7 @@ Book<Chess> open_job_book(const std::filesystem::path& path, bool chess960, Rand
         return "whole";
     });
     const std::size_t most = held == "whole" ? BookOptions::max_openings : BookOptions::usual_part;
-    return {path, order, {.shuffled = chess960, .most = most, .stop = options.stop}};
+    return for_game<JobGames>(game).open_book(path, order, {.shuffled = chess960, .most = most, .stop = options.stop});
 } catch (const Interrupted&) {
     fail("stopped while reading the openings, so nothing has changed");
 }

@@ -4,6 +4,7 @@
 #include <chessrl/learn/detail/network_settings.hpp>
 #include <chessrl/learn/detail/nnue_shape.hpp>
 #include <chessrl/learn/nnue/detail/nnue_learner.hpp>
+#include <chessrl/match/detail/game_catalog.hpp>
 #include <chessrl/models/nnue/detail/nnue.hpp>
 
 #include <cmath>
@@ -11,10 +12,10 @@
 namespace chessrl {
 namespace {
 
-JobInfo nnue_info(NnueSettings settings, std::string data_sha256) {
+JobInfo nnue_info(std::string_view game, NnueSettings settings, std::string data_sha256) {
     return {.name = "nnue",
-            .game = std::string(Chess::name),
-            .record_extension = std::string(Chess::record_extension),
+            .game = std::string(game),
+            .record_extension = std::string(find_game(game).about().record_extension),
             .settings = to_json(settings.describe()),
             .metrics = {{"loss", "Training loss"},
                         {"validation_loss", "Validation loss"},
@@ -53,76 +54,96 @@ float weight_decay_for(const NnueSettings& settings, std::uint64_t positions) {
     return static_cast<float>(std::clamp(decay, 0.01, 4.0));
 }
 
-std::unique_ptr<Network> first_nnue_network(NnueSettings settings, const Model* init, Backend& backend) {
-    const GameEncodings chess = GameEncodings::of<Chess>();
+std::unique_ptr<Network> first_nnue_network(const GameEncodings& game, NnueSettings settings, const Model* init,
+                                            Backend& backend) {
+    if (settings.tuple_phases < 0 && settings.form == "plain") settings.tuple_phases = 0;
+    settings.tuple_phases = tuple_phases_for(settings.tuple_phases, settings.network, game.pieces, init);
     const Random random(settings.seed, {0});
     std::unique_ptr<Network> network;
     if (init == nullptr && settings.network == NnueWeights::architecture) {
-        network = std::make_unique<Nnue>(chess.pieces, settings.design(), random, backend);
+        network = std::make_unique<Nnue>(game.pieces, settings.design(), random, backend);
     } else {
-        network = starting_network(chess, {settings.network, {settings.hidden}}, init, random, backend);
+        network = starting_network(game, {settings.network, {settings.hidden}}, init, random, backend);
     }
     require_sparse_value_network(*network, "nnue");
     if (settings.mirror) settings.king_buckets = king_buckets_of(settings).table();
     check_network_settings(settings, *network, init != nullptr,
                            {"network", "form", "hidden", "relations", "activation", "king_buckets", "output_buckets",
-                            "layers", "layer_activation"});
+                            "layers", "layer_activation", "tuple_phases"});
     return network;
 }
 
 }  // namespace
 
-NnueLearner::Parts::Parts(TrainingData& data, const NnueSettings& given, const Model* init, Backend& backend)
-    : settings(validated(given)), network(first_nnue_network(settings, init, backend)) {
+NnueLearner::Parts::Parts(const GameEncodings& game, TrainingData& data, const NnueSettings& given, const Model* init,
+                          Backend& backend)
+    : settings(validated(given)), network(first_nnue_network(game, settings, init, backend)) {
     check_schedules(settings);
+    const NnueRecords layout(game.pieces);
     if (const auto& player = data.teacher()) {
         refuse_settings_of_files(settings);
-        teacher = std::make_unique<TeacherPositions>(*player, settings);
+        teacher = std::make_unique<TeacherPositions>(*player, layout, settings);
         data_sha256 = player->identity();
         return;
     }
     if (is_asked_for(settings, "teacher_nodes")) fail("teacher_nodes applies only with --teacher");
     const PositionFormat* format = settings.format == "auto" ? nullptr : &find_position_format(settings.format);
     positions = std::make_unique<TrainingPositions>(
-        data.paths(), TrainingPositions::Options{.filter = {.skip_checks = settings.skip_checks,
-                                                            .skip_captures = settings.skip_captures,
-                                                            .min_ply = settings.min_ply,
-                                                            .max_score = settings.max_score,
-                                                            .prefiltered = settings.prefiltered},
-                                                 .validation = static_cast<std::size_t>(settings.validation_positions),
-                                                 .buffer = static_cast<std::size_t>(settings.shuffle_buffer),
-                                                 .seed = settings.seed,
-                                                 .notes = data.on_note(),
-                                                 .stop = data.stop(),
-                                                 .format = format,
-                                                 .views = Views::parse(settings.view)});
+        data.paths(),
+        TrainingPositions::Options{.filter = {.skip_checks = settings.skip_checks,
+                                              .skip_captures = settings.skip_captures,
+                                              .min_ply = settings.min_ply,
+                                              .max_score = settings.max_score,
+                                              .prefiltered = settings.prefiltered},
+                                   .validation = static_cast<std::size_t>(settings.validation_positions),
+                                   .buffer = static_cast<std::size_t>(settings.shuffle_buffer),
+                                   .seed = settings.seed,
+                                   .notes = data.on_note(),
+                                   .stop = data.stop(),
+                                   .format = format,
+                                   .views = Views::parse(settings.view),
+                                   .game = std::string(layout.game()),
+                                   .record_size = layout.size(),
+                                   .write_record = [layout](const ScoredPosition& scored, std::byte* record) {
+                                       layout.write(scored, record);
+                                   }});
     data_sha256 = positions->sha256();
     data.count_skipped(positions->skipped());
     if (data.on_note()) {
         data.on_note()(fmt::format("{} positions for training and {} for validation; {} were left out.",
-                                   positions->size(), positions->validation().size(), positions->skipped()));
+                                   positions->size(), positions->validation_records().size() / layout.size(),
+                                   positions->skipped()));
     }
 }
 
-NnueLearner::NnueLearner(TrainingData& data, const NnueSettings& settings, const Model* init, Backend& backend)
-    : NnueLearner(Parts(data, settings, init, backend), init) {}
+NnueLearner::NnueLearner(const GameEncodings& game, TrainingData& data, const NnueSettings& settings, const Model* init,
+                         Backend& backend)
+    : NnueLearner(game, Parts(game, data, settings, init, backend), init) {}
 
-NnueLearner::NnueLearner(Parts parts, const Model* init)
-    : Learner(nnue_info(parts.settings, parts.data_sha256), init),
+NnueLearner::NnueLearner(const GameEncodings& game, Parts parts, const Model* init)
+    : Learner(nnue_info(game.pieces.game(), parts.settings, parts.data_sha256), init),
       settings_(std::move(parts.settings)),
+      layout_(game.pieces),
       positions_(std::move(parts.positions)),
       teacher_(std::move(parts.teacher)),
-      trainer_(GameEncodings::of<Chess>(), std::move(parts.network),
+      trainer_(game, std::move(parts.network),
                {.weight_decay = weight_decay_for(settings_, epoch_size()),
                 .averaging = settings_.averaging,
                 .max_weight = settings_.clip}),
-      records_(settings_.batch) {
+      records_(settings_.batch * layout_.size()) {
     if (positions_) {
         for (const std::filesystem::path& file : positions_->files()) add_input(file);
     }
     for (int score = INT16_MIN; score <= INT16_MAX; ++score)
         chance_of_score_.push_back(
             math::sigmoid(static_cast<float>(score) / static_cast<float>(settings_.score_scale)));
+}
+
+SettingList NnueLearner::current_settings() {
+    SettingList settings = settings_.describe();
+    // A teacher gives no results, so their share cannot be changed.
+    for (Setting& setting : settings) setting.is_live = setting.is_live && !(teacher_ && setting.name == "wdl");
+    return settings;
 }
 
 std::optional<std::uint64_t> NnueLearner::last_step() const {
@@ -158,27 +179,29 @@ float NnueLearner::wdl(std::uint64_t steps) const {
     return linear_schedule(first, last, settings_.schedule_steps, static_cast<double>(steps));
 }
 
-Batch NnueLearner::batch_of(std::span<const BulletRecord> records, std::size_t shards, float wdl) const {
-    const auto loss = [this, records, wdl](Shard& shard) {
+Batch NnueLearner::batch_of(std::span<const std::byte> records, std::size_t shards, float wdl,
+                            std::size_t first_symmetry) const {
+    const auto loss = [this, records, wdl, first_symmetry](Shard& shard) {
         const Network& network = shard.network();
-        for (const BulletRecord& record : records.subspan(shard.first, shard.samples)) {
-            network.encoding().add_packed(record.packed_board().data(), shard.inputs);
-            const float by_result = static_cast<float>(record.result) / 2;
-            const float share = !record.has_score() ? 1 : record.has_result() ? wdl : 0;
-            shard.targets.push_back(share * by_result + (1 - share) * chance_of_score_[record.score - INT16_MIN]);
+        for (std::size_t i = shard.first; i < shard.last; ++i) {
+            const NnueRecords::Labels labels =
+                layout_.add(&records[i * layout_.size()], first_symmetry + i, network.encoding(), shard.inputs);
+            const float by_result = static_cast<float>(labels.result) / 2;
+            const float share = !labels.has_score ? 1 : labels.has_result ? wdl : 0;
+            shard.targets.push_back(share * by_result + (1 - share) * chance_of_score_[labels.score - INT16_MIN]);
         }
         minimise_value_loss(shard, shard.inputs, shard.targets,
                             settings_.loss == "squared" ? ValueLoss::squared : ValueLoss::cross_entropy,
                             static_cast<float>(network.score_scale()) / static_cast<float>(settings_.score_scale));
     };
-    return {records.size(), shards, loss};
+    return {records.size() / layout_.size(), shards, loss};
 }
 
 double NnueLearner::update(StepContext& context, Trainer& trainer) {
     const ProfileZone zone("nnue: update");
     const std::uint64_t steps = progress().steps;
     const double loss =
-        trainer.update(context, batch_of(records_, settings_.shards, wdl(steps)), schedule(steps)).loss();
+        trainer.update(context, batch_of(records_, settings_.shards, wdl(steps), steps), schedule(steps)).loss();
 
     // A GPU would have to stop for the answer, so there the weights are checked when they become a model.
     if (!trainer.network().backend().on_host()) return loss;
@@ -225,7 +248,7 @@ bool NnueLearner::validation_follows(std::uint64_t steps) const {
 double NnueLearner::validate(StepContext& context, const Trainer& trainer, float wdl) {
     const ProfileZone zone("nnue: validation");
     constexpr std::size_t positions_in_a_pass = 2048;
-    const std::size_t shards = (validation().size() + positions_in_a_pass - 1) / positions_in_a_pass;
+    const std::size_t shards = (validation().size() / layout_.size() + positions_in_a_pass - 1) / positions_in_a_pass;
     return trainer.measure(context, batch_of(validation(), shards, wdl)).loss();
 }
 
@@ -259,9 +282,9 @@ StepReport NnueLearner::step(StepContext& context) {
     } else {
         loss = update(context, trainer_);
     }
-    return {.positions = records_.size(),
+    return {.positions = static_cast<std::uint64_t>(settings_.batch),
             .metrics = {loss, validation_loss, rate, wdl(steps),
-                        per(progress().positions + records_.size(), teacher_ ? 0 : epoch_size())}};
+                        per(progress().positions + settings_.batch, teacher_ ? 0 : epoch_size())}};
 }
 
 void NnueLearner::save(TensorFile& state) const {

@@ -24,6 +24,14 @@ NnueSettings NnueSettings::preset(std::string_view name) {
 /// Each shard costs the card a launch of every kernel, and a few threads are enough to encode the positions.
 void NnueSettings::size_for_gpu(std::string_view /*preset*/) { shards = 4; }
 
+/// A teacher's scores have no noise that a large batch would have to average out, and its extreme ones are worth
+/// learning.
+void NnueSettings::suit_teacher() {
+    loss = "cross-entropy";
+    batch = 8192;
+    schedule_steps = 4000;
+}
+
 SettingValues NnueSettings::of_network(const Model& model) {
     const NetworkDesign design = design_of(model);
     SettingValues values{{"network", design.network}};
@@ -31,6 +39,7 @@ SettingValues NnueSettings::of_network(const Model& model) {
     const std::optional<NnueDesign> own = nnue_design_of(model);
     if (!own) return values;
     values.emplace_back("form", own->linear_path ? "td" : "plain");
+    values.emplace_back("tuple_phases", fmt::to_string(own->tuple_phases));
     values.emplace_back("relations", fmt::to_string(own->relations));
     values.emplace_back("king_buckets", own->king_buckets.empty() ? "0" : list_text(own->king_buckets.table()));
     values.emplace_back("activation", name_of(own->activation));
@@ -60,7 +69,10 @@ void NnueSettings::adopt(const Model& init) {
 }
 
 NnueDesign NnueSettings::design() const {
-    return with_shape({.relations = relations, .linear_path = form != "plain"}, *this);
+    return with_shape({.relations = relations,
+                       .linear_path = form != "plain",
+                       .tuple_phases = static_cast<std::size_t>(std::max(tuple_phases, 0))},
+                      *this);
 }
 
 SettingList NnueSettings::describe() {
@@ -75,6 +87,7 @@ SettingList NnueSettings::describe() {
             {"hidden", hidden, 1, NnueDesign::max_hidden,
              "Hidden units for each side's view; more than an init model has widens it"},
             {"relations", relations, "It also weighs attacks, mobility and pawn structure"},
+            tuple_phases_setting(tuple_phases),
         },
         *this,
         {
@@ -97,7 +110,7 @@ SettingList NnueSettings::describe() {
             {"prefiltered", prefiltered,
              "Files with no moves or no plies are filtered already, so skip_captures and min_ply pass them"},
             {"shuffle_buffer", shuffle_buffer, 1024, 1 << 30,
-             "Positions that are shuffled in memory at once, at 32 bytes each"},
+             "Positions that are shuffled in memory at once, at 32 bytes each in chess"},
             {"score_scale", score_scale, 1, 16384, "A score s stands for a chance to win of sigmoid(s / score_scale)"},
             Setting(
                 "wdl", wdl, -1, 1,

@@ -2,12 +2,13 @@
 
 namespace chessrl {
 
-TeacherPositions::TeacherPositions(const PlayerSpec& teacher, const NnueSettings& settings)
-    : settings_(settings), own_scale_(teacher.is_outside_engine() ? settings.score_scale : score_per_logit) {
-    teacher.require_scores(Chess::name);
-    teacher_ = teacher.player<Chess>();
-    agents_.push_back(teacher_.make_agent({.hash_bytes = hash_bytes_for(settings.teacher_nodes)}));
-    is_static_ = settings.teacher_nodes == 0 && agents_[0]->static_score(Chess::start());
+TeacherPositions::TeacherPositions(const PlayerSpec& teacher, const NnueRecords& records, const NnueSettings& settings)
+    : teachers_(teacher, records.game(), settings.teacher_nodes),
+      records_(records),
+      settings_(settings),
+      is_static_(settings.teacher_nodes == 0 &&
+                 Scorers(teacher, records.game(), 0).use(0, std::mem_fn(&Scorer::has_static_scores))),
+      own_scale_(teacher.is_outside_engine() ? settings.score_scale : score_per_logit) {
     if (settings.teacher_nodes > 0) {
         limits_ = teacher.node_limits(settings.teacher_nodes);
     } else {
@@ -15,23 +16,23 @@ TeacherPositions::TeacherPositions(const PlayerSpec& teacher, const NnueSettings
     }
 }
 
-void TeacherPositions::play(Random random, int worker, const std::atomic<bool>* stop, Bytes& samples) {
-    auto& agent = agents_[worker];
-    if (!agent) agent = teacher_.make_agent({.hash_bytes = hash_bytes_for(settings_.teacher_nodes), .stop = stop});
+void TeacherPositions::play(Random random, Scorer& teacher, const std::atomic<bool>* stop, Bytes& samples) const {
     Limits limits = limits_;
     limits.stop = stop;
-    teach_game<Chess>(*agent, {}, limits, is_static_, random, [&](const chess::Position& position, int score) {
-        const int scaled = std::clamp(score * settings_.score_scale / own_scale_, -max_evaluation, max_evaluation);
-        const ScoredPosition scored{position, {}, static_cast<std::int16_t>(scaled), Result::unfinished};
-        ByteWriter(samples).write(BulletRecord::of(scored));
+    teacher.teach(limits, is_static_, random, [&](ScoredPosition scored) {
+        scored.score = static_cast<std::int16_t>(
+            std::clamp(scored.score * settings_.score_scale / own_scale_, -max_evaluation, max_evaluation));
+        records_.write(scored, ByteWriter(samples).extend(records_.size()));
     });
 }
 
-void TeacherPositions::read(std::uint64_t steps, std::span<BulletRecord> batch, StepContext& context) {
+void TeacherPositions::read(std::uint64_t steps, std::span<std::byte> batch, StepContext& context) {
+    const std::size_t size = records_.size();
+    const std::size_t count = batch.size() / size;
     // A search's label costs far more than learning it, so it is learned several times.
     const std::uint64_t passes = is_static_ ? 1 : 4;
     // The windows double until they fill the buffer, so that the first steps do not wait long.
-    const std::uint64_t most_batches = std::max<std::uint64_t>(settings_.shuffle_buffer / batch.size(), 1);
+    const std::uint64_t most_batches = std::max<std::uint64_t>(settings_.shuffle_buffer / count, 1);
     std::uint64_t first = 0;
     std::uint64_t batches = 1;
     while (batches < most_batches && steps >= first + passes * batches) {
@@ -41,24 +42,16 @@ void TeacherPositions::read(std::uint64_t steps, std::span<BulletRecord> batch, 
     first = steps - (steps - first) % (passes * batches);
 
     if (loaded_ != first) {
-        agents_.resize(std::max<std::size_t>(agents_.size(), context.workers()));
+        teachers_.prepare(context);
         const LessonGame game = [&](Random random, int worker, Bytes& samples) {
-            in_context("the teacher " + quote(teacher_.name),
-                       [&] { play(random, worker, context.stop_flag(), samples); });
+            teachers_.use(worker, [&](Scorer& teacher) { play(random, teacher, context.stop_flag(), samples); });
         };
         loaded_.reset();
         lessons_ = {};  // so that two windows are never in memory together
-        lessons_ = Lessons(context, game, sizeof(BulletRecord), batches * batch.size(),
-                           Random(settings_.seed, {1, first}), passes);
+        lessons_ = Lessons(context, game, size, batches * count, Random(settings_.seed, {1, first}), passes);
         loaded_ = first;
     }
-    for (std::size_t next = (steps - first) * batch.size(); BulletRecord & record : batch)
-        std::memcpy(&record, lessons_[next++], sizeof record);
-    // An outside engine may move without saying what it thinks, which would read as a score of zero.
-    constexpr std::size_t telling_batch = 32;
-    if (!is_static_ && batch.size() >= telling_batch &&
-        std::ranges::all_of(batch, [](const auto& one) { return one.score == 0; }))
-        fail("the teacher {} gives no scores for its moves", quote(teacher_.name));
+    for (std::size_t i = 0; i < count; ++i) std::memcpy(&batch[i * size], lessons_[(steps - first) * count + i], size);
 }
 
 }  // namespace chessrl

@@ -127,7 +127,7 @@ void OnlineNetworkBase::add_replayed() {
         __builtin_prefetch(sample);
     }
     for (std::size_t i = 0; i < drawn_.size(); ++i) {
-        encoding.add_packed(drawn_[i], training_, /*mirrored=*/i % 2 == 1);
+        encoding.add_packed(drawn_[i], training_, /*symmetry=*/i);
         std::memcpy(&targets_.emplace_back(), drawn_[i] + encoding.pieces.packed_size(), sizeof(float));
     }
 }

@@ -14,7 +14,8 @@ constexpr std::string_view added_settings = R"({
     "td": {"network": "nnue", "related_units": 0, "ending_share": 0, "ending_plies": 32, "discount": 1,
         "shards": 1, "head_start": 0, "patterns": false, "mixing_units": 0, "games_growth": 0,
         "square_decay_fall": 0, "form": "td", "teaching": 0.1, "score_scale": 400, "activation": "screlu",
-        "mirror": false, "king_buckets": [0], "output_buckets": 1, "layers": [0], "layer_activation": "crelu"},
+        "mirror": false, "king_buckets": [0], "output_buckets": 1, "layers": [0], "layer_activation": "crelu",
+        "tuple_phases": 0},
     "a2c": {"network": "actor-critic", "warmup": 0},
     "alphazero": {"warmup": 100},
     "supervised": {"relations": false, "max_rating": 0, "player": ""},
@@ -22,7 +23,8 @@ constexpr std::string_view added_settings = R"({
         "replay_limit": 1000000, "loss": "squared", "warmup": 0, "weight_decay": 0, "lambda": 1,
         "weight_controller": "divergence", "quiescence": 0},
     "nnue": {"format": "auto", "view": "auto", "prefiltered": true, "keep": "last",
-        "activation": "screlu", "mirror": false, "layer_activation": "crelu", "teacher_nodes": 0},
+        "activation": "screlu", "mirror": false, "layer_activation": "crelu", "teacher_nodes": 0,
+        "tuple_phases": 0},
     "datagen": {"adjudicate_win": [0]}
 })";
 

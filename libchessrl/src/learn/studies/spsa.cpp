@@ -3,6 +3,7 @@
 #include <chessrl/autodiff/detail/schedules.hpp>
 #include <chessrl/core/detail/run_files.hpp>
 #include <chessrl/core/detail/sha256.hpp>
+#include <chessrl/match/detail/game_catalog.hpp>
 
 #include <cmath>
 
@@ -14,26 +15,19 @@ namespace {
 
 enum SpsaStream : std::uint8_t { spsa_book_order, spsa_directions, spsa_rounding, spsa_games };
 
-struct SpsaPair {
-    /// The wins less the losses of the side whose values moved along the directions.
-    int lead = 0;
-    int forfeits = 0;
-    int plies = 0;
-};
-
 }  // namespace
 
 Spsa::Plan::Plan(UciPlayer player, const TuneSettings& given, const JobOptions& job)
     : engine(std::move(player)),
       settings(given),
       terms(detail::match_terms(given.games)),
-      book(open_job_book(given.games.openings, given.games.chess960, Random(given.games.seed, {spsa_book_order}),
-                         job.out / run_files::tuning_state, job)) {
+      book(open_job_book(given.game, given.games.openings, given.games.chess960,
+                         Random(given.games.seed, {spsa_book_order}), job.out / run_files::tuning_state, job)) {
     if (settings.options.empty()) fail("name an option to tune");
     const bool is_sound = settings.rate > 0 && settings.rate <= 10;
     if (!is_sound) fail("the rate must be above 0 and at most 10, not {}", settings.rate);
 
-    const UciIdentity identity = engine.identify();
+    const UciIdentity identity = engine.identify(settings.game);
     engine_name = identity.name;
     for (const std::string& text : settings.options) {
         for (const TunedOption& option : TunedOption::parse(text, identity)) {
@@ -48,7 +42,7 @@ Spsa::Plan::Plan(UciPlayer player, const TuneSettings& given, const JobOptions& 
 
 JobInfo Spsa::Plan::info() const {
     Sha256 book_hash;
-    for (std::size_t i = 0; i < book.size() && !book.is_in_parts(); ++i) book_hash.add(chess::to_fen(book[i]));
+    for (std::size_t i = 0; i < book.size && !book.is_in_parts; ++i) book_hash.add(book.opening(i)->position());
     const Adjudication& rules = terms.adjudication;
     // Names come from the engine and the user, and JSON holds only valid UTF-8.
     const auto valid = [](const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); };
@@ -58,7 +52,7 @@ JobInfo Spsa::Plan::info() const {
         {"limit", terms.allowances[0].text()},
         {"time_margin", terms.time_margin},
         {"adjudication", {rules.win_score, rules.win_moves, rules.draw_score, rules.draw_moves, rules.draw_from_move}},
-        {"openings", book.empty() || book.is_in_parts() ? book.fingerprint() : book_hash.finish()},
+        {"openings", book.size == 0 || book.is_in_parts ? book.fingerprint : book_hash.finish()},
         {"chess960", settings.games.chess960},
         {"pairs", settings.games.pairs},
         {"rate", settings.rate},
@@ -69,7 +63,8 @@ JobInfo Spsa::Plan::info() const {
         metrics.push_back({"option " + option.name, option.name});
     }
     metrics.push_back({"forfeits", "Games lost by a fault or on time"});
-    return {"tune", std::string(Chess::name), std::string(Chess::record_extension), valid(description), metrics};
+    return {"tune", settings.game, std::string(find_game(settings.game).about().record_extension), valid(description),
+            metrics};
 }
 
 Spsa::Spsa(const UciPlayer& engine, const TuneSettings& settings, const JobOptions& job)
@@ -87,7 +82,7 @@ std::vector<double> Spsa::directions(std::uint64_t pair) const {
     return signs;
 }
 
-Player<Chess> Spsa::perturbed(std::uint64_t pair, double sign) const {
+UciPlayer Spsa::perturbed(std::uint64_t pair, double sign) const {
     Random rounding(plan_.settings.games.seed, {spsa_rounding, pair});
     UciPlayer engine = plan_.engine;
     for (std::size_t i = 0; const double direction : directions(pair)) {
@@ -102,24 +97,13 @@ Player<Chess> Spsa::perturbed(std::uint64_t pair, double sign) const {
 
 void Spsa::play_pair(std::uint64_t pair, const std::atomic<bool>* stop, ByteWriter& result) const {
     Random random(plan_.settings.games.seed, {spsa_games, pair});
-    const GameState<Chess> start = plan_.book.empty()
-                                       ? balanced_opening<Chess>(Random(random.next()), plan_.settings.games.chess960)
-                                       : GameState<Chess>(plan_.book[pair]);
+    const JobGames& games = for_game<JobGames>(plan_.settings.game);
+    const AnyGame start = plan_.book.size == 0
+                              ? games.balanced_start(Random(random.next()), plan_.settings.games.chess960)
+                              : plan_.book.opening(pair);
     GameTerms terms = plan_.terms;
     for (Allowance& allowance : terms.allowances) allowance.limits.stop = stop;
-    const std::array agents{perturbed(pair, +1).make_agent({.stop = stop}),
-                            perturbed(pair, -1).make_agent({.stop = stop})};
-
-    SpsaPair played;
-    for (const Color color : {white, black}) {
-        GameState<Chess> game = start;
-        const Verdict verdict =
-            referee<Chess>(game, {agents[color].get(), agents[!color].get()}, terms, Random(random.next()));
-        played.lead += reward(verdict.outcome.result, color);
-        played.forfeits += verdict.complaint.empty() ? 0 : 1;
-        played.plies += game.plies() - start.plies();
-    }
-    result.write(played);
+    result.write(games.play_pair(start, {perturbed(pair, +1), perturbed(pair, -1)}, terms, random));
 }
 
 StepReport Spsa::step(StepContext& context) {
@@ -135,7 +119,7 @@ StepReport Spsa::step(StepContext& context) {
     StepReport report{.games = 2 * pairs};
     int forfeits = 0;
     for (std::uint64_t pair = first; const Bytes& result : results) {
-        const auto played = ByteReader(result).read<SpsaPair>();
+        const auto played = ByteReader(result).read<PairTotals>();
         for (std::size_t i = 0; const double direction : directions(pair++)) {
             const TunedOption& option = plan_.options[i];
             values_[i] = std::clamp(values_[i] + rate * played.lead * direction * option.step, option.low, option.high);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chessrl/data/detail/books.hpp>
+#include <chessrl/learn/jobs/detail/job_games.hpp>
 #include <chessrl/learn/studies/detail/tune.hpp>
 
 namespace chessrl {
@@ -23,7 +24,7 @@ private:
         GameTerms terms;
         std::string engine_name;
         std::vector<TunedOption> options;
-        Book<Chess> book;
+        AnyBook book;
 
         [[nodiscard]] JobInfo info() const;
     };
@@ -37,7 +38,7 @@ private:
     /// 1 or -1 for each option, in the pair with this number.
     [[nodiscard]] std::vector<double> directions(std::uint64_t pair) const;
     /// The engine with each value moved by `sign` times its step in its direction.
-    [[nodiscard]] Player<Chess> perturbed(std::uint64_t pair, double sign) const;
+    [[nodiscard]] UciPlayer perturbed(std::uint64_t pair, double sign) const;
     void play_pair(std::uint64_t pair, const std::atomic<bool>* stop, ByteWriter& result) const;
 
     Plan plan_;

@@ -62,6 +62,8 @@ SettingValues TdSettings::of_network(const Model& model) {
     // A programmed network can only be an init model, so the setting has no value for it.
     if (model.architecture != SparseNetwork::name) values.emplace_back("network", design.network);
     if (!design.widths.empty()) values.emplace_back("hidden", fmt::to_string(design.widths.back()));
+    if (model.architecture == NnueWeights::architecture)
+        values.emplace_back("tuple_phases", fmt::to_string(design.tuple_phases));
     if (!design.relations) return values;
     values.emplace_back("related_units", fmt::to_string(design.related_units));
     values.emplace_back("patterns", fmt::to_string(design.patterns));
@@ -95,12 +97,14 @@ SettingList TdSettings::describe() {
              "Hidden units for each side's view, at the start; more than an init model has widens it"},
             {"widening", widening, 0, 1e9,
              "The units double when the positions reach this times their square; 0 for never"},
-            {"relations", relations, "The network also weighs attacks, mobility and pawn structure; draughts has none"},
+            {"relations", relations,
+             "The network also weighs attacks, mobility and pawn structure; only if the game counts any"},
             {"related_units", related_units, 0, NnueDesign::max_related_units,
              "Units for each side's view that read the relations, and finer ones; 0 leaves only their linear path"},
             {"patterns", patterns, "With relations, the network also looks up a few facts about each piece in tables"},
             {"mixing_units", mixing_units, 0, NnueDesign::max_mixing_units,
              "With relations, units that read the hidden and the related units together"},
+            tuple_phases_setting(tuple_phases),
             {"seed", seed, "The source of all randomness"},
             {"chess960", chess960, "Start games from Chess960 positions"},
             {"games_per_step", games_per_step, 1, 65536, "Games played with one set of weights, at the start"},

@@ -3,12 +3,15 @@
 
 namespace chessrl {
 
-std::vector<float> td_targets(std::span<const SelfPlayGame::Ply> plies, Result result, double lambda, double discount) {
+std::vector<float> td_targets(std::span<const SelfPlayGame::Ply> plies, Result result, double lambda, double discount,
+                              std::optional<int> final_score) {
     std::vector<float> values;
     values.reserve(plies.size());
     for (const SelfPlayGame::Ply& ply : plies)
         values.push_back(score_to_value(ply.mover == white ? ply.score : -ply.score));
-    const auto for_white = result == Result::unfinished ? std::nullopt : std::optional(reward(result, white));
+    std::optional<float> for_white;
+    if (result != Result::unfinished)
+        for_white = final_score ? score_to_value(*final_score) : static_cast<float>(reward(result, white));
     std::vector<float> targets;
     targets.reserve(plies.size());
     for (const double value : lambda_returns(values, for_white, lambda, discount))

@@ -74,20 +74,23 @@ TdSettings searchers_settings(TdSettings settings, const Model* init) {
 
 constexpr std::string_view teacher_prefix = "state.teacher.";
 
-std::unique_ptr<Network> first_td_network(const GameEncodings& game, const TdSettings& settings, const Model* init,
+std::unique_ptr<Network> first_td_network(const GameEncodings& game, TdSettings settings, const Model* init,
                                           Backend& backend) {
+    settings.tuple_phases = tuple_phases_for(settings.tuple_phases, settings.network, game.pieces, init);
     const NetworkDesign design{.network = settings.network,
                                .widths = {settings.hidden},
                                .relations = settings.relations,
                                .related_units = settings.related_units,
                                .patterns = settings.patterns,
-                               .mixing_units = settings.mixing_units};
+                               .mixing_units = settings.mixing_units,
+                               .tuple_phases = settings.tuple_phases};
     const Random random(settings.seed, {TdStream::initial_weights});
     const Model start = init != nullptr ? with_parts(game.pieces, *init, design, random) : Model();
     auto network = starting_network(game, design, init != nullptr ? &start : nullptr, random, backend);
     require_sparse_value_network(*network, "td");
-    check_network_settings(settings, *network, init != nullptr,
-                           {"network", "hidden", "relations", "related_units", "patterns", "mixing_units"});
+    check_network_settings(
+        settings, *network, init != nullptr,
+        {"network", "hidden", "relations", "related_units", "patterns", "mixing_units", "tuple_phases"});
     const NnueDesign* nnue = nnue_design_of(*network);
     if (settings.widening > 0 && is_asked_for(settings, "widening") && (nnue == nullptr || !nnue->can_double()))
         fail("widening applies only to an nnue with a linear path, and no output buckets or later layers");
@@ -202,7 +205,7 @@ void TdTrainer::games_chunk(std::size_t chunk, const GamePlayer& play, ByteWrite
                   totals.draws + (game.outcome.result == Result::draw ? 1 : 0)};
         const std::vector<float> targets =
             td_targets(game.plies, game.adjudicated ? Result::unfinished : game.outcome.result, settings_.lambda,
-                       settings_.discount);
+                       settings_.discount, game.final_score);
         const std::byte* board = game.boards.data();
         for (std::size_t ply = 0; ply < targets.size(); ++ply) {
             if (!game.plies[ply].kept) continue;

@@ -14,8 +14,8 @@ Lessons::Lessons(StepContext& context, const LessonGame& play, std::size_t sampl
     for (std::size_t games = 0; samples_.size() < wanted;) {
         constexpr std::size_t first_games = 16;
         constexpr std::size_t most_games = 1024;
-        if (samples_.empty() && games >= most_games)
-            fail("{} games of the teacher have given no quiet position", games);
+        if (samples_.empty() && games > 0)
+            fail("the teacher gives no scores for the quiet positions of {} games", games);
         // The games so far show how many more are needed. What the last ones give too much is dropped.
         const std::size_t needed =
             samples_.empty() ? first_games : (wanted - samples_.size()) * games / samples_.size() + 1;

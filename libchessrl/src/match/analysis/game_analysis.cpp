@@ -59,7 +59,7 @@ void judge_game(AnalysedGame& analysed) {
     }
     const std::array accuracies = game_accuracy(for_white, movers);
     for (const Color side : {white, black}) {
-        analysed.sides[side].name = analysed.record.tag(side == white ? "White" : "Black").value_or("?");
+        analysed.sides[side].name = analysed.record.player(side).value_or("?");
         analysed.sides[side].accuracy = accuracies[side];
     }
 }

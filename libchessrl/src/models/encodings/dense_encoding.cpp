@@ -15,7 +15,7 @@ constexpr int index_of_cell(int cell) {
 
 template <Game G>
 CHESSRL_INLINE void set_cells(Plane plane, float* out) {
-    if (plane.cells == board_mask<G>) {
+    if (plane.cells == (0x0101010101010101ULL >> (64 - 8 * G::ranks)) * ((1U << G::files) - 1)) {
         std::fill_n(out, cell_count<G>, plane.value);
     } else {
         for (const unsigned cell : SetBits(plane.cells))
@@ -79,7 +79,7 @@ void write_relations(const PieceSquares& pieces, std::span<const std::uint32_t> 
 }
 
 template <Game G>
-auto sparse_writer(const Encoding& encoding, std::size_t size, bool with_patterns) {
+auto scattering_writer(const Encoding& encoding, std::size_t size, bool with_patterns) {
     return [encoding, size, with_patterns](const AnyPositions& positions, float* out) {
         InputBatch batch;
         for (const auto& position : positions.of<G>()) {
@@ -130,12 +130,14 @@ DenseEncoding::DenseEncoding(std::string_view game, std::string_view name) : bas
     shape_ = encoding.is_sparse() ? Shape{encoding.dense_size() + relations}
                                   : Shape{encoding.inputs, encoding.ranks, encoding.files};
     with_built_in_game(game, [&]<class G>(G) {
-        if (encoding.is_sparse()) {
-            write_ = sparse_writer<G>(encoding, shape_.size(), has_patterns);
-        } else if (encoding.kind == Encoding::Kind::planes) {
-            write_ = plane_writer<G>(shape_.size(), [encoding] { return board_planes_setter<G>(encoding); });
-        } else {
-            write_ = plane_writer<G>(shape_.size(), [] { return piece_planes_setter<G>(); });
+        write_ = scattering_writer<G>(encoding, shape_.size(), has_patterns);
+        // Planes that fit one word have quicker ways.
+        if constexpr (plane_words(G::ranks, G::files) == 1) {
+            if (encoding.kind == Encoding::Kind::planes) {
+                write_ = plane_writer<G>(shape_.size(), [encoding] { return board_planes_setter<G>(encoding); });
+            } else if (encoding.kind == Encoding::Kind::piece_planes) {
+                write_ = plane_writer<G>(shape_.size(), [] { return piece_planes_setter<G>(); });
+            }
         }
     });
 }

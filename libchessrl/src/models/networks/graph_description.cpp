@@ -20,7 +20,7 @@ struct LayerRule {
 };
 
 /// In the order of `LayerDescription::Type`.
-constexpr std::array<LayerRule, 18> layer_rules{{
+constexpr std::array<LayerRule, 19> layer_rules{{
     {"sparse", "outputs activation bias king_buckets gain fan_in"},
     {"dense", "outputs activation bias buckets gain fan_in"},
     {"conv", "outputs activation size norm add gain fan_in scale"},
@@ -36,6 +36,7 @@ constexpr std::array<LayerRule, 18> layer_rules{{
     {"relations", ""},
     {"related", "outputs activation gain fan_in"},
     {"patterns", ""},
+    {"tuples", "phases"},
     {"value", "form"},
     {"square_policy", "", 2, 2},
     {"cell_policy", "outputs"},
@@ -175,6 +176,7 @@ private:
                     {"first", layer_.first, 0, 1 << 20, ""},
                     {"gain", layer_.gain, 0, 100, ""},
                     {"fan_in", layer_.fan_in, 1, 1 << 20, ""},
+                    {"phases", layer_.phases, 2, Tuples::max_phases, ""},
                     {"scale", layer_.scale, -100, 100, ""}},
                    {{key, text_of_option(value)}});
         }
@@ -249,6 +251,7 @@ std::string GraphDescription::spelled_out() const {
             if (takes(layer, option)) json[option] = value;
         };
         offer("outputs", layer.outputs);
+        offer("phases", layer.phases);
         offer("activation", std::ranges::find(graph_activation_names, layer.activation,
                                               &std::pair<std::string_view, Activation>::second)
                                 ->first);

@@ -24,6 +24,7 @@ struct LayerDescription {
         relations,
         related,
         patterns,
+        tuples,
         // The heads.
         value,
         square_policy,
@@ -37,7 +38,7 @@ struct LayerDescription {
     static constexpr int max_outputs = 4096;
 
     [[nodiscard]] bool reads_sparse_input() const {
-        return type == Type::sparse || type == Type::relations || type == Type::related || type == Type::patterns;
+        return type == Type::sparse || (type >= Type::relations && type <= Type::tuples);
     }
     [[nodiscard]] bool is_head() const { return type >= Type::value; }
     [[nodiscard]] bool is_policy() const { return type > Type::value; }
@@ -58,6 +59,7 @@ struct LayerDescription {
     KingBuckets king_buckets;
     std::vector<float> factors;
     int first = 0;
+    int phases = 3;
     /// For the value head: whether the reward is tanh of its input. If not, the input is a logit.
     bool tanh_form = true;
 

@@ -132,6 +132,11 @@ private:
     }
 
     Shape sparse_shape(const LayerDescription& layer) {
+        if (layer.type == Type::tuples) {
+            require_piece_squares("tuples");
+            add("weight", {encoding_.pieces.tuples().entries(), static_cast<std::size_t>(layer.phases)});
+            return {1};
+        }
         if (layer.type != Type::sparse) {
             require_piece_squares("relations");
             const std::size_t count = 2 * encoding_.pieces.relations().size;
@@ -219,7 +224,7 @@ private:
             const float bound = std::sqrt(3 / static_cast<float>(weight[2]));
             add_affine("starts.", weight, 0.1F * bound);
             add_affine("ends.", weight, 0.4F * bound);
-            add("kinds", {Encoding::move_kinds, weight[3]});
+            add("kinds", {encoding_.move_kinds(), weight[3]});
             return;
         }
         const std::size_t wanted = layer.type == Type::value ? 1 : encoding_.places;

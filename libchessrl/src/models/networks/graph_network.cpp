@@ -77,6 +77,8 @@ private:
             case Type::patterns:
                 return RelationInputs(graph_, encoding_, batch_.sparse, {.pattern_logits = true})
                     .pattern_logits(weight(0));
+            case Type::tuples:
+                return tuple_logits(encoding_, batch_.sparse, weight(0));
             default:
                 return activated(joined(layer), layer.activation);
         }

@@ -61,18 +61,26 @@ Accumulator::Weights::Weights(const PieceSquares& encoding, IntegerNnue network)
       view_blocks(blocks_for(integers.design.hidden)),
       output_blocks(blocks_for(integers.design.view_outputs())) {
     const NnueDesign& design = integers.design;
-    const auto append_view = [&](const std::vector<std::int16_t>& matrix, std::size_t row, std::vector<Block>& blocks) {
-        const std::size_t width = &blocks == &output ? design.view_outputs() : design.hidden;
+    const auto append_row = [](const std::vector<std::int16_t>& matrix, std::size_t row, std::size_t width,
+                               std::vector<Block>& blocks) {
         blocks.resize(blocks.size() + blocks_for(width));
         std::memcpy(&blocks[blocks.size() - blocks_for(width)], &matrix[row * width], width * sizeof(std::int16_t));
     };
+    const auto append_view = [&](const std::vector<std::int16_t>& matrix, std::size_t row, std::vector<Block>& blocks) {
+        append_row(matrix, row, &blocks == &output ? design.view_outputs() : design.hidden, blocks);
+    };
+    const Tuples& tuples = encoding.tuples();
     rows.reserve((design.king_buckets.empty() ? 2 : design.king_buckets.count()) * encoding.inputs() * view_blocks);
     for (std::size_t input = 0; input < design.king_buckets.count() * encoding.inputs(); ++input) {
         append_view(integers.hidden_weight, input, rows);
         if (design.king_buckets.empty()) append_view(integers.hidden_weight, encoding.opposite(input), rows);
+        if (!integers.tuples) continue;
+        for (const std::size_t seen : {input, encoding.opposite(input)})
+            append_row(tuples.digits(), seen, tuples.size(), rows);
     }
     integers.hidden_weight = {};
     for (int view = 0; view < 2; ++view) append_view(integers.hidden_bias, 0, bias);
+    if (integers.tuples) bias.resize(bias.size() + 2 * blocks_for(tuples.size()));
 
     const std::vector<std::int16_t>& first_layer = integers.dense[0].weight;
     for (std::size_t view = 0; view < first_layer.size() / design.view_outputs(); ++view)
@@ -183,8 +191,8 @@ CHESSRL_INLINE std::int64_t Accumulator::run_layers(const std::array<const Block
     return sum;
 }
 
-CHESSRL_INLINE int Accumulator::score_by_given_scales(std::size_t ply, const PieceSets& pieces, Color mover,
-                                                      std::int64_t rest) {
+CHESSRL_INLINE int Accumulator::score_by_given_scales(std::size_t ply, const PieceSets& pieces, std::size_t count,
+                                                      Color mover, std::int64_t rest) {
     const Weights& weights = *weights_;
     const NnueDesign& design = weights.integers.design;
     const std::size_t blocks = weights.view_blocks;
@@ -193,7 +201,6 @@ CHESSRL_INLINE int Accumulator::score_by_given_scales(std::size_t ply, const Pie
         const Color viewer = view == 0 ? mover : !mover;
         views[view] = blocks_ == 0 ? bucketed_view(pieces, viewer) : &sums_[ply * blocks_ + viewer * blocks];
     }
-    const std::size_t count = count_bits(pieces.colors[white] | pieces.colors[black]);
     const std::size_t bucket =
         design.output_buckets > 1 ? output_bucket(count, weights.max_pieces, design.output_buckets) : 0;
 
@@ -216,7 +223,8 @@ CHESSRL_INLINE int Accumulator::score_by_given_scales(std::size_t ply, const Pie
 
 Accumulator::Accumulator(const PieceSquares& encoding, const Model& model, std::size_t depth)
     : weights_(std::make_shared<Weights>(encoding, IntegerNnue(NnueWeights(encoding, model)))),
-      blocks_(weights_->integers.design.king_buckets.empty() ? 2 * weights_->view_blocks : 0),
+      unit_blocks_(weights_->integers.design.king_buckets.empty() ? 2 * weights_->view_blocks : 0),
+      blocks_(unit_blocks_ == 0 ? 0 : weights_->bias.size()),
       sums_((depth + 1) * blocks_),
       rows_(weights_->rows.data()),
       linear_(weights_->linear.data()),
@@ -227,20 +235,22 @@ Accumulator::Accumulator(const PieceSquares& encoding, const Model& model, std::
     clear();
     const NnueDesign& design = weights_->integers.design;
     if (const auto& relations = weights_->integers.relations) relations_ = &*relations;
-    squares_.resize(blocks_ + blocks_for(2 * design.related_units));
+    if (const auto& tuples = weights_->integers.tuples) tuples_ = &*tuples;
+    squares_.resize(unit_blocks_ + blocks_for(2 * design.related_units));
     if (design.mixing_units > 0 || !design.picks_scales()) {
         score_out_of_line_ = isa::dispatch([]<class Target>(Target) {
-            return +[](Accumulator& self, std::size_t ply, const PieceSets& pieces, Color mover, std::int64_t rest) {
-                return Target::call([&self, ply, &pieces, mover, rest] {
+            return +[](Accumulator& self, std::size_t ply, const PieceSets& pieces, std::size_t count, Color mover,
+                       std::int64_t rest) {
+                return Target::call([&self, ply, &pieces, count, mover, rest] {
                     return self.weights_->integers.mixing_output.empty()
-                               ? self.score_by_given_scales(ply, pieces, mover, rest)
+                               ? self.score_by_given_scales(ply, pieces, count, mover, rest)
                                : self.score_with_mixing<Target>(ply, mover, rest);
                 });
             };
         });
     }
     if (design.picks_scales()) {
-        for (const Color mover : {white, black}) output_[mover] = &weights_->output[mover * blocks_];
+        for (const Color mover : {white, black}) output_[mover] = &weights_->output[mover * unit_blocks_];
         return;
     }
 

@@ -61,7 +61,7 @@ ExportedModel export_model(const Model& model, const ExportSettings& settings) {
         fail("only an nnue model can be exported, such as td and nnue train; this one is {}",
              quote(model.architecture));
 
-    const NnueWeights weights = rescaled(NnueWeights(for_game<GameEncodings>(model.game).pieces, model), settings);
+    const NnueWeights weights = rescaled(NnueWeights(GameEncodings::of(model).pieces, model), settings);
     const BucketOrder order = settings.bucket_order == "inner" ? BucketOrder::inner : BucketOrder::outer;
     if (as_bullet) return {to_bullet(weights, order), weights.design, warning_of_wide_products(weights)};
     return {to_header(weights, settings.name_space.empty() ? "chessrl_nnue" : settings.name_space), weights.design};

@@ -72,8 +72,20 @@ void add_first_layer(std::string& text, const PieceSquares& encoding, const Inte
     add_array(text, "black_view", black_view);
     add_array(text, "bucket_of_king", bucket_of_king);
     add_array(text, "flip_of_king", flip_of_king);
-    add_array(text, "hidden_weight", network.hidden_weight);
-    add_array(text, "hidden_bias", network.hidden_bias);
+
+    // The tuples' indices are sums over the pieces too, so they get the lanes after the hidden units.
+    const std::size_t hidden = network.design.hidden;
+    const std::size_t tuples = network.tuples ? encoding.tuples().size() : 0;
+    std::vector<std::int16_t> rows;
+    for (std::size_t input = 0; input < network.hidden_weight.size() / hidden; ++input) {
+        std::copy_n(network.hidden_weight.data() + input * hidden, hidden, std::back_inserter(rows));
+        std::copy_n(encoding.tuples().digits().data() + input * tuples, tuples, std::back_inserter(rows));
+    }
+    std::vector<std::int16_t> bias = network.hidden_bias;
+    bias.resize(hidden + tuples);
+    add_constant(text, "lanes", std::ssize(bias));
+    add_array(text, "hidden_weight", rows);
+    add_array(text, "hidden_bias", bias);
 }
 
 void add_output_by_given_scales(std::string& text, const PieceSquares& encoding, const IntegerNnue& network) {
@@ -132,14 +144,36 @@ void add_relation_weights(std::string& text, const IntegerRelations& relations) 
 }
 
 void add_patterns(std::string& text, const IntegerRelations& relations) {
+    text += fmt::format("inline constexpr bool has_patterns = {};\n", !relations.pattern_weight.empty());
     if (relations.pattern_weight.empty()) {
         text += exported_code::no_patterns;
         return;
     }
     add_constant(text, "pattern_bits", relations.pattern_bits);
     add_array(text, "pattern_weight", relations.pattern_weight);
-    text += exported_code::pattern_finder();
-    text += exported_code::after_pattern_finder;
+    text += exported_code::patterns;
+}
+
+void add_tuples(std::string& text, const PieceSquares& encoding, const IntegerNnue& network) {
+    if (!network.tuples) {
+        text += exported_code::no_tuples;
+        return;
+    }
+    std::vector<std::int16_t> first_phases;
+    std::vector<std::int16_t> next_shares;
+    for (std::size_t pieces = 0; pieces <= encoding.squares(); ++pieces) {
+        const auto [first, next_share] = Tuples::blend(pieces, encoding.max_pieces(), network.design.tuple_phases);
+        first_phases.push_back(static_cast<std::int16_t>(first));
+        next_shares.push_back(static_cast<std::int16_t>(next_share));
+    }
+    const std::span weights = network.tuples->weights();
+    add_constant(text, "phases", static_cast<std::int64_t>(network.design.tuple_phases));
+    add_constant(text, "tuple_bits", network.tuples->bits());
+    add_array(text, "first_phase", first_phases);
+    add_array(text, "next_phase_share", next_shares);
+    add_array(text, "tuple_start", encoding.tuples().starts());
+    add_array(text, "tuple_weight", std::vector(weights.begin(), weights.end()));
+    text += exported_code::tuples;
 }
 
 void add_mixing_units(std::string& text, const IntegerNnue& network) {
@@ -165,7 +199,8 @@ void add_output_by_picked_scales(std::string& text, const IntegerNnue& network) 
 }
 
 /// The parts that do not go through the first layer.
-void add_side_paths(std::string& text, const IntegerNnue& network) {
+void add_side_paths(std::string& text, const PieceSquares& encoding, const IntegerNnue& network) {
+    add_tuples(text, encoding, network);
     if (network.design.linear_path) add_array(text, "linear_weight", network.linear);
     text += network.design.linear_path ? exported_code::linear_path : exported_code::no_linear_path;
     if (!network.relations) {
@@ -173,10 +208,17 @@ void add_side_paths(std::string& text, const IntegerNnue& network) {
         return;
     }
     add_relation_weights(text, *network.relations);
-    text += exported_code::before_relation_counter;
-    text += exported_code::relation_counter();
+    text += exported_code::relation_types;
+    if (encoding.game() == "chess") {
+        text += exported_code::before_relation_counter;
+        text += exported_code::relation_counter();
+        text += exported_code::pattern_finder();
+        text += exported_code::after_relation_counter;
+    } else {
+        text += exported_code::own_relation_counter;
+    }
     add_patterns(text, *network.relations);
-    text += exported_code::after_relation_counter;
+    text += exported_code::relations;
 }
 
 }  // namespace
@@ -188,15 +230,13 @@ std::string to_header(const NnueWeights& weights, std::string_view name_space) {
     if (weights.hidden_weight.size() > max_weights)
         fail("a compiler cannot be expected to read more than {} weights, and this model has {}; use --format bullet",
              max_weights, weights.hidden_weight.size());
-    if (weights.design.relations && encoding.game() != "chess")
-        fail("the header counts only the relations of chess, and this model weighs those of {}", encoding.game());
     const IntegerNnue network(weights);
 
-    std::string text = fmt::format(fmt::runtime(exported_code::introduction), fmt::arg("game", encoding.game()),
-                                   fmt::arg("namespace", name_space));
+    std::string text = fmt::format(fmt::runtime(exported_code::introduction),
+                                   fmt::arg("game", one_line(encoding.game())), fmt::arg("namespace", name_space));
     add_first_layer(text, encoding, network);
     text += exported_code::board;
-    add_side_paths(text, network);
+    add_side_paths(text, encoding, network);
     if (network.design.picks_scales()) {
         add_output_by_picked_scales(text, network);
     } else {

@@ -16,7 +16,7 @@ constexpr std::string_view introduction =
 //     evaluator.move(color, kind, from, to);        // and remove(color, kind, square) for a capture
 //     int score = evaluator.score(side_to_move);    // in centipawns, for that side
 //
-// White is colour 0 and Black is 1. In chess the kinds are pawn 0, knight 1, bishop 2, rook 3, queen 4 and king 5, and
+// The side that moves first is colour 0. In chess the kinds are pawn 0, knight 1, bishop 2, rook 3, queen 4 and king 5, and
 // the squares are a1 = 0, b1 = 1, ... h8 = 63. Nothing checks these numbers. To take a move back, keep a copy of the
 // evaluator from before it, or make the opposite changes. Compile with -O3 and your processor's vector instructions.
 
@@ -31,7 +31,7 @@ namespace detail {{
 
 constexpr std::string_view board = R"(
 using Bitboard = std::uint64_t;
-// The squares of each colour's pieces of each kind.
+// The squares of each colour's pieces of each kind. Only relations and king buckets read it, on boards that fit.
 using Board = Bitboard[2][kinds];
 
 inline int count_bits(Bitboard squares) {
@@ -54,12 +54,6 @@ inline int input_of(int viewer, int color, int kind, int square) {
     return ((color == viewer ? 0 : kinds) + kind) * squares + seen_by(viewer, square);
 }
 
-inline int count_pieces(const Board& board) {
-    Bitboard occupied = 0;
-    for (int kind = 0; kind < kinds; ++kind) occupied |= board[0][kind] | board[1][kind];
-    return count_bits(occupied);
-}
-
 inline std::int16_t clipped(std::int16_t sum) {
     const std::int16_t positive = sum < 0 ? std::int16_t{0} : sum;
     return positive > one ? std::int16_t{one} : positive;
@@ -74,19 +68,27 @@ inline std::int16_t clipped_square(std::int32_t sum) {
 )";
 
 constexpr std::string_view no_linear_path = R"(
-inline std::int64_t weigh_pieces(const Board& /*board*/, int /*mover*/) { return 0; }
+inline std::int32_t worth_of(int /*input*/) { return 0; }
 )";
 
 constexpr std::string_view linear_path = R"(
-inline std::int64_t weigh_pieces(const Board& board, int mover) {
+inline std::int32_t worth_of(int input) { return linear_weight[input]; }
+)";
+
+constexpr std::string_view no_tuples = R"(
+inline std::int64_t weigh_tuples(const std::int16_t* /*indices*/, int /*pieces*/) { return 0; }
+)";
+
+constexpr std::string_view tuples = R"(
+// Each tuple of squares picks an entry of its table, which has a weight for each phase of the game.
+inline std::int64_t weigh_tuples(const std::int16_t* indices, int pieces) {
+    const int share = next_phase_share[pieces];
     std::int64_t total = 0;
-    for (int color = 0; color < 2; ++color) {
-        for (int kind = 0; kind < kinds; ++kind) {
-            for (Bitboard pieces = board[color][kind]; pieces != 0; pieces &= pieces - 1)
-                total += linear_weight[input_of(mover, color, kind, lowest(pieces))];
-        }
+    for (int tuple = 0; tuple < lanes - hidden; ++tuple) {
+        const std::int16_t* entry = tuple_weight + (tuple_start[tuple] + indices[tuple]) * phases + first_phase[pieces];
+        total += entry[0] * (256 - share) + entry[1] * share;
     }
-    return total;
+    return total * 200 >> tuple_bits;
 }
 )";
 
@@ -118,9 +120,9 @@ inline std::int64_t weigh(const std::int16_t* sums, const std::int16_t* weights)
     return total;
 }
 
-inline std::int64_t output(const std::int16_t* own, const std::int16_t* other, const Board& board, std::int16_t* /*squares*/,
+inline std::int64_t output(const std::int16_t* own, const std::int16_t* other, int pieces, std::int16_t* /*squares*/,
                            std::int64_t rest) {
-    const int bucket = bucket_of_count[count_pieces(board)];
+    const int bucket = bucket_of_count[pieces];
     const std::int16_t* weights = output_weight + bucket * 2 * view_outputs;
     const std::int64_t sum = weigh(own, weights) + weigh(other, weights + view_outputs);
     return (sum / one + output_bias[bucket]) * scale / (one * qb) + rest * scale / 51200;
@@ -128,9 +130,9 @@ inline std::int64_t output(const std::int16_t* own, const std::int16_t* other, c
 )";
 
 constexpr std::string_view layered_output = R"(
-inline std::int64_t output(const std::int16_t* own, const std::int16_t* other, const Board& board, std::int16_t* /*squares*/,
+inline std::int64_t output(const std::int16_t* own, const std::int16_t* other, int pieces, std::int16_t* /*squares*/,
                            std::int64_t rest) {
-    const int bucket = bucket_of_count[count_pieces(board)];
+    const int bucket = bucket_of_count[pieces];
     std::int16_t buffers[2][widest];
     std::int16_t* x = buffers[0];
     for (int i = 0; i < view_outputs; ++i) {
@@ -178,7 +180,7 @@ inline std::int64_t weigh_mixing_units(const std::int16_t* squares) {
 )";
 
 constexpr std::string_view output_by_picked_scales = R"(
-inline std::int64_t output(const std::int16_t* own, const std::int16_t* other, const Board& /*board*/, std::int16_t* squares,
+inline std::int64_t output(const std::int16_t* own, const std::int16_t* other, int /*pieces*/, std::int16_t* squares,
                            std::int64_t rest) {
     for (int view = 0; view < 2; ++view) {
         const std::int16_t* sums = view == 0 ? own : other;
@@ -197,7 +199,7 @@ inline std::int64_t output(const std::int16_t* own, const std::int16_t* other, c
 constexpr std::string_view evaluator = R"(
 }  // namespace detail
 
-// A board, and for each side the first layer's sums, which every change keeps up to date.
+// A board, and for each side the first layer's sums and any tuples' indices, which every change keeps up to date.
 class Evaluator {
 public:
     Evaluator() { clear(); }
@@ -207,17 +209,19 @@ public:
         for (auto& pieces : board_) {
             for (detail::Bitboard& squares : pieces) squares = 0;
         }
+        pieces_ = linear_ = 0;
         for (int viewer = 0; viewer < 2; ++viewer) refresh(viewer, 0);
     }
 
     void add(int color, int kind, int square) { change<+1>(color, kind, square); }
     void remove(int color, int kind, int square) { change<-1>(color, kind, square); }
     void move(int color, int kind, int from, int to) {
-        board_[color][kind] ^= detail::Bitboard{1} << from ^ detail::Bitboard{1} << to;
+        board_[color][kind] ^= detail::Bitboard{1} << from % 64 ^ detail::Bitboard{1} << to % 64;
+        linear_ += detail::worth_of(detail::input_of(0, color, kind, to)) - detail::worth_of(detail::input_of(0, color, kind, from));
         for (int viewer = 0; viewer < 2; ++viewer) {
             const std::int16_t* left = row(viewer, color, kind, from);
             const std::int16_t* came = row(viewer, color, kind, to);
-            for (int i = 0; i < detail::hidden; ++i)
+            for (int i = 0; i < detail::lanes; ++i)
                 sums_[viewer][i] = static_cast<std::int16_t>(sums_[viewer][i] - left[i] + came[i]);
         }
     }
@@ -233,8 +237,9 @@ public:
                 refresh(viewer, square);
         }
         std::int16_t squares_of_units[2 * (hidden + related_units)];
-        const std::int64_t rest = weigh_pieces(board_, mover) + weigh_relations(board_, mover, squares_of_units + 2 * hidden);
-        const std::int64_t value = output(sums_[mover], sums_[1 - mover], board_, squares_of_units, rest);
+        const std::int64_t rest = (mover == 0 ? linear_ : -linear_) + weigh_tuples(sums_[mover] + hidden, pieces_) +
+                                  weigh_relations(board_, pieces_, mover, squares_of_units + 2 * hidden);
+        const std::int64_t value = output(sums_[mover], sums_[1 - mover], pieces_, squares_of_units, rest);
         return static_cast<int>(value < -max_score ? -max_score : value > max_score ? max_score : value);
     }
 
@@ -243,24 +248,26 @@ private:
         using namespace detail;
         int input = input_of(viewer, color, kind, square);
         if (has_king_buckets) input = bucket_of_king[king_[viewer]] * 2 * kinds * squares + (input ^ flip_of_king[king_[viewer]]);
-        return hidden_weight + input * hidden;
+        return hidden_weight + input * lanes;
     }
 
     template <int Sign>
     void apply(int viewer, const std::int16_t* weights) {
-        for (int i = 0; i < detail::hidden; ++i)
+        for (int i = 0; i < detail::lanes; ++i)
             sums_[viewer][i] = static_cast<std::int16_t>(sums_[viewer][i] + Sign * weights[i]);
     }
 
     template <int Sign>
     void change(int color, int kind, int square) {
-        board_[color][kind] ^= detail::Bitboard{1} << square;
+        board_[color][kind] ^= detail::Bitboard{1} << square % 64;
+        pieces_ += Sign;
+        linear_ += Sign * detail::worth_of(detail::input_of(0, color, kind, square));
         for (int viewer = 0; viewer < 2; ++viewer) apply<Sign>(viewer, row(viewer, color, kind, square));
     }
 
     void refresh(int viewer, int king_square) {
         king_[viewer] = king_square;
-        for (int i = 0; i < detail::hidden; ++i) sums_[viewer][i] = detail::hidden_bias[i];
+        for (int i = 0; i < detail::lanes; ++i) sums_[viewer][i] = detail::hidden_bias[i];
         for (int color = 0; color < 2; ++color) {
             for (int kind = 0; kind < detail::kinds; ++kind) {
                 for (detail::Bitboard pieces = board_[color][kind]; pieces != 0; pieces &= pieces - 1)
@@ -269,8 +276,11 @@ private:
         }
     }
 
-    alignas(64) std::int16_t sums_[2][detail::hidden];
+    alignas(64) std::int16_t sums_[2][detail::lanes];
     detail::Board board_;
+    int pieces_;
+    // The linear path, for colour 0.
+    std::int32_t linear_;
     // For each side, a square of its king's in the bucket that its sums are for.
     int king_[2];
 };

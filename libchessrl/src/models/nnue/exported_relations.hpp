@@ -9,10 +9,38 @@
 namespace chessrl::exported_code {
 
 constexpr std::string_view no_relations = R"(
-inline std::int64_t weigh_relations(const Board& /*board*/, int /*mover*/, std::int16_t* /*squares*/) { return 0; }
+inline std::int64_t weigh_relations(const Board& /*board*/, int /*count*/, int /*mover*/, std::int16_t* /*squares*/) { return 0; }
+)";
+
+constexpr std::string_view relation_types = R"(
+}  // namespace detail
+
+struct PieceSets {
+    std::uint64_t kinds[8];
+    std::uint64_t colors[2];
+};
+
+struct RelationCounts {
+    std::int16_t of[128][2];
+    int phase;
+    bool lists_patterns;
+    int mover;
+    std::uint16_t patterns[160];
+    int patterns_found;
+};
+)";
+
+constexpr std::string_view own_relation_counter = R"(
+// Your program defines this, with the body of the game's own `count_relations`. If the game has a `phase`, it also sets
+// `counts.phase` to that.
+void count_relations(const PieceSets& pieces, RelationCounts& counts);
+
+namespace detail {
 )";
 
 constexpr std::string_view before_relation_counter = R"(
+namespace detail {
+
 #pragma push_macro("CHESSRL_INLINE")
 #undef CHESSRL_INLINE
 #define CHESSRL_INLINE inline
@@ -20,18 +48,6 @@ constexpr std::string_view before_relation_counter = R"(
 using Square = int;
 enum Color { white, black };
 enum Kind { pawn, knight, bishop, rook, queen, king };
-
-struct PieceSets {
-    Bitboard kinds[6];
-    Bitboard colors[2];
-};
-
-struct RelationCounts {
-    std::int16_t of[128][2];
-    int mover;
-    std::uint16_t patterns[160];
-    int patterns_found;
-};
 
 inline constexpr Bitboard not_file_a = 0xFEFEFEFEFEFEFEFE;
 inline constexpr Bitboard not_file_h = 0x7F7F7F7F7F7F7F7F;
@@ -154,12 +170,12 @@ std::string_view relation_counter();
 std::string_view pattern_finder();
 
 constexpr std::string_view no_patterns = R"(
-inline std::int64_t weigh_patterns(const RelationCounter& /*counter*/, RelationCounts& /*counts*/, std::int64_t /*phase*/) { return 0; }
+inline std::int64_t weigh_patterns(const RelationCounts& /*counts*/) { return 0; }
 )";
 
-constexpr std::string_view after_pattern_finder = R"(
-inline std::int64_t weigh_patterns(const RelationCounter& counter, RelationCounts& counts, std::int64_t phase) {
-    PatternFinder(counter, counts).run();
+constexpr std::string_view patterns = R"(
+inline std::int64_t weigh_patterns(const RelationCounts& counts) {
+    const std::int64_t phase = counts.phase;
     std::int64_t tapered = 0;
     for (int i = 0; i < counts.patterns_found; ++i) {
         const std::int16_t* weights = pattern_weight + counts.patterns[i] / 2 * 2;
@@ -172,17 +188,29 @@ inline std::int64_t weigh_patterns(const RelationCounter& counter, RelationCount
 constexpr std::string_view after_relation_counter = R"(
 #pragma pop_macro("CHESSRL_INLINE")
 
-// `squares` gets those of the related units.
-inline std::int64_t weigh_relations(const Board& board, int mover, std::int16_t* squares) {
-    PieceSets pieces{};
-    for (int kind = pawn; kind <= king; ++kind) {
-        pieces.kinds[kind] = board[white][kind] | board[black][kind];
-        for (const Color side : sides) pieces.colors[side] |= board[side][kind];
-    }
-    RelationCounts counts{};
-    counts.mover = mover;
+inline void count_relations(const PieceSets& pieces, RelationCounts& counts) {
     RelationCounter counter(pieces, counts);
     counter.run();
+    if (counts.lists_patterns) PatternFinder(counter, counts).run();
+    const auto both_sides = [&](Kind kind) { return counts.of[kind][white] + counts.of[kind][black]; };
+    const int force = both_sides(knight) + both_sides(bishop) + 2 * both_sides(rook) + 4 * both_sides(queen);
+    counts.phase = force < 24 ? force * 32 / 24 : 32;
+}
+)";
+
+constexpr std::string_view relations = R"(
+// `squares` gets those of the related units.
+inline std::int64_t weigh_relations(const Board& board, int count, int mover, std::int16_t* squares) {
+    PieceSets pieces{};
+    for (int kind = 0; kind < kinds; ++kind) {
+        pieces.kinds[kind] = board[0][kind] | board[1][kind];
+        for (int side = 0; side < 2; ++side) pieces.colors[side] |= board[side][kind];
+    }
+    RelationCounts counts{};
+    counts.phase = 32;
+    counts.lists_patterns = has_patterns;
+    counts.mover = mover;
+    count_relations(pieces, counts);
 
     // A row holds the sums, and then the differences, of its weights for the viewer's and for the opponent's counts.
     std::int16_t inputs[2][128];
@@ -191,7 +219,7 @@ inline std::int64_t weigh_relations(const Board& board, int mover, std::int16_t*
         inputs[1][i] = static_cast<std::int16_t>(counts.of[i][mover] - counts.of[i][1 - mover]);
     }
     // The related units have a second set of weights for endings.
-    const int first = count_pieces(board) <= 6 ? related_units : 0;
+    const int first = count <= 6 ? related_units : 0;
     std::int32_t products[2 + related_units][2] = {};
     for (int row = 0; row < 2 + related_units; ++row) {
         const std::int16_t* weights = relation_rows + 256 * (row < 2 ? row : first + row);
@@ -200,8 +228,7 @@ inline std::int64_t weigh_relations(const Board& board, int mover, std::int16_t*
         }
     }
 
-    const int force = inputs[0][knight] + inputs[0][bishop] + 2 * inputs[0][rook] + 4 * inputs[0][queen];
-    const std::int64_t phase = force < 24 ? force * 32 / 24 : 32;
+    const std::int64_t phase = counts.phase;
     const std::int64_t tapered = (products[0][0] + products[0][1]) * phase + (products[1][0] + products[1][1]) * (32 - phase);
     std::int64_t deep = 0;
     for (int unit = 0; unit < related_units; ++unit) {
@@ -212,7 +239,7 @@ inline std::int64_t weigh_relations(const Board& board, int mover, std::int16_t*
             deep += square * related_weights[1 + (2 + view) * related_units + unit];
         }
     }
-    return (tapered * 51200 >> (linear_bits + 6)) + (deep >> 12) + weigh_patterns(counter, counts, phase);
+    return (tapered * 51200 >> (linear_bits + 6)) + (deep >> 12) + weigh_patterns(counts);
 }
 )";
 

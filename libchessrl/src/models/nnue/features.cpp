@@ -69,6 +69,40 @@ std::span<const std::uint32_t> output_buckets(const Encoding& encoding, const Sp
     return chosen;
 }
 
+Var tuple_logits(const Encoding& encoding, const SparseBatch& boards, const Var& weights) {
+    const Tuples& tuples = encoding.pieces.tuples();
+    const std::size_t positions = boards.rows() / encoding.views;
+    const std::size_t phases = weights.shape[1];
+    thread_local SparseBatch picked;
+    thread_local std::vector<float> shares;
+    thread_local std::vector<std::int16_t> indices;
+    picked.clear();
+    picked.columns.resize(positions * tuples.size());
+    shares.assign(positions * phases, 0);
+    indices.resize(tuples.size());
+    isa::run([&, &rows = picked, share = shares.data(), index = indices.data(), count = tuples.size()] {
+        for (std::size_t i = 0; i < positions; ++i) {
+            const std::uint32_t first = boards.offsets[i * encoding.views];
+            const std::uint32_t pieces = boards.offsets[i * encoding.views + 1] - first;
+            std::fill_n(index, count, 0);
+            for (const std::size_t feature : std::span(boards.columns).subspan(first, pieces)) {
+                const std::int16_t* digits = tuples.digits().data() + feature * count;
+                for (std::size_t tuple = 0; tuple < count; ++tuple)
+                    index[tuple] = static_cast<std::int16_t>(index[tuple] + digits[tuple]);
+            }
+            for (std::size_t tuple = 0; tuple < count; ++tuple)
+                rows.columns[i * count + tuple] = tuples.starts()[tuple] + index[tuple];
+            rows.offsets.push_back(static_cast<std::uint32_t>((i + 1) * count));
+            const auto [phase, next_share] = Tuples::blend(pieces, encoding.pieces.max_pieces(), phases);
+            share[i * phases + phase] = static_cast<float>(256 - next_share) / 256;
+            share[i * phases + phase + 1] = static_cast<float>(next_share) / 256;
+        }
+    });
+    GradGraph& graph = *weights.graph;
+    const Var by_phase = matmul(sparse_input(graph, picked, tuples.entries()), weights);
+    return sum(by_phase * graph.constant(shares, by_phase.shape), 1);
+}
+
 RelationInputs::RelationInputs(GradGraph& graph, const Encoding& encoding, const SparseBatch& boards, Uses uses) {
     const Relations relations = encoding.pieces.relations();
     const std::size_t positions = boards.rows() / encoding.views;

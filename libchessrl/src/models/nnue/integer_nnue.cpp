@@ -48,9 +48,9 @@ float reach_of_unit(const IntegerNnue& network, const PieceSquares& encoding, st
     return reach;
 }
 
-/// A piece's limit lets 64 of them add up within 32 bits.
-std::int32_t to_fixed_score(double logit) {
-    if (!(std::abs(logit) <= 512)) refuse_weights();
+/// The limit lets so many of them add up within 32 bits.
+std::int32_t to_fixed_score(double logit, std::size_t count = 1) {
+    if (!(std::abs(logit) * static_cast<double>(std::max<std::size_t>(count, 64)) <= 32768)) refuse_weights();
     return static_cast<std::int32_t>(std::lround(logit * (score_per_logit << IntegerNnue::linear_bits)));
 }
 
@@ -60,9 +60,11 @@ IntegerNnue::IntegerNnue(const NnueWeights& weights) : design(weights.design) {
     design.picks_scales() ? round_by_picked_scales(weights) : round_by_given_scales(weights);
     const PieceSquares& encoding = weights.encoding;
     for (std::size_t input = 0; input < weights.linear_weight.size(); ++input)
-        linear.push_back(to_fixed_score(static_cast<double>(weights.linear_weight[input]) -
-                                        weights.linear_weight[encoding.opposite(input)]));
+        linear.push_back(to_fixed_score(
+            static_cast<double>(weights.linear_weight[input]) - weights.linear_weight[encoding.opposite(input)],
+            encoding.max_pieces()));
     if (design.relations) relations.emplace(weights);
+    if (design.tuple_phases > 0) tuples.emplace(weights);
     if (design.mixing_units > 0) round_mixing_units(weights);
 }
 
@@ -123,7 +125,7 @@ void IntegerNnue::round_by_picked_scales(const NnueWeights& weights) {
     for (std::size_t unit = 0; const float largest : largest_of_each_unit(weights.hidden_weight, design.hidden))
         largest_sum = std::max(
             largest_sum, largest * static_cast<float>(encoding.max_pieces()) + std::abs(weights.hidden_bias[unit++]));
-    const int unit_bits = bits_that_fit(largest_sum, INT16_MAX - 64, 10);
+    const int unit_bits = bits_that_fit(largest_sum, INT16_MAX - std::max(64, encoding.board().max_pieces), 10);
     one = static_cast<std::int16_t>(1 << unit_bits);
     stretch = static_cast<std::int16_t>(1 << (stretched_bits - unit_bits));
     hidden_weight = shifted_to_integers(weights.hidden_weight, unit_bits);

@@ -13,9 +13,7 @@ constexpr std::int64_t fixed_score_per_logit = score_per_logit << IntegerNnue::l
 
 /// The most bits with which the sum of any two weights fits 16 bits.
 int bits_for_pairs(std::span<const float> weights) {
-    float largest = 0;
-    for (const float weight : weights) largest = std::max(largest, std::abs(weight));
-    return rounding::bits_that_fit(largest, INT16_MAX / 2, 14);
+    return rounding::bits_that_fit(rounding::largest_size(weights), INT16_MAX / 2, 14);
 }
 
 /// Appends a row for each column of `matrix` [the viewer's counts and then the opponent's, columns].

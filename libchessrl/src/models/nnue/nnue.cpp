@@ -15,6 +15,8 @@ constexpr float related_share = 0.125F;
 /// units, whose inputs are never negative and so push all of a unit's weights the same way.
 constexpr float pattern_share = 0.25F;
 constexpr float mixing_share = 0.25F;
+/// And for the entries of the tuples, which are rarer still.
+constexpr float tuple_share = 0.125F;
 
 std::vector<float> each_times(float factor, std::vector<float> values) {
     for (float& value : values) value *= factor;
@@ -106,6 +108,8 @@ Nnue::Nnue(const PieceSquares& encoding, const NnueDesign& design, Backend& back
                          related_sets * design_.related_units);
         related_output_ = parameters_.add("related_output.weight", {2 * design_.related_units, 1});
     }
+    if (design_.tuple_phases > 0)
+        tuples_ = parameters_.add("tuples.weight", {encoding.tuples().entries(), design_.tuple_phases});
     if (design_.patterns) patterns_ = parameters_.add("patterns.weight", {encoding.relations().patterns, 2});
     if (design_.mixing_units > 0) {
         mixing_.emplace(parameters_, "mixing", 2 * design_.hidden, design_.mixing_units);
@@ -158,6 +162,7 @@ Nnue::Nnue(const NnueWeights& weights, Backend& backend) : Nnue(weights.encoding
         parameters_.set(mixing_->bias, weights.mixing.bias);
         parameters_.set(mixing_output_, weights.mixing_output);
     }
+    if (design_.tuple_phases > 0) parameters_.set(tuples_, each_times(1 / tuple_share, weights.tuple_weight));
     if (!design_.relations) return;
     if (design_.patterns) parameters_.set(patterns_, each_times(1 / pattern_share, weights.pattern_weight));
     parameters_.set(early_, weights.relations_early);
@@ -185,6 +190,7 @@ void Nnue::store(const Parameters& weights, Model& model) const {
         stored.related = {each_times(related_share, weights.get(related_->weight)), weights.get(related_->bias)};
         stored.related_output = weights.get(related_output_);
     }
+    if (design_.tuple_phases > 0) stored.tuple_weight = each_times(tuple_share, weights.get(tuples_));
     if (design_.patterns) stored.pattern_weight = each_times(pattern_share, weights.get(patterns_));
     if (mixing_) {
         stored.mixing = {weights.get(mixing_->weight), weights.get(mixing_->bias)};
@@ -213,7 +219,9 @@ void Nnue::check_playable(const Parameters& weights) const {
     GradGraph graph(weights.values().backend());
     graph.reset(weights);
     const auto is_small = [&](const Parameters::Entry& entry) {
-        const float safe_norm = entry.name == "related.weight" ? 7 / related_share : 120;
+        const float safe_norm = entry.name == "related.weight"  ? 7 / related_share
+                                : entry.name == "tuples.weight" ? 30'000
+                                                                : 120;
         const Var tensor = graph.parameter(entry.parameter);
         return graph.item(sum(tensor * tensor)) <= safe_norm * safe_norm;
     };
@@ -292,6 +300,8 @@ Var Nnue::forward(GradGraph& graph, const SparseBatch& boards) const {
     Var related_units;
     Var logits = layered_part(graph, boards, first_units);
     if (design_.linear_path) logits = logits + linear_part(graph, boards);
+    if (design_.tuple_phases > 0)
+        logits = combine(1, logits, tuple_share, tuple_logits(encoding(), boards, graph.parameter(tuples_)));
     if (design_.relations) logits = with_relations(logits, boards, related_units);
     return mixing_ ? logits + mixing_part(*mixing_, first_units, related_units) : logits;
 }
@@ -325,6 +335,10 @@ std::string Nnue::graph() const {
         layers += R"({"name": "relations", "type": "relations"},)";
         terms += related_ ? R"(, "relations", "related_output")" : R"(, "relations")";
     }
+    if (design_.tuple_phases > 0) {
+        layers += fmt::format(R"({{"name": "tuples", "type": "tuples", "phases": {}}},)", design_.tuple_phases);
+        terms += R"(, "tuples")";
+    }
     if (design_.patterns) {
         layers += R"({"name": "patterns", "type": "patterns"},)";
         terms += R"(, "patterns")";
@@ -356,6 +370,7 @@ Model with_parts(const PieceSquares& encoding, const Model& model, const Network
     if (design.relations && wanted.patterns) design.patterns = true;
     if (design.relations && design.picks_scales() && design.mixing_units == 0)
         design.mixing_units = wanted.mixing_units;
+    if (design.tuple_phases == 0 && design.king_buckets.empty()) design.tuple_phases = wanted.tuple_phases;
     if (design == old.design) return model;
 
     const NnueWeights fresh(encoding, Nnue(encoding, design, random).model());
@@ -363,6 +378,7 @@ Model with_parts(const PieceSquares& encoding, const Model& model, const Network
     weights.design = fresh.design;
     if (old.related.bias.empty()) weights.related = fresh.related;
     weights.related_output.resize(fresh.related_output.size());
+    weights.tuple_weight.resize(fresh.tuple_weight.size());
     weights.pattern_weight.resize(fresh.pattern_weight.size());
     weights.mixing.weight = grown_mixing_weights(old, design);
     if (old.mixing.bias.empty()) weights.mixing = fresh.mixing;
@@ -381,7 +397,8 @@ Architecture nnue_architecture() {
                         .relations = design.relations,
                         .related_units = static_cast<std::size_t>(design.relations ? design.related_units : 0),
                         .patterns = design.relations && design.patterns,
-                        .mixing_units = static_cast<std::size_t>(design.relations ? design.mixing_units : 0)};
+                        .mixing_units = static_cast<std::size_t>(design.relations ? design.mixing_units : 0),
+                        .tuple_phases = static_cast<std::size_t>(design.tuple_phases)};
                     return std::make_unique<Nnue>(game.pieces, own, random, backend);
                 },
             .design =
@@ -392,7 +409,8 @@ Architecture nnue_architecture() {
                                          .relations = design.relations,
                                          .related_units = static_cast<int>(design.related_units),
                                          .patterns = design.patterns,
-                                         .mixing_units = static_cast<int>(design.mixing_units)};
+                                         .mixing_units = static_cast<int>(design.mixing_units),
+                                         .tuple_phases = static_cast<int>(design.tuple_phases)};
                 },
             .widen = widened_nnue};
 }

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <vector>
 
 // The ways in which an nnue's weights and units become integers.
@@ -21,6 +22,12 @@ inline int bits_that_fit(double largest, double limit, int most) {
         if (largest * (1 << bits) <= limit) return bits;
     }
     refuse_weights();
+}
+
+inline float largest_size(std::span<const float> weights) {
+    float largest = 0;
+    for (const float weight : weights) largest = std::max(largest, std::abs(weight));
+    return largest;
 }
 
 /// Each weight times 2^bits, to the nearest integer and on a tie the even one. The results must fit.

@@ -28,6 +28,8 @@ void for_each_nnue_tensor(auto& weights, const auto& visit) {
         ++index;
     }
     if (design.linear_path) visit("linear.weight", Shape{inputs, 1}, weights.linear_weight);
+    if (design.tuple_phases > 0)
+        visit("tuples.weight", Shape{weights.encoding.tuples().entries(), design.tuple_phases}, weights.tuple_weight);
     if (!design.relations) return;
     if (design.mixing_units > 0) {
         visit("mixing.weight", Shape{design.mixing_inputs(), design.mixing_units}, weights.mixing.weight);
@@ -66,6 +68,10 @@ NnueDesign NnueDesign::of(const Model& model) {
         design.related_units = stored_width(model, "related", related_sets * max_related_units) / related_sets;
     design.patterns = file.tensors.contains("patterns.weight");
     if (file.tensors.contains("mixing.weight")) design.mixing_units = stored_width(model, "mixing", max_mixing_units);
+    if (file.tensors.contains("tuples.weight")) {
+        const Shape& shape = file.at("tuples.weight").shape;
+        design.tuple_phases = shape.rank() == 2 && shape[1] > 0 ? shape[1] : 1;  // `check` refuses 1
+    }
     if (file.metadata.contains(king_buckets_key)) design.king_buckets = KingBuckets::parse(file.text(king_buckets_key));
     for (const auto& [key, field] : activation_keys) {
         if (file.metadata.contains(key)) design.*field = parse_activation(file.text(key));
@@ -92,6 +98,7 @@ NnueDesign NnueDesign::for_game(const PieceSquares& encoding) const {
     design.relations = relations && encoding.relations().size > 0;
     if (!design.relations) design.related_units = design.mixing_units = 0;
     design.patterns = patterns && encoding.relations().patterns > 0;
+    if (encoding.tuples().size() == 0) design.tuple_phases = 0;
     return design;
 }
 
@@ -103,6 +110,9 @@ void NnueDesign::check() const {
         fail("layer_activation applies only to a network with later layers");
     if (related_units > (relations ? max_related_units : 0))
         fail("an nnue has up to {} related units, and only with relations", max_related_units);
+    if (tuple_phases == 1 || tuple_phases > Tuples::max_phases)
+        fail("tuples need from 2 to {} phases, not {}", Tuples::max_phases, tuple_phases);
+    if (tuple_phases > 0 && !king_buckets.empty()) fail("an nnue cannot have both tuples and king buckets");
     if (patterns && !relations) fail("an nnue has patterns only with relations");
     if (mixing_units > (relations && picks_scales() ? max_mixing_units : 0))
         fail(
@@ -144,7 +154,8 @@ NnueWeights::NnueWeights(const PieceSquares& encoding, const Model& model)
     model.expect(encoding.game(), PieceSquares::name);
     design.king_buckets.check_game(encoding);
     if (design.relations && encoding.relations().size == 0)
-        fail("the model weighs relations, and {} has none", encoding.game());
+        fail("the model weighs relations, and this program has no code that counts those of {}", encoding.game());
+    if (design.tuple_phases > 0) check_same_board(encoding, model);
     if (design.patterns && encoding.relations().patterns == 0)
         fail("the model weighs patterns, and {} has none", encoding.game());
     for_each_nnue_tensor(*this, [&](const std::string& name, const Shape& shape, std::vector<float>& values) {
@@ -153,7 +164,7 @@ NnueWeights::NnueWeights(const PieceSquares& encoding, const Model& model)
 }
 
 Model NnueWeights::model() const {
-    Model model{std::string(encoding.game()), std::string(PieceSquares::name), std::string(architecture), "alphabeta"};
+    Model model = empty_model(encoding, PieceSquares::name, std::string(architecture), "alphabeta");
     for_each_nnue_tensor(*this, [&](const std::string& name, const Shape& shape, const std::vector<float>& values) {
         model.file.add<float>(name, shape, values);
     });

@@ -73,6 +73,11 @@ extern const PositionFormat viri_format;
 extern const PositionFormat binpack_format;
 extern const PositionFormat pgn_format;
 
+/// Any other game than chess has only text, with lines of the form `POSITION | SCORE | RESULT`. The first throws if
+/// the format cannot hold the game.
+void check_format_holds(const PositionFormat& format, std::string_view game);
+std::unique_ptr<PositionDecoder> other_games_decoder(const DecoderInput& input, std::string_view game);
+
 /// By its ending or its name. Throws, naming the formats, if there is none.
 const PositionFormat& find_position_format(std::string_view name);
 /// Whether the ending is one that other programs give to text, such as `.epd` or `.csv`. Those are read and not

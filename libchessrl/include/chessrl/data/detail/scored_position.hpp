@@ -1,16 +1,18 @@
 #pragma once
 
 #include <chessrl/games/chess/chess.hpp>
+#include <chessrl/games/detail/any_game.hpp>
 
 namespace chessrl {
 
-/// A chess position with an engine's score, the result of its game, or both: what an evaluation network is trained on.
+/// A position with an engine's score, the result of its game, or both: what an evaluation network is trained on.
 struct ScoredPosition {
     /// A mate in n plies scores this less n, and being mated scores the negative, as in the search.
     static constexpr int mate_score = 32000;
     /// Scores from here to `mate_score` are mates.
     static constexpr int least_mate_score = 31000;
 
+    /// These two are only for chess.
     chess::Position position{};
     /// The move that was played, if the format has it. It is legal.
     std::optional<chess::Move> move{};
@@ -19,7 +21,37 @@ struct ScoredPosition {
     /// `unfinished` if it is not known. A format that does not know the colours gives the mover as White.
     Result result = Result::draw;
     bool has_score = true;
+    /// In any other game: a game that starts at the position, and has no move.
+    std::shared_ptr<const GameInProgress> other{};
 
+    template <Game G>
+    static ScoredPosition of(const typename G::Position& position, int score, Result result = Result::unfinished) {
+        ScoredPosition scored{.score = static_cast<std::int16_t>(score), .result = result};
+        if constexpr (std::is_same_v<G, Chess>) {
+            scored.position = position;
+        } else {
+            scored.other = std::make_shared<GameInProgressOf<G>>(GameState<G>(position));
+        }
+        return scored;
+    }
+    /// It must be of that game.
+    template <Game G>
+    [[nodiscard]] const typename G::Position& as() const {
+        if constexpr (std::is_same_v<G, Chess>) {
+            return position;
+        } else {
+            return dynamic_cast<const GameInProgressOf<G>&>(*other).state().position();
+        }
+    }
+
+    [[nodiscard]] Color mover() const { return other ? other->side_to_move() : position.side_to_move(); }
+    /// In chess, whether the mover is in check.
+    [[nodiscard]] bool must_respond() const { return other ? other->must_respond() : position.checkers() != 0; }
+    [[nodiscard]] std::size_t piece_count() const {
+        return other ? other->pieces().size() : count_bits(position.occupied());
+    }
+    [[nodiscard]] std::uint64_t hash() const { return other ? other->hash() : Chess::hash(position); }
+    [[nodiscard]] std::string text() const { return other ? other->position() : Chess::format_position(position); }
     [[nodiscard]] bool has_result() const { return result != Result::unfinished; }
     /// From the move number. None where that is 1 and the pawns show otherwise, as when a file has dropped its
     /// counters.

@@ -97,6 +97,8 @@ struct Chess : GameDefaults<Chess> {
         }
         return balance;
     }
+    static constexpr bool exchanges_are_short = true;
+    static bool may_be_over(const Position& /*position*/) { return false; }
     static bool must_respond(const Position& position) { return position.checkers() != 0; }
     static bool is_capture(const Position& position, Move move) { return position.is_capture(move); }
     static bool is_promotion(const Position& /*position*/, Move move) { return move.is_promotion(); }

@@ -44,11 +44,12 @@ struct Connect4 : GameDefaults<Connect4> {
                                                Added&& added) {
         added(Placed{position.side_to_move(), 0, move.square});
     }
-    static int from(Move move) { return move.square; }
     static int to(Move move) { return move.square; }
     static constexpr int mirror(int square) { return square + files - 1 - 2 * (square % files); }
     static int twin_weight(Move /*move*/) { return 0; }
 
+    static constexpr bool exchanges_are_short = true;
+    static bool may_be_over(const Position& /*position*/) { return false; }
     /// Nothing is ever captured. What a search must not stop before is a win at once, and a threat of one is a check.
     CHESSRL_INLINE static bool is_noisy(const Position& position, Move move) {
         return (position.wins(position.side_to_move()) & connect_four::bit(move.square)) != 0;

@@ -4,6 +4,7 @@
 #include <chessrl/games/detail/catalog.hpp>
 #include <chessrl/games/detail/game_state.hpp>
 #include <chessrl/games/detail/record.hpp>
+#include <chessrl/games/detail/tactics.hpp>
 
 #include <memory>
 #include <variant>
@@ -48,11 +49,14 @@ public:
     [[nodiscard]] virtual std::vector<std::string> legal_moves() const = 0;
     /// The action of each of those.
     [[nodiscard]] virtual std::vector<int> legal_actions(ActionSpace space, Color viewer) const = 0;
-    /// The cells of the two squares of each of those.
+    /// The cells of the two squares of each of those. Both are `off_board` for a pass.
     [[nodiscard]] virtual std::vector<std::array<int, 2>> legal_cells() const = 0;
+    /// For each of those: its two squares, and then those of the other side's pieces that it removes.
+    [[nodiscard]] virtual std::vector<std::vector<int>> legal_squares() const = 0;
     /// Where a move can be written along several paths, as a capture in draughts can, all those of the legal moves.
     [[nodiscard]] virtual std::optional<std::vector<std::string>> legal_paths() const = 0;
-    /// A legal move as a game record shows it.
+    /// A legal move in any notation as `legal_moves` writes it, and as a game record shows it.
+    [[nodiscard]] virtual std::string usual_move(std::string_view move) const = 0;
     [[nodiscard]] virtual std::string record_move(std::string_view move) const = 0;
 
     [[nodiscard]] virtual Color side_to_move() const = 0;
@@ -61,7 +65,7 @@ public:
     [[nodiscard]] virtual Outcome outcome() const = 0;
     [[nodiscard]] virtual std::uint64_t hash() const = 0;
     [[nodiscard]] virtual std::vector<Placed> pieces() const = 0;
-    /// Where one of the game's squares lies, as 8 * rank + file.
+    /// Where one of the game's squares lies, as `GameDefaults::cell` gives it.
     [[nodiscard]] virtual int cell(int square) const = 0;
     [[nodiscard]] virtual std::string diagram(Color bottom) const = 0;
     /// PGN or PDN.
@@ -122,8 +126,23 @@ public:
     }
     [[nodiscard]] std::vector<std::array<int, 2>> legal_cells() const override {
         std::vector<std::array<int, 2>> cells;
-        for (const auto move : game_.legal_moves()) cells.push_back({cell(G::from(move)), cell(G::to(move))});
+        for (const auto move : game_.legal_moves()) {
+            cells.push_back({off_board, off_board});
+            const auto changes = [&](Placed /*piece*/) { cells.back() = {cell(G::from(move)), cell(G::to(move))}; };
+            G::for_each_change(game_.position(), move, changes, changes);
+        }
         return cells;
+    }
+    [[nodiscard]] std::vector<std::vector<int>> legal_squares() const override {
+        std::vector<std::vector<int>> squares;
+        for (const auto move : game_.legal_moves()) {
+            squares.push_back({G::from(move), G::to(move)});
+            const auto removed = [&](Placed piece) {
+                if (piece.color != side_to_move()) squares.back().push_back(piece.square);
+            };
+            G::for_each_change(game_.position(), move, removed, [](Placed /*piece*/) {});
+        }
+        return squares;
     }
     [[nodiscard]] std::optional<std::vector<std::string>> legal_paths() const override {
         if constexpr (requires(typename G::Move move) { spellings(game_.position(), move); }) {
@@ -135,12 +154,15 @@ public:
             return std::nullopt;
         }
     }
+    [[nodiscard]] std::string usual_move(std::string_view move) const override {
+        return G::format_move(game_.position(), G::parse_move(game_.position(), move));
+    }
     [[nodiscard]] std::string record_move(std::string_view move) const override {
         return G::record_move(game_.position(), G::parse_move(game_.position(), move));
     }
 
     [[nodiscard]] Color side_to_move() const override { return game_.side_to_move(); }
-    [[nodiscard]] bool must_respond() const override { return G::must_respond(game_.position()); }
+    [[nodiscard]] bool must_respond() const override { return Tactics<G>::must_respond(game_.position()); }
     [[nodiscard]] Outcome outcome() const override { return game_.outcome(); }
     [[nodiscard]] std::uint64_t hash() const override { return G::hash(game_.position()); }
     [[nodiscard]] std::vector<Placed> pieces() const override {

@@ -12,12 +12,19 @@
 // *part*: a type with a function `template <Game G> static Part of()`, which `for_game` looks up by the game's name.
 
 /// The games that are compiled into the library.
-#define CHESSRL_FOR_EACH_GAME(X) X(Chess) X(Draughts) X(Connect4)
+#ifdef CHESSRL_ONLY_CHESS
+#define CHESSRL_FOR_EACH_GAME(X) X(Chess)
+#else
+#define CHESSRL_FOR_EACH_GAME(X) X(Chess) X(Draughts) X(Connect4) X(International)
+#endif
 
 namespace chessrl {
 
 /// The library's games, chess first, and then those that the program has registered.
 const std::vector<std::string>& game_names();
+
+/// Whether it is one of the library's own games.
+bool is_built_in_game(std::string_view name);
 
 namespace detail {
 

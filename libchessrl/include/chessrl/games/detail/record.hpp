@@ -17,6 +17,7 @@ using Tags = std::vector<std::pair<std::string, std::string>>;
 struct RecordHeader {
     std::string event = "?";
     std::string round = "?";
+    /// Who moves first, and who second.
     std::string white = "?";
     std::string black = "?";
     /// The result, whose reason becomes a closing comment.
@@ -34,9 +35,14 @@ std::string format_movetext(std::span<const std::string> tokens);
 inline std::string_view terminator_of(std::string_view record_extension, Result result) {
     return record_extension == "pdn" ? "*" : result_token(result);
 }
-/// `terminator` ends the moves.
+/// What a game's records have in common.
+struct RecordStyle {
+    std::string_view extension;
+    SideNames side_names;
+    bool win_counts_two;
+};
 std::string format_record(const RecordHeader& header, std::string_view more_tags, std::vector<std::string> tokens,
-                          std::string_view terminator);
+                          const RecordStyle& style);
 }  // namespace detail
 
 /// One game as PGN or PDN, ending in a blank line.
@@ -64,7 +70,7 @@ std::string format_record(const GameState<G>& game, const RecordHeader& header,
         position = G::play(position, move);
     }
     return detail::format_record(header, tags, std::move(tokens),
-                                 detail::terminator_of(G::record_extension, header.outcome.result));
+                                 {G::record_extension, G::side_names, G::win_counts_two});
 }
 
 }  // namespace chessrl

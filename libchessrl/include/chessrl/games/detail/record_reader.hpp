@@ -36,6 +36,8 @@ struct RawRecord {
     [[nodiscard]] std::optional<std::string_view> tag(std::string_view name) const;
     /// From `WhiteElo` or `BlackElo`, as far as that is a number; 0 if it is none.
     [[nodiscard]] int rating(Color color) const;
+    /// Who played a side.
+    [[nodiscard]] std::optional<std::string_view> player(Color color) const { return tag(side_names[color]); }
 
     /// The built-in game that its tags or its first move point to.
     [[nodiscard]] std::optional<std::string_view> apparent_game() const;
@@ -51,6 +53,8 @@ struct RawRecord {
     using Remark = Comment;
 
     Tags tags;
+    /// Those of the game that it was replayed in.
+    SideNames side_names = usual_side_names;
     std::vector<Move> moves;
     /// Only if the scanner was asked to keep them.
     std::vector<Comment> comments{};
@@ -153,7 +157,8 @@ void play_moves(GameState<G>& game, std::string_view text) {
 
 /// Sets `game` to a record's moves. Returns false, after a call of `on_skipped`, if the record is bad.
 template <Game G>
-bool replay_record(const RawRecord& record, GameState<G>& game, const RecordVisitor<G>& visitor) {
+bool replay_record(RawRecord& record, GameState<G>& game, const RecordVisitor<G>& visitor) {
+    record.side_names = G::side_names;
     std::size_t line = record.line;
     try {
         game.reset(G::record_start(record));

@@ -6,7 +6,7 @@
 
 #include <atomic>
 
-// Self-play that writes scored chess positions, for this library's trainer or any other. See docs/data.md.
+// Self-play that writes scored positions, for this library's trainer or any other. See docs/data.md.
 
 namespace chessrl {
 
@@ -69,6 +69,7 @@ struct DatagenOptions {
     Cluster* cluster = nullptr;
     std::function<void(const DatagenProgress&)> on_progress{};
     Notes notes{};
+    std::string game{Chess::name};
 };
 
 /// Has the player play itself, and appends whole games to the file. With one of the

@@ -15,7 +15,7 @@ namespace chessrl {
 template <Game G>
 std::vector<LearnerEntry> built_in_learners() {
     using detail::learner_entry;
-    std::vector<LearnerEntry> entries{
+    return {
         learner_entry<TdLearner<G>, TdSettings>(
             {"td", "self-play with search, and TD(lambda) on the search's scores", "material"}, G::name),
         learner_entry<AlphaZeroLearner<G>, AlphaZeroSettings>(
@@ -30,17 +30,13 @@ std::vector<LearnerEntry> built_in_learners() {
             {"supervised", "the moves and results of the games in --data"}, G::name),
         learner_entry<ProgrammedLearner<G>, ProgrammedSettings>(
             {"programmed", "weights written from the board's geometry, with no training"}, G::name),
-    };
-    // The files of scored positions hold only chess.
-    if constexpr (std::is_same_v<G, Chess>) {
-        entries.push_back(learner_entry<NnueLearner, NnueSettings>(
+        learner_entry<NnueLearnerOf<G>, NnueSettings>(
             {.name = "nnue",
              .summary = "an engine's network, from the scored positions in --data or from a --teacher",
              .opponent = "material",
              .takes_teacher = true},
-            G::name));
-    }
-    return entries;
+            G::name),
+    };
 }
 
 }  // namespace chessrl

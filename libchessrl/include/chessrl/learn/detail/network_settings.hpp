@@ -13,6 +13,10 @@ namespace chessrl {
 /// description and not its path, so a recipe is whole.
 Setting network_setting(std::string& field, std::string_view help);
 
+/// The setting `tuple_phases`, and the phases that its value gives a network of this kind in this game.
+Setting tuple_phases_setting(int& field);
+int tuple_phases_for(int setting, std::string_view network, const PieceSquares& game, const Model* init);
+
 /// The setting `warmup`, for a `Schedule`.
 Setting warmup_setting(int& field);
 

@@ -124,7 +124,7 @@ Comparison replay_comparison(std::istream& log) {
                  result_token(by_rules.result));
         }
         detail::count_moves(game, counted);
-        const std::array names{record.tag("White").value_or("?"), record.tag("Black").value_or("?")};
+        const std::array names{record.player(white).value_or("?"), record.player(black).value_or("?")};
         tally->add(counted, names[counted.color], names[!counted.color]);
     };
     read_records<G>(log, {[&](const GameState<G>& game, const RawRecord& record) {

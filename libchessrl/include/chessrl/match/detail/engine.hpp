@@ -1,7 +1,6 @@
 #pragma once
 
-#include <chessrl/match/detail/players.hpp>
-#include <chessrl/search/tablebase.hpp>
+#include <chessrl/search/detail/any_agent.hpp>
 
 #include <condition_variable>
 #include <deque>
@@ -10,35 +9,34 @@
 
 namespace chessrl {
 
-/// A player on a thread of its own, for front ends that must stay responsive. Orders and tasks are carried out in turn,
-/// and only `finish` and the destructor block. Call it from one thread.
-template <Game G>
+/// A player of any game on a thread of its own, for front ends that must stay responsive. Orders and tasks are carried
+/// out in turn, and only `finish` and the destructor block. Call it from one thread.
 class Engine {
 public:
     struct Order {
-        GameState<G> game{};
+        AnyGame game;
         Limits limits{};
         /// If not empty, the legal moves to choose among.
-        std::vector<typename G::Move> only{};
+        std::vector<std::string> only{};
         /// The answer waits for `stop`, even if the search ends.
         bool infinite = false;
         /// The clock and the answer wait for `ponder_hit` or `stop`.
         bool ponder = false;
-        /// As in `Request`.
+        /// As in `AnyRequest`.
         int lines = 1;
-        const Tablebase<G>* tablebase = nullptr;
+        std::any tablebase{};
     };
 
     /// Called on the engine's thread. A line ends where the game does.
     struct Callbacks {
-        std::function<void(const Order&, const Decision<G>&)> on_progress;
+        std::function<void(const Order&, const AnyDecision&)> on_progress;
         /// Once for each order. Null if there is no legal move.
-        std::function<void(const Order&, const Decision<G>*)> on_decision;
+        std::function<void(const Order&, const AnyDecision*)> on_decision;
         std::function<void(const std::string&)> on_error;
     };
 
-    Engine(const Player<G>& player, const AgentOptions& options, Callbacks callbacks)
-        : callbacks_(std::move(callbacks)), agent_(player.make_agent(options)), thread_([this] { work(); }) {}
+    Engine(AnyAgent agent, Callbacks callbacks)
+        : callbacks_(std::move(callbacks)), agent_(std::move(agent)), thread_([this] { work(); }) {}
     Engine(const Engine&) = delete;
     Engine& operator=(const Engine&) = delete;
 
@@ -57,14 +55,14 @@ public:
         job->task = std::move(task);
         change([&] { jobs_.push_back(std::move(job)); });
     }
-    /// Later orders go to this player.
-    void set_player(const Player<G>& player, const AgentOptions& options, std::uint64_t seed = 0) {
-        run([this, agent = std::shared_ptr(player.make_agent(options))](const SearchSignals&) { agent_ = agent; });
+    /// Later orders go to this agent.
+    void set_agent(const AnyAgent& agent, std::uint64_t seed = 0) {
+        run([this, agent](const SearchSignals&) { agent_ = agent; });
         new_game(seed);
     }
     /// The player forgets its earlier games now, and not on the clock of the next order.
     void new_game(std::uint64_t seed = 0) {
-        run([this, seed](const SearchSignals&) { agent_->new_game(seed); });
+        run([this, seed](const SearchSignals&) { agent_.new_game(seed); });
     }
     /// Calls back once the tasks so far are done. A search could take for ever, so during one it calls back at once.
     void when_ready(const std::function<void()>& callback) {
@@ -80,8 +78,8 @@ public:
         stop_waiting_orders();
         auto job = std::make_unique<Job>();
         job->signals.pondering = order.ponder;
+        order.limits.signals = &job->signals;
         job->order = std::move(order);
-        job->order.limits.signals = &job->signals;
         change([&] { jobs_.push_back(std::move(job)); });
     }
 
@@ -111,13 +109,13 @@ private:
     /// A task, or else an order.
     struct Job {
         Task task;
-        Order order;
+        std::optional<Order> order;
         SearchSignals signals;
         bool answered = false;
 
         [[nodiscard]] bool is_searching() const { return !task && !answered && !signals.stop; }
 
-        [[nodiscard]] bool waits() const { return !signals.stop && (order.infinite || signals.pondering); }
+        [[nodiscard]] bool waits() const { return !signals.stop && ((order && order->infinite) || signals.pondering); }
     };
 
     void change(auto edit) {
@@ -140,7 +138,7 @@ private:
             Job& job = *jobs_.front();
             lock.unlock();
             try {
-                job.task ? job.task(job.signals) : answer(job);
+                job.order ? answer(job, *job.order) : job.task(job.signals);
             } catch (const std::exception& error) {
                 callbacks_.on_error(error.what());
             }
@@ -150,47 +148,46 @@ private:
         }
     }
 
-    void answer(Job& job) {
-        const std::optional<Decision<G>> decision = decide(job);
+    void answer(Job& job, const Order& order) {
+        const std::optional<AnyDecision> decision = decide(job, order);
         std::unique_lock lock(mutex_);
         changed_.wait(lock, [&] { return !job.waits(); });
         job.answered = true;
         lock.unlock();
-        callbacks_.on_decision(job.order, decision ? &*decision : nullptr);
-        agent_->after_move();
+        callbacks_.on_decision(order, decision ? &*decision : nullptr);
+        agent_.after_move();
     }
 
-    std::optional<Decision<G>> decide(Job& job) {
-        const Order& order = job.order;
-        const auto report = [&](const Decision<G>& so_far) {
+    std::optional<AnyDecision> decide(const Job& job, const Order& order) {
+        const auto report = [&](const AnyDecision& so_far) {
             callbacks_.on_progress(order, within_game(so_far, order.game));
         };
-        const Request<G> request{order.game, order.limits, order.only, report, order.lines, order.tablebase};
+        const std::vector<std::string> candidates = order.only.empty() ? order.game->legal_moves() : order.only;
+        if (candidates.empty()) return std::nullopt;
         try {
-            if (request.candidates().empty()) return std::nullopt;
-            const Decision<G> decision = choose_with_tablebase(*agent_, request);
+            const AnyDecision decision =
+                agent_.choose({order.game, order.limits, order.only, report, order.lines, order.tablebase});
             if (job.waits()) report(decision);
             return within_game(decision, order.game);
         } catch (const std::exception& error) {
             callbacks_.on_error(error.what());
-            return request.candidates().empty() ? std::nullopt
-                                                : std::optional(Decision<G>::of(request.candidates()[0]));
+            return AnyDecision{{candidates[0]}};
         }
     }
 
-    static Decision<G> within_game(Decision<G> decision, GameState<G> game) {
-        for (Decision<G>& other : decision.others) other = within_game(other, game);
-        const auto* end = decision.line.begin();
+    static AnyDecision within_game(AnyDecision decision, AnyGame game) {
+        for (AnyDecision& other : decision.others) other = within_game(other, game);
+        std::size_t plies = 0;
         do {
-            game.play(*end++);
-        } while (end != decision.line.end() && !game.outcome().over());
-        decision.line.set_end(end);
+            game->play(decision.line[plies++]);
+        } while (plies < decision.line.size() && !game->outcome().over());
+        decision.line.resize(plies);
         return decision;
     }
 
     Callbacks callbacks_;
     /// Only the engine's thread uses it.
-    std::shared_ptr<Agent<G>> agent_;
+    AnyAgent agent_;
     std::mutex mutex_;
     std::condition_variable changed_;
     std::deque<std::unique_ptr<Job>> jobs_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chessrl/games/conformance.hpp>
 #include <chessrl/games/detail/perft.hpp>
 #include <chessrl/match/detail/compare.hpp>
 #include <chessrl/match/detail/player_spec.hpp>
@@ -23,6 +24,7 @@ public:
         int files;
         int ranks;
         bool has_shuffled_starts;
+        SideNames side_names;
     };
 
     explicit GameEntry(const About& about) : about_(about) {}
@@ -35,6 +37,8 @@ public:
                                 std::string_view moves = "") const;
     [[nodiscard]] virtual AnyGame shuffled_start(Random random) const = 0;
     [[nodiscard]] virtual std::uint64_t perft(const AnyGame& game, int depth) const = 0;
+    /// As `conformance_faults`.
+    [[nodiscard]] virtual std::vector<std::string> faults(const ConformanceOptions& options) const = 0;
     /// Replays the files' games until `on_game` returns false. Without an `on_game`, it only counts them.
     virtual void read_games(RecordFiles& files,
                             const std::function<bool(const AnyGame&, const RawRecord&)>& on_game) const = 0;
@@ -68,15 +72,17 @@ private:
 template <Game G>
 class GameEntryOf final : public GameEntry {
 public:
-    GameEntryOf() : GameEntry({G::name, G::record_extension, G::files, G::ranks, G::has_shuffled_starts}) {
-        for (int square = 0; square < G::squares; ++square) checked_cell<G>(square);
-    }
+    GameEntryOf()
+        : GameEntry({G::name, G::record_extension, G::files, G::ranks, G::has_shuffled_starts, G::side_names}) {}
 
     [[nodiscard]] AnyGame shuffled_start(Random random) const override {
         return AnyGame(GameState<G>(start_position<G>(true, random)));
     }
     [[nodiscard]] std::uint64_t perft(const AnyGame& game, int depth) const override {
         return chessrl::perft<G>(game.as<G>().position(), depth);
+    }
+    [[nodiscard]] std::vector<std::string> faults(const ConformanceOptions& options) const override {
+        return conformance_faults<G>(options);
     }
     void read_games(RecordFiles& files,
                     const std::function<bool(const AnyGame&, const RawRecord&)>& on_game) const override {
@@ -109,9 +115,7 @@ public:
         std::swap(ranked[0], ranked[search.result().choice]);
         rank_by(ranked, &MoveChances::value_type::second);
         ranked.resize(std::min(count, ranked.size()));
-        return {{format_line<G>(state.position(), decision.line), decision.score, decision.depth, decision.nodes,
-                 decision.seconds},
-                ranked};
+        return {AnyDecision::of<G>(state.position(), decision), ranked};
     }
 
     [[nodiscard]] MatchResult match(const PlayerSpec& first, const PlayerSpec& second,

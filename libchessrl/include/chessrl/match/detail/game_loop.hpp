@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chessrl/games/detail/tactics.hpp>
 #include <chessrl/search/detail/agent.hpp>
 
 // The loop that plays a game, for matches, self-play and generating data.
@@ -73,7 +74,7 @@ Outcome play_game(GameState<G>& game, std::array<Agent<G>*, 2> agents, Adjudicat
         const typename G::Position& position = game.position();
         settled = adjudicator.add({.mover = mover,
                                    .score = decision->has_score() ? std::optional(decision->score) : std::nullopt,
-                                   .is_noisy = G::is_noisy(position, decision->best()),
+                                   .is_noisy = Tactics<G>::is_noisy(position, decision->best()),
                                    .reversible_plies = G::reversible_plies(position),
                                    .move_number = std::max(G::move_number(position), game.plies() / 2 + 1)});
         game.play(decision->best());

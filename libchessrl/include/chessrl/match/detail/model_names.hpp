@@ -32,7 +32,7 @@ struct PlayingModel {
 };
 
 /// The same, where the name may follow one of the `ways_to_play` and a colon.
-PlayingModel find_playing_model(std::string_view text);
+PlayingModel find_playing_model(std::string_view text, std::string_view game = "chess");
 
 /// The folder anywhere under `runs` in which a file of this name was written last.
 std::optional<std::filesystem::path> newest_run(const std::filesystem::path& file,

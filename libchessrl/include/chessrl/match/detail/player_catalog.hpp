@@ -33,7 +33,7 @@ struct PlayerKind {
     bool takes_options = false;
     /// Whether it says how good its move is, as `datagen` needs.
     bool gives_scores = true;
-    /// Only for a chess engine in another process: how to start it.
+    /// Only for an engine in another process: how to start it.
     std::function<UciPlayer(const std::string& argument)> engine{};
 
     [[nodiscard]] bool plays_models() const { return argument == model_argument; }
@@ -77,12 +77,10 @@ std::vector<CatalogPlayer<G>> built_in_players() {
         {{"depth", "N"}, [](const PlayerRequest& request) {
              return Player<G>(DepthPlayer{number_after("depth", request.argument)}).make_agent;
          }}};
-    if constexpr (std::is_same_v<G, Chess>) {
-        for (const PlayerKind& kind : engine_kinds()) {
-            players.push_back({kind, [kind](const PlayerRequest& request) {
-                                   return Player<G>(requested_engine(kind, request)).make_agent;
-                               }});
-        }
+    for (const PlayerKind& kind : engine_kinds()) {
+        players.push_back({kind, [kind](const PlayerRequest& request) {
+                               return Player<G>(requested_engine(kind, request)).make_agent;
+                           }});
     }
     for (const char* way : ways_to_play) {
         players.push_back({{way, std::string(PlayerKind::model_argument)}, [](const PlayerRequest& request) {

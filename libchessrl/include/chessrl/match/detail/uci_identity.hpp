@@ -7,8 +7,10 @@
 
 namespace chessrl {
 
-/// What a chess engine says of itself in answer to `uci`.
+/// What an outside engine says of itself, in UCI's terms.
 struct UciIdentity {
+    static constexpr std::size_t max_options = 10'000;
+
     struct Option {
         std::string name{};
         /// "spin", "check", "string", "combo" or "button".
@@ -17,12 +19,14 @@ struct UciIdentity {
         /// The range of a spin.
         std::optional<double> low{};
         std::optional<double> high{};
+        /// In Hub, the values that it may have, with spaces between them.
+        std::string choices{};
     };
 
     std::string name{};
     std::vector<Option> options{};
 
-    /// Takes a line of that answer.
+    /// Takes a line of the answer to `uci` or `ugi`.
     void read(std::string_view line);
     /// Null if there is none. As in the protocol, case does not matter.
     [[nodiscard]] const Option* find(std::string_view option) const;

@@ -25,6 +25,8 @@ struct NetworkDesign {
     bool patterns = false;
     /// With relations: the units of a layer that reads all its other units.
     int mixing_units = 0;
+    /// The phases of the game for which the tables of its tuples have weights; 0 for no tuples.
+    int tuple_phases = 0;
 };
 
 /// A kind of network. Only the name and `load` are needed for its models to play.

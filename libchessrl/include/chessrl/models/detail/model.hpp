@@ -47,9 +47,11 @@ struct Model {
     [[nodiscard]] std::size_t parameter_count() const;
 };
 
-/// Whether the library has a model of this game built in, as it has for chess and draughts.
+/// Whether the library has a model of this game built in, as it has for chess and both kinds of draughts.
 bool has_default_model(std::string_view game);
 /// That model. Throws if there is none.
-Model default_model(std::string_view game = "chess");
+Model default_model(std::string_view game);
+/// That of chess. A program that asks for no other does not hold them.
+Model default_model();
 
 }  // namespace chessrl

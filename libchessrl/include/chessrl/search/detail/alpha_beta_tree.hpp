@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chessrl/games/detail/tactics.hpp>
 #include <chessrl/search/detail/correction_history.hpp>
 #include <chessrl/search/detail/node.hpp>
 #include <chessrl/search/detail/repetitions.hpp>
@@ -144,7 +145,7 @@ private:
             if (task.alpha >= task.beta) return task.alpha;
         }
         // The static score comes first, so that the hash entry has time to arrive from memory.
-        Node node{.pv_node = task.pv_node(), .must_respond = G::must_respond(position)};
+        Node node{.pv_node = task.pv_node(), .must_respond = Tactics<G>::must_respond(position)};
         if (!node.must_respond) {
             node.correction = correction_.of(position, plies_[ply].context);
             node.static_score = static_score(position, node.correction);
@@ -287,7 +288,7 @@ private:
         bool best_is_noisy = false;
         for (Move move; picker.next(move);) {
             if (ply == 0 && !only_.empty() && std::ranges::find(only_, move) == only_.end()) continue;
-            const bool quiet = !G::is_noisy(position, move);
+            const bool quiet = !Tactics<G>::is_noisy(position, move);
             const bool is_hash_move = G::move_key(move) == node.hit.move_key;
             if (is_hash_move) node.hash_move_is_noisy = !quiet;
             if (G::move_key(move) == task.excluded_key) continue;
@@ -306,7 +307,8 @@ private:
             const Position next = make(position, move, ply);
             here.quiet_from = quiet ? &position : nullptr;
             here.quiet_move = move;
-            here.reduction = late_move_reduction(facts, G::must_respond(next), task, node, plies_[ply + 1].cutoffs);
+            here.reduction =
+                late_move_reduction(facts, Tactics<G>::must_respond(next), task, node, plies_[ply + 1].cutoffs);
             const int score = search_move<Target>(next, task, node, depth, best.score);
             evaluator_.pop();
             if (stopped_) return 0;
@@ -388,7 +390,7 @@ private:
     CHESSRL_INLINE int quiesce_node(const Position& position, int alpha, int beta, int ply) {
         if (const auto known = enter(position, ply)) return *known;
         const bool pv_node = beta - alpha > 1;
-        const bool must_respond = G::must_respond(position);
+        const bool must_respond = Tactics<G>::must_respond(position);
         const int standing =
             must_respond ? -infinity : static_score(position, correction_.of(position, plies_[ply].context));
         const HashTable::Hit hit = table_.probe(table_key<G>(position), ply);
@@ -425,7 +427,7 @@ private:
         return best.score;
     }
 
-    /// Notes a node, and gives its score if it need not be searched: a draw, the deepest ply, or a stop.
+    /// Notes a node, and gives its score if it need not be searched: the end of the game, the deepest ply, or a stop.
     CHESSRL_INLINE std::optional<int> enter(const Position& position, int ply) {
         plies_[ply].line.clear();
         repetitions_.enter(position, ply);
@@ -436,6 +438,7 @@ private:
         if (G::rule_draw(position) != nullptr) [[unlikely]] {
             return has_moves(position) ? 0 : score_without_moves(position, ply);
         }
+        if (G::may_be_over(position) && !has_moves(position)) return score_without_moves(position, ply);
         if (repetitions_.is_draw(position, ply)) return 0;
         if (ply >= max_ply - 1) return static_score(position, 0);
         return std::nullopt;
@@ -446,7 +449,8 @@ private:
         return std::clamp(score + correction, -max_evaluation, max_evaluation);
     }
 
-    static int score_without_moves(const Position& position, int ply) {
+    [[nodiscard]] int score_without_moves(const Position& position, int ply) const {
+        if (G::typical_margin > 0 && units_.counts_margins()) return units_.to_search(margin_score<G>(position));
         return reward(G::outcome_without_moves(position).result, G::side_to_move(position)) * (win_score - ply);
     }
 
@@ -488,7 +492,7 @@ private:
         const int bonus = selectivity::cutoff_bonus(task.depth);
         const int penalty = selectivity::failure_penalty(task.depth);
         Ply& here = plies_[task.ply];
-        if (G::is_noisy(position, move)) {
+        if (Tactics<G>::is_noisy(position, move)) {
             history_.reward_noisy(position, move, bonus);
         } else {
             here.killer_key = G::move_key(move);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chessrl/games/detail/tactics.hpp>
 #include <chessrl/games/game.hpp>
 
 #include <algorithm>
@@ -11,7 +12,9 @@ namespace chessrl {
 /// What a move is played into.
 template <Game G>
 struct MoveContext {
-    static constexpr int targets = G::piece_kinds * G::squares;
+    /// The tables grow with the square of the targets, so in a large game some kinds of piece share their entries.
+    static constexpr int kinds = std::min(G::piece_kinds, 512 / G::squares);
+    static constexpr int targets = kinds * G::squares;
     static constexpr int none = 2 * targets;
 
     /// A move by its side, piece and target.
@@ -19,7 +22,8 @@ struct MoveContext {
         return G::side_to_move(position) * targets + target(position, move);
     }
     CHESSRL_INLINE static int target(const typename G::Position& position, typename G::Move move) {
-        return G::mover_kind(position, move) * G::squares + G::to(move);
+        const int kind = G::mover_kind(position, move);
+        return (kinds < G::piece_kinds ? kind % kinds : kind) * G::squares + G::to(move);
     }
 
     /// The numbers of the last move, and of the one before.
@@ -48,7 +52,8 @@ public:
         return noisy_[Context::number(position, move)][G::victim_kind(position, move)];
     }
     [[nodiscard]] CHESSRL_INLINE int score(const Position& position, Move move, const Context& context) const {
-        return G::is_noisy(position, move) ? noisy_score(position, move) : quiet_score(position, move, context);
+        return Tactics<G>::is_noisy(position, move) ? noisy_score(position, move)
+                                                    : quiet_score(position, move, context);
     }
 
     CHESSRL_INLINE void reward_quiet(const Position& position, Move move, const Context& context, int bonus) {
@@ -70,7 +75,8 @@ private:
 
     CHESSRL_INLINE static auto quiet_entries(auto& self, const Position& position, Move move, const Context& context) {
         const int target = Context::target(position, move);
-        const auto danger = (context.threats.any >> G::from(move) & 1) * 2 + (context.threats.any >> G::to(move) & 1);
+        const auto threatened = [&](int square) { return fits_bitboards<G> ? context.threats.any >> square & 1 : 0; };
+        const auto danger = threatened(G::from(move)) * 2 + threatened(G::to(move));
         return std::array{&self.by_squares_[4 * G::side_to_move(position) + danger][G::from(move)][G::to(move)],
                           &self.by_last_[context.last][target], &self.by_before_[context.before][target]};
     }

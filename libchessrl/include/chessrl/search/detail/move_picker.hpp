@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chessrl/games/detail/tactics.hpp>
 #include <chessrl/search/detail/history.hpp>
 #include <chessrl/search/detail/selectivity.hpp>
 
@@ -42,7 +43,7 @@ public:
     CHESSRL_INLINE void keep_forcing_moves() {
         if (stage_ != Stage::quiet || std::exchange(only_forcing_, true)) return;
         for (std::size_t i = 0; i < moves_.size(); ++i)
-            ranks_[i] = G::is_forcing(position_, moves_[i]) ? ranks_[i] : taken;
+            ranks_[i] = Tactics<G>::is_forcing(position_, moves_[i]) ? ranks_[i] : taken;
     }
 
     /// Whether the move last given is a noisy one that loses material.
@@ -59,7 +60,7 @@ public:
                 }
                 [[fallthrough]];
             case Stage::generate_noisy:
-                Target::call([this] { G::noisy_moves(position_, moves_); });
+                Target::call([this] { Tactics<G>::noisy_moves(position_, moves_); });
                 rank([&](Move noisy) {
                     return 16 * G::noisy_rank(position_, noisy) + history_.noisy_score(position_, noisy) / 16;
                 });
@@ -74,7 +75,7 @@ public:
                 }
                 if (good_noisy_only_) return false;
                 moves_.clear();
-                if (!skip_quiet_) Target::call([this] { G::quiet_moves(position_, moves_); });
+                if (!skip_quiet_) Target::call([this] { Tactics<G>::quiet_moves(position_, moves_); });
                 rank([&](Move quiet) { return quiet_rank(quiet); });
                 stage_ = Stage::quiet;
                 [[fallthrough]];
@@ -104,8 +105,10 @@ private:
 
     [[nodiscard]] CHESSRL_INLINE int quiet_rank(Move move) const {
         using namespace detail::selectivity;
-        const int kind = G::mover_kind(position_, move);
-        const auto has = [](std::uint64_t squares, int square) { return static_cast<int>(squares >> square & 1); };
+        const int kind = fits_bitboards<G> ? G::mover_kind(position_, move) : 0;
+        const auto has = [](std::uint64_t squares, int square) {
+            return fits_bitboards<G> ? static_cast<int>(squares >> square & 1) : 0;
+        };
         const std::uint64_t danger = context_.threats.by_cheaper[kind];
         return history_.quiet_score(position_, move, context_) +
                (has(danger, G::from(move)) - has(danger, G::to(move))) * escape_bonus +

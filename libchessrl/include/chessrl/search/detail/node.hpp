@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chessrl/games/detail/tactics.hpp>
 #include <chessrl/search/detail/hash_table.hpp>
 #include <chessrl/search/detail/move_picker.hpp>
 
@@ -85,7 +86,7 @@ CHESSRL_INLINE bool prune_move(const typename G::Position& position, typename G:
     const int depth = std::max(task.depth - 1 - facts.sixteenths(task.depth) / 16, 0);
     if (!facts.quiet) {
         const int shortfall = task.alpha - node.static_score - noisy_futility_margin(depth);
-        if (!node.must_respond && shortfall >= 0 && depth <= 4 && !G::is_forcing(position, move))
+        if (!node.must_respond && shortfall >= 0 && depth <= 4 && !Tactics<G>::is_forcing(position, move))
             return !could_make_up<G, Target>(position, move, shortfall);
         return picker.losing() && loses_more_than(noisy_see_threshold(task.depth));
     }
@@ -96,7 +97,7 @@ CHESSRL_INLINE bool prune_move(const typename G::Position& position, typename G:
         return true;
     }
     if (late || futile) picker.keep_forcing_moves();
-    if (G::is_forcing(position, move)) return loses_more_than(noisy_see_threshold(task.depth));
+    if (Tactics<G>::is_forcing(position, move)) return loses_more_than(noisy_see_threshold(task.depth));
     return late || futile || facts.history < history_threshold(task.depth) ||
            loses_more_than(quiet_see_threshold(depth));
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chessrl/models/network.hpp>
 #include <chessrl/search/detail/agent.hpp>
 
 // The alpha-beta search prunes by margins of a fixed size, so it converts every evaluator's scores to its own units.
@@ -25,6 +26,13 @@ public:
         units.to_decision_ = one;
         return units;
     }
+    /// The same search, in which a finished game is worth its `margin_score`, and is not simply won or lost.
+    [[nodiscard]] ScoreUnits with_margins() const {
+        ScoreUnits units = *this;
+        units.counts_margins_ = true;
+        return units;
+    }
+    [[nodiscard]] bool counts_margins() const { return counts_margins_; }
     /// Whether the evaluator's scores are larger than the search's.
     [[nodiscard]] bool shrinks() const { return to_search_ < one; }
 
@@ -44,7 +52,14 @@ private:
 
     std::int64_t to_search_ = one;
     std::int64_t to_decision_ = one;
+    bool counts_margins_ = false;
 };
+
+/// The margin of a finished game as a score for the mover. The game must have a `typical_margin`.
+template <Game G>
+int margin_score(const typename G::Position& position) {
+    return G::margin(position) * score_per_logit / std::max(G::typical_margin, 1);
+}
 
 /// Measures an evaluator by how much its score changes from one of a side's turns to the next, in a fixed sample of
 /// random games. That is what the margins are about, and neither an offset nor a bonus for the move affects it.

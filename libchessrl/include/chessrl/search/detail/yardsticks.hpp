@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chessrl/games/detail/tactics.hpp>
 #include <chessrl/search/detail/scoring_agent.hpp>
 
 // Opponents to measure against. Their behaviour is pinned by tests and never changes, and they ignore limits.
@@ -78,8 +79,8 @@ private:
         const Outcome outcome = outcome_of<G>(position, earlier_, !moves.empty());
         if (outcome.over()) return reward(outcome.result, G::side_to_move(position)) * (win_score - ply);
 
-        const auto captures_end =
-            std::partition(moves.begin(), moves.end(), [&](auto move) { return G::is_capture(position, move); });
+        const auto captures_end = std::partition(moves.begin(), moves.end(),
+                                                 [&](auto move) { return Tactics<G>::is_capture(position, move); });
         if (ply >= depth_) {
             moves.set_end(captures_end);
             if (moves.empty() || !G::captures_are_compulsory)

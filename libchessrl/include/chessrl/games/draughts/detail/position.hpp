@@ -1,87 +1,60 @@
 #pragma once
 
-#include <chessrl/games/detail/bitboard.hpp>
-#include <chessrl/games/game.hpp>
-
-#include <array>
+#include <chessrl/core/detail/fixed_list.hpp>
+#include <chessrl/games/draughts/detail/rules.hpp>
 
 namespace chessrl::draughts {
 
-/// Squares are the 32 dark ones in reading order: b8 is 0, a7 is 4, and g1 is 31. A bitboard leaves one unused bit
-/// after every eight squares, so that each diagonal step is the same shift everywhere and none wraps round an edge.
-using Bitboard = std::uint64_t;
-
-enum Kind : std::uint8_t { man, king };
-
-inline constexpr std::array piece_values{100, 300};
-inline constexpr int max_pieces_per_side = 12;
-
-constexpr Bitboard bit(int square) { return Bitboard{1} << (square + square / 8); }
-/// The square of the lowest bit, of which there must be one.
-CHESSRL_INLINE constexpr int lowest(Bitboard squares) {
-    const int cell = *SetBits(squares);
-    return cell - cell / 9;
-}
-constexpr int rank_of(int square) { return 7 - square / 4; }
-constexpr int file_of(int square) { return square % 4 * 2 + rank_of(square) % 2; }
-/// The square at a file and rank, or -1 for a light one or one off the board.
-constexpr int square_at(int file, int rank) {
-    return file < 0 || file > 7 || rank < 0 || rank > 7 || (file + rank) % 2 != 0 ? -1 : (7 - rank) * 4 + file / 2;
-}
-
-inline constexpr Bitboard board = 0x7FBFDFEFF;
-/// The rank counted from `color`'s own side, from 0.
-constexpr Bitboard rank_mask(Color color, int rank) { return bit(4 * (color == white ? 7 - rank : rank)) * 0xF; }
-inline constexpr Bitboard long_diagonal = bit(3) | bit(7) | bit(10) | bit(14) | bit(17) | bit(21) | bit(24) | bit(28);
-
-/// White's two forward steps, then Black's.
-inline constexpr std::array steps{-5, -4, 4, 5};
-constexpr Bitboard shift(Bitboard squares, int step) { return (step > 0 ? squares << step : squares >> -step) & board; }
-
-/// Calls `visit` with each set bit alone.
-template <class Visit>
-CHESSRL_INLINE constexpr void for_each_bit(Bitboard squares, Visit&& visit) {
-    for (; squares != 0; squares &= squares - 1) visit(squares & -squares);
-}
-
 /// A start, an end and a set of captured pieces. Paths that agree in these are one move.
-class Move {
+template <class R>
+class MoveOf {
 public:
-    Move() = default;
-    constexpr Move(int from, int to, Bitboard captured, bool promotes)
-        : bits_(captured | Bitboard(from) << 40 | Bitboard(to) << 48 | Bitboard(promotes) << 56) {}
+    MoveOf() = default;
+    constexpr MoveOf(int from, int to, Bitboard captured, bool promotes)
+        : bits_(captured >> dropped_bits | Bitboard(from) << from_bit | Bitboard(to) << (from_bit + 8) |
+                Bitboard(promotes) << promotion_bit) {}
 
-    [[nodiscard]] constexpr int from() const { return static_cast<int>(bits_ >> 40) & 31; }
-    [[nodiscard]] constexpr int to() const { return static_cast<int>(bits_ >> 48) & 31; }
-    [[nodiscard]] constexpr Bitboard captured() const { return bits_ & board; }
-    [[nodiscard]] constexpr bool promotes() const { return bits_ >> 56 != 0; }
+    [[nodiscard]] constexpr int from() const { return static_cast<int>(bits_ >> from_bit) & square_mask; }
+    [[nodiscard]] constexpr int to() const { return static_cast<int>(bits_ >> (from_bit + 8)) & square_mask; }
+    [[nodiscard]] constexpr Bitboard captured() const {
+        return (bits_ & ((Bitboard{1} << from_bit) - 1)) << dropped_bits;
+    }
+    [[nodiscard]] constexpr bool promotes() const { return bits_ >> promotion_bit != 0; }
 
-    constexpr bool operator==(const Move&) const = default;
+    constexpr bool operator==(const MoveOf&) const = default;
 
 private:
+    /// No piece is captured on the first or the last rank, and without those a large board's move fits too.
+    static constexpr int dropped_bits = R::side > 8 ? R::per_rank : 0;
+    static constexpr int from_bit = R::side > 8 ? 48 : 40;
+    static constexpr int promotion_bit = std::min(from_bit + 16, 63);
+    static constexpr int square_mask = R::side > 8 ? 63 : 31;
+
     std::uint64_t bits_;
 };
 
-/// Twelve kings have at most 156 quiet moves. The generator checks that captures fit.
-using MoveList = FixedList<Move, 512>;
+/// Twenty kings have at most 340 quiet moves. The generator checks that captures fit.
+template <class R>
+using MoveListOf = FixedList<MoveOf<R>, 512>;
 
-/// A position of Russian draughts, with the counters of its draw rules. It is a value: a move makes a new one.
-class Position {
+/// A position, with the counters of its draw rules. It is a value: a move makes a new one.
+template <class R>
+class PositionOf {
 public:
     /// The start position.
-    Position();
+    PositionOf();
     /// Throws if the position cannot be played from.
-    Position(std::array<Bitboard, 2> colors, Bitboard kings, Color side_to_move, int king_plies = 0,
-             int move_number = 1);
+    PositionOf(std::array<Bitboard, 2> colors, Bitboard kings, Color side_to_move, int king_plies = 0,
+               int move_number = 1);
 
     [[nodiscard]] Color side_to_move() const { return side_; }
     [[nodiscard]] Bitboard pieces(Color color) const { return colors_[color]; }
     [[nodiscard]] Bitboard pieces(Color color, Kind kind) const {
         return colors_[color] & (kind == king ? kings_ : ~kings_);
     }
-    [[nodiscard]] Bitboard empty() const { return board ^ colors_[white] ^ colors_[black]; }
+    [[nodiscard]] Bitboard empty() const { return R::board ^ colors_[white] ^ colors_[black]; }
     /// Only for an occupied square.
-    [[nodiscard]] Kind kind_at(int square) const { return (kings_ & bit(square)) != 0 ? king : man; }
+    [[nodiscard]] Kind kind_at(int square) const { return (kings_ & bit<R>(square)) != 0 ? king : man; }
     /// Plies since a man moved or a piece was captured.
     [[nodiscard]] int king_plies() const { return king_plies_; }
     [[nodiscard]] int move_number() const { return move_number_; }
@@ -91,12 +64,16 @@ public:
                mix64(kings_ ^ Bitboard{1} << 61);
     }
 
-    /// The rule of the FMJD's draughts-64, other than repetition, by which the position is drawn; null if none.
+    /// The FMJD's rule, other than repetition, by which the position is drawn; null if none.
     [[nodiscard]] CHESSRL_INLINE const char* rule_draw() const {
+        if constexpr (!is_russian) {
+            if (ending_plies_ >= 2 * 5 && (ending_plies_ >= 2 * 16 || piece_count() <= 3)) return "lone_king";
+            return king_plies_ >= 2 * 25 ? "kings_only" : nullptr;
+        }
         if (diagonal_plies_ >= 2 * 5) return "long_diagonal";
         if (three_kings_plies_ >= 2 * 15) return "three_kings";
         if (ending_plies_ >= 2 * 5) {
-            const int count = count_bits(colors_[white] | colors_[black]);
+            const int count = piece_count();
             if (count <= 3 || (count <= 5 && ending_plies_ >= 2 * 30) || (count <= 7 && ending_plies_ >= 2 * 60))
                 return "no_progress";
         }
@@ -104,11 +81,11 @@ public:
     }
 
     /// The position after a legal move.
-    [[nodiscard]] CHESSRL_INLINE Position after(Move move) const {
-        const Bitboard from = bit(move.from());
-        const Bitboard to = bit(move.to());
+    [[nodiscard]] CHESSRL_INLINE PositionOf after(MoveOf<R> move) const {
+        const Bitboard from = bit<R>(move.from());
+        const Bitboard to = bit<R>(move.to());
         const bool by_king = (kings_ & from) != 0;
-        Position next = *this;
+        PositionOf next = *this;
         next.colors_[side_] ^= from ^ to;
         next.colors_[!side_] ^= move.captured();
         next.kings_ = (kings_ & ~(from | move.captured())) | (by_king || move.promotes() ? to : 0);
@@ -116,7 +93,10 @@ public:
         next.move_number_ += side_;
         next.king_plies_ = by_king && move.captured() == 0 ? king_plies_ + 1 : 0;
         next.ending_plies_ = next.three_kings_plies_ = next.diagonal_plies_ = 0;
-        if (move.captured() == 0 && pieces(white, king) != 0 && pieces(black, king) != 0) {
+        if (move.captured() != 0 || pieces(white, king) == 0 || pieces(black, king) == 0) return next;
+        if constexpr (!is_russian) {
+            if (piece_count() <= 4 && has_lone_piece()) next.ending_plies_ = ending_plies_ + 1;
+        } else {
             if (!move.promotes()) next.ending_plies_ = ending_plies_ + 1;
             if (is_three_kings_ending()) next.three_kings_plies_ = three_kings_plies_ + 1;
             if (is_long_diagonal_ending() && next.is_long_diagonal_ending()) next.diagonal_plies_ = diagonal_plies_ + 1;
@@ -124,19 +104,26 @@ public:
         return next;
     }
 
-    bool operator==(const Position&) const = default;
+    bool operator==(const PositionOf&) const = default;
 
 private:
-    // Both are asked only when each side has a king.
+    static constexpr bool is_russian = std::is_same_v<R, RussianRules>;
+
+    [[nodiscard]] CHESSRL_INLINE int piece_count() const { return count_bits(colors_[white] | colors_[black]); }
+    [[nodiscard]] CHESSRL_INLINE bool has_lone_piece() const {
+        return count_bits(colors_[white]) == 1 || count_bits(colors_[black]) == 1;
+    }
+
+    // These two are asked only when each side has a king.
 
     /// Three kings or more against a lone king.
     [[nodiscard]] CHESSRL_INLINE bool is_three_kings_ending() const {
-        return count_bits(kings_) >= 4 && (count_bits(colors_[white]) == 1 || count_bits(colors_[black]) == 1);
+        return count_bits(kings_) >= 4 && has_lone_piece();
     }
     /// Three pieces against a lone king that stands on the long diagonal.
     [[nodiscard]] CHESSRL_INLINE bool is_long_diagonal_ending() const {
         const Bitboard lone = colors_[count_bits(colors_[white]) == 1 ? white : black];
-        return count_bits(colors_[white] | colors_[black]) == 4 && count_bits(lone) == 1 && (lone & long_diagonal) != 0;
+        return piece_count() == 4 && count_bits(lone) == 1 && (lone & long_diagonal) != 0;
     }
 
     std::array<Bitboard, 2> colors_;
@@ -148,5 +135,9 @@ private:
     std::int32_t move_number_;
     Color side_;
 };
+
+using Move = MoveOf<RussianRules>;
+using MoveList = MoveListOf<RussianRules>;
+using Position = PositionOf<RussianRules>;
 
 }  // namespace chessrl::draughts

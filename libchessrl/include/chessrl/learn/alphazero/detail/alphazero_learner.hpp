@@ -43,7 +43,7 @@ private:
         return positions;
     }
 
-    void add_sample(const GameReplay::Sample& sample, bool mirrored, const Encoding& encoding,
+    void add_sample(const GameReplay::Sample& sample, std::size_t symmetry, const Encoding& encoding,
                     InputBatch& batch) const override {
         static const Position start = G::start();
         Position position = start;
@@ -51,7 +51,7 @@ private:
         isa::run([&] {
             typename G::MoveList moves;
             if (!sample.policy.empty()) G::legal_moves(position, moves);
-            encoding.add<G>(position, moves, batch, mirrored && has_mirror_image<G>(position));
+            encoding.add<G>(position, moves, batch, has_images(position) ? symmetry : 0);
         });
     }
 };

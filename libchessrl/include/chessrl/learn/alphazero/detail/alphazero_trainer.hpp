@@ -27,9 +27,9 @@ protected:
                                 std::uint64_t moves, const OnFinished& on_finished,
                                 const std::atomic<bool>* stop) const = 0;
     [[nodiscard]] virtual Bytes positions_of(const SearchedGame& game) const = 0;
-    /// Adds one of those positions, with its legal moves if it has a policy. With `mirrored` it is flipped from left
-    /// to right, where that changes nothing by the rules.
-    virtual void add_sample(const GameReplay::Sample& sample, bool mirrored, const Encoding& encoding,
+    /// Adds one of those positions, with its legal moves if it has a policy. It is moved by this symmetry
+    /// where that is exact.
+    virtual void add_sample(const GameReplay::Sample& sample, std::size_t symmetry, const Encoding& encoding,
                             InputBatch& batch) const = 0;
 
 private:

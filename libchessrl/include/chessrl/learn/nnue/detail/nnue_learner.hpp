@@ -9,13 +9,17 @@
 
 namespace chessrl {
 
-/// Trains a chess network on files of scored positions, or on what a teacher scores. A step is one batch. See
+/// Trains a network on files of scored positions, or on what a teacher scores. A step is one batch. See
 /// docs/nnue.md.
-class NnueLearner final : public Learner {
+class NnueLearner : public Learner {
 public:
     /// Reads the files once. Starts from random weights, or from those of `init`.
     explicit NnueLearner(TrainingData& data, const NnueSettings& settings = {}, const Model* init = nullptr,
-                         Backend& backend = cpu_backend());
+                         Backend& backend = cpu_backend())
+        : NnueLearner(GameEncodings::of<Chess>(), data, settings, init, backend) {}
+    /// For another game than chess.
+    NnueLearner(const GameEncodings& game, TrainingData& data, const NnueSettings& settings, const Model* init,
+                Backend& backend);
 
     [[nodiscard]] std::optional<std::uint64_t> last_step() const override;
     std::vector<std::optional<double>> evaluate(StepContext& context) override;
@@ -27,7 +31,8 @@ private:
     /// What the learner needs before it can say what it is. The network comes first, so that a mistake in the settings
     /// shows before the files are read.
     struct Parts {
-        Parts(TrainingData& data, const NnueSettings& given, const Model* init, Backend& backend);
+        Parts(const GameEncodings& game, TrainingData& data, const NnueSettings& given, const Model* init,
+              Backend& backend);
 
         NnueSettings settings;
         std::unique_ptr<Network> network;
@@ -37,18 +42,18 @@ private:
         std::string data_sha256;
     };
 
-    NnueLearner(Parts parts, const Model* init);
+    NnueLearner(const GameEncodings& game, Parts parts, const Model* init);
 
     StepReport step(StepContext& context) override;
     [[nodiscard]] Model current_model() const override;
     void save(TensorFile& state) const override;
     void load(const Model& checkpoint) override;
-    SettingList current_settings() override { return settings_.describe(); }
+    SettingList current_settings() override;
 
     /// The training positions of an epoch, which with a teacher are as good as endless.
     [[nodiscard]] std::uint64_t epoch_size() const { return positions_ ? positions_->size() : std::uint64_t{1} << 60; }
-    [[nodiscard]] std::span<const BulletRecord> validation() const {
-        return positions_ ? positions_->validation() : std::span<const BulletRecord>();
+    [[nodiscard]] std::span<const std::byte> validation() const {
+        return positions_ ? positions_->validation_records() : std::span<const std::byte>();
     }
     /// Whether the model has earlier weights than the last.
     [[nodiscard]] bool keeps_earlier() const { return settings_.keep == "best" && best_.beats_latest(); }
@@ -58,7 +63,8 @@ private:
     [[nodiscard]] Schedule schedule(std::uint64_t steps) const;
     [[nodiscard]] float wdl(std::uint64_t steps) const;
     /// `records` must outlive the batch.
-    [[nodiscard]] Batch batch_of(std::span<const BulletRecord> records, std::size_t shards, float wdl) const;
+    [[nodiscard]] Batch batch_of(std::span<const std::byte> records, std::size_t shards, float wdl,
+                                 std::size_t first_symmetry = 0) const;
     /// Returns the loss.
     double update(StepContext& context, Trainer& trainer);
     /// Whether a validation follows this many steps.
@@ -68,6 +74,7 @@ private:
     [[nodiscard]] Trainer with_best_weights() const;
 
     NnueSettings settings_;
+    NnueRecords layout_;
     std::unique_ptr<TrainingPositions> positions_;
     std::unique_ptr<TeacherPositions> teacher_;
     Trainer trainer_;
@@ -76,7 +83,16 @@ private:
     std::vector<float> chance_of_score_;
 
     // Scratch memory.
-    std::vector<BulletRecord> records_;
+    Bytes records_;
+};
+
+/// The same as the catalog makes it, for any game.
+template <Game G>
+class NnueLearnerOf final : public NnueLearner {
+public:
+    NnueLearnerOf(TrainingData& data, const NnueSettings& settings, const Model* init = nullptr,
+                  Backend& backend = cpu_backend())
+        : NnueLearner(GameEncodings::of<G>(), data, settings, init, backend) {}
 };
 
 }  // namespace chessrl

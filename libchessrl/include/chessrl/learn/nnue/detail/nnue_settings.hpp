@@ -49,6 +49,7 @@ struct NnueSettings {
     bool mirror = false;
     std::string layer_activation = "crelu";
     int teacher_nodes = 0;
+    int tuple_phases = -1;
 
     SettingNames named{};
 
@@ -57,6 +58,8 @@ struct NnueSettings {
 
     /// Takes the sizes that a new run of this preset gets on a GPU.
     void size_for_gpu(std::string_view preset);
+    /// Takes the defaults of a run that learns from a teacher.
+    void suit_teacher();
     /// The values that a model's network gives these settings. Those that it has no use for are left out.
     static SettingValues of_network(const Model& model);
     /// Takes the network of a model that the run starts from, and a rate and a decay that are gentle enough for it.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chessrl/games/detail/tactics.hpp>
 #include <chessrl/learn/online_td/detail/online_td_settings.hpp>
 #include <chessrl/learn/td/detail/replay.hpp>
 #include <chessrl/learn/trainer.hpp>
@@ -138,16 +139,16 @@ public:
     /// Whether to learn a position with this best move. With quiescence, the captures are the search's business, and
     /// the network learns only where none is due.
     [[nodiscard]] bool learns(const Position& position, typename G::Move best) const {
-        return quiescence_ == 0 || (!G::must_respond(position) && !G::is_noisy(position, best));
+        return quiescence_ == 0 || (Tactics<G>::is_quiet(position, best));
     }
 
-    /// Moves the network's value for the position, and for its mirror image if the game has one, towards the mover's
-    /// `value`, from -1 to 1.
+    /// Moves the network's value for the position, and for one of its images if the game has symmetries, towards the
+    /// mover's `value`, from -1 to 1.
     void train_towards(const Position& position, float value) {
-        constexpr bool has_mirror = G::mirror(0) != 0;
-        for (const bool mirrored : {false, true}) {
-            if (has_mirror || !mirrored) network().encoding().template add<G>(position, {}, training_, mirrored);
-        }
+        const Encoding& encoding = network().encoding();
+        encoding.add<G>(position, {}, training_);
+        if constexpr (G::symmetries > 1)
+            encoding.add<G>(position, {}, training_, 1 + G::hash(position) % (G::symmetries - 1));
         if (std::byte* board = next_sample()) PieceSquares::pack<G>(position, board);
         add_target(value);
     }

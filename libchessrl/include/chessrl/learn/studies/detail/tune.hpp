@@ -33,6 +33,7 @@ struct TuneSettings {
     MatchOptions games{.pairs = 8};
     /// At first, each game that one side wins more moves the values by this many of their steps.
     double rate = 0.04;
+    std::string game{Chess::name};
 };
 
 /// Its `location` is the run's folder.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chessrl/games/detail/tactics.hpp>
 #include <chessrl/learn/supervised/detail/data_set.hpp>
 #include <chessrl/learn/trainer.hpp>
 
@@ -24,8 +25,7 @@ struct Examples {
             G::legal_moves(sample.position, moves);
             played.push_back(inputs.offsets.back() +
                              static_cast<std::uint32_t>(std::ranges::find(moves, sample.move) - moves.begin()));
-        } else if (sample.result == Result::unfinished || G::must_respond(sample.position) ||
-                   G::is_noisy(sample.position, sample.move)) {
+        } else if (sample.result == Result::unfinished || !Tactics<G>::is_quiet(sample.position, sample.move)) {
             return;
         }
         network.encoding().add<G>(sample.position, moves, inputs);

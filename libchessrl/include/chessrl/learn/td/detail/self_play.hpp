@@ -1,9 +1,11 @@
 #pragma once
 
 #include <chessrl/games/detail/record.hpp>
+#include <chessrl/games/detail/tactics.hpp>
 #include <chessrl/learn/td/detail/td_settings.hpp>
 #include <chessrl/match/detail/game_loop.hpp>
 #include <chessrl/models/encodings/detail/piece_squares.hpp>
+#include <chessrl/search/detail/score_units.hpp>
 
 namespace chessrl {
 
@@ -15,6 +17,8 @@ struct SelfPlayGame {
         int score;
         /// Whether the position is quiet enough to learn from.
         bool kept;
+        /// An outside engine may give none for a forced move.
+        bool has_score = true;
     };
 
     std::vector<Ply> plies;
@@ -25,12 +29,15 @@ struct SelfPlayGame {
     std::uint64_t nodes = 0;
     /// Then the outcome is only a guess from the scores.
     bool adjudicated = false;
+    /// For White, if the game has a margin of victory and was played out.
+    std::optional<int> final_score{};
 };
 
 /// TD(lambda) targets: each ply's chance for its mover, from the scores at and after it, ending in the result. An
-/// unfinished game ends in its last score. What lies a ply further ahead counts `discount` times as much.
+/// unfinished game ends in its last score. What lies a ply further ahead counts `discount` times as much. White's
+/// `final_score` takes the place of the result.
 std::vector<float> td_targets(std::span<const SelfPlayGame::Ply> plies, Result result, double lambda,
-                              double discount = 1);
+                              double discount = 1, std::optional<int> final_score = {});
 
 /// Ends a game that has little more to teach.
 inline Adjudicator td_adjudicator(const TdSettings& settings) {
@@ -72,8 +79,8 @@ SelfPlayGame play_self(Agent<G>& agent, GameState<G>& game, const TdSettings& se
         const auto& position = game.position();
         Decision<G> decision = agent.choose({game, limits});
         if (limits.stopped()) throw Interrupted{};
-        const bool kept = !G::must_respond(position) && !G::is_noisy(position, decision.best());
-        played.plies.push_back({game.side_to_move(), decision.score, kept});
+        const bool kept = Tactics<G>::is_quiet(position, decision.best());
+        played.plies.push_back({game.side_to_move(), decision.score, kept, decision.has_score()});
         played.nodes += decision.nodes;
         if (kept) {
             played.boards.resize(played.boards.size() + board_size);
@@ -84,6 +91,8 @@ SelfPlayGame play_self(Agent<G>& agent, GameState<G>& game, const TdSettings& se
     played.outcome = play_game<G>(game, {&agent, &agent}, may_adjudicate ? td_adjudicator(settings) : Adjudicator(),
                                   ply_cap, decide);
     played.adjudicated = played.outcome.reason == "adjudication";
+    if (G::typical_margin > 0 && G::count_moves(game.position()) == 0)
+        played.final_score = (game.side_to_move() == white ? 1 : -1) * margin_score<G>(game.position());
     return played;
 }
 

@@ -57,6 +57,7 @@ struct TdSettings {
     int output_buckets = 1;
     std::vector<int> layers{0};
     std::string layer_activation = "crelu";
+    int tuple_phases = -1;
 
     SettingNames named{};
 

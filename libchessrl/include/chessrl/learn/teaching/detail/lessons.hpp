@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chessrl/core/detail/isa.hpp>
+#include <chessrl/games/detail/tactics.hpp>
 #include <chessrl/learn/jobs/detail/step_context.hpp>
 #include <chessrl/learn/td/detail/self_play.hpp>
 
@@ -37,7 +38,7 @@ CHESSRL_INLINE bool wander(typename G::Position& position, Random& random) {
     typename G::MoveList moves;
     for (int plies = 0; plies < most_plies; ++plies) {
         moves.clear();
-        if (plies == 0 || G::must_respond(position)) {
+        if (plies == 0 || Tactics<G>::must_respond(position)) {
             G::legal_moves(position, moves);
             if (moves.empty()) return false;
             // A search tries few moves that lose material, so such a move is drawn again once.
@@ -45,7 +46,7 @@ CHESSRL_INLINE bool wander(typename G::Position& position, Random& random) {
             position = G::play(position, G::see_ge(position, move, 0) ? move : random.pick(moves));
             continue;
         }
-        G::noisy_moves(position, moves);
+        Tactics<G>::noisy_moves(position, moves);
         const auto rank = [&](auto move) {
             return G::see_ge(position, move, 1) ? G::noisy_rank(position, move) : INT32_MIN;
         };
@@ -77,7 +78,8 @@ void teach_game(Agent<G>& teacher, const TdSettings& settings, const Limits& lim
     auto position = game.start();
     for (std::size_t ply = 0; ply < game.moves().size(); position = G::play(position, game.moves()[ply++])) {
         if (!is_static) {
-            if (ply >= opening && played.plies[ply - opening].kept) emit(position, played.plies[ply - opening].score);
+            const SelfPlayGame::Ply* searched = ply >= opening ? &played.plies[ply - opening] : nullptr;
+            if (searched != nullptr && searched->kept && searched->has_score) emit(position, searched->score);
             continue;
         }
         for (int walk = 0; ply + 2 >= opening && walk < walks; ++walk) {

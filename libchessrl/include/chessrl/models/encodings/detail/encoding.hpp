@@ -1,10 +1,13 @@
 #pragma once
 
+#include <chessrl/autodiff/board_ops.hpp>
 #include <chessrl/backend/backend.hpp>
 #include <chessrl/games/chess/detail/position.hpp>
 #include <chessrl/models/encodings/detail/piece_squares.hpp>
 
 namespace chessrl {
+
+struct Model;
 
 /// Whose side the board is seen from.
 enum class View : std::uint8_t { mover, white };
@@ -48,15 +51,11 @@ inline std::array<std::uint64_t, 2> castling_planes(const chess::Position& posit
 }
 std::array<std::uint64_t, 0> castling_planes(const auto& /*position*/) { return {}; }
 
-/// Whether the position's left-right mirror image has the mirrored moves and the same value.
-template <Game G>
-bool has_mirror_image(const typename G::Position& position) {
-    if constexpr (std::is_same_v<typename G::Position, chess::Position>) {
-        return position.castling_rooks() == 0 && position.en_passant() == chess::no_square;
-    } else {
-        return G::mirror(0) != 0;
-    }
+/// Whether the game's symmetries hold in a position. In chess, castling and en passant spoil the mirror.
+inline bool has_images(const chess::Position& position) {
+    return position.castling_rooks() == 0 && position.en_passant() == chess::no_square;
 }
+bool has_images(const auto& /*position*/) { return true; }
 
 /// How a network sees a game: positions as sparse inputs or as planes, and moves as indices. It holds the game's sizes
 /// as data, so networks and trainers are compiled once for all games. docs/model-file.md defines each encoding.
@@ -72,10 +71,6 @@ struct Encoding {
         piece_planes,
     };
 
-    /// A move's kind is its step in files and ranks, or for an under-promotion the piece.
-    static constexpr std::uint32_t steps = 15 * 15;
-    static constexpr std::uint32_t move_kinds = steps + 3;
-
     /// The encoding with this name in a model file. Throws if there is none.
     template <Game G>
     static Encoding of(std::string_view name);
@@ -87,23 +82,34 @@ struct Encoding {
     [[nodiscard]] std::string_view name() const;
     [[nodiscard]] bool is_sparse() const { return kind == Kind::piece_squares || kind == Kind::board_state; }
 
-    /// Adds a position with the moves to score in it, which may be none. `mirrored` flips the board and the moves from
-    /// left to right, and the moves keep their order. That is exact where `has_mirror_image`.
+    /// Adds a position with the moves to score in it, which may be none. Both are first moved by one of the game's
+    /// symmetries, whose numbers go round, and the moves keep their order. That is exact where `has_images`.
     template <Game G>
     CHESSRL_INLINE void add(const typename G::Position& position, std::span<const typename G::Move> moves,
-                            InputBatch& batch, bool mirrored = false) const {
-        is_sparse() ? add_sparse<G>(position, moves, batch, mirrored) : add_planes<G>(position, moves, batch, mirrored);
+                            InputBatch& batch, std::size_t symmetry = 0) const {
+        const int index = static_cast<int>(symmetry % G::symmetries);
+        is_sparse() ? add_sparse<G>(position, moves, batch, index) : add_planes<G>(position, moves, batch, index);
     }
 
+    /// Adds a board with no moves, for a caller that lacks the game's rules. Throws if a piece is not one of the
+    /// game's, or if the encoding reads more than the pieces.
+    void add_board(std::span<const Placed> board, Color mover, InputBatch& batch) const;
+
     /// Adds a board that `PieceSquares::pack` made, with no moves. The encoding must be `piece_squares`.
-    void add_packed(const std::byte* board, InputBatch& batch, bool mirrored = false) const {
-        pieces.unpack(board, mirrored, views == 2, batch.sparse);
+    void add_packed(const std::byte* board, InputBatch& batch, std::size_t symmetry = 0) const {
+        pieces.unpack(board, symmetry, views == 2, batch.sparse);
         batch.signs.push_back(1);
         batch.offsets.push_back(batch.offsets.back());
     }
 
     /// Adds the positions [first, last) of another batch in this encoding.
     void append(const InputBatch& from, std::size_t first, std::size_t last, InputBatch& to) const;
+
+    /// The `Plane`s that one channel of a board takes.
+    [[nodiscard]] std::size_t words() const { return plane_words(ranks, files); }
+    /// A move's kind is its step in files and ranks, or else its variant, or else the square off the board that it
+    /// starts or ends on.
+    [[nodiscard]] std::size_t move_kinds() const;
 
     /// The floats of one position as a dense array: the inputs of each view, or [planes, ranks, files].
     [[nodiscard]] std::size_t dense_size() const { return inputs * (is_sparse() ? views : places); }
@@ -126,14 +132,13 @@ struct Encoding {
 private:
     template <Game G>
     CHESSRL_INLINE void add_sparse(const typename G::Position& position, std::span<const typename G::Move> moves,
-                                   InputBatch& batch, bool mirrored) const {
+                                   InputBatch& batch, int symmetry) const {
         constexpr std::uint32_t piece_inputs = 2 * G::piece_kinds * G::squares;
         const Color mover = G::side_to_move(position);
         const Color viewer = view == View::mover ? mover : white;
         for (std::size_t row = 0; row < views; ++row) {
             const Color side = row == 0 ? viewer : !viewer;
-            PieceSquares::add<G>(position, side, batch.sparse);
-            if (mirrored) pieces.mirror_open_row(batch.sparse);
+            PieceSquares::add<G>(position, side, batch.sparse, symmetry);
             if (kind == Kind::board_state) {
                 G::for_each_state_feature(
                     position, side, [&](int index, float value) { batch.sparse.add(piece_inputs + index, value); });
@@ -144,9 +149,7 @@ private:
         const auto row_start = static_cast<std::uint32_t>(batch.size() * G::squares);
         const std::size_t first = begin_moves(viewer == mover, moves.size(), batch);
         if (moves.empty()) return;
-        const auto place = [&](int square) {
-            return row_start + G::view(viewer, mirrored ? G::mirror(square) : square);
-        };
+        const auto place = [&](int square) { return row_start + G::view(viewer, G::symmetric(symmetry, square)); };
         std::uint32_t* from = batch.from.data() + first;
         std::uint32_t* to = batch.to.data() + first;
         int twins = 0;
@@ -166,32 +169,28 @@ private:
 
     template <Game G>
     [[gnu::noinline]] void add_planes(const typename G::Position& position, std::span<const typename G::Move> moves,
-                                      InputBatch& batch, bool mirrored) const {
+                                      InputBatch& batch, int symmetry) const {
         const Color mover = G::side_to_move(position);
         const Color viewer = view == View::mover ? mover : white;
-        const auto cell = [&](int square) {
-            return checked_cell<G>(G::view(viewer, mirrored ? G::mirror(square) : square));
-        };
-        const std::size_t first_plane = batch.planes.size();
-        batch.planes.resize(first_plane + 2 * G::piece_kinds);
+        const auto seen = [&](int square) { return G::view(viewer, G::symmetric(symmetry, square)); };
+        FixedList<Placed, G::max_pieces> board;
         G::for_each_piece(position, [&](Placed piece) {
-            const int plane = (piece.color != viewer ? G::piece_kinds : 0) + piece.kind;
-            batch.planes[first_plane + plane].cells |= std::uint64_t{1} << cell(piece.square);
+            board.push_back({piece.color == viewer ? white : black, piece.kind, seen(piece.square)});
         });
-        add_frame(viewer == mover, board_mask<G>, batch);
+        add_piece_planes(board, viewer == mover, batch);
         if (kind == Kind::planes) {
-            add_state_planes(position, view, mirrored, batch.planes);
+            add_state_planes(position, view, symmetry != 0, batch.planes);
         } else {
             for (const std::uint64_t rooks : castling_planes(position)) {
                 Plane& plane = batch.planes.emplace_back();
-                for (const int square : SetBits(rooks)) plane.cells |= std::uint64_t{1} << cell(square);
+                for (const int square : SetBits(rooks)) plane.cells |= std::uint64_t{1} << seen(square);
             }
         }
 
         const std::size_t first = begin_moves(viewer == mover, moves.size(), batch);
         bool twins = false;
         for (std::size_t i = 0; i < moves.size(); ++i) {
-            set_move(first + i, cell(G::from(moves[i])), cell(G::to(moves[i])), G::move_variant(moves[i]), batch);
+            set_move(first + i, seen(G::from(moves[i])), seen(G::to(moves[i])), G::move_variant(moves[i]), batch);
             twins = twins || G::twin_weight(moves[i]) != 0;
         }
         if (twins) share_evenly(first, batch);
@@ -210,9 +209,10 @@ private:
     }
 
     static float log_share(int weight, int total);
-    /// Adds the planes that show whose turn it is, and which way up the board lies.
-    void add_frame(bool movers_view, std::uint64_t board, InputBatch& batch) const;
-    /// Sets a move of the last position from its two cells.
+    /// Adds the planes of the pieces, with the viewer as White, and those that show whose turn it is and which way up
+    /// the board lies.
+    void add_piece_planes(std::span<const Placed> board, bool movers_view, InputBatch& batch) const;
+    /// Sets a move of the last position from its two squares.
     void set_move(std::size_t index, int from, int to, int variant, InputBatch& batch) const;
     /// Splits the probability of the moves from `first` on that agree in their cells and kind.
     static void share_evenly(std::size_t first, InputBatch& batch);
@@ -228,12 +228,14 @@ struct GameEncodings {
             return planes.size();
         };
         return {PieceSquares::of<G>(),
-                G::ranks,
-                G::files,
                 G::state_features,
                 {state_planes(View::mover), state_planes(View::white)},
                 castling_planes(G::start()).size()};
     }
+
+    /// Those of a model's game. If the program does not know that game, they follow from the board that the model
+    /// carries, and lack what the game's own code adds to the pieces.
+    static GameEncodings of(const Model& model);
 
     /// Throws if there is no encoding of this name.
     [[nodiscard]] Encoding named(std::string_view name) const;
@@ -241,13 +243,16 @@ struct GameEncodings {
     [[nodiscard]] Encoding get(Encoding::Kind kind, View view = View::mover) const;
 
     PieceSquares pieces;
-    std::size_t ranks;
-    std::size_t files;
-    std::size_t state_features;
+    std::size_t state_features = 0;
     /// By the view.
-    std::array<std::size_t, 2> state_planes;
-    std::size_t castling_plane_count;
+    std::array<std::size_t, 2> state_planes{};
+    std::size_t castling_plane_count = 0;
 };
+
+/// A model of this encoding's game, with no tensors yet. For a user's game it carries the board.
+Model empty_model(const PieceSquares& pieces, std::string_view encoding, std::string architecture, std::string plays);
+/// Throws if the model carries another board than the encoding has.
+void check_same_board(const PieceSquares& pieces, const Model& model);
 
 /// The name of an encoding in a model file, and the side that the encoding with a name sees the board from.
 std::string_view encoding_name(Encoding::Kind kind, View view);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chessrl/games/detail/tactics.hpp>
 #include <chessrl/models/evaluators/detail/evaluator.hpp>
 
 #include <algorithm>
@@ -17,17 +18,19 @@ template <Game G, class Target, InCheck Rule = InCheck::evades, Evaluator<G> E>
 int capture_search(E& evaluator, const typename G::Position& position, int plies, int alpha, int beta) {
     return Target::call([=, &evaluator, &position] {
         constexpr bool responds = Rule == InCheck::evades || G::captures_are_compulsory;
-        const bool may_stand = plies == 0 || !responds || !G::must_respond(position);
+        const bool may_stand = plies == 0 || !responds || !Tactics<G>::must_respond(position);
         int best = may_stand ? evaluator.evaluate(position) : -max_evaluation;
         if (plies == 0 || best >= beta) return best;
 
         typename G::MoveList moves;
         if (may_stand) {
-            G::noisy_moves(position, moves);
+            Tactics<G>::noisy_moves(position, moves);
         } else {
             G::legal_moves(position, moves);
         }
-        const auto rank = [&](auto move) { return G::is_noisy(position, move) ? G::noisy_rank(position, move) : -1; };
+        const auto rank = [&](auto move) {
+            return Tactics<G>::is_noisy(position, move) ? G::noisy_rank(position, move) : -1;
+        };
         for (auto* move = moves.begin(); move != moves.end() && best < beta; ++move) {
             std::iter_swap(move, std::ranges::max_element(move, moves.end(), {}, rank));
             if (may_stand && !G::see_ge(position, *move, 0)) continue;

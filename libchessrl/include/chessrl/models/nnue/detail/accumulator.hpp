@@ -10,6 +10,8 @@ namespace chessrl {
 /// The first layer's sums of an `nnue` model in integers, for each ply of a line, and the score that follows from them.
 /// Every evaluator of such a model plays through one. Copies share the weights, and it allocates only when it is made.
 ///
+/// The indices of its `Tuples` are sums over the pieces too, and lie behind those of the first layer.
+///
 /// Without king buckets, a ply's sums are those of the ply before, less the rows of the pieces that left and plus those
 /// of the pieces that came. With them, a king's move can change every row. So each side keeps the sums of the last
 /// board that it scored in each bucket, and updates those by the pieces that differ. Its plies then hold nothing.
@@ -56,17 +58,22 @@ public:
         for (std::size_t row = paired; row < added.size(); ++row) apply<+1>(added[row], after, blocks);
     }
 
-    /// For the mover. `linear` is the sum of the linear path, for White. `pieces()` gives the board at that ply, and is
-    /// called only if the network needs it.
-    CHESSRL_INLINE int score(std::size_t ply, std::int32_t linear, Color mover, const auto& pieces) {
+    /// For the mover. `linear` is the sum of the linear path, for White, and `piece_count` the number of pieces.
+    /// `pieces()` gives the board at that ply, and is called only if the network needs it.
+    CHESSRL_INLINE int score(std::size_t ply, std::int32_t linear, std::size_t piece_count, Color mover,
+                             const auto& pieces) {
         std::int64_t rest = mover == white ? linear : -std::int64_t{linear};
         if (relations_ != nullptr) rest += relations_->weigh(pieces(), mover, counts_, related_squares());
-        if (score_out_of_line_ != nullptr) return score_out_of_line_(*this, ply, pieces(), mover, rest);
+        if (tuples_ != nullptr) {
+            const Block* indices = &sums_[ply * blocks_ + unit_blocks_ + mover * (blocks_ - unit_blocks_) / 2];
+            rest += tuples_->weigh(reinterpret_cast<const std::uint16_t*>(indices), piece_count);
+        }
+        if (score_out_of_line_ != nullptr) return score_out_of_line_(*this, ply, pieces(), piece_count, mover, rest);
         const auto* units = reinterpret_cast<const std::int16_t*>(sums_.data() + ply * blocks_);
         const auto* weights = reinterpret_cast<const std::int16_t*>(output_[mover]);
         const std::int16_t one = one_;
         const std::int16_t stretch = stretch_;
-        const std::size_t count = blocks_ / 2 * 2 * block_size;  // tells the vectoriser that no tail remains
+        const std::size_t count = unit_blocks_ / 2 * 2 * block_size;  // tells the vectoriser that no tail remains
         std::int32_t sum = 0;
         for (std::size_t i = 0; i < count; ++i) sum += square_of(units[i], one, stretch) * weights[i];
         return score_by_picked_scales(sum, rest);
@@ -88,7 +95,7 @@ private:
     }
 
     CHESSRL_INLINE std::int16_t* related_squares() {
-        return reinterpret_cast<std::int16_t*>(squares_.data() + blocks_);
+        return reinterpret_cast<std::int16_t*>(squares_.data() + unit_blocks_);
     }
 
     /// An `IntegerNnue` laid out for vectors: each view's units are padded with zeros to whole blocks.
@@ -100,7 +107,8 @@ private:
         std::size_t view_blocks;
         /// Of the numbers that a view gives, which with pairwise products are half as many.
         std::size_t output_blocks;
-        /// Without king buckets each holds White's view and then Black's. With them, each holds one view.
+        /// Without king buckets each holds White's view and then Black's, and then the same for the tuples. With them,
+        /// each holds one view.
         std::vector<Block> rows;
         std::vector<Block> bias;
         /// The first dense layer's weights, a row of both views for each output. With picked scales, the rows
@@ -121,11 +129,13 @@ private:
     const Block* bucketed_view(const PieceSets& pieces, Color viewer);
     template <class Target>
     int score_with_mixing(std::size_t ply, Color mover, std::int64_t rest);
-    int score_by_given_scales(std::size_t ply, const PieceSets& pieces, Color mover, std::int64_t rest);
+    int score_by_given_scales(std::size_t ply, const PieceSets& pieces, std::size_t count, Color mover,
+                              std::int64_t rest);
     std::int64_t run_layers(const std::array<const Block*, 2>& views, std::size_t bucket);
 
     std::shared_ptr<const Weights> weights_;
-    /// The blocks of one ply: White's view, then Black's.
+    /// The blocks of one ply's first layer, which has White's view and then Black's, and those of the whole ply.
+    std::size_t unit_blocks_;
     std::size_t blocks_;
     std::vector<Block> sums_;
 
@@ -134,13 +144,14 @@ private:
     const std::int32_t* linear_;
     std::array<const Block*, 2> output_{};
     const IntegerRelations* relations_ = nullptr;
+    const IntegerTuples* tuples_ = nullptr;
     std::int16_t one_;
     std::int16_t stretch_;
     std::int32_t output_bias_;
     std::int64_t output_scale_;
 
     /// `score_with_mixing` or `score_by_given_scales` for this processor, or null if neither applies.
-    int (*score_out_of_line_)(Accumulator&, std::size_t, const PieceSets&, Color, std::int64_t) = nullptr;
+    int (*score_out_of_line_)(Accumulator&, std::size_t, const PieceSets&, std::size_t, Color, std::int64_t) = nullptr;
     /// For each side, king bucket and mirroring: the last board that was scored there, and its sums.
     std::vector<PieceSets> bucket_boards_;
     std::vector<Block> bucket_sums_;

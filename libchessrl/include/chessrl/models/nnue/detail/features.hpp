@@ -69,6 +69,9 @@ constexpr std::size_t output_bucket(std::size_t pieces, std::size_t max_pieces, 
 /// The same for each position of a batch of piece-squares, valid until this thread's next call.
 std::span<const std::uint32_t> output_buckets(const Encoding& encoding, const SparseBatch& boards, std::size_t buckets);
 
+/// [positions, 1]: the sum of the entries that the `Tuples` of the mover's view pick from `weights` [entries, phases].
+Var tuple_logits(const Encoding& encoding, const SparseBatch& boards, const Var& weights);
+
 /// Related units have a set of weights for the game at large, and a second one for endings, which they would otherwise
 /// neglect for being rare.
 inline constexpr std::size_t related_sets = 2;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chessrl/models/nnue/detail/integer_relations.hpp>
+#include <chessrl/models/nnue/detail/integer_tuples.hpp>
 
 namespace chessrl {
 
@@ -10,7 +11,7 @@ namespace chessrl {
 /// mover's accumulator and then the other side's, clamped to [0, one], and let w and b be the first `dense` layer's
 /// weights and bias for the position's `output_bucket`. Division truncates, >> rounds down, and no sum overflows.
 ///
-///     rest = Σ linear[the mover's inputs] + what `IntegerRelations` gives, as far as the network has those parts
+///     rest = Σ linear[the mover's inputs] + what the network has of `IntegerRelations` and `IntegerTuples`
 ///
 /// A network that picks its scales:
 ///
@@ -65,8 +66,9 @@ struct IntegerNnue {
     std::vector<std::int32_t> mixing_output;
     /// What a piece adds from both views, by its input in the mover's. Empty without a linear path.
     std::vector<std::int32_t> linear;
-    /// If the network has relations.
+    /// If the network has those parts.
     std::optional<IntegerRelations> relations;
+    std::optional<IntegerTuples> tuples;
 
 private:
     void round_by_given_scales(const NnueWeights& weights);

@@ -13,6 +13,7 @@ namespace chessrl {
 ///                + (m - o) · linear.weight                                      with a linear path
 ///                + the weighed relations + related_output(the related units)    with those
 ///                + the weighed patterns                                         with those
+///                + the entries of the tuples in m                               with those
 ///                + mixing_output(mixing(units(m), units(o), the related units)) with mixing units
 ///
 /// While it trains, some weights are shared, so that what they have in common is learned once. With a linear path, each
@@ -78,6 +79,8 @@ private:
     Parameter linear_;
     Parameter linear_planes_;
 
+    Parameter tuples_;
+
     // With relations.
     Parameter early_;
     Parameter late_;
@@ -94,8 +97,8 @@ private:
 /// The design of a network, or null if it is not an `Nnue`.
 const NnueDesign* nnue_design_of(const Network& network);
 
-/// An `nnue` model gains the related units, the patterns and the mixing units of `wanted`, where it has none and could
-/// have them. They do not yet change its values. Any other model is returned as it is.
+/// An `nnue` model gains the tuples, the related units, the patterns and the mixing units of `wanted`, where it has
+/// none and could have them. They do not yet change its values. Any other model is returned as it is.
 Model with_parts(const PieceSquares& encoding, const Model& model, const NetworkDesign& wanted, Random random);
 
 /// It makes a network with a linear path, whose hidden units are the design's last width. It loads any.

@@ -52,7 +52,10 @@ struct NnueDesign {
     /// The score of a logit of 1.
     int scale = 400;
 
-    [[nodiscard]] bool is_plain() const { return !linear_path && !relations; }
+    /// If not zero, the output also looks up the board's `Tuples`, with a weight for each of so many phases.
+    std::size_t tuple_phases = 0;
+
+    [[nodiscard]] bool is_plain() const { return !linear_path && !relations && tuple_phases == 0; }
     /// Whether the scales of its integers follow from its weights, which loses less in rounding. That holds for a
     /// linear path with squared units, no buckets and no later layers, as `td` starts with.
     [[nodiscard]] bool picks_scales() const {
@@ -120,6 +123,8 @@ struct NnueWeights {
     /// The mixing units, which read the first layer's units and then the related ones, and their output weights.
     Dense mixing;
     std::vector<float> mixing_output;
+    /// [the entries of the tuples' tables, phases].
+    std::vector<float> tuple_weight;
 };
 
 /// The design of a model, if it is an `nnue`.

@@ -1,8 +1,8 @@
-#include "commands.hpp"
+#include "uci_arguments.hpp"
 
 #include <map>
 
-namespace chessrl::uci {
+namespace chessrl::protocols {
 namespace {
 
 /// The words after `word`, and none if it is missing.
@@ -21,22 +21,28 @@ std::string_view text_of(Words words) {
 constexpr std::array go_numbers{"wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime"};
 constexpr std::array go_flags{"infinite", "ponder", "searchmoves"};
 
+/// UGI numbers the players where UCI gives their colours.
+std::string_view in_words_of_uci(std::string_view word) {
+    static const std::map<std::string_view, std::string_view> of_ugi{
+        {"p1time", "wtime"}, {"p2time", "btime"}, {"p1inc", "winc"}, {"p2inc", "binc"}};
+    return of_ugi.contains(word) ? of_ugi.at(word) : word;
+}
+
 bool is_go_keyword(std::string_view word) {
-    return std::ranges::count(go_numbers, word) > 0 || std::ranges::count(go_flags, word) > 0;
+    return std::ranges::count(go_numbers, in_words_of_uci(word)) > 0 || std::ranges::count(go_flags, word) > 0;
 }
 
 struct GoArguments {
     std::map<std::string_view, double> numbers;
-    std::vector<chess::Move> moves;
+    std::vector<std::string> moves;
 };
 
-GoArguments read_go(Words words, const GameState<Chess>& game,
-                    const std::function<void(const std::string&)>& complain) {
+GoArguments read_go(Words words, const AnyGame& game, const std::function<void(const std::string&)>& complain) {
     GoArguments given;
     std::vector<std::string> problems;
     std::string_view keyword;
     for (std::size_t i = 0; i < words.size(); ++i) {
-        const std::string_view word = words[i];
+        const std::string_view word = in_words_of_uci(words[i]);
         if (is_go_keyword(word)) keyword = word;
         if (std::ranges::count(go_numbers, word) > 0) {
             const std::string_view text = i + 1 < words.size() && !is_go_keyword(words[i + 1]) ? words[++i] : "";
@@ -46,7 +52,7 @@ GoArguments read_go(Words words, const GameState<Chess>& game,
             given.numbers.emplace(word, value.value_or(0));
         } else if (word != keyword && keyword == "searchmoves") {
             try {
-                given.moves.push_back(chess::parse_move(game.position(), word));
+                given.moves.push_back(game->usual_move(word));
             } catch (const Error&) {
                 problems.push_back(fmt::format("searchmoves passes over {}, which is no legal move", quote(word)));
             }
@@ -63,18 +69,15 @@ GoArguments read_go(Words words, const GameState<Chess>& game,
 
 }  // namespace
 
-GameState<Chess> parse_position_command(Words words, bool chess960) {
-    const Words start = before(words, "moves");
-    std::string fen(text_of(after(start, "fen")));
-    if (std::ranges::count(start, "startpos") > 0) fen = chess::to_fen(Chess::start());
-    if (fen.empty()) fail("position needs startpos or a FEN");
-    GameState<Chess> game(chess::parse_fen(fen, chess960, chess::Chess960Rights::drop));
-    for (const std::string_view move : after(words, "moves")) game.play(move);
-    return game;
+PositionCommand::PositionCommand(Words words) : moves(after(words, "moves")) {
+    const Words first = before(words, "moves");
+    if (std::ranges::count(first, "startpos") > 0) return;
+    start = text_of(after(first, "fen"));
+    if (start->empty()) fail("position needs startpos or a FEN");
 }
 
-Engine<Chess>::Order parse_go(Words words, const GameState<Chess>& game, std::int64_t overhead,
-                              const std::function<void(const std::string&)>& complain) {
+Engine::Order parse_go(Words words, const AnyGame& game, std::int64_t overhead,
+                       const std::function<void(const std::string&)>& complain) {
     const GoArguments given = read_go(words, game, complain);
     const auto number = [&](std::string_view name, double most = 1e15) -> std::optional<std::int64_t> {
         if (!given.numbers.contains(name)) return std::nullopt;
@@ -86,13 +89,13 @@ Engine<Chess>::Order parse_go(Words words, const GameState<Chess>& game, std::in
         return value ? std::max<std::int64_t>(*value, 1) : 0;
     };
 
-    Engine<Chess>::Order order{.game = game, .only = given.moves};
+    Engine::Order order{.game = game, .only = given.moves};
     Limits& limits = order.limits;
     limits.depth = static_cast<int>(limit("depth", 1000));
     limits.mate = static_cast<int>(limit("mate", 1000));
     limits.nodes = limit("nodes");
     limits.movetime = limit("movetime");
-    const bool white_moves = game.side_to_move() == white;
+    const bool white_moves = game->side_to_move() == white;
     const auto own = number(white_moves ? "wtime" : "btime");
     const auto other = number(white_moves ? "btime" : "wtime");
     const auto increment = number(white_moves ? "winc" : "binc");
@@ -115,4 +118,4 @@ std::pair<std::string, std::string> parse_option(Words words) {
             std::string(text_of(after(words, "value")))};
 }
 
-}  // namespace chessrl::uci
+}  // namespace chessrl::protocols

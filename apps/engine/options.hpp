@@ -1,12 +1,13 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
 
-namespace chessrl::uci {
+namespace chessrl::protocols {
 
-/// The options of the protocol. Each is added once, with what it declares and what setting it does.
+/// An engine's options, in any protocol. Each is added once, with what it declares and what setting it does.
 class Options {
 public:
     void add_spin(const std::string& name, int usual, int low, int high, const std::function<void(int)>& set);
@@ -16,22 +17,27 @@ public:
                     const std::function<void(const std::string&)>& set);
     void add_button(const std::string& name, const std::function<void()>& press);
 
-    /// Says the `option` lines.
-    void declare() const;
-    /// `name` is in lower case. Throws if there is no such option, or the value does not fit it.
+    struct Option {
+        enum class Type : std::uint8_t { spin, check, string, button };
+
+        std::string name;
+        Type type;
+        std::function<void(const std::string&)> set;
+        std::string usual{};
+        int low = 0;
+        int high = 0;
+    };
+
+    [[nodiscard]] const std::vector<Option>& all() const { return options_; }
+    /// Neither the case of the name matters, nor whether it has spaces, hyphens or underscores. Throws if there is no
+    /// such option, or the value does not fit it.
     void set(const std::string& name, const std::string& value) const;
 
 private:
-    struct Option {
-        std::string name;
-        std::string declaration;
-        std::function<void(const std::string&)> set;
-    };
-
     std::vector<Option> options_;
 };
 
 /// Throws an error that names the number and its range.
 int whole_number(std::string_view name, std::string_view text, int low, int high);
 
-}  // namespace chessrl::uci
+}  // namespace chessrl::protocols
