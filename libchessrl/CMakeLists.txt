@@ -137,7 +137,8 @@ models/networks/graph_(description|layout)|search/float_searchers")
 if(NOT CHESSRL_ENGINE_ONLY)
   chessrl_optimise(chessrl 1 "learn/(catalog|learner|.*_settings|datagen/|jobs/job(\\.|_[bd])|programmed/|studies/)|\
 learn/(online_td/learning_player|runs/(curves|run_|train|upgrade|verify))|\
-match/(analysis/|comparison|game_|ladder|match_settings|player_|process|rating|ref|round_robin|sprt|time_control|uci_|hub_)")
+match/(analysis/|comparison|engine_r|game_|kept_|ladder|match_[sj]|player_|process|rating|ref|scale|\
+sprt|time_control|uci_|hub_)")
 endif()
 
 set(default_model ${PROJECT_SOURCE_DIR}/models/default.safetensors)

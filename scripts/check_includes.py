@@ -61,9 +61,10 @@ def violations() -> Iterator[tuple[Path, str]]:
                 yield path, include
     for folder in PROGRAMS:
         for path, include in includes(folder):
-            # The benchmarks time parts of the inside too.
+            # The benchmarks time parts of the inside too. Both programs that are engines share apps/engine.
             is_inside = "/detail/" in include and folder.name != "benchmarks"
-            if is_inside or (include.startswith('"') and "/" in include and include != SHARED):
+            is_shared = include == SHARED or (folder.name == "apps" and include.startswith('"../engine/'))
+            if is_inside or (include.startswith('"') and "/" in include and not is_shared):
                 yield path, include
 
 

@@ -22,14 +22,25 @@ std::vector<PlayerSpec> players_from(const PlayerListArguments& arguments, doubl
     std::vector<PlayerSpec> players;
     players.reserve(arguments.names.size());
     for (const std::string& name : arguments.names) players.emplace_back(name, engine_timeout);
+    // The player that N:TEXT is for, if the text has that form. It is then cut to what follows the colon.
+    const auto addressed = [&](std::string_view& text) -> PlayerSpec* {
+        const std::size_t colon = text.find(':');
+        const auto number = colon == std::string_view::npos ? std::nullopt : parse_unsigned(text.substr(0, colon));
+        if (!number) return nullptr;
+        if (*number < 1 || *number > players.size())
+            fail("{} must be for a player from 1 to {}", quote(text), players.size());
+        text.remove_prefix(colon + 1);
+        return &players[*number - 1];
+    };
+    for (std::string_view title : arguments.titles) {
+        PlayerSpec* player = addressed(title);
+        if (player == nullptr || trim(title).empty()) fail("--name takes N:NAME, as in 2:wide, not {}", quote(title));
+        player->rename(std::string(trim(title)));
+    }
     const bool any_has_options = std::ranges::any_of(players, &PlayerSpec::has_options);
-    for (const std::string_view option : arguments.options) {
-        const std::size_t colon = option.find(':');
-        if (const auto number =
-                colon == std::string_view::npos ? std::nullopt : parse_unsigned(option.substr(0, colon))) {
-            if (*number < 1 || *number > players.size())
-                fail("the option {} must be for a player from 1 to {}", quote(option), players.size());
-            players[*number - 1].set_option(option.substr(colon + 1));
+    for (std::string_view option : arguments.options) {
+        if (PlayerSpec* player = addressed(option)) {
+            player->set_option(option);
             continue;
         }
         // If none has options, the first refuses it.
@@ -76,10 +87,10 @@ TrainOptions train_options(const TrainArguments& arguments) {
             .snapshot_every = arguments.snapshot_every};
 }
 
-MatchOptions match_options(Contest contest, const CommonArguments& common, const MatchArguments& arguments) {
+ContestOptions match_options(Contest contest, const CommonArguments& common, const MatchArguments& arguments) {
     SettingValues named = arguments.settings;
     if (common.chess960) named.emplace_back("chess960", "true");
-    MatchOptions options = match_options(contest, named, Spelling::flags);
+    ContestOptions options = match_options(contest, named, Spelling::flags);
     options.annotate = true;
     return options;
 }

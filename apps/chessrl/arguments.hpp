@@ -28,7 +28,7 @@ AnyGame game_from(const GameEntry& rules, const CommonArguments& common, const P
 
 /// A run's folder, budget and threads.
 TrainOptions train_options(const TrainArguments& arguments);
-MatchOptions match_options(Contest contest, const CommonArguments& common, const MatchArguments& arguments);
+ContestOptions match_options(Contest contest, const CommonArguments& common, const MatchArguments& arguments);
 
 /// `otherwise` if no limit was given.
 Limits limits_from(const LimitArguments& arguments, const Limits& otherwise);

@@ -115,20 +115,23 @@ void add_sweep(const Flags& flags, CommonArguments& common, SweepArguments& argu
         ->type_name("NAME=A,B")
         ->allow_extra_args(false);
     flags.number("--seeds", arguments.seeds, 1, 1000, "Runs of each combination, from --seed on (default 3)");
-    CLI::Option* against = flags.text("--against", arguments.opponent, "PLAYER",
-                                      "The opponent that measures them (default: the learner's)");
+    flags.number("--points", arguments.points, 1, 40,
+                 "The models of each run that are rated, for its curve (default 5)");
+    CLI::Option* against =
+        flags.text("--against", arguments.opponent, "PLAYER", "An opponent that each run's last model plays too");
     flags.options("--against-option", arguments.opponent_options, "that opponent")->needs(against);
-    flags.number("--pairs", arguments.pairs, 1, 1e7, "Pairs of games in each of those matches (default 50)");
-    CLI::Option* nodes =
-        flags.number("--match-nodes", arguments.limits.nodes, 1, 1e15, "Nodes a move there (default 5000)");
-    flags.number("--match-movetime", arguments.limits.movetime, 1, 1e9, "Or milliseconds a move")->excludes(nodes);
+    flags.number("--pairs", arguments.pairs, 1, 1e7, "Pairs of games for each model (default 50)");
+    CLI::Option* nodes = flags.number("--match-nodes", arguments.limits.nodes, 1, 1e15,
+                                      "Nodes a move in those games (default: as in rate and in match)");
+    flags.number("--match-movetime", arguments.limits.movetime, 1, 1e9, "Or milliseconds a move, for equal time")
+        ->excludes(nodes);
     add_training(flags, common, arguments.training);
     flags->callback([&] { run_sweep(common, arguments); });
 }
 
 void add_train(const Flags& flags, CommonArguments& common, TrainArguments& arguments, const Dashboard* dashboard) {
     add_training(flags, common, arguments);
-    flags->add_flag("--no-rating", arguments.no_rating, "Skip the match at the end");
+    flags->add_flag("--no-rating", arguments.no_rating, "Skip the rating at the end");
     flags->add_flag("--profile", arguments.profile, "Print where the time went");
     CLI::Option* watched = flags->add_flag_callback(
         "--dashboard", [&arguments, dashboard] { arguments.dashboard = required(dashboard); },
@@ -212,7 +215,7 @@ int run(int argc, char** argv, const Dashboard* dashboard) {
     SweepArguments sweep;
     add_sweep({app, "sweep", "Train combinations of settings with several seeds, and measure them"}, common, sweep);
     add_tournament({app, "tournament", "Have each player meet each other, and give their Elo"}, common);
-    add_rate({app, "rate", "Measure a player against rungs of Stockfish, or against engines"}, common);
+    add_rate({app, "rate", "Put players on one scale of Elo, or measure one against known engines"}, common);
     add_tune({app, "tune", "Tune an engine's numeric options by SPSA"}, common);
     VerifyArguments verification;
     add_verify({app, "verify", "Train again from a model's recipe, and compare the bytes"}, common, verification);

@@ -80,6 +80,7 @@ struct SweepArguments {
     /// NAME=VALUE,VALUE.
     std::vector<std::string> varied;
     int seeds = 3;
+    int points = SweepOptions().points;
     std::optional<std::string> opponent;
     std::vector<std::string> opponent_options;
     int pairs = 50;
@@ -100,11 +101,15 @@ struct MatchArguments {
 struct PlayerListArguments {
     std::vector<std::string> names;
     std::vector<std::string> options;
+    /// What the results call them. Each is N:NAME, for the Nth.
+    std::vector<std::string> titles{};
 };
 
 struct RateArguments {
+    PlayerListArguments players;
     MatchArguments match;
     std::string ladder = "rungs";
+    std::optional<std::string> keep;
 };
 
 struct TuneArguments {

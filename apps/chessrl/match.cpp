@@ -15,6 +15,16 @@ std::string sprt_text(const Sprt& test, const MatchResult& result) {
 
 }  // namespace
 
+std::optional<GameLog> open_log(const std::optional<std::string>& records, std::span<const PlayerSpec> players,
+                                const std::filesystem::path& other_input) {
+    if (!records) return std::nullopt;
+    Paths inputs{other_input};
+    for (const PlayerSpec& player : players) {
+        if (player.model()) inputs.push_back(player.model()->source);
+    }
+    return GameLog::shared(*records, inputs);
+}
+
 MatchResult play_match(const CommonArguments& common, const PlayerSpec& first, const PlayerSpec& second,
                        MatchOptions options, const std::optional<std::string>& records) {
     if (StopOnSignal::flag() && options.cluster == nullptr) return {};
@@ -24,21 +34,14 @@ MatchResult play_match(const CommonArguments& common, const PlayerSpec& first, c
     number_namesakes(players);
     const GameEntry& rules = chosen_game(common, players);
 
-    std::optional<GameLog> log;
-    if (records && leads(options.cluster)) {
-        Paths inputs{options.openings};
-        for (const PlayerSpec& player : players) {
-            if (player.model()) inputs.push_back(player.model()->source);
-        }
-        log = GameLog::shared(*records, inputs);
-    }
+    std::optional<GameLog> log = open_log(leads(options.cluster) ? records : std::nullopt, players, options.openings);
 
     ProgressLine progress;
     MatchResult finished;
     options.on_warning = [&](const std::string& warning) { progress.note("warning: " + warning); };
     options.on_game = [&](const MatchGame& game, const MatchResult& so_far) {
         finished = so_far;
-        if (log) log->append(game.record);
+        if (log) game.is_resumed ? log->append_if_missing(game.record) : log->append(game.record);
         if (!progress.due()) return;
         const std::string test = options.sprt ? "; " + sprt_text(*options.sprt, so_far) : "";
         progress.show(fmt::format("{}/{} games: {}{}", so_far.games(), 2 * options.pairs, so_far, test));
@@ -51,7 +54,7 @@ MatchResult play_match(const CommonArguments& common, const PlayerSpec& first, c
 }
 
 void run_match(const CommonArguments& common, const MatchArguments& arguments) {
-    MatchOptions options = match_options(Contest::match, common, arguments);
+    ContestOptions options = match_options(Contest::match, common, arguments);
     PlayerSpec first = player_from(arguments, 0);
     PlayerSpec second = player_from(arguments, 1);
     use_device(common.device, {&first, &second});
@@ -60,6 +63,8 @@ void run_match(const CommonArguments& common, const MatchArguments& arguments) {
         if (cluster != nullptr) cluster->expect_same("models", player->model() ? sha256(*player->model()) : "");
     }
     options.cluster = cluster;
+    const std::array players{first, second};
+    options.open_journal(chosen_game(common, players).about().name, players);
     const StopOnSignal signals;
     const MatchResult result = play_match(common, first, second, options, arguments.records);
     if (!leads(cluster)) return;
@@ -80,6 +85,7 @@ void run_match(const CommonArguments& common, const MatchArguments& arguments) {
         text += fmt::format("\nSequential test in {} Elo: {}, {}", test->scale_name(), meanings[verdict],
                             sprt_text(*test, result));
     }
+    if (interrupted && options.journal) text += "\nGo on with the same command and --resume.";
     print_result(common.json, json, text);
 }
 

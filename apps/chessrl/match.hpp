@@ -12,4 +12,8 @@ namespace chessrl::cli {
 MatchResult play_match(const CommonArguments& common, const PlayerSpec& first, const PlayerSpec& second,
                        MatchOptions options, const std::optional<std::string>& records = {});
 
+/// The file of `--pgn`, if one was named. It may not be a player's model or the other input.
+std::optional<GameLog> open_log(const std::optional<std::string>& records, std::span<const PlayerSpec> players,
+                                const std::filesystem::path& other_input);
+
 }  // namespace chessrl::cli

@@ -15,7 +15,13 @@ inline void add_two_players(const Flags& flags, MatchArguments& arguments) {
     flags.text("--b-name", arguments.sides[1].name, "NAME", "The same for the second");
 }
 
-/// A flag for each of the contest's settings. One of several numbers takes a word for each.
+inline void add_names(const Flags& flags, PlayerListArguments& players) {
+    flags->add_option("--name", players.titles, "What the results and the games call the Nth player")
+        ->type_name("N:NAME")
+        ->allow_extra_args(false);
+}
+
+/// A flag for each of the contest's settings that has none yet. One of several numbers takes a word for each.
 inline void add_match_settings(const Flags& flags, Contest contest, SettingValues& named) {
     MatchSettings described(contest);
     for (const Setting& setting : described.describe()) {
@@ -23,6 +29,7 @@ inline void add_match_settings(const Flags& flags, Contest contest, SettingValue
         const std::string flag = spelled(name, Spelling::flags);
         const std::string help(setting.help);
         if (name == "chess960") continue;  // every command with a game has that flag
+        if (flags->get_option_no_throw(flag) != nullptr) continue;
         if (std::holds_alternative<bool*>(setting.field)) {
             flags->add_flag_callback(flag, [&named, name] { named.emplace_back(name, "true"); }, help);
             continue;
@@ -54,6 +61,7 @@ inline void add_tournament(const Flags& flags, CommonArguments& common) {
     const auto players = std::make_shared<PlayerListArguments>();
     const auto arguments = std::make_shared<MatchArguments>();
     flags.players("players", "--option", *players, "The players; Elo is counted from the first");
+    add_names(flags, *players);
     add_contest(flags, Contest::tournament, common, *arguments);
     flags.text("--pgn,--pdn", arguments->records, "FILE", "Append the games to this file");
     flags->callback([&common, players, arguments] { run_tournament(common, *players, *arguments); });
@@ -62,15 +70,20 @@ inline void add_tournament(const Flags& flags, CommonArguments& common) {
 inline void add_rate(const Flags& flags, CommonArguments& common) {
     const auto arguments = std::make_shared<RateArguments>();
     MatchArguments& match = arguments->match;
-    flags.text("player", match.first, "PLAYER", "The player")->required();
-    flags.options("--option", match.sides[0].options, "the player");
-    flags.text("--ladder", arguments->ladder, "NAME", "rungs (default), for weak players, or engines");
+    flags.players("players", "--option", arguments->players, "The players; only levels take more than one");
+    add_names(flags, arguments->players);
+    flags.text("--ladder", arguments->ladder, "NAME", "levels, for any game and strength; rungs (default); or engines");
+    add_match_settings(flags, Contest::rate_on_levels, match.settings);
     add_match_settings(flags, Contest::rate_on_rungs, match.settings);
-    flags.text("--pgn", match.records, "FILE", "Append the games to this file");
+    flags.text(
+        "--keep", arguments->keep, "FILE",
+        fmt::format("For levels: the results that later ratings use again (default runs/{})", KeptGames::usual_name));
+    flags.text("--pgn,--pdn", match.records, "FILE", "Append the games to this file");
+    flags.text("--game", common.game, "NAME", "The game, where no model settles it (default chess)");
     flags.json(common);
     flags->footer(
-        "A rung is Stockfish limited to a UCI_Elo. It is not a rating. The engines are Glaurung, Toga II,\n"
-        "Ethereal, and Stockfish without and with its network, all at their full strength.");
+        "The levels give each game one scale, on which random play has an Elo of 0. A rung is Stockfish limited to a\n"
+        "UCI_Elo. The engines are Glaurung, Toga II, Ethereal, and Stockfish without and with its network.");
     flags->callback([&common, arguments] { run_rate(common, *arguments); });
 }
 

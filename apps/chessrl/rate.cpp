@@ -2,6 +2,7 @@
 
 #include "arguments.hpp"
 #include "match.hpp"
+#include "ratings.hpp"
 #include "signals.hpp"
 
 namespace chessrl::cli {
@@ -50,16 +51,35 @@ void print_rating(const CommonArguments& common, const PlayerSpec& player, const
     print_result(common.json, json, StopOnSignal::flag() ? text + "\nInterrupted." : text);
 }
 
+void rate_on_levels(const CommonArguments& common, const RateArguments& arguments,
+                    std::span<const PlayerSpec> players) {
+    const GameEntry& game = chosen_game(common, players);
+    const std::filesystem::path file = arguments.keep.value_or(std::string("runs/") + KeptGames::usual_name);
+    const RatingOptions options{match_options(Contest::rate_on_levels, common, arguments.match),
+                                std::make_shared<KeptGames>(file)};
+    std::optional<GameLog> log = open_log(arguments.match.records, players, file);
+
+    const StopOnSignal signals;
+    const std::vector<RatedPlayer> table = rate_with_progress(game, players, options, log ? &*log : nullptr);
+    Json json{{"game", game.about().name}, {"interrupted", StopOnSignal::flag().load()}};
+    for (const RatedPlayer& row : table) json["players"].push_back(rating_json(row, table));
+    print_result(common.json, json, (StopOnSignal::flag() ? "Interrupted. So far:\n" : "") + ratings_text(table));
+}
+
 }  // namespace
 
 void run_rate(const CommonArguments& common, const RateArguments& arguments) {
+    std::vector<PlayerSpec> players = players_from(arguments.players, arguments.match.engine_timeout);
+    number_namesakes(players);
+    if (arguments.ladder == "levels") return rate_on_levels(common, arguments, players);
     if (arguments.ladder != "rungs" && arguments.ladder != "engines")
-        fail("--ladder is rungs or engines, not {}", quote(arguments.ladder));
+        fail("--ladder is levels, rungs or engines, not {}", quote(arguments.ladder));
+    const PlayerSpec& player = players[0];
+    if (players.size() > 1 || arguments.keep || chosen_game(common, players).about().name != Chess::name)
+        fail("several players, --keep and games other than chess need --ladder levels");
     const Contest contest = arguments.ladder == "rungs" ? Contest::rate_on_rungs : Contest::rate_on_engines;
     MatchOptions options = match_options(contest, common, arguments.match);
     options.on_warning = [](const std::string& warning) { print_note("warning: " + warning); };
-    const PlayerSpec player = player_from(arguments.match, 0);
-    find_game(Chess::name).check_player(player);
 
     const StopOnSignal signals;
     const auto play = [&](const PlayerSpec& opponent, const MatchOptions& round) {

@@ -26,26 +26,29 @@ std::pair<std::string, std::vector<std::string>> parse_varied(std::string_view t
     return {name, values};
 }
 
-Json sweep_json(const SweepResult& result) {
-    Json json{{"opponent", result.opponent}, {"table", result.table.string()}, {"plot", result.plot.string()}};
-    for (const auto& [settings, score, steps] : result.rows) {
-        const std::optional<Interval>& interval = score.interval;
-        json["rows"].push_back({{"settings", std::map(settings.begin(), settings.end())},
-                                {"score", score.mean()},
-                                {"score_low", interval ? Json(interval->low) : Json()},
-                                {"score_high", interval ? Json(interval->high) : Json()},
-                                {"margin", interval ? Json(interval->half_width()) : Json()},
-                                {"scores", score.values},
-                                {"steps", steps.mean()}});
-    }
-    return json;
+/// Its mean under the name, and the ends of its interval. They are null where it has none.
+Json spread_json(const std::string& name, const Spread& spread) {
+    const std::optional<Interval>& interval = spread.interval;
+    return {{name, spread.values.empty() ? Json() : Json(spread.mean())},
+            {name + "_low", interval ? Json(interval->low) : Json()},
+            {name + "_high", interval ? Json(interval->high) : Json()},
+            {name + "s", spread.values}};
 }
 
-std::string elo_text(const Standing& standing) {
-    const auto& [total, elo, low, high] = standing;
-    if (elo && low && high) return fmt::format("{:+.0f} ({:+.0f} to {:+.0f})", *elo, *low, *high);
-    if (low) return fmt::format("{:+.0f} or more", *low);
-    return high ? fmt::format("{:+.0f} or less", *high) : "unknown";
+Json sweep_json(const SweepResult& result) {
+    Json json{{"opponent", result.opponent.empty() ? Json() : Json(result.opponent)},
+              {"table", result.table.string()},
+              {"curves", result.curves.string()},
+              {"plot", result.plot.string()}};
+    for (const SweepResult::Row& row : result.rows) {
+        Json& entry = json["rows"].emplace_back();
+        entry["settings"] = std::map(row.settings.begin(), row.settings.end());
+        entry.update(spread_json("elo", row.elo));
+        entry.update(spread_json("score", row.score));
+        entry["margin"] = row.score.interval ? Json(row.score.interval->half_width()) : Json();
+        entry["steps"] = row.steps.mean();
+    }
+    return json;
 }
 
 }  // namespace
@@ -58,6 +61,7 @@ void run_sweep(const CommonArguments& common, const SweepArguments& arguments) {
         .data = each.data,
         .teacher = teacher_from(each.teacher),
         .seeds = arguments.seeds,
+        .points = arguments.points,
         .training = train_options(each),
         .match = {.pairs = arguments.pairs, .limits = limits_from(arguments.limits, {}), .threads = each.threads},
         .on_run = [&](const std::string& name) { progress.note("Training " + name); }};
@@ -76,9 +80,10 @@ void run_sweep(const CommonArguments& common, const SweepArguments& arguments) {
     try {
         const SweepResult result = sweep(options);
         progress.note("Done.");
-        print_result(common.json, sweep_json(result),
-                     fmt::format("{}\nTable: {}\nPlot:  {}", result.summary(), one_line(result.table.string()),
-                                 one_line(result.plot.string())));
+        print_result(
+            common.json, sweep_json(result),
+            fmt::format("{}\nTable:  {}\nCurves: {}\nPlot:   {}", result.summary(), one_line(result.table.string()),
+                        one_line(result.curves.string()), one_line(result.plot.string())));
     } catch (const Interrupted&) {
         print_result(common.json, {{"interrupted", true}},
                      "Interrupted and saved. Go on with the same command, --resume and its --out.");
@@ -86,15 +91,17 @@ void run_sweep(const CommonArguments& common, const SweepArguments& arguments) {
 }
 
 void run_tournament(CommonArguments common, const PlayerListArguments& entrants, const MatchArguments& arguments) {
-    MatchOptions options = match_options(Contest::tournament, common, arguments);
+    ContestOptions options = match_options(Contest::tournament, common, arguments);
     std::vector<PlayerSpec> players = players_from(entrants, arguments.engine_timeout);
     number_namesakes(players);
     common.game = chosen_game(common, players).about().name;
+    options.open_journal(*common.game, players);
 
     const StopOnSignal signals;
     Json json{{"matches", Json::array()}};
-    const auto pairings =
-        round_robin(players.size(), options.seed, [&](std::size_t a, std::size_t b, std::uint64_t seed) {
+    const auto pairings = round_robin(
+        players.size(), options.seed,
+        [&](std::size_t a, std::size_t b, std::uint64_t seed) {
             options.seed = seed;
             const MatchResult result = play_match(common, players[a], players[b], options, arguments.records);
             if (result.games() == 0) return result;
@@ -104,7 +111,8 @@ void run_tournament(CommonArguments common, const PlayerListArguments& entrants,
                 .emplace_back(Json{{"a", players[a].name()}, {"b", players[b].name()}})
                 .update(match_json(result));
             return result;
-        });
+        },
+        options.gauntlet);
 
     const std::vector<Standing> table = standings(players.size(), pairings);
     std::size_t width = 6;
@@ -119,16 +127,20 @@ void run_tournament(CommonArguments common, const PlayerListArguments& entrants,
     }
     std::vector<std::size_t> order(players.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(-table[i].total.score(), i); });
+    // In a gauntlet the players meet different opponents, so their scores would not put them in order.
+    const RoughStandings rough(std::vector<double>(players.size()), pairings);
+    std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return rough.elo[i]; });
     std::string text = fmt::format("{:<{}}  Games   Score  Elo above {}, with its 95% interval", "Player", width,
                                    one_line(players[0].name()));
     for (const std::size_t i : order) {
         if (table[i].total.games() == 0) continue;
         text += fmt::format("\n{:<{}}  {:5}  {:5.1f}%  {}", one_line(players[i].name()), width, table[i].total.games(),
-                            100 * table[i].total.score(), i == 0 ? "0" : elo_text(table[i]));
+                            100 * table[i].total.score(),
+                            i == 0 ? "0" : elo_text(table[i].elo, table[i].elo_low, table[i].elo_high, /*sign=*/true));
     }
     const bool interrupted = StopOnSignal::flag();
     json["interrupted"] = interrupted;
+    if (interrupted && options.journal) text += "\nGo on with the same command and --resume.";
     print_result(common.json, json, interrupted ? "Interrupted. So far:\n" + text : text);
 }
 

@@ -4,8 +4,8 @@
 #include <iostream>
 
 #include "arguments.hpp"
-#include "match.hpp"
 #include "progress.hpp"
+#include "ratings.hpp"
 #include "signals.hpp"
 
 namespace chessrl::cli {
@@ -58,8 +58,8 @@ std::string next_steps(const TrainResult& result, const Learner& learner, const 
             text += is_plain ? " --teacher " + shell_word(*teacher) : ", with the same --teacher";
         }
     }
-    if (learner.info().game == Chess::name)
-        text += fmt::format("\nMeasure it:     {} rate {} --ladder engines", program, shell_word(result.model));
+    text += fmt::format("\nMeasure it:     {} rate {} --ladder {}", program, shell_word(result.model),
+                        learner.info().game == Chess::name ? "engines" : "levels");
     const std::filesystem::path engine = self.parent_path() / "chessrl-uci";
     if (learner.info().game == Chess::name && std::filesystem::exists(engine, ignored)) {
         text += fmt::format("\nIn a chess GUI: {} --model {}", shell_word(engine),
@@ -91,38 +91,37 @@ std::string report_evaluation(const Learner& learner, const MetricValues& values
     return parts.empty() ? "" : fmt::format("The last weights: {}\n", join(parts, ", "));
 }
 
-/// Plays the model against its learner's opponent, the model that it started from, and perhaps the bundled one. Adds
-/// the results to the JSON, and returns them as text.
-std::string report_matches(const PreparedRun& run, const TrainArguments& arguments, Json& json) {
+/// Rates the model, and the one that it started from, in at most a quarter of the time that it trained. Adds the
+/// results to the JSON, and returns them as text.
+std::string report_rating(const PreparedRun& run, const TrainArguments& arguments, double seconds, Json& json) {
     const JobInfo& info = run.learner->info();
-    const LearnerEntry& entry = find_learner(info.name);
-    MatchOptions rating{.threads = arguments.threads};
-    rating.limits.nodes = entry.rated_nodes.value_or(0);
+    // Setting the players up and ending their games take some of that quarter.
+    RatingOptions options{.seconds = seconds / 4 - 0.2};
+    if (options.seconds < 0.1) return "The run was too short to rate in a quarter of its time.\n";
+    options.match.threads = arguments.threads;
     const auto seed = last_value(parse_setting_values(info.settings), "seed");
-    Setting("seed", rating.seed, "").assign(seed ? *seed : last_value(arguments.settings, "seed").value_or("1"));
-    const PlayerSpec trained(run.learner->model(), "model", entry.rated_way);
+    Setting("seed", options.match.seed, "").assign(seed ? *seed : last_value(arguments.settings, "seed").value_or("1"));
+    std::vector players{rated_player(run.learner->model(), "model")};
+    // Both play in the same way, so that the gap shows only what the training changed.
+    if (run.init) players.emplace_back(*run.init, "init", players[0].way());
 
-    std::string text;
-    const auto play = [&](const char* key, const PlayerSpec& opponent) -> std::optional<MatchResult> {
-        if (StopOnSignal::flag()) return std::nullopt;
-        print_note(fmt::format("Playing it against {}.", opponent.name()));
-        const MatchResult result = play_match({info.game}, trained, opponent, rating);
-        if (result.games() == 0) return std::nullopt;
-        json[key] = match_json(result);
-        json[key]["opponent"] = opponent.name();
-        text += fmt::format("Against {}: {}\n", opponent.name(), result);
-        return result;
-    };
-    const auto first = play("rating", PlayerSpec(std::string(built_in_prefix) + entry.opponent));
-    // Both play in the same way, so that the match shows only what the training changed.
-    if (run.init) play("against_init", PlayerSpec(*run.init, "the init model", trained.way()));
-
-    // The engines need not be installed, so a model that has outgrown `material` is placed among them by the bundled
-    // one.
-    if (info.game == Chess::name && trained.way() == "alphabeta" && entry.opponent == "material" && first &&
-        first->score() >= 0.9) {
-        if (const auto result = play("against_default", PlayerSpec(bundled_model_name)))
-            text += expected_against_engines(result->elo()) + "\n";
+    const std::vector<RatedPlayer> table = rate_with_progress(find_game(info.game), players, options);
+    const auto& [name, limits, games, elo, low, high, rough, margin, tied, best, worst] = table[0];
+    json["rating"] = rating_json(table[0], table);
+    std::string text = fmt::format("Elo above random play, at {} a move: {}, from {} games.\n", limits_text(limits),
+                                   elo_text(elo, low, high), games);
+    if (run.init) {
+        json["init_rating"] = rating_json(table[1], table);
+        text += fmt::format("The model that it started from has {}, and is {}.\n",
+                            elo_text(table[1].elo, table[1].elo_low, table[1].elo_high),
+                            !tied.empty() ? "tied with it"
+                            : best == 1   ? "weaker"
+                                          : "stronger");
+    }
+    if (const auto bundled = Scale::bundled_elo(info.game); bundled && players[0].way() == "alphabeta") {
+        text += fmt::format("The bundled model has {:.0f}.\n", *bundled);
+        // The engines need not be installed, so a model is placed among them by its distance from the bundled one.
+        if (info.game == Chess::name && elo && margin < 200) text += expected_against_engines(*elo - *bundled) + "\n";
     }
     return text;
 }
@@ -167,7 +166,7 @@ void run_train(const CommonArguments& common, const TrainArguments& arguments) {
     text += report_evaluation(*run.learner, result.evaluation, json);
     if (!arguments.no_rating && !result.interrupted) {
         print_note(fmt::format("Saved {}.", one_line(result.model.string())));
-        text += report_matches(run, arguments, json);
+        text += report_rating(run, arguments, result.seconds, json);
     }
     print_result(common.json, json, text + next_steps(result, *run.learner, arguments));
 }

@@ -5,8 +5,6 @@
 #include <chessrl/data/position_files.hpp>
 #include <chessrl/learn/train.hpp>
 
-#include <fstream>
-
 namespace chessrl::dashboard {
 namespace fs = std::filesystem;
 namespace {
@@ -49,22 +47,7 @@ Json points_json(const Curve& curve) {
 }  // namespace
 
 double seconds_at(const fs::path& folder, std::uint64_t step) {
-    if (step == 0 || !holds(folder, run_files::metrics)) return 0;
-    std::ifstream in(folder / run_files::metrics, std::ios::binary);
-    CsvReader reader(in);
-    CsvRecord row;
-    reader.next(row);
-    const auto column = [&](const char* name) -> std::size_t {
-        return std::ranges::find(row.fields, name) - row.fields.begin();
-    };
-    const std::size_t steps = column("step");
-    const std::size_t seconds = column("seconds");
-    while (reader.next(row)) {
-        if (std::max(steps, seconds) >= row.fields.size() || parse_unsigned(row.fields[steps]) != step) continue;
-        std::ranges::replace(row.fields[seconds], ',', '.');  // a spreadsheet may have saved it with a decimal comma
-        return parse_real(row.fields[seconds]).value_or(0);
-    }
-    return 0;
+    return holds(folder, run_files::metrics) ? spent_at(folder, step).seconds : 0;
 }
 
 Json Archive::list_runs() const {

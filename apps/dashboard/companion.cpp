@@ -3,7 +3,7 @@
 #include <ctime>
 #include <iostream>
 
-#include "yardsticks.hpp"
+#include "rating_log.hpp"
 
 namespace chessrl::dashboard {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 /// Of all cores' time, for the ratings and for the game each.
 constexpr double machine_share = 0.006;
 constexpr std::uint64_t companion_nodes = 200;
-constexpr int quick_rounds = 2;
+constexpr int quick_pairs = 10;
 constexpr std::size_t longest_game = 200;
 
 /// The processor time of the calling thread.
@@ -68,11 +68,12 @@ void Companion::work() try {
 void Companion::rate() {
     const auto snapshot = session_->snapshot();
     if (!snapshot || snapshot->step <= rated_step_) return;
-    Gauntlet gauntlet(rated_player(snapshot->model), snapshot->step);
-    while (gauntlet.rounds() < quick_rounds) gauntlet.play_next(signals_.stop);
-    const std::filesystem::path folder = session_->folder();
-    if (const auto& rating = gauntlet.rating(); rating && !folder.empty())
-        RatingLog(folder, find_game(snapshot->model.game)).add(snapshot->step, snapshot->seconds, *rating);
+    const std::array players{rated_player(snapshot->model, "model")};
+    Ratings ratings(find_game(snapshot->model.game), players,
+                    {{.pairs = quick_pairs, .threads = 1, .stop = &signals_.stop}, kept_, 2});
+    while (ratings.play_next()) continue;
+    if (const std::filesystem::path folder = session_->folder(); !folder.empty())
+        log_rating(folder, snapshot->step, snapshot->seconds, ratings.table()[0]);
     rated_step_ = snapshot->step;
 }
 

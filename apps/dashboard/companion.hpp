@@ -25,6 +25,8 @@ private:
     Line game_;
     std::uint64_t games_ = 0;
     std::uint64_t rated_step_ = 0;
+    /// So the levels of a game without a bundled model are measured only once.
+    std::shared_ptr<KeptGames> kept_ = std::make_shared<KeptGames>();
     std::thread thread_;
 };
 

@@ -1,69 +1,79 @@
 #include "judge.hpp"
 
-#include <chessrl/learn/learner.hpp>
-
 #include <iostream>
 
 #include "archive.hpp"
+#include "rating_log.hpp"
 
 namespace chessrl::dashboard {
 namespace {
 
 constexpr double seconds_a_call = 0.4;
-constexpr std::uint64_t judge_seed = 1;
 
-/// Forgetting costs only time, since the same games would be played again.
-void keep_small(auto& results, std::size_t most, const std::string& wanted) {
-    if (results.size() >= most && !results.contains(wanted)) results.clear();
-}
-
-Json rating_json(const std::optional<Rating>& rating, bool complete) {
-    Json json{{"complete", complete}, {"rating", nullptr}};
-    if (!rating) return json;
-    json["rating"] = {{"games", rating->games},
-                      {"elo", rating->elo},
-                      {"low", rating->elo_low > -max_elo ? Json(rating->elo_low) : Json()},
-                      {"high", rating->elo_high < max_elo ? Json(rating->elo_high) : Json()},
-                      {"scores", rating->scores}};
-    return json;
+Json rating_json(const RatedPlayer& rating) {
+    const auto end = [](std::optional<double> figure) { return figure ? Json(*figure) : Json(); };
+    return {
+        {"games", rating.games},         {"nodes", rating.limits.nodes}, {"elo", rating.elo.value_or(rating.rough_elo)},
+        {"low", end(rating.elo_low)},    {"high", end(rating.elo_high)}, {"bestRank", rating.best_rank},
+        {"worstRank", rating.worst_rank}};
 }
 
 }  // namespace
 
-Json Judge::rate(const Model& model, const std::filesystem::path& folder) {
-    const std::string hash = sha256(model);
-    const RatingLog log(folder, find_game(model.game));
-    if (const auto stored = log.find(hash)) return rating_json(stored, true);
+std::pair<std::vector<RatedPlayer>, bool> Judge::play_on(std::span<const Model> models, int pairs) {
+    std::vector<PlayerSpec> players;
+    for (const Model& model : models) players.push_back(rated_player(model, "model"));
+    if (players.empty()) fail("name a run to rate");
 
     const std::scoped_lock lock(mutex_);
-    keep_small(gauntlets_, 16, hash);  // each holds its model
-    Gauntlet& gauntlet = gauntlets_.try_emplace(hash, rated_player(model), judge_seed).first->second;
-    for (const Stopwatch watch; gauntlet.rounds() < rating_rounds && watch.seconds() < seconds_a_call;)
-        gauntlet.play_next(stop_);
+    if (!kept_) {
+        const std::filesystem::path file = runs_ / KeptGames::usual_name;
+        const bool may_write = std::filesystem::is_directory(runs_) && !std::filesystem::is_symlink(file);
+        kept_ = std::make_shared<KeptGames>(may_write ? file : "");
+    }
+    Ratings ratings(find_game(models[0].game), players, {{.pairs = pairs, .threads = 1, .stop = &stop_}, kept_, 2});
+    bool complete = false;
+    for (const Stopwatch watch; !complete && watch.seconds() < seconds_a_call;) complete = !ratings.play_next();
+    return {ratings.table(), complete};
+}
 
-    const std::optional<Rating>& rating = gauntlet.rating();
-    const bool complete = gauntlet.rounds() == rating_rounds;
+Json Judge::rate(const Model& model, const std::filesystem::path& folder) {
+    const auto [table, complete] = play_on({&model, 1}, rating_pairs);
     try {
         const std::uint64_t step = recipe_of(model).steps;
-        if (complete && rating && !log.find(hash)) log.add(step, seconds_at(folder, step), *rating, hash);
+        const std::scoped_lock lock(mutex_);
+        if (complete) log_rating(folder, step, seconds_at(folder, step), table[0], sha256(model));
     } catch (const Error& error) {
         std::cerr << fmt::format("warning: a rating is not stored: {}\n", error.what());
     }
-    const auto stored = complete ? log.find(hash) : std::nullopt;  // rounded, as later calls will give it
-    return rating_json(stored ? stored : rating, complete);
+    return {{"complete", complete}, {"rating", table[0].games > 0 ? rating_json(table[0]) : Json()}};
+}
+
+Json Judge::rank(std::span<const Model> models) {
+    const auto [table, complete] = play_on(models, 2 * rating_pairs);
+    Json ratings = Json::array();
+    for (const RatedPlayer& rating : table) ratings.push_back(rating_json(rating));
+    return {{"complete", complete}, {"ratings", ratings}};
 }
 
 Json Judge::match(const Model& first, const Model& second) {
+    constexpr std::size_t most_matches = 10'000;
     if (first.game != second.game) fail("one model plays {}, and the other {}", first.game, second.game);
-    const std::array players{rated_player(first), rated_player(second)};
+    const std::array players{rated_player(first, "first"), rated_player(second, "second")};
+    MatchOptions options{.pairs = 1,
+                         .threads = 1,
+                         .stop = &stop_,
+                         .own_allowances = {Allowance{rated_limits(players[0])}, Allowance{rated_limits(players[1])}},
+                         .hash_bytes = hash_bytes_for(RatingOptions::usual_nodes)};
     const std::string key = sha256(first) + sha256(second);
 
     const std::scoped_lock lock(mutex_);
-    keep_small(matches_, 10'000, key);
+    // Forgetting costs only time, since the same games would be played again.
+    if (matches_.size() >= most_matches && !matches_.contains(key)) matches_.clear();
     MatchResult& result = matches_[key];
     for (const Stopwatch watch; result.games() < 2 * match_pairs && watch.seconds() < seconds_a_call;) {
-        const auto pair = static_cast<std::uint64_t>(result.games() / 2);
-        result += play_pair(players[0], players[1], Random(judge_seed, {pair}).next(), stop_);
+        options.seed = result.games();
+        result += find_game(first.game).match(players[0], players[1], options);
     }
     return {{"complete", result.games() == 2 * match_pairs}, {"games", result.games()}, {"summary", result.summary()}};
 }

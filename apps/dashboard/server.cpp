@@ -157,6 +157,7 @@ void Server::add_routes(Studio& studio) {
     post("/api/start", [&](const Json& body) { return studio.start(body), Json::object(); });
     post("/api/steer", [&](const Json& body) { return studio.steer(body), Json::object(); });
     post("/api/rate", [&](const Json& body) { return studio.rate(body); });
+    post("/api/rank", [&](const Json& body) { return studio.rank(body); });
     post("/api/match", [&](const Json& body) { return studio.match(body); });
     post("/api/position", Studio::position);
     post("/api/record", Studio::record);

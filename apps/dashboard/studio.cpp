@@ -84,11 +84,16 @@ Json Studio::catalog() {
     Json learners = Json::array();
     for (const LearnerEntry& learner : learner_catalog()) learners.push_back(learner_json(learner));
     Json games = Json::array();
-    for (const std::string& game : game_names())
-        games.push_back({{"name", game}, {"yardsticks", yardsticks(find_game(game))}});
+    for (const std::string& game : game_names()) {
+        const auto bundled = Scale::bundled_elo(game);
+        games.push_back({{"name", game}, {"bundledElo", bundled ? Json(*bundled) : Json()}});
+    }
     Json levels = Json::array();
     for (int elo = Level::lowest_elo; elo <= Level::highest_elo; elo += Level::elo_step) levels.push_back(elo);
-    return {{"games", games}, {"learners", learners}, {"levels", levels}, {"ratedNodes", rated_nodes}};
+    return {{"games", games},
+            {"learners", learners},
+            {"levels", levels},
+            {"ratedNodes", {RatingOptions::usual_nodes, RatingOptions::usual_slow_nodes}}};
 }
 
 Json Studio::folders() const {
@@ -138,7 +143,7 @@ Json Studio::model(const std::string& run) const {
     return {{"architecture", saved.architecture},
             {"parameters", saved.parameter_count()},
             {"steps", recipe_of(saved).steps},
-            {"way", rated_player(saved).way()},
+            {"way", rated_player(saved, "").way()},
             {"exports", exports}};
 }
 
@@ -202,6 +207,14 @@ void Studio::steer(const Json& request) {
 
 Json Studio::rate(const Json& request) {
     return judge_.rate(saved_model(request.at("run")), folder(request.at("run")));
+}
+
+Json Studio::rank(const Json& request) {
+    const std::vector<std::string> runs = request.at("runs");
+    if (runs.size() > max_round_robin_players) fail("at most {} runs can be ranked", max_round_robin_players);
+    std::vector<Model> models;
+    for (const std::string& run : runs) models.push_back(saved_model(run));
+    return judge_.rank(models);
 }
 
 Json Studio::match(const Json& request) {

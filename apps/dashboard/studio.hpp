@@ -14,7 +14,7 @@ class Studio {
 public:
     /// With a `session`, it shows that run and starts no other.
     Studio(const std::filesystem::path& runs, const std::filesystem::path& data, std::shared_ptr<Session> session = {})
-        : archive_(runs, data), can_start_(!session), session_(std::move(session)) {}
+        : archive_(runs, data), judge_(runs), can_start_(!session), session_(std::move(session)) {}
     Studio(const Studio&) = delete;
     Studio& operator=(const Studio&) = delete;
     ~Studio() { close(); }
@@ -44,6 +44,7 @@ public:
     void start(const Json& request);
     void steer(const Json& request);
     Json rate(const Json& request);
+    Json rank(const Json& request);
     Json match(const Json& request);
     static Json position(const Json& request);
     static Json record(const Json& request);

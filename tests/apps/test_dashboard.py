@@ -2,7 +2,6 @@
 
 import http.client
 import json
-import math
 import signal
 import socket
 import subprocess
@@ -98,7 +97,7 @@ class Dashboard(AppTest):
         self.assert_error(400, "must be one of", "start", {"settings": SMALL | {"network": "outside/config.json"}})
         self.assertEqual(self.ask("file", run="inside", name="config.json")[1]["hidden"], 8)
 
-    def test_a_rating_is_the_score_against_the_yardsticks_and_spares_a_users_file(self):
+    def test_a_rating_is_that_of_the_command_and_spares_a_users_file(self):
         def rating():
             while not (answer := self.ask("rate", {"run": "run"})[1])["complete"]:
                 pass
@@ -110,12 +109,10 @@ class Dashboard(AppTest):
         self.serve()
         first = rating()
         self.assertEqual(log.read_text(), "player,rating\nme,1500\n")
-        score = sum(first["scores"]) / 5
-        self.assertAlmostEqual(first["elo"], 400 * math.log10(score / (1 - score)))
-        direct = self.result("match", "runs/run", "greedy", "--nodes", 100, "--pairs", 100)
-        self.assertAlmostEqual(first["scores"][1], direct["score"], delta=0.15)
+        (direct,) = self.result("rate", "runs/run", "--ladder", "levels", "--pairs", 60)["players"]
+        self.assertEqual((round(first["elo"]), first["games"]), (round(direct["elo"]), direct["games"]))
 
-        log.unlink()
+        log.write_text("step,seconds,model,games,elo,elo_low,elo_high,random,greedy,depth:1,depth:3,depth:5\n")
         rating()
         self.result("train", "--resume", "--out", "runs/run", "--steps", 2, "--no-rating")
         rating()

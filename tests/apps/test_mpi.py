@@ -83,7 +83,7 @@ class Mpi(AppTest):
         done = subprocess.run(
             [*MPIRUN, *resume, ":", "-wdir", "elsewhere", *resume], cwd=self.folder, capture_output=True, text=True
         )
-        self.assertEqual((done.returncode, done.stdout.count("Against material")), (0, 1), done.stderr)
+        self.assertEqual((done.returncode, done.stdout.count("Model: ")), (0, 1), done.stderr)
         self.assertEqual([path.name for path in self.folder.glob("*/*")], ["td-001"])
         self.assertTrue(self.result("verify", "latest")["same"])
 

@@ -108,8 +108,10 @@ class RunFolders(AppTest):
         self.assertEqual([bool(value) for value in column[1:]], [False, False, False, True])
 
     def test_online_td_is_rated_by_its_network(self):
-        rating = self.result("train", "online-td", "--steps", 0, "--game", "draughts", "--out", "run")["rating"]
-        self.assertEqual(rating["score"], self.result("match", "selective:run", "greedy", "--nodes", 100)["score"])
+        flags = ["--steps", 0, "--game", "draughts", "--seeds", 1, "--pairs", 10, "--match-nodes", 100, "--out", "s"]
+        (row,) = self.result("sweep", "online-td", "--against", "greedy", *flags)["rows"]
+        direct = self.result("match", "selective:s/default/seed-1", "greedy", "--nodes", 100, "--pairs", 10)
+        self.assertEqual(row["score"], direct["score"])
 
     def test_a_run_with_a_built_in_name_is_not_mistaken_for_it(self):
         for name in ["default", "material"]:
@@ -117,7 +119,7 @@ class RunFolders(AppTest):
             self.assert_refused(f"./{name}", "eval", name)
             self.assertNotEqual(*(self.result("eval", way + name, "--nodes", 500) for way in ["./", "builtin:"]))
         self.result("eval", "--nodes", 1)
-        self.assertIn("rating", self.result("train", *SMALL_TD[:-1], "--steps", 1))
+        self.assertIn("rating", self.result("train", *SMALL_TD[:-1], "--minutes", 0.025))
 
     def test_the_newest_run_may_lie_deeper(self):
         self.train("--steps", 1)

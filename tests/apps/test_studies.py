@@ -39,7 +39,28 @@ class Sweep(AppTest):
         with (self.folder / "s/sweep.csv").open() as file:
             table = list(csv.DictReader(file))
         self.assertEqual([float(row["score"]) for row in table], [round(row["score"], 4) for row in result["rows"]])
-        self.assertEqual(len(ElementTree.parse(self.folder / "s/sweep.svg").findall("{*}circle")), 4 * (3 + 1))
+
+    def test_the_curves_have_each_runs_snapshots_and_what_they_cost(self):
+        flags = [word for word in SWEEP if word not in ("--against", "greedy")]
+        result = self.result(*flags, "--vary", "lr=0.001,0.01", "--seeds", 2, "--steps", 6, "--points", 3, "--out", "s")
+        with (self.folder / "s/curves.csv").open() as file:
+            points = list(csv.DictReader(file))
+        self.assertEqual([point["step"] for point in points], ["2", "4", "6"] * 4)
+        with (self.folder / "s/lr=0.01/seed-2/metrics.csv").open() as file:
+            steps = list(csv.DictReader(file))
+        for total in ["cpu_seconds", "games", "nodes"]:
+            self.assertEqual([point[total] for point in points[-3:]], [step[total] for step in steps[1::2]])
+            self.assertLess(float(steps[0][total]), float(steps[-1][total]))
+        searched = float(steps[0]["move_nodes"]) * float(steps[0]["positions"])
+        self.assertAlmostEqual(float(steps[0]["nodes"]), searched, delta=1)
+        self.assertEqual([round(elo, 1) for elo in result["rows"][1]["elos"]], [float(p["elo"]) for p in points[8::3]])
+        self.assertIsNone(result["rows"][0]["score"])
+        plot = ElementTree.parse(self.folder / "s/sweep.svg")
+        self.assertEqual(len(plot.findall(".//{*}path[@opacity]")), 3 * 2)
+
+        models = ["s/lr=0.01/seed-1", "s/lr=0.001/seed-1", "s/lr=0.01/seed-1/snapshots/step-000002.safetensors"]
+        players = self.result("tournament", *models, "--pairs", 1, "--nodes", 5)["players"]
+        self.assertEqual([player["name"] for player in players], ["lr=0.01/seed-1", "lr=0.001/seed-1", "lr=0.01/seed-1/step-000002"])
 
     def test_the_interval_holds_students_and_stays_in_range(self):
         stats = oracle("scipy.stats", self.skipTest)
@@ -130,6 +151,20 @@ class Tournament(AppTest):
         (match,), (_, second) = result["matches"], result["players"]
         self.assertAlmostEqual(second["elo"], -match["elo"], 3)
         self.assertAlmostEqual(second["elo_high"] - second["elo_low"], match["elo_high"] - match["elo_low"], delta=5)
+
+    def test_a_gauntlet_with_names(self):
+        players = ["depth:2", "random", "greedy", "depth:1", "--name", "1:mine", "--game", "draughts", "--pairs", 2]
+        result = self.result("tournament", *players, "--gauntlet", 1)
+        self.assertEqual([(m["a"], m["b"]) for m in result["matches"]], [("mine", other) for other in players[1:4]])
+        self.assertEqual(len(self.result("tournament", *players, "--gauntlet", 2)["matches"]), 4)
+        self.assert_refused("gauntlet of 4", "tournament", *players, "--gauntlet", 4)
+        self.assert_refused("N:NAME", "tournament", *players, "--name", "other")
+
+    def test_runs_of_one_name_are_told_apart_by_their_folders(self):
+        for folder in ["a/run", "b/run"]:
+            self.result("train", *TD, "--steps", 0, "--out", folder)
+        players = self.result("tournament", "a/run", "b/run", "b/run", "--pairs", 1, "--nodes", 5)["players"]
+        self.assertEqual([player["name"] for player in players], ["a/run", "b/run", "b/run (2)"])
 
     def test_a_player_that_wins_every_game_has_only_a_bound(self):
         players = ["random", "random", "depth:3", "--pairs", 5]

@@ -55,8 +55,8 @@ class Train(AppTest):
         self.assertEqual(self.result("inspect", "latest")["recipe"]["settings"]["seed"], 5)
 
     def test_a_run_ends_with_a_rating_and_a_hint(self):
-        done = self.run_app("train", *SMALL_TD[:-1], "--steps", 2, "--out", "my run", "--profile", "--chess960")
-        self.assertRegex(done.stdout, r"Against material: .* Elo .*95% interval")
+        done = self.run_app("train", *SMALL_TD[:-1], "--minutes", 0.03, "--out", "my run", "--profile", "--chess960")
+        self.assertRegex(done.stdout, r"Elo above random play, at 500 nodes a move: .*, from \d+ games")
         self.assertIn("play 'my run/model.safetensors'", done.stdout)
         self.assertRegex(done.stderr, r"games .* positions/s .* loss .* left")
         self.assertIn("td: self-play", done.stderr)
@@ -88,7 +88,7 @@ class Train(AppTest):
         self.assert_refused("no run", "train", "--resume")
 
     def test_a2c_evaluates_itself_and_plays_everywhere(self):
-        self.assertIn("rating", self.result("train", *SMALL_A2C, "--steps", 5, "--out", "run"))
+        self.result("train", *SMALL_A2C, "--steps", 5, "--out", "run")
         with (self.folder / "run/metrics.csv").open() as file:
             rows = list(csv.DictReader(file))
         for opponent in ["random", "greedy", "snapshot"]:

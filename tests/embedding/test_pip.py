@@ -34,7 +34,7 @@ class Pip(OutsideTest):
         for file in ["py.typed", "_core.pyi"]:
             self.assertTrue(list(self.folder.glob(f"from-wheel/**/chessrl/{file}")))
 
-        arguments = {"11_train": [0.01], "13_pytorch": [self.some_games()], "14_alphazero": [6]}
+        arguments = {"11_train": [0.01], "13_pytorch": [self.some_games()], "14_alphazero": [6], "16_research": [2]}
         for example in sorted(ROOT.glob("examples/*.py")):
             self.assertTrue(self.call(python, example, *arguments.get(example.stem, [])))
 

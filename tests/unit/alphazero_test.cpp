@@ -27,7 +27,7 @@ TEST(AlphaZero, TheReplayKeepsTheNewestGamesAndSurvivesACheckpoint) {
     EXPECT_EQ(std::pair(again.total(), again.size()), std::pair(replay.total(), std::uint64_t{20}));
     Random random(1);
     for (int draw = 0; draw < 100; ++draw) {
-        const GameReplay::Sample sample = again.draw(random);
+        const GameReplay::Sample sample = again.at(again.draw(random));
         EXPECT_GE(std::to_integer<int>(*sample.position), 30);
         EXPECT_EQ(std::vector(sample.policy.begin(), sample.policy.end()),
                   sample.value > 0 ? std::vector<std::uint8_t>({255, 64}) : std::vector<std::uint8_t>());

@@ -179,19 +179,17 @@ TEST(Intervals, OfAScore) {
     }
 }
 
-TEST(Intervals, OfTheDashboardsGauntlet) {
-    for (const int rounds : {1, 2, 5, 40}) {
-        for (const double elo : {0, 400, 1200}) {
-            expect_coverage(fmt::format("gauntlet at {}, {} rounds", elo, rounds), 400, rounds == 40 && elo < 1000,
-                            [&](Random& random) {
-                                std::vector<MatchResult> matches;
-                                double truth = 0;
-                                for (const double opponent : {-300, 0, 300, 500, 700}) {
-                                    matches.push_back(drawn_match(score_from_elo(elo - opponent), rounds, random));
-                                    truth += score_from_elo(elo - opponent) / 5;
-                                }
-                                return holds(gauntlet_interval(matches), truth);
-                            });
+TEST(Intervals, OfAPlayerAmongLevelsOfKnownElo) {
+    for (const int pairs : {2, 5, 40}) {
+        for (const double elo : {900, 2400}) {
+            expect_coverage(
+                fmt::format("levels at {}, {} pairs each", elo, pairs), 100, pairs == 40, [&](Random& random) {
+                    std::vector<Pairing> matches;
+                    for (const double level : {elo - 250, elo - 40, elo + 130})
+                        matches.push_back({1, 0, drawn_match(score_from_elo(elo - level), pairs, random), level});
+                    const Standing standing = standings(2, matches)[1];
+                    return holds(standing.elo_low, standing.elo_high, elo);
+                });
         }
     }
 }

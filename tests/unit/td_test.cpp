@@ -32,7 +32,7 @@ TEST(Td, ReplayKeepsTheNewestAndSurvivesACheckpoint) {
 
         Random random(round);
         std::vector<std::uint32_t> drawn(2000);
-        for (std::uint32_t& sample : drawn) std::memcpy(&sample, replay.draw(random), 4);
+        for (std::uint32_t& sample : drawn) std::memcpy(&sample, replay.at(replay.draw(random)), 4);
         const std::size_t oldest = replay.total() - std::min<std::size_t>(100'000, (replay.total() + 1) / 2);
         EXPECT_THAT(std::ranges::min(drawn), testing::AllOf(testing::Ge(oldest), testing::Lt(oldest + 1000)));
         EXPECT_THAT(std::ranges::max(drawn),

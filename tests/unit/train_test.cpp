@@ -48,7 +48,12 @@ static void expect_same_run(const std::filesystem::path& a, const std::filesyste
     }
     const auto rows = [](const std::filesystem::path& folder) {
         std::vector<std::string> lines = lines_of(folder / "metrics.csv");
-        for (std::string& line : lines) line.erase(line.find(','), split(line, ',')[1].size() + 1);
+        for (std::string& line : lines) {
+            const std::vector<std::string_view> cells = split(line, ',');
+            std::vector<std::string> timeless(cells.begin(), cells.end());
+            timeless[1] = timeless[4] = "";
+            line = join(timeless, ",");
+        }
         return lines;
     };
     EXPECT_EQ(rows(a), rows(b));
@@ -129,9 +134,10 @@ TEST(Driver, MetricsAreMatchedByName) {
                  "\xEF\xBB\xBFnote;step;seconds;games;positions;total, so far\r\nmine;1;0,5;1;4;1,5");
     Counter learner(0, {{"new", "New"}, {"total, so far", "Total"}});
     train(learner, {.out = folder.path, .steps = 2, .resume = true});
-    EXPECT_THAT(lines_of(folder / "metrics.csv"),
-                testing::ElementsAre("note,step,seconds,games,positions,\"total, so far\",new", "mine,1,0.5,1,4,1.5,",
-                                     testing::MatchesRegex(",2,[0-9.]+,2,8,[0-9.]+,[0-9.]+")));
+    EXPECT_THAT(
+        lines_of(folder / "metrics.csv"),
+        testing::ElementsAre("note,step,seconds,games,positions,\"total, so far\",cpu_seconds,nodes,new",
+                             "mine,1,0.5,1,4,1.5,,,", testing::MatchesRegex(",2,[0-9.]+,2,8,[0-9.]+,,,[0-9.]+")));
 }
 
 /// A job with no model: it adds up the numbers of its steps, and is kept in memory.
@@ -189,7 +195,7 @@ TEST(Driver, ReportsStayBoundedAndKeepTextAsText) {
     const Scratch folder;
     count({.out = folder.path, .steps = 20000, .threads = 1});
     EXPECT_LT(lines_of(folder / "games.pgn").size(), 100);
-    EXPECT_EQ(lines_of(folder / "metrics.csv")[0], "step,seconds,games,positions,\"total, so far\"");
+    EXPECT_EQ(lines_of(folder / "metrics.csv")[0], "step,seconds,games,positions,cpu_seconds,nodes,\"total, so far\"");
     EXPECT_LT(contents(folder / "curves.svg").size(), 20000);
     EXPECT_THAT(contents(folder / "curves.svg"), testing::HasSubstr("Total &#60;of all&#62;"));
 }

@@ -1,4 +1,4 @@
-"""Chess, Russian draughts and Connect Four, from the rules to a trained and measured player.
+"""Chess, draughts and Connect Four, from the rules to a trained and measured player.
 
 Bad input raises ValueError with its cause. Long calls release the GIL, and Ctrl-C ends them. The modules `gym`, `aec`,
 `torch_network` and `torch_data` need other packages, so import them by name.
@@ -9,11 +9,23 @@ from .analysis import Analysis, SideAnalysis, analyse
 from .board import Board, Outcome, Piece, action_count, encode
 from .env import VectorEnv
 from .games import Batch, GameLoader
-from .matches import MatchResult, Rating, Standing, Tournament, match, rate, rate_on_engines, tournament
+from .matches import (
+    MatchResult,
+    RatedPlayer,
+    Rating,
+    Standing,
+    Tournament,
+    match,
+    rate,
+    rate_on_engines,
+    rate_on_levels,
+    tournament,
+)
 from .measures import Comparison, Generated, Score, compare, datagen, score
 from .model import Model
 from .players import Decision, Player
 from .self_play import Samples, SelfPlay
+from .steps import Outputs, PlayedGames, TrainingStep, stock_step
 from .training import Run, Setting, Step, Sweep, SweepRow, settings, sweep, train
 
 __version__: str = _core.version
@@ -28,8 +40,11 @@ __all__ = [
     "MatchResult",
     "Model",
     "Outcome",
+    "Outputs",
     "Piece",
+    "PlayedGames",
     "Player",
+    "RatedPlayer",
     "Rating",
     "Run",
     "Samples",
@@ -42,6 +57,7 @@ __all__ = [
     "Sweep",
     "SweepRow",
     "Tournament",
+    "TrainingStep",
     "VectorEnv",
     "action_count",
     "analyse",
@@ -51,8 +67,10 @@ __all__ = [
     "match",
     "rate",
     "rate_on_engines",
+    "rate_on_levels",
     "score",
     "settings",
+    "stock_step",
     "sweep",
     "tournament",
     "train",

@@ -1,6 +1,7 @@
-"""Matches, and what is made of several: a rating against Stockfish, and a round robin."""
+"""Matches, and what is made of several: ratings, and tournaments."""
 
-from collections.abc import Callable, Iterable, Mapping
+import contextlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -40,11 +41,32 @@ def _options(contest: _core.Contest, players: list[Player], given: Mapping[str, 
     """The library describes the keywords, as it does the command line's flags. None stands for the default."""
     values = dict(given) | {"threads": threads_for(players, given.get("threads")) or None}
     named = [
-        (name, _calls.path(name, value) if name == "openings" else _calls.setting_text(name, value))
+        (name, _calls.path(name, value) if name in ("openings", "out") else _calls.setting_text(name, value))
         for name, value in values.items()
         if value is not None
     ]
     return _core.MatchOptions(contest, named)
+
+
+@contextlib.contextmanager
+def _journalled(
+    contest: _core.Contest, players: list[Player], game: str, given: Mapping[str, Any]
+) -> Iterator[_core.MatchOptions]:
+    options = _options(contest, players, given)
+    options.open_journal(game, [player._player for player in players])
+    try:
+        yield options
+    finally:
+        options.close_journal()
+
+
+def _entrants(players: Iterable[PlayerLike] | Mapping[str, PlayerLike]) -> tuple[list[Player], list[str] | None]:
+    """The players, and their names if a dict gives them."""
+    if isinstance(players, str) or not isinstance(players, Iterable):
+        raise ValueError(f"players must be a list or a dict, not {type(players).__name__}")
+    if isinstance(players, Mapping):
+        return [Player(player) for player in players.values()], list(map(str, players))
+    return [Player(player) for player in players], None
 
 
 def _play(a: _core.Player, b: _core.Player, game: str, options: _core.MatchOptions) -> tuple[_core.Result, MatchResult]:
@@ -60,10 +82,50 @@ def match(first: PlayerLike, second: PlayerLike, *, game: str | None = None, **o
 
     The options are that command's terms, such as `pairs=50`, `nodes`, `a_depth`, `tc`, `openings`, `seed` and
     `adjudicate_win=(400, 3)`. `sprt=(elo0, elo1)` ends the match as soon as a sequential test has a verdict, or after
-    20,000 pairs.
+    20,000 pairs. `out` names a journal, from which `resume=True` goes on.
     """
     a, b = Player(first), Player(second)
-    return _play(a._player, b._player, game_for([a, b], game), _options(_core.Contest.match, [a, b], options))[1]
+    game = game_for([a, b], game)
+    with _journalled(_core.Contest.match, [a, b], game, options) as terms:
+        return _play(a._player, b._player, game, terms)[1]
+
+
+class RatedPlayer(NamedTuple):
+    """Elo above random play. An end of its 95% interval is None if the games give it none, and so is the Elo then."""
+
+    name: str
+    games: int
+    elo: float | None
+    elo_low: float | None
+    elo_high: float | None
+    best_rank: int
+    worst_rank: int
+    tied_with: list[str]
+    """The players that the games have not shown to be stronger or weaker."""
+
+
+def rate_on_levels(
+    players: Iterable[PlayerLike] | Mapping[str, PlayerLike],
+    *,
+    game: str | None = None,
+    keep: _calls.PathLike | None = None,
+    **options: Any,
+) -> list[RatedPlayer]:
+    """Puts players on their game's one scale, as `chessrl rate --ladder levels` does. A dict gives them names.
+
+    The options are `pairs` (at most 250 for each), `nodes`, `movetime`, `depth`, `seed` and `threads`. The file `keep`
+    holds the results, so that later ratings need not play them again.
+    """
+    entrants, names = _entrants(players)
+    arguments = (
+        [player._player.forfeiting() for player in entrants],
+        game_for(entrants, game),
+        _options(_core.Contest.rate_on_levels, entrants, options),
+        b"" if keep is None else _calls.path("keep", keep),
+    )
+    rows = _calls.interruptible(lambda stop: _core.rate_on_levels(*arguments, _calls.warn, stop))
+    shown = names or [row[0] for row in rows]
+    return [RatedPlayer(shown[i], *row[1:7], [shown[other] for other in row[7]]) for i, row in enumerate(rows)]
 
 
 class Rating(NamedTuple):
@@ -129,15 +191,14 @@ def tournament(
 ) -> Tournament:
     """Has each player meet each other, as `chessrl tournament` does. A dict gives them names.
 
-    The other keywords are those of `match`, but for `sprt` and one side's own limits.
+    The other keywords are those of `match`, but for `sprt` and one side's own limits. With `gauntlet=N`, the first N
+    players each meet all the rest, and no others meet.
     A function that raises or plays an illegal move forfeits that game, with a warning.
     """
     if "sprt" in options:
         raise ValueError("a sequential test is for one match, and would bias a tournament's Elo")
-    if isinstance(players, str) or not isinstance(players, Iterable):
-        raise ValueError(f"players must be a list or a dict, not {type(players).__name__}")
-    entrants = [Player(player) for player in (players.values() if isinstance(players, Mapping) else players)]
-    names = list(map(str, players)) if isinstance(players, Mapping) else [player.name for player in entrants]
+    entrants, given_names = _entrants(players)
+    names = given_names or _core.distinct_names([player._player for player in entrants])
     game = game_for(entrants, game)
     for player in entrants:
         player._player.check(game)
@@ -147,5 +208,6 @@ def tournament(
         played, matches[a, b] = _play(entrants[a]._player.forfeiting(), entrants[b]._player.forfeiting(), game, terms)
         return played
 
-    rows = _core.round_robin(len(entrants), _options(_core.Contest.tournament, entrants, options), play)
+    with _journalled(_core.Contest.tournament, entrants, game, options) as terms:
+        rows = _core.round_robin(len(entrants), terms, play)
     return Tournament([Standing(name, *row) for name, row in zip(names, rows, strict=True)], matches)

@@ -13,8 +13,10 @@ from tqdm.auto import tqdm
 from . import _calls, _core
 from .model import Model
 from .players import Player, PlayerLike
+from .steps import TrainingStep
 
 T = TypeVar("T")
+StepFunction = Callable[[TrainingStep], object]
 _BAR = "{percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
 
 
@@ -74,6 +76,25 @@ class _Observer:
 
             self._writer = Writer(str(self._logs / name))
         self._bar.reset()
+
+    def guard(self, step: StepFunction | None) -> Callable[[_core.Step], bool] | None:
+        """The user's step as the library calls it. If it raises, the run is saved without that step."""
+        if step is None:
+            return None
+        function = _calls.function("step", step)
+
+        def guarded(lent: _core.Step) -> bool:
+            try:
+                function(under_way := TrainingStep(lent))
+                under_way._keep_state()
+                return True
+            except InterruptedError:
+                return False
+            except BaseException as error:
+                self._raised.append(error)
+                return False
+
+        return guarded
 
     def watch(self, work: Callable[[Any, _core.Stop], T]) -> T:
         """Calls `work(on_step, stop)`. What the callback raises comes through only when the run has been saved."""
@@ -146,6 +167,7 @@ def _training(
 def train(
     learner: str | None = None,
     *,
+    step: StepFunction | None = None,
     callback: Callable[[Step], object] | None = None,
     progress: bool = True,
     tensorboard: _calls.PathLike | None = None,
@@ -158,27 +180,35 @@ def train(
 
     `callback` gets each `Step`, on another thread, and returns True to stop. If it raises, or on Ctrl-C, the run is
     saved before the exception comes through, so `resume=True` goes on with it.
+
+    `step` takes the place of each step of `td` or `alphazero`. It gets a `TrainingStep`, as `stock_step` does.
     """
     training = _training(learner, **given)
     observer = _Observer(progress, tensorboard, callback)
     observer.start_run()
-    model, folder, *totals = observer.watch(lambda on_step, stop: training.train(on_step, _calls.warn, stop))
+    guarded = observer.guard(step)
+    model, folder, *totals = observer.watch(lambda on_step, stop: training.train(guarded, on_step, _calls.warn, stop))
     return Run(Model._of(model), Path(os.fsdecode(folder)), *totals)  # type: ignore[arg-type]
 
 
 class SweepRow(NamedTuple):
     settings: dict[str, object]
-    score: float
-    """The mean across seeds."""
+    score: float | None
+    """The mean across seeds against the opponent, or None if there was none."""
     low: float | None
     """The lower end of its 95% interval, or None for one seed."""
     high: float | None
     scores: list[float]
     steps: float
+    elo: float
+    """The mean across seeds, above random play."""
+    elo_low: float | None
+    elo_high: float | None
+    elos: list[float]
 
     @property
     def margin(self) -> float | None:
-        """Half the width of the interval."""
+        """Half the width of the score's interval."""
         return None if self.low is None or self.high is None else (self.high - self.low) / 2
 
 
@@ -190,6 +220,7 @@ class Sweep:
     summary: str = field(repr=False)
     table: Path
     plot: Path
+    curves: Path
 
     def __str__(self) -> str:
         return self.summary
@@ -202,7 +233,9 @@ def sweep(
     learner: str | None = None,
     *,
     vary: Mapping[str, Iterable[object]] | None = None,
+    step: StepFunction | None = None,
     seeds: int = 3,
+    points: int = 5,
     against: PlayerLike | None = None,
     pairs: int = 50,
     match_nodes: int | None = None,
@@ -213,25 +246,38 @@ def sweep(
 ) -> Sweep:
     """Trains each combination of the values in `vary` with several seeds, as `chessrl sweep` does.
 
-    Each model then plays `pairs` pairs against one opponent. The other keywords are those of `train`.
+    `points` models of each run are rated with up to `pairs` pairs each, and its last also plays `against`, if that is
+    given. `vary={"step": [...]}` tries functions as the step, and shows them by their names.
+    The other keywords are those of `train`.
     """
-    values = {}
+    values: dict[str, list[Any]] = {}
     for name, tried in (vary or {}).items():
         if isinstance(tried, str) or not isinstance(tried, Iterable):
             raise ValueError(f"vary must give {name} a list of values, not {tried!r}")
         values[_calls.text("a setting", name)] = list(tried)
     training = _training(learner, **given)
+    observer = _Observer(progress, tensorboard, None)
+    if step is not None and "step" in values:
+        raise ValueError("step is varied, and is given a second time")
+
+    def text_of(name: str, value: Any) -> str:
+        if name != "step":
+            return _calls.setting_text(name, value)
+        return str(getattr(_calls.function("step", value), "__name__", type(value).__name__))
+
     arguments = (
-        [(name, [_calls.setting_text(name, value) for value in tried]) for name, tried in values.items()],
+        [(name, [text_of(name, value) for value in tried]) for name, tried in values.items()],
+        observer.guard(step),
+        {text_of("step", function): observer.guard(function) for function in values.get("step", [])},
         _calls.whole("seeds", seeds, 1, 1000),
+        _calls.whole("points", points, 1, 40),
         None if against is None else Player(against)._player,
         _calls.whole("pairs", pairs, 1, 10**7),
         _calls.limits(None, match_nodes, match_movetime),
     )
-    observer = _Observer(progress, tensorboard, None)
-    rows, summary, table, plot = observer.watch(
+    rows, summary, *files = observer.watch(
         lambda on_step, stop: training.sweep(*arguments, observer.start_run, on_step, _calls.warn, stop)
     )
     combinations = [dict(zip(values, chosen, strict=True)) for chosen in itertools.product(*values.values())]
     table_rows = [SweepRow(settings, *row) for settings, row in zip(combinations, rows, strict=True)]
-    return Sweep(table_rows, summary, Path(os.fsdecode(table)), Path(os.fsdecode(plot)))
+    return Sweep(table_rows, summary, *(Path(os.fsdecode(file)) for file in files))

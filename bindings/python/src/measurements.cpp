@@ -8,8 +8,15 @@
 namespace chessrl::python {
 namespace {
 
+std::vector<PlayerSpec> specs_of(const std::vector<const Contender*>& contenders) {
+    std::vector<PlayerSpec> players;
+    players.reserve(contenders.size());
+    for (const Contender* contender : contenders) players.push_back(contender->spec);
+    return players;
+}
+
 /// Returns the result, and with a sequential test its log-likelihood ratio and its verdict.
-py::tuple play_match(const Contender& first, const Contender& second, std::string_view game, MatchOptions options,
+py::tuple play_match(const Contender& first, const Contender& second, std::string_view game, ContestOptions options,
                      const py::function& on_game, const py::function& on_warning, const SearchSignals& stop) {
     options.on_game = [tell = lines_to(on_game)](const MatchGame& played, const MatchResult&) { tell(played.record); };
     options.on_warning = lines_to(on_warning);
@@ -19,35 +26,50 @@ py::tuple play_match(const Contender& first, const Contender& second, std::strin
     return py::make_tuple(result, options.sprt->llr(result), Sprt::name_of(options.sprt->verdict(result)));
 }
 
-using RatedPlay = std::function<MatchResult(Contender, MatchOptions)>;
+using RatedPlay = std::function<MatchResult(Contender, ContestOptions)>;
 
 RatedMatch rated_match(const RatedPlay& play) {
-    return [&play](const PlayerSpec& opponent, const MatchOptions& options) { return play({opponent}, options); };
+    return [&play](const PlayerSpec& opponent, const MatchOptions& options) { return play({opponent}, {options}); };
 }
 
 /// Returns each engine's name with its result.
-auto rate_engines(MatchOptions options, const RatedPlay& play, const py::function& on_warning) {
+auto rate_engines(ContestOptions options, const RatedPlay& play, const py::function& on_warning) {
     options.on_warning = lines_to(on_warning);
     return rate_on_engines(options, rated_match(play)).results;
 }
 
 /// Returns the result at each rung, and the estimate with the ends of its interval.
-py::tuple rate_rungs(const MatchOptions& options, const RatedPlay& play) {
+py::tuple rate_rungs(const ContestOptions& options, const RatedPlay& play) {
     const LadderResult result = rate_on_rungs(options, rated_match(play)).result;
     const auto estimate = result.estimate();
     if (!estimate) return py::make_tuple(result.rungs, py::none(), py::none(), py::none());
     return py::make_tuple(result.rungs, estimate->rung, estimate->low, estimate->high);
 }
 
-py::list play_round_robin(std::size_t players, MatchOptions options,
-                          const std::function<MatchResult(std::size_t, std::size_t, MatchOptions)>& play_with) {
+py::list rate_levels(const std::vector<const Contender*>& contenders, std::string_view game,
+                     const ContestOptions& given, const std::string& keep, const py::function& on_warning,
+                     const SearchSignals& stop) {
+    std::vector<PlayerSpec> players = specs_of(contenders);
+    number_namesakes(players);
+    RatingOptions options{given, std::make_shared<KeptGames>(keep)};
+    options.match.on_warning = lines_to(on_warning);
+    options.match.stop = &stop.stop;
+    py::list rows;
+    for (const RatedPlayer& row : released([&] { return rate(find_game(game), players, options); }))
+        rows.append(py::make_tuple(text_of(row.name), row.games, row.elo, row.elo_low, row.elo_high, row.best_rank,
+                                   row.worst_rank, row.tied_with));
+    return rows;
+}
+
+py::list play_round_robin(std::size_t players, ContestOptions options,
+                          const std::function<MatchResult(std::size_t, std::size_t, ContestOptions)>& play_with) {
     const std::uint64_t seed = options.seed;
     const auto play = [&](std::size_t first, std::size_t second, std::uint64_t own_seed) {
         options.seed = own_seed;
         return play_with(first, second, options);
     };
     py::list rows;
-    for (const auto& [total, elo, low, high] : standings(players, round_robin(players, seed, play)))
+    for (const auto& [total, elo, low, high] : standings(players, round_robin(players, seed, play, options.gauntlet)))
         rows.append(py::make_tuple(total.games(), total.score(), elo, low, high));
     return rows;
 }
@@ -55,9 +77,7 @@ py::list play_round_robin(std::size_t players, MatchOptions options,
 py::tuple compare_players(const std::vector<const Contender*>& contenders, std::string_view game, int pairs,
                           const GivenLimits& limits, bool chess960, std::uint64_t seed, int threads,
                           const py::function& on_game, const py::function& on_warning, const SearchSignals& stop) {
-    std::vector<PlayerSpec> players;
-    players.reserve(contenders.size());
-    for (const Contender* contender : contenders) players.push_back(contender->spec);
+    std::vector<PlayerSpec> players = specs_of(contenders);
     number_namesakes(std::span(players).first(2));
     number_namesakes(std::span(players).subspan(2));
     const auto on_record = [&, tell = lines_to(on_game)](const std::string& record) {
@@ -168,11 +188,26 @@ void bind_measurements(py::module_& module) {
     py::enum_<Contest>(module, "Contest")
         .value("match", Contest::match)
         .value("tournament", Contest::tournament)
+        .value("rate_on_levels", Contest::rate_on_levels)
         .value("rate_on_rungs", Contest::rate_on_rungs)
         .value("rate_on_engines", Contest::rate_on_engines);
-    py::class_<MatchOptions>(module, "MatchOptions").def(py::init([](Contest contest, const SettingValues& named) {
-        return match_options(contest, named);
-    }));
+    py::class_<ContestOptions>(module, "MatchOptions")
+        .def(py::init([](Contest contest, const SettingValues& named) { return match_options(contest, named); }))
+        .def("open_journal",
+             [](ContestOptions& options, std::string_view game, const std::vector<const Contender*>& players) {
+                 options.open_journal(game, specs_of(players));
+             })
+        .def("close_journal", [](ContestOptions& options) {
+            if (options.journal) options.journal->close();
+        });
+    module.def("distinct_names", [](const std::vector<const Contender*>& contenders) {
+        std::vector<PlayerSpec> players = specs_of(contenders);
+        number_namesakes(players);
+        py::list names;
+        for (const PlayerSpec& player : players) names.append(text_of(player.name()));
+        return names;
+    });
+    module.def("rate_on_levels", rate_levels);
     module.def("match", play_match);
     module.def("rate_on_rungs", rate_rungs);
     module.def("rate_on_engines", rate_engines);

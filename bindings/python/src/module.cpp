@@ -23,5 +23,6 @@ PYBIND11_MODULE(_core, module) {  // NOLINT: the macro's own code
     bind_players(module);
     bind_self_play(module);
     bind_measurements(module);
+    bind_steps(module);
     bind_training(module);
 }

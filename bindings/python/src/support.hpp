@@ -25,6 +25,7 @@ void bind_batches(py::module_& module);
 void bind_players(py::module_& module);
 void bind_self_play(py::module_& module);
 void bind_measurements(py::module_& module);
+void bind_steps(py::module_& module);
 void bind_training(py::module_& module);
 
 template <class T>

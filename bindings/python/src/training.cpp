@@ -1,6 +1,7 @@
 #include <chessrl/chessrl.hpp>
 
 #include "players.hpp"
+#include "steps.hpp"
 
 namespace chessrl::python {
 namespace {
@@ -46,13 +47,15 @@ TrainOptions observed(TrainOptions options, const py::function& on_step, const p
     return options;
 }
 
-py::tuple run_training(const Training& training, const py::function& on_step, const py::function& note,
-                       const SearchSignals& stop) {
+py::tuple run_training(const Training& training, const py::object& step, const py::function& on_step,
+                       const py::function& note, const SearchSignals& stop) {
     TrainOptions options = observed(training.options, on_step, note, stop);
+    const SelfPlayParts parts = parts_of(step);
     Model model;
     const TrainResult result = released([&] {
         TrainingData files(training.data, options.on_note, options.stop, training.teacher);
         RunRequest request = training.request;
+        request.parts = parts;
         request.data = files.if_given();
         const PreparedRun run = prepare_run(request, options);
         TrainResult trained = train(*run.learner, options);
@@ -64,28 +67,35 @@ py::tuple run_training(const Training& training, const py::function& on_step, co
                           result.seconds, result.interrupted);
 }
 
-py::tuple run_sweep(const Training& training, const decltype(SweepOptions::varied)& varied, int seeds,
-                    const Contender* opponent, int pairs, const GivenLimits& limits, const py::function& on_run,
-                    const py::function& on_step, const py::function& note, const SearchSignals& stop) {
-    const SweepOptions options{
+py::tuple run_sweep(const Training& training, const decltype(SweepOptions::varied)& varied, const py::object& step,
+                    const std::map<std::string, py::object>& steps, int seeds, int points, const Contender* opponent,
+                    int pairs, const GivenLimits& limits, const py::function& on_run, const py::function& on_step,
+                    const py::function& note, const SearchSignals& stop) {
+    SweepOptions options{
         .request = training.request,
         .data = training.data,
         .teacher = training.teacher,
         .varied = varied,
         .seeds = seeds,
+        .points = points,
         .training = observed(training.options, on_step, note, stop),
         .opponent = opponent != nullptr ? std::optional(opponent->spec) : std::nullopt,
         .match = {.pairs = pairs, .limits = limits_of(limits, stop), .threads = training.options.threads},
         .on_run = lines_to(on_run)};
+    options.request.parts = parts_of(step);
+    for (const auto& [name, function] : steps) options.parts[name] = parts_of(function);
     const SweepResult result = released([&] { return sweep(options); });
+    const auto spread_row = [](const Spread& spread) {
+        const auto mean = spread.values.empty() ? std::nullopt : std::optional(spread.mean());
+        const auto low = spread.interval ? std::optional(spread.interval->low) : std::nullopt;
+        const auto high = spread.interval ? std::optional(spread.interval->high) : std::nullopt;
+        return py::make_tuple(mean, low, high, spread.values);
+    };
     py::list rows;
-    for (const auto& [settings, score, steps] : result.rows) {
-        const auto low = score.interval ? std::optional(score.interval->low) : std::nullopt;
-        const auto high = score.interval ? std::optional(score.interval->high) : std::nullopt;
-        rows.append(py::make_tuple(score.mean(), low, high, score.values, steps.mean()));
-    }
+    for (const SweepResult::Row& row : result.rows)
+        rows.append(spread_row(row.score) + py::make_tuple(row.steps.mean()) + spread_row(row.elo));
     return py::make_tuple(rows, text_of(result.summary()), py::bytes(result.table.string()),
-                          py::bytes(result.plot.string()));
+                          py::bytes(result.plot.string()), py::bytes(result.curves.string()));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <openssl/evp.h>
 
+#include <chessrl/core/detail/files.hpp>
 #include <chessrl/core/detail/sha256.hpp>
 #include <chessrl/core/error.hpp>
 
@@ -33,6 +34,15 @@ std::string Sha256::finish() {
 std::string sha256(std::string_view bytes) {
     Sha256 hash;
     hash.add(bytes);
+    return hash.finish();
+}
+
+std::string sha256_of_file(const std::filesystem::path& path) {
+    Sha256 hash;
+    std::ifstream in = open_for_reading(path);
+    std::string block(1 << 16, '\0');
+    while (in.read(block.data(), std::ssize(block)).gcount() > 0)
+        hash.add(std::string_view(block).substr(0, in.gcount()));
     return hash.finish();
 }
 

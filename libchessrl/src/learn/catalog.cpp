@@ -84,6 +84,13 @@ const LearnerEntry& find_learner(std::string_view name) {
     fail("unknown learner {}; the learners are {}", quote(name), join(names, ", "));
 }
 
+PlayerSpec rated_player(Model model, std::string name) {
+    const auto& learners = learner_catalog();
+    const std::string maker = last_value(parse_setting_values(model.recipe), "learner").value_or("");
+    const auto learner = std::ranges::find(learners, maker, &LearnerEntry::name);
+    return {std::move(model), std::move(name), learner == learners.end() ? "" : learner->rated_way};
+}
+
 std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init, TrainingData* data, Backend& backend,
                                       SettingNames named) {
     const LearnerEntry& learner = find_learner(take(values, "learner", learner_catalog().front().name));

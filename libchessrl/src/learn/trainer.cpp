@@ -279,6 +279,11 @@ BatchResult Trainer::measure(StepContext& context, const Batch& batch) const {
     return collect(context.run_chunks(shard_count(batch), chunk));
 }
 
+BatchResult Trainer::rehearse(StepContext& context, const Batch& batch) const {
+    const auto chunk = shard_chunk(context, batch, *network_, state_.weights, false, false);
+    return collect(context.run_chunks(shard_count(batch), chunk));
+}
+
 void Trainer::calibrate(StepContext& context, const Batch& batch) {
     if (state_.statistics.entries().empty() || !is_averaged()) return;
     const auto chunk = shard_chunk(context, batch, *network_, model_weights(), false, true);

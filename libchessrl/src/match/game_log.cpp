@@ -57,6 +57,22 @@ GameLog GameLog::shared(const fs::path& path, std::span<const fs::path> inputs) 
     return log;
 }
 
+void GameLog::append_if_missing(std::string_view record) {
+    std::error_code ignored;
+    if (!fs::is_regular_file(path_, ignored)) return append(record);
+    std::ifstream in = open_for_reading(path_);
+    // The blocks overlap by a record's length, so that none is missed at a boundary.
+    std::string block(4 * record.size(), '\0');
+    for (std::streamoff start = searched_; in.seekg(start); start += 3 * std::ssize(record)) {
+        in.read(block.data(), std::ssize(block));
+        const std::size_t place = std::string_view(block).substr(0, in.gcount()).find(record);
+        if (place == std::string_view::npos) continue;
+        searched_ = start + static_cast<std::streamoff>(place + record.size());
+        return;
+    }
+    append(record);
+}
+
 GameLog GameLog::sole(const fs::path& path) {
     check_log_name(path);
     GameLog log(path, AppendFile(path), true);

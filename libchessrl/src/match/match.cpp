@@ -1,8 +1,7 @@
-#include <chessrl/match/match.hpp>
+#include <chessrl/match/detail/match_journal.hpp>
 
 #include <map>
 #include <mutex>
-#include <set>
 #include <unordered_set>
 
 namespace chessrl::detail {
@@ -16,7 +15,11 @@ public:
     PairTally(const MatchOptions& options, std::size_t book_size)
         : options_(options), enough_repeats_(std::max<std::size_t>(book_size, 50)) {}
 
-    void add(int pair, GamePair games) {
+    /// Whether it has had this pair.
+    [[nodiscard]] bool has(int pair) const { return pair < next_ || waiting_.contains(pair); }
+    void add(GamePair games) {
+        const int pair = games[0].index / 2;
+        if (options_.journal && !games[0].is_resumed) options_.journal->add(options_.seed, games);
         waiting_.emplace(pair, std::move(games));
         while (!decided() && waiting_.contains(next_)) count(waiting_.extract(next_++).mapped());
     }
@@ -44,7 +47,7 @@ private:
                          reward(games[1].verdict.outcome.result, black));
         if (!leads(options_.cluster)) return;
         for (const MatchGame& game : games) {
-            if (options_.on_warning && !game.warning.empty()) options_.on_warning(game.warning);
+            if (options_.on_warning && !game.warning.empty() && !game.is_resumed) options_.on_warning(game.warning);
             if (options_.on_game) options_.on_game(game, result_);
         }
     }
@@ -62,51 +65,40 @@ private:
 void play_on_threads(int pairs, Executor& executor, const PairPlayer& play, PairTally& tally) try {
     std::mutex mutex;
     executor.for_each(pairs, [&](std::size_t pair, int worker) {
-        GamePair games = play(static_cast<int>(pair), worker);
-        const std::scoped_lock lock(mutex);
-        tally.add(static_cast<int>(pair), std::move(games));
+        std::unique_lock lock(mutex);
+        if (!tally.has(static_cast<int>(pair)) && !tally.decided()) {
+            lock.unlock();
+            GamePair games = play(static_cast<int>(pair), worker);
+            lock.lock();
+            tally.add(std::move(games));
+        }
         if (tally.decided()) throw Interrupted{};
     });
 } catch (const Interrupted&) {
     if (!tally.decided()) throw;
 }
 
-void write_game(ByteWriter& out, const MatchGame& game) {
-    out.write(game.index);
-    out.write(game.fingerprint);
-    out.write(game.verdict.culprit);
-    out.write(game.verdict.outcome.result);
-    for (const std::string_view text : std::initializer_list<std::string_view>{
-             game.verdict.outcome.reason, game.verdict.complaint, game.warning, game.record})
-        out.write_list(text);
-}
-
-MatchGame read_game(ByteReader& in) {
-    static std::set<std::string> reasons;  // an outcome's reason must last as a literal does
-    MatchGame game{.index = in.read<int>()};
-    game.fingerprint = in.read<std::uint64_t>();
-    game.verdict.culprit = in.read<Color>();
-    game.verdict.outcome.result = in.read<Result>();
-    std::string reason;
-    for (std::string* text : {&reason, &game.verdict.complaint, &game.warning, &game.record}) in.read_list(*text);
-    game.verdict.outcome.reason = *reasons.insert(reason).first;
-    return game;
-}
-
-std::string describe(const MatchOptions& options) {
-    const auto& [allowances, rules, margin] = match_terms(options);
-    const Sprt test = options.sprt.value_or(Sprt{0, 0, 0});
-    return fmt::format("{} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {}", options.pairs, options.seed,
-                       options.random_starts, options.chess960, allowances[0].text(), allowances[1].text(),
-                       rules.win_score, rules.win_moves, rules.draw_score, rules.draw_moves, rules.draw_from_move,
-                       margin, test.elo0, test.elo1, test.error, test.scale_name());
+/// Counts the pairs that the journal has. It lies with rank 0, which tells the others.
+void count_earlier_pairs(const MatchOptions& options, PairTally& tally) {
+    std::map<int, GamePair> earlier = options.journal ? options.journal->take(options.seed) : std::map<int, GamePair>();
+    earlier.erase(earlier.lower_bound(options.pairs), earlier.end());
+    if (options.cluster != nullptr) {
+        ByteReader in = options.cluster->gather([&](ByteWriter& out) {
+            for (const auto& [pair, games] : earlier) write_pair(out, games);
+        })[0];
+        while (!leads(options.cluster) && in.remaining() > 0) tally.add(read_pair(in));
+    }
+    for (auto& [pair, games] : earlier) tally.add(std::move(games));
 }
 
 /// In rounds of a few pairs for each thread, so that little time goes into waiting for the slowest.
 void play_on_ranks(const MatchOptions& options, Executor& executor, const PairPlayer& play, PairTally& tally) {
     constexpr int pairs_per_thread = 8;
     Cluster& cluster = *options.cluster;
-    cluster.expect_same("settings", describe(options));
+    const Sprt test = options.sprt.value_or(Sprt{0, 0, 0});
+    cluster.expect_same("settings", fmt::format("{} {} {} {} {} {}", terms_text(options), options.pairs, test.elo0,
+                                                test.elo1, test.error, test.scale_name()));
+    count_earlier_pairs(options, tally);
     std::vector<int> rank_of_thread;
     for (int rank = 0; ByteReader & in : cluster.gather([&](ByteWriter& out) { out.write(executor.workers()); }))
         rank_of_thread.insert(rank_of_thread.end(), in.read<int>(), rank++);
@@ -116,17 +108,16 @@ void play_on_ranks(const MatchOptions& options, Executor& executor, const PairPl
         const auto rank_of = [&](int pair) { return rank_of_thread[pair % rank_of_thread.size()]; };
         std::vector<int> own;
         for (int pair = first; pair < last; ++pair) {
-            if (rank_of(pair) == cluster.rank()) own.push_back(pair);
+            if (rank_of(pair) == cluster.rank() && !tally.has(pair)) own.push_back(pair);
         }
         std::vector<ByteReader> readers = cluster.gather([&](ByteWriter& out) {
             std::vector<GamePair> played(own.size());
             executor.for_each(own.size(), [&](std::size_t i, int worker) { played[i] = play(own[i], worker); });
-            for (const GamePair& games : played) {
-                for (const MatchGame& game : games) write_game(out, game);
-            }
+            for (const GamePair& games : played) write_pair(out, games);
         });
-        for (int pair = first; pair < last; ++pair)
-            tally.add(pair, {read_game(readers[rank_of(pair)]), read_game(readers[rank_of(pair)])});
+        for (int pair = first; pair < last; ++pair) {
+            if (!tally.has(pair)) tally.add(read_pair(readers[rank_of(pair)]));
+        }
     }
 }
 
@@ -163,6 +154,7 @@ MatchResult run_pairs(const MatchOptions& options, std::size_t book_size, Execut
     if (options.cluster != nullptr) {
         play_on_ranks(options, executor, play, tally);
     } else {
+        count_earlier_pairs(options, tally);
         play_on_threads(options.pairs, executor, play, tally);
     }
     return tally.result();

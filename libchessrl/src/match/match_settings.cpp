@@ -1,5 +1,6 @@
 #include <chessrl/match/detail/match_settings.hpp>
 #include <chessrl/match/detail/reference_engines.hpp>
+#include <chessrl/match/ratings.hpp>
 
 #include <algorithm>
 
@@ -13,10 +14,14 @@ struct ContestPairs {
 
 ContestPairs pairs_of(Contest contest) {
     switch (contest) {
+        case Contest::rate_on_levels:
+            return {
+                RatingOptions::usual_pairs,
+                "Pairs of games (default: at most 250 for each player on levels, 100 on rungs, 25 for each engine)"};
         case Contest::rate_on_rungs:
+            return {100, ""};
         case Contest::rate_on_engines:
-            return {contest == Contest::rate_on_rungs ? 100 : 25,
-                    "Starts, each played with both colours (default 100, or 25 for each engine)"};
+            return {25, ""};
         case Contest::compare:
             return {128, "Starts, each played with both colours (default 128)"};
         case Contest::tune:
@@ -98,23 +103,25 @@ private:
 
 SettingList MatchSettings::describe() {
     const bool is_rating = contest == Contest::rate_on_rungs || contest == Contest::rate_on_engines;
-    const bool has_terms = !is_rating && contest != Contest::compare;
+    const bool is_on_levels = contest == Contest::rate_on_levels;
+    const bool has_terms = !is_rating && !is_on_levels && contest != Contest::compare;
     SettingList settings;
     const auto add_if = [&](bool applies, const SettingList& more) {
         if (applies) settings.insert(settings.end(), more.begin(), more.end());
     };
     const SettingList limits = limit_settings(
         both, {"nodes", "movetime", "depth", "tc"},
-        {"Nodes a move",
-         is_rating ? "For rungs: milliseconds a move, for both sides (default 50)" : "Milliseconds a move",
-         "Plies a move",
+        {is_on_levels ? "For levels: nodes a move (default 500, or 100 for a tree search)" : "Nodes a move",
+         is_on_levels ? "Milliseconds a move (on rungs: for both sides, default 50)" : "Milliseconds a move",
+         is_on_levels ? "For levels: plies a move" : "Plies a move",
          is_rating ? "For engines: the clock (default 2+0.02)"
                    : "A clock: [MOVES/]SECONDS[+INCREMENT], as in 10+0.1, 40/10 or 1:30+1"});
 
     add_if(true, {{"pairs", pairs, 1, MatchOptions::max_pairs, pairs_of(contest).help}});
-    add_if(!is_rating, {limits[0], limits[1], limits[2], {"chess960", chess960, "Chess960 start positions"}});
+    add_if(!is_rating, {limits[0], limits[1], limits[2]});
+    add_if(!is_rating && !is_on_levels, {{"chess960", chess960, "Chess960 start positions"}});
     add_if(is_rating, {limits[1]});
-    add_if(contest != Contest::compare,
+    add_if(contest != Contest::compare && !is_on_levels,
            {limits[3], text_setting("openings", openings, "FILE",
                                     "Start positions: EPD, FEN, PGN or PDN (default: random, balanced ones)")});
     add_if(has_terms,
@@ -127,6 +134,12 @@ SettingList MatchSettings::describe() {
                 "From move FROM on, a game is drawn once both have scored it within SCORE for that many moves")});
     add_if(has_terms && contest != Contest::tune,
            {{"random_starts", random_starts, "Start after 8, 16, ... 56 random plies, as compare does"}});
+    add_if(contest == Contest::tournament,
+           {{"gauntlet", gauntlet, 1, 199, "The first N players each meet all the rest, and no others meet"}});
+    add_if(contest == Contest::match || contest == Contest::tournament,
+           {text_setting("out", out, "FILE", "A journal that gets each pair as it ends, for --resume"),
+            {"resume", resume, "Go on with the journal in --out, under the same flags"},
+            {"force", force, "Replace the journal in --out"}});
     if (contest == Contest::match) {
         add_if(true,
                limit_settings(own[0], {"a_nodes", "a_movetime", "a_depth", "a_tc"},
@@ -151,7 +164,15 @@ std::string spelled(std::string_view setting, Spelling spelling) {
     return flag;
 }
 
-MatchOptions match_options(Contest contest, const SettingValues& named, Spelling spelling) {
+void ContestOptions::open_journal(std::string_view game, std::span<const PlayerSpec> players) {
+    const MatchJournal::Request request = std::exchange(journal_request, {});
+    from_leader(cluster, [&] {
+        if (!request.file.empty()) journal = std::make_shared<MatchJournal>(request, game, players, *this);
+        return "";
+    });
+}
+
+ContestOptions match_options(Contest contest, const SettingValues& named, Spelling spelling) {
     constexpr int most_sprt_pairs = 20000;
     constexpr int rung_movetime = 50;
     NamedMatchSettings given(contest, named, spelling);
@@ -166,6 +187,8 @@ MatchOptions match_options(Contest contest, const SettingValues& named, Spelling
         if (!given.has("tc")) given.both.tc = ReferenceEngine::time_control;
         given.time_margin = ReferenceEngine::time_margin;
     }
+    if ((given.resume || given.force) && given.out.empty())
+        fail("{} needs {}", given.shown(given.resume ? "resume" : "force"), given.shown("out"));
     given.adjudicate_win.resize(2);
     given.adjudicate_draw.resize(3);
     const auto& win = given.adjudicate_win;
@@ -194,7 +217,7 @@ MatchOptions match_options(Contest contest, const SettingValues& named, Spelling
     const auto allowances = detail::match_terms(options).allowances;
     if (given.has("time_margin") && !allowances[0].time_control && !allowances[1].time_control)
         fail("{} needs a clock, such as {}", given.shown("time_margin"), given.shown("tc"));
-    return options;
+    return {options, static_cast<std::size_t>(given.gauntlet), {given.out, given.resume, given.force}};
 }
 
 }  // namespace chessrl

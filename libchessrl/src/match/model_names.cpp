@@ -60,10 +60,19 @@ std::optional<fs::path> newest_run(const fs::path& file, const fs::path& runs) {
     return newest ? std::optional(newest->second) : std::nullopt;
 }
 
-std::string short_name(const Model& model) {
+std::string short_name(const Model& model, int more_folders) {
     const fs::path file = model.source.lexically_normal();
     if (file.empty()) return "default";
-    return (file.filename() == run_files::model ? file.parent_path().filename() : file.stem()).string();
+    std::vector<std::string> parts(file.begin(), file.end());
+    parts.back() = file.stem();
+    if (file.filename() == run_files::model && parts.size() > 1) parts.pop_back();
+    const bool is_snapshot = parts.size() > 2 && parts.end()[-2] == run_files::snapshots;
+    if (is_snapshot) parts.erase(parts.end() - 2);
+    std::ptrdiff_t shown = is_snapshot ? 2 : 1;
+    if (parts.end()[-shown].starts_with("seed-")) ++shown;
+    parts.erase(parts.begin(), parts.end() - std::min(shown + more_folders, std::ssize(parts)));
+    std::erase(parts, "/");
+    return join(parts, "/");
 }
 
 }  // namespace chessrl

@@ -18,12 +18,7 @@ std::string hash_of_argument(std::string_view label, const std::string& text) {
     const std::string name = lower_case(std::string(label) + ' ' + std::filesystem::path(text).extension().string());
     std::error_code ignored;
     if (name.find("log") != std::string::npos || !std::filesystem::is_regular_file(text, ignored)) return sha256(text);
-    Sha256 hash;
-    std::ifstream in = open_for_reading(text);
-    std::string block(1 << 16, '\0');
-    while (in.read(block.data(), std::ssize(block)).gcount() > 0)
-        hash.add(std::string_view(block).substr(0, in.gcount()));
-    return hash.finish();
+    return sha256_of_file(text);
 }
 
 }  // namespace

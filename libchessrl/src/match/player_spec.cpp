@@ -118,6 +118,21 @@ void use_device(std::string_view name, std::initializer_list<PlayerSpec*> player
 }
 
 void number_namesakes(std::span<PlayerSpec> players) {
+    constexpr int most_folders = 4;
+    for (int folders = 0; folders < most_folders; ++folders) {
+        const std::vector<PlayerSpec> before(players.begin(), players.end());
+        for (PlayerSpec& player : players) {
+            const auto is_other_model = [&](const PlayerSpec& other) {
+                return other.name() == player.name() && other.model() &&
+                       other.model()->source != player.model()->source;
+            };
+            if (!player.model() || std::ranges::none_of(before, is_other_model)) continue;
+            const std::string shown = short_name(*player.model(), folders);
+            if (!player.name().ends_with(shown)) continue;  // the user has named it
+            player.rename(player.name().substr(0, player.name().size() - shown.size()) +
+                          short_name(*player.model(), folders + 1));
+        }
+    }
     std::map<std::string, int> count;
     for (PlayerSpec& player : players) {
         if (const int number = ++count[player.name()]; number > 1)

@@ -14,17 +14,19 @@ using Matrix = std::vector<std::vector<double>>;
 
 constexpr double elo_per_logit = 400 / std::numbers::ln10;
 
-/// Solves a positive definite system for two right-hand sides, which are the last two columns and become the solutions.
+/// Solves a positive definite system for the right-hand sides in its further columns, which become the solutions.
 void solve_in_place(Matrix& system) {
     const std::size_t size = system.size();
+    const std::size_t width = system[0].size();
     for (std::size_t k = 0; k < size; ++k) {
         for (std::size_t row = k + 1; row < size; ++row) {
             const double factor = system[row][k] / system[k][k];
-            for (std::size_t column = k; column < size + 2; ++column) system[row][column] -= factor * system[k][column];
+            if (factor == 0) continue;
+            for (std::size_t column = k; column < width; ++column) system[row][column] -= factor * system[k][column];
         }
     }
     for (std::size_t k = size; k-- > 0;) {
-        for (const std::size_t side : {size, size + 1}) {
+        for (std::size_t side = size; side < width; ++side) {
             for (std::size_t later = k + 1; later < size; ++later)
                 system[k][side] -= system[k][later] * system[later][side];
             system[k][side] /= system[k][k];
@@ -36,9 +38,9 @@ void solve_in_place(Matrix& system) {
 /// Only then do the games limit how much stronger b is.
 std::vector<std::vector<bool>> chains_of_points(std::size_t players, std::span<const Pairing> pairings) {
     std::vector chains(players, std::vector<bool>(players));
-    for (const auto& [first, second, result] : pairings) {
-        chains[first][second] = result.wins + result.draws > 0;
-        chains[second][first] = result.losses + result.draws > 0;
+    for (const auto& [first, second, result, above] : pairings) {
+        if (result.wins + result.draws > 0) chains[first][second] = true;
+        if (result.losses + result.draws > 0) chains[second][first] = true;
     }
     for (std::size_t between = 0; between < players; ++between) {
         chains[between][between] = true;
@@ -52,14 +54,29 @@ std::vector<std::vector<bool>> chains_of_points(std::size_t players, std::span<c
 /// The model of Bradley and Terry for one set of results. Strengths are in logits, and player 0 has 0.
 class RatingModel {
 public:
-    RatingModel(std::size_t players, std::span<const Pairing> pairings)
-        : chains_(chains_of_points(players, pairings)), likeliest_(players) {
+    /// The fit starts from the `guesses`, in Elo. Each match gets `added_draws` drawn games.
+    RatingModel(std::span<const double> guesses, std::span<const Pairing> pairings, double added_draws = 0)
+        : chains_(chains_of_points(guesses.size(), pairings)), added_draws_(added_draws) {
+        for (const double elo : guesses) likeliest_.push_back(elo / elo_per_logit);
         std::ranges::copy_if(pairings, std::back_inserter(pairings_),
                              [](const Pairing& one) { return one.result.games() > 0; });
         fit(likeliest_, 0);
     }
 
     [[nodiscard]] double elo(std::size_t player) const { return elo_per_logit * likeliest_[player]; }
+
+    /// The inverse of the information, in Elo squared.
+    [[nodiscard]] Matrix covariance() const {
+        const std::size_t players = likeliest_.size();
+        Matrix system = equations(likeliest_, 0, players);
+        for (std::size_t player = 0; player < players; ++player) {
+            system[player][players] = 0;
+            if (player > 0) system[player][players + player] = elo_per_logit * elo_per_logit;
+        }
+        solve_in_place(system);
+        for (std::vector<double>& row : system) row.erase(row.begin(), row.begin() + std::ssize(system));
+        return system;
+    }
 
     /// The lower end of the player's interval for a `side` of -1, and the upper end for 1.
     [[nodiscard]] std::optional<double> interval_end(std::size_t player, int side) const {
@@ -86,7 +103,34 @@ public:
 
 private:
     static double expected_score(const std::vector<double>& strengths, const Pairing& pairing) {
-        return 1 / (1 + std::exp(strengths[pairing.second] - strengths[pairing.first]));
+        const double opponent = strengths[pairing.second] + pairing.second_above / elo_per_logit;
+        return 1 / (1 + std::exp(opponent - strengths[pairing.first]));
+    }
+
+    /// The equations of a step of Newton's method that leaves player 0 and `held` where they are. They have room for
+    /// this many right-hand sides, and the first is the step's.
+    [[nodiscard]] Matrix equations(const std::vector<double>& strengths, std::size_t held, std::size_t sides) const {
+        const std::size_t players = strengths.size();
+        Matrix system(players, std::vector<double>(players + sides));
+        for (const Pairing& pairing : pairings_) {
+            const auto& [a, b, result, above] = pairing;
+            // A match that no chain answers gets a sliver of a draw, which keeps the strengths finite.
+            const double made_up = std::max(added_draws_, chains_[a][b] && chains_[b][a] ? 0 : 1e-3);
+            const double games = result.games() + made_up;
+            const double expected = expected_score(strengths, pairing);
+            const double surplus = result.wins + (result.draws + made_up) / 2 - games * expected;
+            const double weight = games * expected * (1 - expected);
+            for (const auto& [own, other] : {std::pair(a, b), std::pair(b, a)}) {
+                if (own == 0 || own == held) continue;
+                system[own][players] += own == a ? surplus : -surplus;
+                system[own][own] += weight;
+                system[own][other] -= weight;
+            }
+        }
+        // A player without games would make the system singular.
+        for (std::size_t player = 0; player < players; ++player) system[player][player] += 1e-9;
+        system[0][0] = system[held][held] = 1;
+        return system;
     }
 
     /// Makes the strengths likeliest by Newton's method, but for those of player 0 and of `held`. Returns how far each
@@ -98,25 +142,8 @@ private:
         Matrix system;
         double largest_step = 1;
         for (std::size_t round = 0; round < 100 + 20 * players && largest_step > 1e-6; ++round) {
-            system.assign(players, std::vector<double>(players + 2));
-            for (const Pairing& pairing : pairings_) {
-                const auto& [a, b, result] = pairing;
-                // A match that no chain answers gets a sliver of a draw, which keeps the strengths finite.
-                const double made_up = chains_[a][b] && chains_[b][a] ? 0 : 1e-3;
-                const double games = result.games() + made_up;
-                const double expected = expected_score(strengths, pairing);
-                const double surplus = result.wins + (result.draws + made_up) / 2 - games * expected;
-                const double weight = games * expected * (1 - expected);
-                for (const auto& [own, other] : {std::pair(a, b), std::pair(b, a)}) {
-                    if (own == 0 || own == held) continue;
-                    system[own][step_column] += own == a ? surplus : -surplus;
-                    system[own][own] += weight;
-                    system[own][other] -= weight;
-                }
-            }
-            // A player without games would make the system singular.
-            for (std::size_t player = 0; player < players; ++player) system[player][player] += 1e-9;
-            system[0][0] = system[held][held] = system[held][follow_column] = 1;
+            system = equations(strengths, held, 2);
+            system[held][follow_column] = 1;
             solve_in_place(system);
             largest_step = 0;
             for (const std::vector<double>& row : system)
@@ -153,25 +180,21 @@ private:
 
     std::vector<Pairing> pairings_;
     std::vector<std::vector<bool>> chains_;
+    double added_draws_;
     std::vector<double> likeliest_;
 };
-
-MatchResult from_the_other_side(MatchResult result) {
-    std::swap(result.wins, result.losses);
-    std::ranges::reverse(result.pairs);
-    std::ranges::reverse(result.forfeits);
-    return result;
-}
 
 }  // namespace
 
 std::vector<Pairing> round_robin(std::size_t players, std::uint64_t seed,
-                                 const std::function<MatchResult(std::size_t, std::size_t, std::uint64_t)>& play) {
+                                 const std::function<MatchResult(std::size_t, std::size_t, std::uint64_t)>& play,
+                                 std::size_t gauntlet) {
     if (players < 2 || players > max_round_robin_players)
         fail("a round robin has from 2 to {} players, not {}", max_round_robin_players, players);
+    if (gauntlet >= players) fail("a gauntlet of {} needs more than {} players", gauntlet, players);
     std::vector<Pairing> pairings;
-    for (std::size_t second = 1; second < players; ++second) {
-        for (std::size_t first = 0; first < second; ++first)
+    for (std::size_t second = std::max<std::size_t>(gauntlet, 1); second < players; ++second) {
+        for (std::size_t first = 0; first < (gauntlet > 0 ? gauntlet : second); ++first)
             pairings.push_back({first, second, play(first, second, Random(seed, {first, second}).next())});
     }
     return pairings;
@@ -179,11 +202,11 @@ std::vector<Pairing> round_robin(std::size_t players, std::uint64_t seed,
 
 std::vector<Standing> standings(std::size_t players, std::span<const Pairing> pairings) {
     std::vector<Standing> table(players);
-    for (const auto& [first, second, result] : pairings) {
+    for (const auto& [first, second, result, above] : pairings) {
         table[first].total += result;
-        table[second].total += from_the_other_side(result);
+        table[second].total += result.reversed();
     }
-    const RatingModel model(players, pairings);
+    const RatingModel model(std::vector<double>(players), pairings);
     for (std::size_t player = 0; player < players; ++player) {
         Standing& standing = table[player];
         standing.elo_low = model.interval_end(player, -1);
@@ -191,6 +214,17 @@ std::vector<Standing> standings(std::size_t players, std::span<const Pairing> pa
         if (standing.elo_low && standing.elo_high) standing.elo = model.elo(player);
     }
     return table;
+}
+
+RoughStandings::RoughStandings(std::span<const double> guesses, std::span<const Pairing> pairings) {
+    const RatingModel model(guesses, pairings, 0.5);
+    for (std::size_t player = 0; player < guesses.size(); ++player) elo.push_back(model.elo(player));
+    covariance = model.covariance();
+}
+
+double RoughStandings::information(double gap) {
+    const double score = score_from_elo(gap);
+    return score * (1 - score) / (elo_per_logit * elo_per_logit);
 }
 
 }  // namespace chessrl

@@ -55,6 +55,14 @@ MatchResult& MatchResult::operator+=(const MatchResult& other) {
     return *this;
 }
 
+MatchResult MatchResult::reversed() const {
+    MatchResult other = *this;
+    std::swap(other.wins, other.losses);
+    std::ranges::reverse(other.pairs);
+    std::ranges::reverse(other.forfeits);
+    return other;
+}
+
 void MatchResult::add_pair(int first, int second) {
     for (const int game : {first, second}) {
         wins += game > 0 ? 1 : 0;
@@ -99,31 +107,28 @@ double MatchResult::score_margin() const {
 
 Interval MatchResult::score_interval() const { return score_range(score(), score_margin()); }
 
-Interval gauntlet_interval(std::span<const MatchResult> matches) {
-    const MatchResult total = sum_of(matches);
-    const auto pairs = static_cast<std::size_t>(total.games() / 2);
-    // With one pair each, luck cannot be told from the differences between the opponents.
-    if (pairs <= matches.size()) return total.score_interval();
-    // One made-up pair, half a point from its mean, keeps equal results from claiming certainty.
-    double squares = 0.25;
-    for (const MatchResult& match : matches) squares += match.squares_about(match.score());
-    const std::size_t freedom = pairs - matches.size();
-    return score_range(total.score(),
-                       student_quantile(freedom) * std::sqrt(squares / static_cast<double>(freedom * pairs)));
-}
-
-Spread spread_of_scores(std::span<const MatchResult> matches) {
-    Spread spread;
-    for (const MatchResult& match : matches) spread.values.push_back(match.score());
-    if (matches.size() < 2) return spread;
+Spread spread_of(std::vector<double> values, std::span<const double> margins) {
+    Spread spread{std::move(values)};
+    const auto count = static_cast<double>(spread.values.size());
+    if (count < 2) return spread;
     const double mean = spread.mean();
     double squares = 0;
     for (const double value : spread.values) squares += (value - mean) * (value - mean);
-    const std::size_t freedom = matches.size() - 1;
     const double margin =
-        student_quantile(freedom) * std::sqrt(squares / static_cast<double>(freedom * matches.size()));
+        std::max(student_quantile(spread.values.size() - 1) * std::sqrt(squares / (count - 1) / count),
+                 std::sqrt(std::inner_product(margins.begin(), margins.end(), margins.begin(), 0.0)) / count);
+    spread.interval = {mean - margin, mean + margin};
+    return spread;
+}
+
+Spread spread_of_scores(std::span<const MatchResult> matches) {
+    std::vector<double> scores;
+    for (const MatchResult& match : matches) scores.push_back(match.score());
+    Spread spread = spread_of(scores, {});
+    if (!spread.interval) return spread;
     // A few scores may agree by chance, and the mean is never surer than all their games make it.
-    spread.interval = score_range(mean, std::max(margin, sum_of(matches).score_margin()));
+    spread.interval =
+        score_range(spread.mean(), std::max(spread.interval->half_width(), sum_of(matches).score_margin()));
     return spread;
 }
 

@@ -23,10 +23,11 @@ export interface Learner {
 }
 
 export interface Catalog {
-  games: { name: string; yardsticks: string[] }[];
+  games: { name: string; bundledElo: number | null }[];
   learners: Learner[];
   levels: number[];
-  ratedNodes: number;
+  /** For most models, and for those that search a tree with a whole network. */
+  ratedNodes: [number, number];
 }
 
 export interface Folders {
@@ -134,8 +135,15 @@ export interface Rating {
   /** The ends of the 95% interval, where it has them. */
   low: number | null;
   high: number | null;
-  /** Against each of the game's yardsticks. */
-  scores: number[];
+  nodes: number;
+  /** Among the models that were rated together. The two differ where the order is in doubt. */
+  bestRank: number;
+  worstRank: number;
+}
+
+export interface RankingSoFar {
+  complete: boolean;
+  ratings: Rating[];
 }
 
 export interface RatingSoFar {

@@ -3,9 +3,9 @@
 import { address, get, type History, type ModelSummary, type Run, trainingRun, untilComplete } from "./api";
 import { type Curve, Legend, LineChart } from "./chart";
 import { button, card, div, empty, field, h, link, messageOf, offer, setChildren, wasAborted } from "./dom";
-import { eloText, playMatch, SavedModel } from "./judge";
-import { curvesOf, ELO, meaningOf, yardsticksOf } from "./metrics";
-import { count, percent } from "./panels";
+import { eloText, playMatch, Ranking, SavedModel } from "./judge";
+import { curvesOf, ELO, meaningOf } from "./metrics";
+import { count } from "./panels";
 import { openReplay } from "./replay";
 import { follow, Keyed, Latest, Memory, type Visit } from "./state";
 
@@ -76,17 +76,27 @@ class RunRow {
   }
 }
 
-/** The strongest first. */
-function standings(models: SavedModel[], yardsticks: string[]): HTMLElement[] {
-  const head = ["Run", "Elo", ...yardsticks, "Games", "Step", "Plays by"].map((title) => h("th", {}, title));
-  const strength = ({ rating }: SavedModel) => rating?.elo ?? -1e6;
+/** The strongest first. The ranks appear once the models have been rated together. */
+function standings(models: SavedModel[], ranking?: Ranking): HTMLElement[] {
+  const head = ["Run", "Elo", "Rank", "Games", "Step", "Plays by"].map((title) => h("th", {}, title));
+  const ratingOf = ({ run, rating }: SavedModel) => ranking?.ratings.get(run) ?? rating;
   const rows = models
-    .toSorted((a, b) => strength(b) - strength(a))
-    .map(({ run, summary, rating, complete, problem }) => {
-      const name = h("th", { scope: "row" }, run);
+    .toSorted((a, b) => (ratingOf(b)?.elo ?? -1e6) - (ratingOf(a)?.elo ?? -1e6))
+    .map((model) => {
+      const { run, summary, problem } = model;
+      const [name, rating] = [h("th", { scope: "row" }, run), ratingOf(model)];
       if (!rating || !summary) return h("tr", {}, name, h("td", { colSpan: head.length - 1 }, problem || "Rating it…"));
-      const games = `${rating.games}${complete ? "" : " so far"}`;
-      const cells = [eloText(rating), ...rating.scores.map(percent), games, count(summary.steps), summary.way];
+      const { bestRank, worstRank } = rating;
+      const rank = bestRank === worstRank ? `${bestRank}` : `${bestRank} to ${worstRank}, tied`;
+      const isRanked = models.length === 1 || ranking?.ratings.has(run);
+      const complete = models.length === 1 ? model.complete : ranking?.complete;
+      const cells = [
+        eloText(rating),
+        isRanked ? rank : ranking?.problem || "…",
+        `${rating.games}${complete ? "" : " so far"}`,
+        count(summary.steps),
+        `${summary.way}, ${rating.nodes} nodes`,
+      ];
       return h("tr", {}, name, ...cells.map((text) => h("td", {}, text)));
     });
   return [h("tr", {}, ...head), ...rows];
@@ -128,6 +138,7 @@ export function comparePage({ catalog, feed, query, signal }: Visit): HTMLElemen
   const rows = new Keyed<RunRow>(signal);
   const histories = new Keyed<RunCurves>(signal);
   const models = new Keyed<SavedModel>(signal);
+  const rankings = new Keyed<Ranking>(signal);
   const offers = new Keyed<HTMLElement>(signal);
   let runs: Run[] = [];
   let training = trainingRun(feed.status);
@@ -176,14 +187,27 @@ export function comparePage({ catalog, feed, query, signal }: Visit): HTMLElemen
       if (complete) refresh(); // the rating is in the run's history now
     };
     const rated = models.keep(saved, identity, ({ name }, life) => new SavedModel(name, life, onNews));
-    table.replaceChildren(...standings(rated, yardsticksOf(catalog, game.value)));
+    const readable = saved.filter((_, i) => !rated[i]?.problem);
+    const isDue =
+      rated.length > 1 && readable.length > 0 && rated.every(({ complete, problem }) => complete || problem);
+    const [ranking] = rankings.keep(
+      isDue ? [readable] : [],
+      (all) => all.map(identity),
+      (all, life) =>
+        new Ranking(
+          all.map(({ name }) => name),
+          life,
+          show,
+        ),
+    );
+    table.replaceChildren(...standings(rated, ranking));
     const later = ticked.some(({ name }) => name === training) ? ` ${training} is rated here when it has ended.` : "";
-    scale.textContent = `Elo against the yardsticks. ${meaningOf(ELO, catalog, game.value)}${later}`;
-    const names = saved.map(({ name }) => name);
+    scale.textContent = `${meaningOf(ELO, catalog, game.value)}${later}`;
+    const names = readable.map(({ name }) => name);
     setChildren(
       match,
       offers.keep(
-        [saved],
+        [readable],
         (all) => all.map(identity),
         (_, life) => matches(names, life),
       ),

@@ -1,6 +1,15 @@
 // Ratings of saved models, and matches between them. The server plays only while a page keeps asking.
 
-import { get, type MatchSoFar, type ModelSummary, post, type Rating, type RatingSoFar, untilComplete } from "./api";
+import {
+  get,
+  type MatchSoFar,
+  type ModelSummary,
+  post,
+  type RankingSoFar,
+  type Rating,
+  type RatingSoFar,
+  untilComplete,
+} from "./api";
 import { messageOf, wasAborted } from "./dom";
 
 let lastTurn: Promise<unknown> = Promise.resolve();
@@ -13,7 +22,7 @@ function postInTurn<T>(route: string, body: object, signal: AbortSignal): Promis
 }
 
 export function eloText({ elo, low, high }: Rating): string {
-  const whole = (figure: number) => `${figure < 0 ? "−" : "+"}${Math.abs(Math.round(figure))}`;
+  const whole = (figure: number) => `${figure < 0 ? "−" : ""}${Math.abs(Math.round(figure))}`;
   if (low !== null && high !== null) return `${whole(elo)} (${whole(low)} to ${whole(high)})`;
   if (low !== null) return `${whole(low)} or more`;
   return high !== null ? `${whole(high)} or less` : "unknown";
@@ -47,6 +56,28 @@ export class SavedModel {
 
   private learn(news: Partial<SavedModel>): void {
     this.onNews(Object.assign(this, news));
+  }
+}
+
+/** Several saved models rated together, which settles their order as far as games can. */
+export class Ranking {
+  ratings = new Map<string, Rating>();
+  complete = false;
+  problem = "";
+
+  constructor(runs: string[], signal: AbortSignal, onNews: () => void) {
+    untilComplete(
+      () => postInTurn<RankingSoFar>("rank", { runs }, signal),
+      ({ ratings, complete }) => {
+        this.ratings = new Map(ratings.map((rating, i) => [runs[i] ?? "", rating]));
+        this.complete = complete;
+        onNews();
+      },
+    ).catch((error) => {
+      if (wasAborted(error)) return;
+      this.problem = messageOf(error);
+      onNews();
+    });
   }
 }
 

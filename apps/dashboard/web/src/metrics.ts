@@ -4,7 +4,7 @@ import type { Catalog, History, Points } from "./api";
 import type { Curve } from "./chart";
 
 export const ELO = "Elo";
-const TOTALS = ["seconds", "games", "positions"];
+const TOTALS = ["seconds", "games", "positions", "cpu_seconds", "nodes"];
 
 const MEANINGS: Record<string, string> = {
   "positions a second": "How fast the run goes through positions.",
@@ -49,16 +49,14 @@ const MEANINGS: Record<string, string> = {
   white_score: "White's points in each finished game.",
 };
 
-export function yardsticksOf(catalog: Catalog, game: string): string[] {
-  return catalog.games.find(({ name }) => name === game)?.yardsticks ?? [];
-}
-
 export function meaningOf(metric: string, catalog: Catalog, game: string): string {
   if (metric !== ELO) return MEANINGS[metric] ?? "A figure that this run's learner reports.";
-  const opponents = new Intl.ListFormat("en-GB").format(yardsticksOf(catalog, game));
+  const bundled = catalog.games.find(({ name }) => name === game)?.bundledElo;
+  const [usual, slow] = catalog.ratedNodes;
   return (
-    `The score against ${opponents} together, at ${catalog.ratedNodes} nodes a move, with its 95% interval. ` +
-    `0 is half the points. Every run of ${game} meets the same opponents.`
+    `Elo above random play, with its 95% interval. All runs of ${game} are on this one scale` +
+    `${bundled ? `, where the bundled model has ${Math.round(bundled)}` : ""}. ` +
+    `A move gets ${usual} nodes, or ${slow} in a tree search.`
   );
 }
 

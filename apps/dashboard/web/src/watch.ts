@@ -6,8 +6,8 @@ import { LineChart } from "./chart";
 import { button, card, div, empty, h, link, messageOf, reporting, setChildren, setText, wasAborted } from "./dom";
 import { eloText, SavedModel } from "./judge";
 import { LiveSetting } from "./live";
-import { curvesOf, ELO, meaningOf, yardsticksOf } from "./metrics";
-import { count, EvaluationBar, MoveList, percent, thoughtDetails } from "./panels";
+import { curvesOf, ELO, meaningOf } from "./metrics";
+import { count, EvaluationBar, MoveList, thoughtDetails } from "./panels";
 import { Keyed, type Visit } from "./state";
 
 // Drawing takes processor time from the run, so a page that only watches draws seldom.
@@ -87,7 +87,7 @@ class Charts {
   private draw(history: History, status: Status): void {
     const curves = curvesOf(history);
     const wanted = [
-      { name: ELO, title: "Elo against the yardsticks" },
+      { name: ELO, title: "Elo above random play" },
       ...status.metrics,
       { name: "positions a second", title: "Positions a second" },
       ...(status.games > 0 ? [{ name: "games a second", title: "Games a second" }] : []),
@@ -149,12 +149,10 @@ function resultCard(catalog: Catalog, status: Status, signal: AbortSignal, onRat
   const list = h("dl");
   const about = h("small", { role: "status" }, "Rating it…");
   new SavedModel("", signal, ({ summary, rating, complete, problem }) => {
-    const scores = yardsticksOf(catalog, status.game).map((name, i) => [name, percent(rating?.scores[i] ?? 0)]);
     list.replaceChildren(
       ...figures({
         Parameters: summary !== undefined && count(summary.parameters),
-        "Elo against the yardsticks": rating !== null && eloText(rating),
-        ...(rating ? Object.fromEntries(scores) : {}),
+        "Elo above random play": rating !== null && eloText(rating),
       }),
     );
     const rated = `${rating?.games} games. ${meaningOf(ELO, catalog, status.game)}`;

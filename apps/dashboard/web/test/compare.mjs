@@ -14,9 +14,10 @@ scenario("runs of different learners from the terminal are ranked as their match
   place.chessrl("train", "a2c", "--game", "draughts", "--steps", "30", "--out", "runs/a2c", "--no-rating");
   await visit("#compare");
   await tickOf(page, "td").check();
-  await see(".meaning", "random, greedy, depth:1, depth:3 and depth:6");
+  await see(".meaning", "All runs of draughts are on this one scale");
   assert.equal(await field("Metric").inputValue(), "Elo");
   await drawn("Elo by seconds", 2);
+  await see("tr:last-child td:nth-child(3)", /^2$/);
   assert.deepEqual(await page.locator("th[scope=row]").allTextContents(), ["td", "a2c"]);
   await click("Play a match between them");
   await see(".matches li", /^a2c against td: .* score \d\.\d%/);
@@ -42,6 +43,7 @@ scenario("runs of different learners from the terminal are ranked as their match
   await see(".notice", "a2c (a2c) has no draw_rate.");
   await see(".meaning", "neither side won");
   await see("tr:last-child", "policy");
+  await page.locator("table", { hasText: "so far" }).waitFor({ state: "detached" });
   const table = await text("table");
   await page.reload();
   await see("table", table);
@@ -96,7 +98,7 @@ scenario("every metric of the library's learners is explained", async ({ place, 
   for (const { name, data } of learners) {
     const files = data ? ["--data", data === "games" ? "some.pgn" : "some.txt"] : [];
     place.chessrl("train", name, ...files, "--steps", "0", "--out", name, "--no-rating");
-    const columns = readFileSync(place.path(name, "metrics.csv"), "utf8").split("\n")[0].split(",").slice(4);
+    const columns = readFileSync(place.path(name, "metrics.csv"), "utf8").split("\n")[0].split(",").slice(6);
     assert.deepEqual(
       columns.filter((column) => !glossary.includes(`\n  ${column}: "`)),
       [],

@@ -172,7 +172,7 @@ scenario("a user's own game gets a plain board", async ({ place, page, click, en
   await page.goto(address);
   await enter({ Game: "breakthrough", Threads: "1", Minutes: "0.002", hidden: "8", games_per_step: "4" });
   await click("Start training");
-  await see("dt", "Elo against the yardsticks");
+  await see("dt", "Elo above random play");
   await follow("Play it");
   await see("[role=status]", "White to move");
   assert.equal(await page.locator(".cell").count(), 30);

@@ -227,7 +227,7 @@ scenario("a programmed network shows its result, and leads to Play", async (user
   await visit("#start");
   await enter({ Game: "draughts", Learner: "programmed" });
   await click("Start training");
-  await see("dt", "Elo against the yardsticks");
+  await see("dt", "Elo above random play");
   await see("h2", "The saved model's view of the start");
   assert.doesNotMatch(await text("main"), /No data yet|Steps|Left/);
   await follow("Play it");

@@ -142,5 +142,7 @@ Var cross_entropy(const Var& logits, std::span<const std::uint32_t> offsets, std
 Var squared_error(const Var& x, const Var& target);
 /// The mean cross-entropy of sigmoid(logits) against constant targets in [0, 1].
 Var logistic_loss(const Var& logits, const Var& targets);
+/// The same for each logit, with no mean taken.
+Var logistic_losses(const Var& logits, const Var& targets);
 
 }  // namespace chessrl

@@ -86,12 +86,8 @@ struct LearnerEntry {
 
     std::string name;
     std::string summary;
-    /// The player that a trained model is measured against.
-    std::string opponent = "greedy";
-    /// The way that its model plays in that match, if the model's own way would not show what it has learned.
+    /// The way that its models play when they are rated, if their own way would not show what they have learned.
     std::string rated_way{};
-    /// The nodes that a move gets there, if the usual number would take too long.
-    std::optional<std::uint64_t> rated_nodes{};
 
     /// Whether a teacher can take the place of its files.
     bool takes_teacher = false;
@@ -110,6 +106,8 @@ struct LearnerEntry {
 const std::deque<LearnerEntry>& learner_catalog();
 /// Throws, naming the learners, if there is none of this name.
 const LearnerEntry& find_learner(std::string_view name);
+/// A model that plays in the `rated_way` of the learner that made it.
+PlayerSpec rated_player(Model model, std::string name);
 /// Adds an entry, or adds its games to the entry that has its name.
 void add_to_catalog(LearnerEntry entry);
 

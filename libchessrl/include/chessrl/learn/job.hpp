@@ -40,6 +40,10 @@ struct StepReport {
     MetricValues metrics{};
     /// Sample games. `is_sampled` keeps their number bounded.
     std::string records{};
+    /// The positions that its searches visited, or their simulations.
+    std::uint64_t nodes = 0;
+    /// The driver fills this in: the processor time of all threads and ranks since the step before.
+    double cpu_seconds = 0;
 };
 
 /// Whether the nth event, from 1, should give a sample game: eight in each doubling, so fewer than 500 in any run.

@@ -134,6 +134,8 @@ public:
 
     /// Runs a batch's loss on the model as it plays, and learns nothing.
     BatchResult measure(StepContext& context, const Batch& batch) const;
+    /// The same on the weights that are being trained, as an update would run it.
+    BatchResult rehearse(StepContext& context, const Batch& batch) const;
     /// Sets the statistics to the moments that the model's weights give on this batch. Those that follow the updates
     /// only approach the moments of averaged weights.
     void calibrate(StepContext& context, const Batch& batch);

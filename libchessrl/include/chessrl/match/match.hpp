@@ -22,7 +22,11 @@ struct MatchGame {
     std::string record{};
     /// A hash of all its positions.
     std::uint64_t fingerprint = 0;
+    /// Whether it comes from a journal, and was played before the match was resumed.
+    bool is_resumed = false;
 };
+
+class MatchJournal;
 
 struct MatchOptions {
     static constexpr std::uint64_t default_nodes = 5000;
@@ -60,6 +64,10 @@ struct MatchOptions {
     bool annotate = false;
     /// If set, it keeps the `openings` for the next match.
     std::shared_ptr<BookCache> book_cache{};
+    /// For each of the library's searches.
+    std::size_t hash_bytes = AgentOptions().hash_bytes;
+    /// If set, it gets each pair as that ends, and the pairs that it has are not played again. Only rank 0 needs it.
+    std::shared_ptr<MatchJournal> journal{};
 };
 
 template <Game G>
@@ -126,7 +134,8 @@ MatchResult match(const Player<G>& first, const Player<G>& second, const MatchOp
     return detail::run_pairs(options, book.size(), executor, [&](int pair, int worker) {
         auto& own = agents[worker];
         for (const int side : {0, 1}) {
-            if (!own[side]) own[side] = players[side]->make_agent({.stop = options.stop});
+            if (!own[side])
+                own[side] = players[side]->make_agent({.hash_bytes = options.hash_bytes, .stop = options.stop});
         }
         const auto key = static_cast<std::uint64_t>(pair);
         GameState<G> start;
@@ -153,7 +162,7 @@ MatchResult match(const Player<G>& first, const Player<G>& second, const MatchOp
                                 players[1 - leg]->name, played.verdict.outcome};
             if (analyse) analyse({played.index, game, start.plies()}, header);
             if (options.annotate) add_game_tags(header, terms[leg], played.verdict);
-            if (options.on_game || options.cluster != nullptr)
+            if (options.on_game || options.journal || options.cluster != nullptr)
                 played.record =
                     format_record(game, header, detail::move_comments(options.annotate ? start.plies() : 0, notes));
             if (!played.verdict.complaint.empty()) {

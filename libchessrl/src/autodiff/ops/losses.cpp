@@ -17,16 +17,18 @@ Var squared_error(const Var& x, const Var& target) {
     return mean(error * error);
 }
 
-Var logistic_loss(const Var& logits, const Var& targets) {
+Var logistic_loss(const Var& logits, const Var& targets) { return mean(logistic_losses(logits, targets)); }
+
+Var logistic_losses(const Var& logits, const Var& targets) {
     require_fit("logistic_loss", logits.shape == targets.shape, logits, targets);
     if (targets.needs_gradient) fail("logistic_loss: the targets must be constant");
     GradGraph* graph = logits.graph;
     float* losses = graph->scratch(logits.size());
     float* slopes = graph->scratch(logits.size());
     graph->backend().logistic_loss(logits.value, targets.value, losses, slopes, logits.size());
-    return mean(graph->record(logits.shape, losses, logits.needs_gradient, [=](const float* dy) {
+    return graph->record(logits.shape, losses, logits.needs_gradient, [=](const float* dy) {
         graph->backend().multiply(dy, slopes, graph->gradient(logits), true, logits.size());
-    }));
+    });
 }
 
 }  // namespace chessrl

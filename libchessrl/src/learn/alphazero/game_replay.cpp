@@ -68,8 +68,8 @@ void GameReplay::add(const SearchedGame& game, std::span<const float> targets, B
     append(std::move(entry));
 }
 
-GameReplay::Sample GameReplay::draw(Random& random) const {
-    const auto [entry, turn] = draw_place(random);
+GameReplay::Sample GameReplay::at(std::uint64_t number) const {
+    const auto [entry, turn] = place_of(number);
     return {entry.positions.data() + turn * (entry.positions.size() / entry.game.turns.size()),
             std::span(entry.policies).subspan(entry.policy_starts[turn], entry.game.turns[turn].policy_size),
             entry.game.turns[turn].value};

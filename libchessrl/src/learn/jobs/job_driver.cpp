@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ctime>
 #include <sstream>
 
 namespace chessrl {
@@ -53,6 +54,7 @@ public:
         const bool ends_by_steps = options.steps || job.last_step();
         seconds_ = 60 * options.minutes.value_or(ends_by_steps ? HUGE_VAL : JobOptions::default_minutes);
         watch_ = {};
+        cpu_clock_ = std::clock();
     }
 
     JobResult run() {
@@ -120,22 +122,35 @@ private:
     bool between_steps() {
         if (!options_.between_steps) return false;
         const Stopwatch waited;
+        const std::clock_t before = std::clock();
         const bool wants_save = options_.between_steps(store_->location());
         watch_.leave_out(waited);
+        cpu_clock_ += std::clock() - before;
         return wants_save;
     }
 
     void step() {
         if (options_.cluster == nullptr) context_.check_stop();
-        const StepReport report = [&] {
+        StepReport report = [&] {
             const ProfileZone zone("step (wall time)");
             return job_.advance(context_);
         }();
+        report.cpu_seconds = take_cpu_seconds();
         if (store_) store_->add(report, watch_.seconds());
         if (options_.on_step) {
             options_.on_step(
                 {job_, report, watch_.seconds(), job_.progress().positions - start_.positions, seconds_left()});
         }
+    }
+
+    double take_cpu_seconds() {
+        const std::clock_t before = std::exchange(cpu_clock_, std::clock());
+        const double own = static_cast<double>(cpu_clock_ - before) / CLOCKS_PER_SEC;
+        if (options_.cluster == nullptr) return own;
+        double all = 0;
+        for (ByteReader& rank : options_.cluster->gather([&](ByteWriter& out) { out.write(own); }))
+            all += rank.read<double>();
+        return all;
     }
 
     void save() {
@@ -170,6 +185,7 @@ private:
     double next_save_ = options_.checkpoint_seconds;
     double saving_seconds_ = 0;
     Stopwatch watch_;
+    std::clock_t cpu_clock_ = 0;
 };
 
 }  // namespace

@@ -123,7 +123,7 @@ void OnlineNetworkBase::add_replayed() {
     const Encoding& encoding = network().encoding();
     drawn_.resize(reuse_ * positions_);
     for (const std::byte*& sample : drawn_) {
-        sample = replay_->draw(sampling_);
+        sample = replay_->at(replay_->draw(sampling_));
         __builtin_prefetch(sample);
     }
     for (std::size_t i = 0; i < drawn_.size(); ++i) {

@@ -164,7 +164,7 @@ StepReport OnlineTdTrainer::step(StepContext& context) {
         trainer_.network().check_playable(settings_.averaging >= 1 ? next_.average : next_.weights);
     });
 
-    StepReport report{.positions = totals.nodes};
+    StepReport report{.positions = totals.nodes, .nodes = totals.nodes};
     FinishedTotals finished;
     for (std::size_t index = 0; OnlineTurn & turn : turns) {
         games_[index++] = std::move(turn.game);

@@ -12,8 +12,11 @@ constexpr int cell_height = 270;
 constexpr int heading_height = 50;
 constexpr double plot_left = 64;
 constexpr double plot_right = cell_width - 24;
+constexpr double plot_middle = (plot_left + plot_right) / 2;
 constexpr double plot_top = 34;
 constexpr double plot_bottom = cell_height - 52;
+/// After the first, these are Okabe and Ito's, which most colour-blind readers can tell apart.
+constexpr std::array palette{"#1f6feb", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000"};
 
 std::string escape_xml(std::string_view text) {
     std::string escaped;
@@ -39,6 +42,19 @@ struct Axis {
         ticks = static_cast<int>(std::ceil(high / tick) - first);
     }
 
+    /// For the logarithms of the values, with a tick at each power of ten.
+    static Axis of_logarithms(double low, double high) {
+        Axis axis(0, 1);
+        axis.tick = 1;
+        axis.first = std::floor(low);
+        axis.ticks = static_cast<int>(std::floor(high) - axis.first) + 1;
+        axis.is_logarithmic = true;
+        return axis;
+    }
+
+    [[nodiscard]] std::string label(int index) const {
+        return fmt::format("{:.6g}", is_logarithmic ? std::pow(10, at(index)) : at(index));
+    }
     [[nodiscard]] double at(int index) const { return (first + index) * tick; }
     [[nodiscard]] double place(double value, double from, double to) const {
         return from + (to - from) * (value / tick - first) / ticks;
@@ -47,6 +63,7 @@ struct Axis {
     double tick;
     double first;
     int ticks;
+    bool is_logarithmic = false;
 };
 
 std::string text_at(double x, double y, std::string_view anchor, std::string_view text, std::string_view style = "") {
@@ -55,35 +72,89 @@ std::string text_at(double x, double y, std::string_view anchor, std::string_vie
            "\n";
 }
 
+/// The two axes of a chart.
+struct Frame {
+    Axis x;
+    Axis y;
+
+    [[nodiscard]] std::string grid(std::string_view x_name) const {
+        std::string svg;
+        std::string lines;
+        for (int i = 0; i <= y.ticks; ++i) {
+            const double level = y.place(y.at(i), plot_bottom, plot_top);
+            lines += fmt::format("M{} {:.1f}H{}", plot_left, level, plot_right);
+            svg += text_at(plot_left - 6, level + 4, "end", y.label(i));
+        }
+        for (int i = 0; i <= x.ticks; ++i) {
+            const double across = x.place(x.at(i), plot_left, plot_right);
+            lines += fmt::format("M{:.1f} {}V{}", across, plot_top, plot_bottom);
+            svg += text_at(across, plot_bottom + 16, "middle", x.label(i));
+        }
+        return svg + text_at(plot_middle, plot_bottom + 34, "middle", x_name) +
+               fmt::format("<path d=\"{}\" fill=\"none\" stroke=\"#ddd\"/>\n", lines);
+    }
+
+    [[nodiscard]] std::string path(const std::vector<Curve::Point>& points) const {
+        std::string moves;
+        for (const auto& [step, value] : points) {
+            moves += fmt::format("{}{:.1f} {:.1f}", moves.empty() ? 'M' : 'L', x.place(step, plot_left, plot_right),
+                                 y.place(value, plot_bottom, plot_top));
+        }
+        return moves;
+    }
+};
+
+/// A `dashing` above 0 picks a pattern of dashes.
+std::string line_svg(std::string_view path, const char* colour, double width, std::size_t dashing = 0) {
+    return fmt::format(
+        R"(<path d="{}h0" fill="none" stroke="{}" stroke-width="{}" stroke-linecap="round" stroke-linejoin="round"{}/>)"
+        "\n",
+        path, colour, width, dashing > 0 ? fmt::format(R"( stroke-dasharray="{} 4")", 3 * dashing - 2) : "");
+}
+
 std::string chart(const Metric& metric, const std::vector<Curve::Point>& points) {
-    constexpr double middle = (plot_left + plot_right) / 2;
     std::string svg = text_at(plot_left, 20, "start", metric.title, R"(font-size="14" font-weight="bold")");
-    if (points.empty()) return svg + text_at(middle, cell_height / 2.0, "middle", "no data yet");
+    if (points.empty()) return svg + text_at(plot_middle, cell_height / 2.0, "middle", "no data yet");
 
     const auto [lowest, highest] = std::ranges::minmax(points, {}, &Curve::Point::value);
-    const Axis x(0, std::max(points.back().step, 5.0));
-    const Axis y(lowest.value, highest.value);
-    std::string grid;
-    for (int i = 0; i <= y.ticks; ++i) {
-        const double level = y.place(y.at(i), plot_bottom, plot_top);
-        grid += fmt::format("M{} {:.1f}H{}", plot_left, level, plot_right);
-        svg += text_at(plot_left - 6, level + 4, "end", fmt::format("{:.6g}", y.at(i)));
+    const Frame frame{{0, std::max(points.back().step, 5.0)}, {lowest.value, highest.value}};
+    return svg + frame.grid("step") + line_svg(frame.path(points), palette[0], points.size() == 1 ? 6 : 1.6);
+}
+
+std::string banded_chart(std::size_t axis, const std::string& name, std::span<const BandedCurve> curves) {
+    struct Drawn {
+        std::vector<Curve::Point> means;
+        /// Along the top of the band, and back along its bottom.
+        std::vector<Curve::Point> outline;
+    };
+    std::vector<Drawn> drawn;
+    std::vector<Curve::Point> all;
+    for (const BandedCurve& curve : curves) {
+        auto& [means, outline] = drawn.emplace_back();
+        for (const auto& [x, y] : curve.points) {
+            if (x[axis] <= 0) continue;
+            const double across = std::log10(x[axis]);
+            const auto [low, high] = y.interval.value_or(Interval{y.mean(), y.mean()});
+            outline.insert(outline.begin() + std::ssize(means), {{across, high}, {across, low}});
+            means.push_back({across, y.mean()});
+        }
+        all.insert(all.end(), outline.begin(), outline.end());
     }
-    for (int i = 0; i <= x.ticks; ++i) {
-        const double across = x.place(x.at(i), plot_left, plot_right);
-        grid += fmt::format("M{:.1f} {}V{}", across, plot_top, plot_bottom);
-        svg += text_at(across, plot_bottom + 16, "middle", fmt::format("{:.6g}", x.at(i)));
+    if (all.empty()) return text_at(plot_middle, cell_height / 2.0, "middle", "no " + name);
+
+    const auto [left, right] = std::ranges::minmax(all, {}, &Curve::Point::step);
+    const auto [lowest, highest] = std::ranges::minmax(all, {}, &Curve::Point::value);
+    const Frame frame{Axis::of_logarithms(left.step, right.step), {lowest.value, highest.value}};
+    std::string svg = frame.grid(name);
+    for (std::size_t i = 0; i < drawn.size(); ++i) {
+        if (drawn[i].means.empty()) continue;
+        const char* colour = palette[i % palette.size()];
+        svg += fmt::format("<path d=\"{}Z\" fill=\"{}\" stroke=\"{}\" opacity=\"0.15\"/>\n",
+                           frame.path(drawn[i].outline), colour, colour);
+        svg += line_svg(frame.path(drawn[i].means), colour, 1.6, i / palette.size());
+        for (const Curve::Point& mean : drawn[i].means) svg += line_svg(frame.path({mean}), colour, 5);
     }
-    std::string line;
-    for (const auto& [step, value] : points) {
-        line += fmt::format("{}{:.1f} {:.1f}", line.empty() ? 'M' : 'L', x.place(step, plot_left, plot_right),
-                            y.place(value, plot_bottom, plot_top));
-    }
-    svg += text_at(middle, plot_bottom + 34, "middle", "step");
-    return svg + fmt::format(R"(<path d="{}" fill="none" stroke="#ddd"/>
-<path d="{}h0" fill="none" stroke="#1f6feb" stroke-width="{}" stroke-linecap="round" stroke-linejoin="round"/>
-)",
-                             grid, line, points.size() == 1 ? 6 : 1.6);
+    return svg;
 }
 
 std::string page(std::string_view heading, std::size_t height, const std::string& charts) {
@@ -134,37 +205,21 @@ std::string curves_svg(std::string_view heading, const std::vector<Metric>& metr
     return page(heading, rows * cell_height, svg);
 }
 
-std::string spreads_svg(std::string_view heading, const std::vector<std::pair<std::string, Spread>>& rows) {
-    constexpr std::size_t row_height = 32;
-    std::vector<double> extremes;
-    for (const auto& [label, spread] : rows) {
-        extremes.insert(extremes.end(), spread.values.begin(), spread.values.end());
-        if (spread.interval) extremes.insert(extremes.end(), {spread.interval->low, spread.interval->high});
-    }
-    const auto [lowest, highest] = std::ranges::minmax(extremes);
-    const Axis axis(lowest, highest);
-    const auto across = [&](double value) { return axis.place(value, cell_width, columns * cell_width - plot_left); };
-    const auto bottom = static_cast<double>(heading_height + rows.size() * row_height);
-
+std::string bands_svg(std::string_view heading, std::span<const std::string> axes,
+                      std::span<const BandedCurve> curves) {
+    constexpr std::size_t line_height = 22;
     std::string svg;
-    for (int i = 0; i <= axis.ticks; ++i) {
-        svg += fmt::format("<path d=\"M{:.1f} {}V{}\" stroke=\"#ddd\"/>\n", across(axis.at(i)), heading_height, bottom);
-        svg += text_at(across(axis.at(i)), bottom + 16, "middle", fmt::format("{:.6g}", axis.at(i)));
+    for (std::size_t i = 0; i < axes.size(); ++i) {
+        svg += fmt::format("<g transform=\"translate({} {})\">\n{}</g>\n", i * cell_width,
+                           heading_height - plot_top / 2, banded_chart(i, axes[i], curves));
     }
-    for (double level = heading_height + row_height / 2.0; const auto& [label, spread] : rows) {
-        const auto dot = [&](double value, int radius, const char* colour) {
-            svg += fmt::format("<circle cx=\"{:.1f}\" cy=\"{}\" r=\"{}\" fill=\"{}\"/>\n", across(value), level, radius,
-                               colour);
-        };
-        const auto [low, high] = spread.interval.value_or(Interval{spread.mean(), spread.mean()});
-        svg += text_at(cell_width - 12, level + 4, "end", label, R"(font-size="14")");
-        svg += fmt::format("<path d=\"M{:.1f} {}H{:.1f}\" stroke=\"#1f6feb\" stroke-width=\"2\"/>\n", across(low),
-                           level, across(high));
-        dot(spread.mean(), 6, "#1f6feb");
-        for (const double value : spread.values) dot(value, 3, "#333");
-        level += row_height;
+    for (std::size_t i = 0; i < curves.size(); ++i) {
+        const auto level = static_cast<double>(heading_height + cell_height + i * line_height) - 12;
+        svg +=
+            line_svg(fmt::format("M{} {}h30", plot_left, level), palette[i % palette.size()], 2.5, i / palette.size());
+        svg += text_at(plot_left + 40, level + 4, "start", curves[i].label, R"(font-size="14")");
     }
-    return page(heading, (rows.size() + 1) * row_height, svg);
+    return page(heading, cell_height + curves.size() * line_height, svg);
 }
 
 bool is_curves_svg(std::string_view start) {

@@ -1,5 +1,6 @@
 #include <chessrl/core/detail/csv.hpp>
 #include <chessrl/core/detail/profile.hpp>
+#include <chessrl/core/detail/run_files.hpp>
 #include <chessrl/core/detail/text.hpp>
 #include <chessrl/core/error.hpp>
 #include <chessrl/learn/runs/detail/history.hpp>
@@ -8,6 +9,29 @@
 #include <fstream>
 
 namespace chessrl {
+
+std::filesystem::path snapshot_file(const std::filesystem::path& run, std::uint64_t step) {
+    return run / run_files::snapshots / fmt::format("step-{:06}.safetensors", step);
+}
+
+Spent spent_at(const std::filesystem::path& run, std::uint64_t step) {
+    std::ifstream in(run / run_files::metrics, std::ios::binary);
+    CsvReader reader(in);
+    CsvRecord header;
+    CsvRecord row;
+    const auto number = [&](const char* name) {
+        const std::size_t column = std::ranges::find(header.fields, name) - header.fields.begin();
+        if (column >= std::min(header.fields.size(), row.fields.size())) return 0.0;
+        std::ranges::replace(row.fields[column], ',', '.');  // a spreadsheet may have saved it with a decimal comma
+        return parse_real(row.fields[column]).value_or(0);
+    };
+    if (step == 0 || !in || !reader.next(header)) return {};
+    while (reader.next(row)) {
+        if (number("step") == static_cast<double>(step))
+            return {number("seconds"), number("cpu_seconds"), number("games"), number("nodes")};
+    }
+    return {};
+}
 
 void History::add_line(std::string_view line) {
     constexpr std::size_t max_columns = 200;

@@ -11,7 +11,15 @@
 namespace chessrl {
 namespace {
 
-enum FixedColumn : std::uint8_t { step_column, seconds_column, games_column, positions_column, fixed_columns };
+enum FixedColumn : std::uint8_t {
+    step_column,
+    seconds_column,
+    games_column,
+    positions_column,
+    cpu_column,
+    nodes_column,
+    fixed_columns
+};
 
 std::string csv_line(const std::vector<std::string>& fields) {
     std::string line;
@@ -36,6 +44,7 @@ void restore_decimal_point(std::string& field) {
 MetricsLog::MetricsLog(const Folder& folder, std::vector<Metric> metrics, std::uint64_t steps,
                        std::string_view unmeasured)
     : folder_(&folder), metrics_(std::move(metrics)), steps_(steps), unmeasured_(unmeasured) {
+    if (steps > 0) cpu_seconds_ = nodes_ = std::nullopt;
     CsvRecord names;
     CsvReader(unmeasured).next(names);
     rewrite([&](Row& row) {
@@ -47,11 +56,13 @@ MetricsLog::MetricsLog(const Folder& folder, std::vector<Metric> metrics, std::u
         }
         unmeasured_ = csv_line(empty);
         earlier_seconds_ = parse_real(row[columns_[seconds_column]]).value_or(0);
+        cpu_seconds_ = parse_real(row[columns_[cpu_column]]);
+        nodes_ = parse_real(row[columns_[nodes_column]]);
     });
 }
 
 void MetricsLog::find_columns(Row& header) {
-    Row names{"step", "seconds", "games", "positions"};
+    Row names{"step", "seconds", "games", "positions", "cpu_seconds", "nodes"};
     for (const Metric& metric : metrics_) names.push_back(not_a_formula(metric.name));
     columns_.clear();
     for (const std::string& name : names) {
@@ -94,8 +105,7 @@ void MetricsLog::rewrite(const std::function<void(Row&)>& edit_last) {
                  record.line, quote(path.string()));
         }
         if (*step > steps_) continue;
-        restore_decimal_point(row[columns_[seconds_column]]);
-        for (const std::size_t column : std::span(columns_).subspan(fixed_columns)) restore_decimal_point(row[column]);
+        for (const std::size_t column : columns_) restore_decimal_point(row[column]);
         if (*step == steps_) edit_last(row);
         staged.stream() << take_row(row, *step);
     }
@@ -110,6 +120,8 @@ void MetricsLog::add(const Progress& progress, double seconds, const StepReport&
     row[columns_[seconds_column]] = fmt::format("{:.3f}", earlier_seconds_ + seconds);
     row[columns_[games_column]] = std::to_string(progress.games);
     row[columns_[positions_column]] = std::to_string(progress.positions);
+    if (cpu_seconds_) row[columns_[cpu_column]] = fmt::format("{:.3f}", *cpu_seconds_ += report.cpu_seconds);
+    if (nodes_) row[columns_[nodes_column]] = fmt::format("{:.0f}", *nodes_ += static_cast<double>(report.nodes));
     Row empty;
     for (std::size_t i = 0; i < metrics_.size(); ++i) {
         if (report.metrics[i]) {

@@ -39,9 +39,12 @@ private:
     std::uint64_t steps_;
     std::vector<Curve> curves_;
     std::size_t width_ = 0;
-    /// The places of the step, seconds, games and positions, and then of each metric.
+    /// The places of the step and of the totals, and then of each metric.
     std::vector<std::size_t> columns_;
     double earlier_seconds_ = 0;
+    /// Totals of the run. They stay unknown if the file lacks those of its earlier steps.
+    std::optional<double> cpu_seconds_ = 0;
+    std::optional<double> nodes_ = 0;
     std::string unmeasured_;
     std::optional<AppendFile> file_;
 };

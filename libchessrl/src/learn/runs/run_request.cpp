@@ -68,6 +68,12 @@ PreparedRun prepare_run(const RunRequest& request, TrainOptions& options) {
     const SettingValues stored = resumes ? parse_setting_values(stored_json) : SettingValues();
     run.learner = make_learner(resumed_settings(stored, given), run.init ? &*run.init : nullptr, request.data,
                                *request.backend, std::move(named));
+    if (request.parts.any()) {
+        auto* learner = dynamic_cast<SelfPlayLearner*>(run.learner.get());
+        if (learner == nullptr)
+            fail("the steps of {} have no parts to replace; those of td and alphazero do", run.learner->info().name);
+        learner->use(request.parts);
+    }
     if (request.config) run.learner->add_input(*request.config);
     options.extend = resumes && !sets_own_budget(*run.learner, given);
     return run;

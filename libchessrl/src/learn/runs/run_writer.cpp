@@ -3,6 +3,7 @@
 #include <chessrl/core/detail/files.hpp>
 #include <chessrl/core/detail/profile.hpp>
 #include <chessrl/core/detail/text.hpp>
+#include <chessrl/learn/runs/detail/history.hpp>
 #include <chessrl/learn/runs/detail/run_config.hpp>
 
 #include "core/json.hpp"
@@ -21,6 +22,7 @@ RunWriter::RunWriter(Learner& learner, const JobOptions& options)
     : learner_(learner),
       folder_(options.out, learner.info().name),
       snapshot_every_(options.snapshot_every),
+      snapshot_doublings_(options.snapshot_doublings),
       init_name_(init_name(learner, folder_.path())) {
     const bool resumes = options.resume && folder_.has(run_files::checkpoint);
     for (const std::string_view file : all_run_files) {
@@ -39,7 +41,7 @@ RunWriter::RunWriter(Learner& learner, const JobOptions& options)
         if (options.resume && options.on_note)
             options.on_note(fmt::format("{} holds no run to resume, so a new one starts.", quote(location().string())));
         write_files(/*with_model=*/false);
-        open_logs();
+        open_logs(0);
     }
 }
 
@@ -58,7 +60,8 @@ void RunWriter::resume(const JobOptions& options) {
             fail("it has done {} steps already, and steps count from its start", done);
     });
     earlier_games_ = read_start(folder_ / games_name(), max_games_bytes);
-    open_logs(checkpoint.metadata.contains(unmeasured_key) ? checkpoint.text(unmeasured_key) : "");
+    open_logs(learner_.progress().steps,
+              checkpoint.metadata.contains(unmeasured_key) ? checkpoint.text(unmeasured_key) : "");
 }
 
 bool RunWriter::check_for_new_run(const JobOptions& options) const {
@@ -73,8 +76,8 @@ bool RunWriter::check_for_new_run(const JobOptions& options) const {
     return holds_run;
 }
 
-void RunWriter::open_logs(std::string_view unmeasured) {
-    metrics_.emplace(folder_, learner_.info().metrics, learner_.progress().steps, unmeasured);
+void RunWriter::open_logs(std::uint64_t logged_steps, std::string_view unmeasured) {
+    metrics_.emplace(folder_, learner_.info().metrics, logged_steps, unmeasured);
     games_.emplace(folder_ / games_name());
 }
 
@@ -116,7 +119,7 @@ void RunWriter::replace_old_run() {
             folder_.remove(file);
         for (const std::filesystem::path& snapshot : snapshots()) std::filesystem::remove(snapshot);
     });
-    open_logs();
+    open_logs(0);
 }
 
 void RunWriter::add(const StepReport& report, double seconds) {
@@ -125,7 +128,9 @@ void RunWriter::add(const StepReport& report, double seconds) {
     // The file is never cut, since the user may have added to it. A step that is done again gives the same games.
     const std::string samples = marked_as_samples(report.records);
     if (earlier_games_.find(samples) == std::string::npos) games_->append(samples);
-    if (snapshot_every_ > 0 && learner_.progress().steps % snapshot_every_ == 0) write_snapshot();
+    const std::uint64_t step = learner_.progress().steps;
+    if ((snapshot_every_ > 0 && step % snapshot_every_ == 0) || (snapshot_doublings_ && std::has_single_bit(step)))
+        write_snapshot();
 }
 
 std::vector<std::filesystem::path> RunWriter::snapshots() const {
@@ -142,8 +147,7 @@ std::vector<std::filesystem::path> RunWriter::snapshots() const {
 }
 
 void RunWriter::write_snapshot() const {
-    const std::filesystem::path file =
-        folder_ / run_files::snapshots / fmt::format("step-{:06}.safetensors", learner_.progress().steps);
+    const std::filesystem::path file = snapshot_file(folder_.path(), learner_.progress().steps);
     std::error_code ignored;
     std::filesystem::create_directory(file.parent_path(), ignored);  // a failure shows when the file is written
     if (std::filesystem::exists(file, ignored) && !TensorFile::is_library_file(file))

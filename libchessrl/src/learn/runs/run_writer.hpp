@@ -24,7 +24,7 @@ private:
     void resume(const JobOptions& options);
     /// Throws unless a new run may take the folder. Returns whether it holds a run now.
     [[nodiscard]] bool check_for_new_run(const JobOptions& options) const;
-    void open_logs(std::string_view unmeasured = "");
+    void open_logs(std::uint64_t logged_steps, std::string_view unmeasured = "");
     /// Makes all the new files whole, calls `then`, and only then puts them in their places.
     void write_files(bool with_model, const std::function<void()>& then = {});
     void replace_old_run();
@@ -38,6 +38,7 @@ private:
     Learner& learner_;
     RunFolder folder_;
     std::uint64_t snapshot_every_;
+    bool snapshot_doublings_;
     /// What the config says of the init model.
     std::string init_name_;
     /// These are opened late for a run that replaces another, which stays whole until the first step is done.

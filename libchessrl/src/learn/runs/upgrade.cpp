@@ -124,4 +124,8 @@ bool lists_every_setting(const SettingValues& config) {
            });
 }
 
+bool is_rating_log_on_yardsticks(std::span<const std::string> columns) {
+    return columns.size() == 12 && columns[6] == "elo_high" && columns[7] == "random" && columns[8] == "greedy";
+}
+
 }  // namespace chessrl

@@ -2,6 +2,7 @@
 #include <chessrl/core/threads.hpp>
 #include <chessrl/learn/runs/detail/upgrade.hpp>
 #include <chessrl/learn/runs/detail/verify.hpp>
+#include <chessrl/learn/self_play_step.hpp>
 
 namespace chessrl {
 namespace {
@@ -26,6 +27,8 @@ std::uint64_t checksum_without_recipe(const Model& model) {
 
 Verification verify(const Model& model, const VerifyOptions& options) {
     const Recipe recipe = recipe_of(model);
+    if (model.file.metadata.contains(SelfPlayLearner::own_parts_key))
+        fail("a program gave the model's run parts of its own, so only that program can repeat it");
     if (recipe.init_sha256 != (options.init != nullptr ? sha256(*options.init) : "")) {
         if (recipe.init_sha256.empty()) fail("the model started from random weights, so --init does not apply");
         fail("the model started from another, whose SHA-256 is {:.64}; give that one as --init",

@@ -27,7 +27,8 @@ double Pupil::learn(StepContext& context, const LessonGame& play, std::size_t co
         const ProfileZone zone("teaching: update");
         for (std::size_t first = 0; first < lessons.size(); first += batch, ++done) {
             const auto loss = [&](Shard& shard) {
-                learn_packed_samples(shard, [&](std::size_t i) { return lessons[first + i]; });
+                add_packed_samples(shard, [&](std::size_t i) { return lessons[first + i]; });
+                minimise_value_loss(shard, shard.inputs, shard.targets);
             };
             const Schedule schedule{
                 .lr = 0.003, .decay = 0.5, .scale = 8000, .progress = static_cast<double>(trainer_.state().adam.steps)};

@@ -4,40 +4,10 @@
 #include <chessrl/learn/td/detail/td_trainer.hpp>
 #include <chessrl/models/nnue/detail/nnue.hpp>
 
+#include "learn/td/td_streams.hpp"
+
 namespace chessrl {
 namespace {
-
-struct TdStream {
-    enum : std::uint8_t { initial_weights, self_play, sampling, widening, teaching };
-};
-
-struct GameTotals {
-    std::uint64_t games = 0;
-    std::uint64_t plies = 0;
-    std::uint64_t nodes = 0;
-    std::uint64_t draws = 0;
-};
-
-/// What the chunks of a step's games have given, in their order.
-struct PlayedGames {
-    explicit PlayedGames(std::span<const Bytes> results) {
-        Bytes own_samples;
-        std::string record;
-        for (const Bytes& bytes : results) {
-            ByteReader chunk(bytes);
-            const auto own = chunk.read<GameTotals>();
-            all = {all.games + own.games, all.plies + own.plies, all.nodes + own.nodes, all.draws + own.draws};
-            chunk.read_list(own_samples);
-            samples.insert(samples.end(), own_samples.begin(), own_samples.end());
-            chunk.read_list(record);
-            records += record;
-        }
-    }
-
-    GameTotals all;
-    Bytes samples;
-    std::string records;
-};
 
 JobInfo td_info(const PieceSquares& encoding, std::string_view record_extension, const TdSettings& settings) {
     JobInfo info{"td",
@@ -114,7 +84,7 @@ Trainer first_td_trainer(const GameEncodings& game, const TdSettings& settings, 
 // A sample is a packed board, then its target.
 TdTrainer::TdTrainer(const GameEncodings& game, std::string_view record_extension, TdSettings settings,
                      const Model* init, Backend& backend)
-    : Learner(td_info(game.pieces, record_extension, settings), init),
+    : SelfPlayLearner(td_info(game.pieces, record_extension, settings), init),
       settings_(validated(std::move(settings))),
       game_(game),
       trainer_(first_td_trainer(game, settings_, init, backend)),
@@ -140,11 +110,11 @@ std::size_t TdTrainer::batch_size() const {
 }
 
 /// Each shard has a gradient of its own, which costs as much to clear and add as some samples for each hidden unit.
-std::size_t TdTrainer::shards() const {
+std::size_t TdTrainer::shards(std::size_t samples) const {
     if (settings_.shards > 0) return settings_.shards;
     const NnueDesign* nnue = nnue_design_of(trainer_.network());
     const std::size_t samples_per_shard = std::max<std::size_t>(128, nnue != nullptr ? 2 * nnue->hidden : 0);
-    return std::max<std::size_t>(batch_size() / samples_per_shard, 1);
+    return std::max<std::size_t>(samples / samples_per_shard, 1);
 }
 
 /// The more positions there are, the less a square needs to keep to the weights that its piece has on all squares.
@@ -166,116 +136,7 @@ void TdTrainer::widen_if_due() {
         trainer_.widen(std::move(wider));
 }
 
-double TdTrainer::train_on_replay(StepContext& context, std::size_t updates, Trainer& trainer) const {
-    const ProfileZone zone("td: update");
-    const std::size_t board_size = game_.pieces.packed_size();
-    std::vector<const std::byte*> drawn(batch_size());
-    const auto loss = [&](Shard& shard) { learn_packed_samples(shard, [&](std::size_t i) { return drawn[i]; }); };
-    const Batch batch{drawn.size(), shards(), loss};
-    const Schedule schedule{
-        .lr = rate(),
-        .earlier_updates = static_cast<std::uint64_t>(settings_.head_start * settings_.reuse) / drawn.size(),
-        .further_decay = square_decay()};
-
-    Random random(settings_.seed, {TdStream::sampling, progress().steps});
-    KahanSum losses;
-    for (std::size_t count = 0; count < updates; ++count) {
-        for (const std::byte*& sample : drawn) {
-            sample = replay_.draw(random);
-            __builtin_prefetch(sample);
-            __builtin_prefetch(sample + board_size);
-        }
-        losses.add(trainer.update(context, batch, schedule).loss());
-    }
-    trainer.check(progress().steps + 1);
-    return losses.value();
-}
-
-void TdTrainer::games_chunk(std::size_t chunk, const GamePlayer& play, ByteWriter& result) const {
-    const ProfileZone zone("td: self-play");
-    const std::size_t first = chunk * settings_.games_per_chunk;
-    const std::size_t last = std::min<std::size_t>(first + settings_.games_per_chunk, games_of_step());
-    GameTotals totals;
-    Bytes samples;
-    std::string record;
-    for (std::size_t index = first; index < last; ++index) {
-        const SelfPlayGame game = play(Random(settings_.seed, {TdStream::self_play, progress().steps, index}),
-                                       index == 0 && is_sampled(progress().steps + 1) ? &record : nullptr);
-        totals = {totals.games + 1, totals.plies + game.plies.size(), totals.nodes + game.nodes,
-                  totals.draws + (game.outcome.result == Result::draw ? 1 : 0)};
-        const std::vector<float> targets =
-            td_targets(game.plies, game.adjudicated ? Result::unfinished : game.outcome.result, settings_.lambda,
-                       settings_.discount, game.final_score);
-        const std::byte* board = game.boards.data();
-        for (std::size_t ply = 0; ply < targets.size(); ++ply) {
-            if (!game.plies[ply].kept) continue;
-            samples.insert(samples.end(), board, board + game_.pieces.packed_size());
-            ByteWriter(samples).write(targets[ply]);
-            board += game_.pieces.packed_size();
-        }
-    }
-    result.write(totals);
-    result.write_list(samples);
-    result.write_list(record);
-}
-
-StepReport TdTrainer::step(StepContext& context) {
-    const auto soft_nodes =
-        static_cast<std::uint64_t>(std::min(scheduled(settings_.nodes, settings_.nodes_growth), 1e7F));
-    const auto earned = static_cast<std::uint64_t>(settings_.reuse * static_cast<double>(replay_.total()));
-    const std::size_t updates = (earned - std::min(earned, drawn_)) / batch_size();
-    const std::size_t game_chunks = (games_of_step() + settings_.games_per_chunk - 1) / settings_.games_per_chunk;
-    const bool overlaps = settings_.shards == 1;
-    const std::size_t update_chunks = overlaps ? 1 : 0;
-    Trainer trained = trainer_;
-    double losses = overlaps ? 0 : train_on_replay(context, updates, trained);
-    const auto make_player = self_players(trained.model(), soft_nodes, context.stop_flag());
-    const auto results =
-        context.run_chunks(update_chunks + game_chunks, [&](std::size_t chunk, int /*worker*/, ByteWriter& result) {
-            if (chunk >= update_chunks) {
-                games_chunk(chunk - update_chunks, make_player(), result);
-            } else {
-                Executor this_thread;
-                StepContext alone(this_thread, context.stop_flag());
-                Trainer own = trainer_;
-                result.write(train_on_replay(alone, updates, own));
-                own.state().write(result);
-            }
-        });
-
-    if (overlaps) {
-        ByteReader updated(results[0]);
-        losses = updated.read<double>();
-        trained.state().read(updated);
-    }
-    const auto [all, samples, records] = PlayedGames(results.subspan(update_chunks));
-
-    std::optional<Pupil> taught = pupil_;
-    std::optional<double> pupils_loss;
-    if (taught) {
-        pupils_loss = taught->learn(context, lesson_game(trained.model(), context),
-                                    static_cast<std::size_t>(settings_.teaching * static_cast<double>(all.nodes)),
-                                    Random(settings_.seed, {TdStream::teaching, progress().steps}));
-        taught->trainer().check(progress().steps + 1);
-    }
-
-    const ProfileZone zone("td: merge");
-    const float step_rate = rate();
-    trainer_ = std::move(trained);
-    pupil_ = std::move(taught);
-    drawn_ += updates * batch_size();
-    replay_.add(samples);
-    widen_if_due();
-    StepReport report{.games = all.games,
-                      .positions = all.plies,
-                      .metrics = {per(losses, updates), per(all.draws, all.games), per(all.plies, all.games),
-                                  per(all.nodes, all.plies), step_rate, replay_.size()},
-                      .records = records};
-    if (pupil_) report.metrics.push_back(pupils_loss);
-    return report;
-}
-
-void TdTrainer::save(TensorFile& state) const {
+void TdTrainer::save_training(TensorFile& state) const {
     state.metadata["state.drawn"] = std::to_string(drawn_);
     replay_.save(state);
     if (!pupil_) return trainer_.save(state);
@@ -285,7 +146,7 @@ void TdTrainer::save(TensorFile& state) const {
     state.add_part(teacher_prefix, teacher);
 }
 
-void TdTrainer::load(const Model& checkpoint) {
+void TdTrainer::load_training(const Model& checkpoint) {
     if (pupil_) pupil_->trainer().load(checkpoint);
     trainer_.load(pupil_ ? Model::from_file(checkpoint.file.part(teacher_prefix)) : checkpoint);
     require_sparse_value_network(trainer_.network(), "td");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -25,5 +26,6 @@ private:
 
 /// In hexadecimal.
 std::string sha256(std::string_view bytes);
+std::string sha256_of_file(const std::filesystem::path& path);
 
 }  // namespace chessrl

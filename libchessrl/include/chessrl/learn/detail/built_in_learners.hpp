@@ -16,16 +16,14 @@ template <Game G>
 std::vector<LearnerEntry> built_in_learners() {
     using detail::learner_entry;
     return {
-        learner_entry<TdLearner<G>, TdSettings>(
-            {"td", "self-play with search, and TD(lambda) on the search's scores", "material"}, G::name),
+        learner_entry<TdLearner<G>, TdSettings>({"td", "self-play with search, and TD(lambda) on the search's scores"},
+                                                G::name),
         learner_entry<AlphaZeroLearner<G>, AlphaZeroSettings>(
-            {"alphazero", "self-play with Monte Carlo tree search, for a policy and a value", "depth:2", "", 100},
-            G::name),
+            {"alphazero", "self-play with Monte Carlo tree search, for a policy and a value"}, G::name),
         learner_entry<A2cLearner<G>, A2cSettings>({"a2c", "actor-critic with generalised advantages, and no search"},
                                                   G::name),
         learner_entry<OnlineTdLearner<G>, OnlineTdSettings>(
-            {"online-td", "a selective search that trains its network at every node", "greedy", "selective", 100},
-            G::name),
+            {"online-td", "a selective search that trains its network at every node", "selective"}, G::name),
         learner_entry<SupervisedLearner<G>, SupervisedSettings>(
             {"supervised", "the moves and results of the games in --data"}, G::name),
         learner_entry<ProgrammedLearner<G>, ProgrammedSettings>(
@@ -33,7 +31,6 @@ std::vector<LearnerEntry> built_in_learners() {
         learner_entry<NnueLearnerOf<G>, NnueSettings>(
             {.name = "nnue",
              .summary = "an engine's network, from the scored positions in --data or from a --teacher",
-             .opponent = "material",
              .takes_teacher = true},
             G::name),
     };

@@ -20,6 +20,8 @@ public:
     /// The number of samples ever added, and the number kept.
     [[nodiscard]] std::uint64_t total() const { return total_; }
     [[nodiscard]] std::uint64_t size() const { return size_; }
+    /// The number of a kept sample, of which there must be some.
+    [[nodiscard]] std::uint64_t draw(Random& random) const { return total_ - 1 - random.below(size_); }
 
 protected:
     [[nodiscard]] std::uint64_t kept_of(std::uint64_t total) const {
@@ -50,9 +52,8 @@ protected:
         }
     }
 
-    /// A kept sample, of which there must be some, as its page and its place there.
-    [[nodiscard]] std::pair<const Page&, std::size_t> draw_place(Random& random) const {
-        const std::uint64_t number = total_ - 1 - random.below(size_);
+    /// A kept sample's page, and its place there.
+    [[nodiscard]] std::pair<const Page&, std::size_t> place_of(std::uint64_t number) const {
         // A binary search with no branch, since none could be predicted.
         std::size_t page = 0;
         for (std::size_t count = firsts_.size(); count > 1; count -= count / 2)

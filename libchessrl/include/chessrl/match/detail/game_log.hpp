@@ -17,12 +17,17 @@ public:
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
     void append(std::string_view record) const { file_.append(record); }
+    /// For the games of a resumed match, in their order. The file has most of them, but a crash may have kept some from
+    /// it.
+    void append_if_missing(std::string_view record);
 
 private:
     GameLog(std::filesystem::path path, AppendFile file, bool alone);
 
     std::filesystem::path path_;
     AppendFile file_;
+    /// The place after the last game that `append_if_missing` has found.
+    std::streamoff searched_ = 0;
 };
 
 }  // namespace chessrl

@@ -38,7 +38,8 @@ PlayingModel find_playing_model(std::string_view text, std::string_view game = "
 std::optional<std::filesystem::path> newest_run(const std::filesystem::path& file,
                                                 const std::filesystem::path& runs = "runs");
 
-/// A model's name for game records, which shows no more of its path than its run's folder or its file's stem.
-std::string short_name(const Model& model);
+/// A model's name for game records, which is its run's folder or its file's stem. A snapshot's has its run's in front,
+/// and a sweep's run has its settings, as in `lr=0.01/seed-2/step-000064`. `more_folders` adds those above.
+std::string short_name(const Model& model, int more_folders = 0);
 
 }  // namespace chessrl

@@ -53,6 +53,8 @@ public:
     }
     /// Holds a model to a `Level`. Throws for any other player.
     void limit_strength(int elo);
+    /// The same for any player that can choose among some of the moves, in place of an earlier level.
+    void hold_to(Level level) { level_ = level; }
 
     /// Whether it is `mcts:`, the one way to play that has batches for a device.
     [[nodiscard]] bool has_batches() const { return model() && way() == "mcts"; }
@@ -88,7 +90,7 @@ std::string player_forms();
 /// Gives the device of this name to the players. Throws if it is a GPU and none of them can use it.
 void use_device(std::string_view name, std::initializer_list<PlayerSpec*> players);
 
-/// Numbers the players that have the same name, so that records tell them apart.
+/// Tells apart the players that have the same name: models by the folders above them, and the rest by numbers.
 void number_namesakes(std::span<PlayerSpec> players);
 
 template <Game G>

@@ -54,7 +54,12 @@ struct MatchResult {
     void add_pair(int first, int second);
     MatchResult& operator+=(const MatchResult& other);
 
+    /// For the second player.
+    [[nodiscard]] MatchResult reversed() const;
+
     [[nodiscard]] int games() const { return wins + draws + losses; }
+    /// With the repeated ones.
+    [[nodiscard]] int pairs_played() const { return games() / 2 + repeats; }
     [[nodiscard]] double score() const;
     /// Of a pair's score. Until ten pairs differ from the commonest result, it counts one more lost and one more won
     /// pair, which keeps a short or one-sided match from claiming certainty.
@@ -79,13 +84,13 @@ struct MatchResult {
     [[nodiscard]] std::string summary() const;
 };
 
-/// The 95% interval of the score in all these matches together, which have equally many pairs against opponents that
-/// are fixed. So the differences between the matches are not luck, and do not widen it.
-Interval gauntlet_interval(std::span<const MatchResult> matches);
-
 /// The scores of several players that were drawn at random, as by a seed, each from openings of its own. The interval
 /// is that of the mean score of all such players, and needs two matches.
 Spread spread_of_scores(std::span<const MatchResult> matches);
+
+/// The same for figures that were each measured to within a margin. The interval is Student's, and is never narrower
+/// than those margins alone would make it.
+Spread spread_of(std::vector<double> values, std::span<const double> margins);
 
 }  // namespace chessrl
 

@@ -14,8 +14,9 @@ struct Level {
 
     /// Throws if the Elo is out of range.
     explicit Level(int elo);
+    Level(std::uint64_t nodes, float oversight) : nodes(nodes), oversight(oversight) {}
 
-    /// The soft limit of a search.
+    /// The soft limit of a search, or 0 for none.
     std::uint64_t nodes;
     /// The chance that the player does not consider a legal move at all.
     float oversight;
@@ -42,6 +43,7 @@ public:
 
         Request<G> limited = request;
         if (noticed.size() < candidates.size()) limited.only = noticed;
+        if (level_.nodes == 0) return agent_->choose(limited);
         const auto lower = [](std::uint64_t& limit, std::uint64_t to) { limit = limit > 0 ? std::min(limit, to) : to; };
         lower(limited.limits.soft_nodes, level_.nodes / 2 + random_.below(level_.nodes) + 1);
         lower(limited.limits.nodes, 4 * level_.nodes + 200);

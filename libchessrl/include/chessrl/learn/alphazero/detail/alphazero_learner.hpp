@@ -43,6 +43,14 @@ private:
         return positions;
     }
 
+    void pack(const Bytes& positions, Bytes& boards) const override {
+        Position position = G::start();
+        for (std::size_t place = 0; place < positions.size(); place += sizeof position) {
+            std::memcpy(&position, &positions[place], sizeof position);
+            PieceSquares::pack<G>(position, ByteWriter(boards).extend(PieceSquares::of<G>().packed_size()));
+        }
+    }
+
     void add_sample(const GameReplay::Sample& sample, std::size_t symmetry, const Encoding& encoding,
                     InputBatch& batch) const override {
         static const Position start = G::start();

@@ -2,8 +2,7 @@
 
 #include <chessrl/learn/alphazero/detail/alphazero_settings.hpp>
 #include <chessrl/learn/alphazero/detail/game_replay.hpp>
-#include <chessrl/learn/learner.hpp>
-#include <chessrl/learn/trainer.hpp>
+#include <chessrl/learn/self_play_step.hpp>
 
 namespace chessrl {
 
@@ -11,7 +10,7 @@ namespace chessrl {
 ///
 /// A step first trains on the replay buffer, with each batch cut into chunks. Then its other chunks each take some of
 /// the games that are under way a few moves further, with the new weights. Games that end go into the buffer.
-class AlphaZeroTrainer : public Learner {
+class AlphaZeroTrainer : public SelfPlayLearner {
 protected:
     /// Takes a game that has ended, and a function that writes its record.
     using OnFinished = std::function<void(const SearchedGame&, const std::function<std::string()>& record)>;
@@ -21,37 +20,30 @@ protected:
 
     [[nodiscard]] SelfPlayOptions self_play_options() const;
 
-    // Any thread may call these three.
+    // Any thread may call these four.
 
     virtual SelfPlayTotals play(const std::shared_ptr<const Network>& network, std::span<SearchedGame> games,
                                 std::uint64_t moves, const OnFinished& on_finished,
                                 const std::atomic<bool>* stop) const = 0;
     [[nodiscard]] virtual Bytes positions_of(const SearchedGame& game) const = 0;
+    /// Appends each of those positions as a packed board.
+    virtual void pack(const Bytes& positions, Bytes& boards) const = 0;
     /// Adds one of those positions, with its legal moves if it has a policy. It is moved by this symmetry
     /// where that is exact.
     virtual void add_sample(const GameReplay::Sample& sample, std::size_t symmetry, const Encoding& encoding,
                             InputBatch& batch) const = 0;
 
 private:
-    /// Sums over samples.
-    struct Losses {
-        double policy = 0;
-        double value = 0;
-        std::uint64_t policies = 0;
-        std::uint64_t samples = 0;
-    };
+    class Step;
 
     StepReport step(StepContext& context) final;
-    [[nodiscard]] Model current_model() const final { return model_of(trainer_); }
-    void save(TensorFile& state) const final;
-    void load(const Model& checkpoint) final;
+    [[nodiscard]] Model trained_model() const final { return model_of(trainer_); }
+    void save_training(TensorFile& state) const final;
+    void load_training(const Model& checkpoint) final;
     SettingList current_settings() final { return settings_.describe(); }
 
     [[nodiscard]] Schedule schedule() const;
     [[nodiscard]] Model model_of(const Trainer& trainer) const;
-    /// Draws a shard's samples for the update with this number.
-    void loss(std::uint64_t update, Shard& shard) const;
-    void update(StepContext& context, Trainer& trainer, Losses& losses) const;
     void play_chunk(std::size_t chunk, const std::shared_ptr<const Network>& network, const std::atomic<bool>* stop,
                     ByteWriter& result) const;
 

@@ -39,7 +39,7 @@ public:
     using ReplayBuffer::ReplayBuffer;
 
     void add(const SearchedGame& game, std::span<const float> targets, Bytes positions);
-    [[nodiscard]] Sample draw(Random& random) const;
+    [[nodiscard]] Sample at(std::uint64_t number) const;
 
     /// A checkpoint holds the moves and not the positions, so it does not depend on how a game lays those out.
     void save(TensorFile& state) const;

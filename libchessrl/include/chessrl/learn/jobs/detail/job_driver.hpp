@@ -53,6 +53,8 @@ struct JobOptions {
     /// If above 0, `train` keeps the model of every so many steps in the run's folder `snapshots`. At 0, a resumed
     /// run goes on as it did.
     std::uint64_t snapshot_every = 0;
+    /// Keeps those of steps 1, 2, 4, 8 and so on too.
+    bool snapshot_doublings = false;
 };
 
 /// Keeps a job on disk, in the process that leads.

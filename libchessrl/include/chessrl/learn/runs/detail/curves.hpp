@@ -30,8 +30,21 @@ private:
 /// A page with one chart for each metric.
 std::string curves_svg(std::string_view heading, const std::vector<Metric>& metrics, const std::vector<Curve>& curves);
 
-/// A page with a line for each label: a dot for each of its values, and their mean with its interval.
-std::string spreads_svg(std::string_view heading, const std::vector<std::pair<std::string, Spread>>& rows);
+/// A curve with a band around it.
+struct BandedCurve {
+    struct Point {
+        /// Its place on each chart.
+        std::vector<double> x;
+        Spread y;
+    };
+
+    std::string label;
+    std::vector<Point> points{};
+};
+
+/// A page with a chart for each of the `axes`, whose scales are logarithmic. Each chart has all the curves, but for
+/// points at zero.
+std::string bands_svg(std::string_view heading, std::span<const std::string> axes, std::span<const BandedCurve> curves);
 
 /// Whether a file that starts with this text is one of those pages.
 bool is_curves_svg(std::string_view start);

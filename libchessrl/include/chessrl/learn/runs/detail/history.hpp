@@ -6,6 +6,20 @@
 
 namespace chessrl {
 
+/// Where a run keeps the model of a step.
+std::filesystem::path snapshot_file(const std::filesystem::path& run, std::uint64_t step);
+
+/// What a run had spent at the end of a step, which counts the time before it was resumed too.
+struct Spent {
+    double seconds = 0;
+    double cpu_seconds = 0;
+    double games = 0;
+    double nodes = 0;
+};
+
+/// From a run's `metrics.csv`. What that lacks is zero.
+Spent spent_at(const std::filesystem::path& run, std::uint64_t step);
+
 /// Follows a run's CSV file as it grows, and keeps each column as a `Curve`. Two of the columns must be `step` and
 /// `seconds`. Memory is bounded, and each row is read once.
 class History {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chessrl/learn/catalog.hpp>
+#include <chessrl/learn/self_play_step.hpp>
 #include <chessrl/learn/train.hpp>
 
 namespace chessrl {
@@ -14,6 +15,8 @@ struct RunRequest {
     std::optional<Model> init{};
     TrainingData* data = nullptr;
     Backend* backend = &cpu_backend();
+    /// Only for a `SelfPlayLearner`.
+    SelfPlayParts parts{};
 };
 
 struct PreparedRun {

@@ -34,4 +34,7 @@ bool lists_every_setting(const SettingValues& config);
 /// Whether a run of release 0.1.0 wrote this game. It marked none, but named a player after one of its learners.
 bool is_sample_of_first_release(const RawRecord& record);
 
+/// Whether these are the columns of a `ratings.csv` of releases up to 0.2.0, whose Elo is on another scale.
+bool is_rating_log_on_yardsticks(std::span<const std::string> columns);
+
 }  // namespace chessrl

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <chessrl/learn/runs/detail/history.hpp>
 #include <chessrl/learn/runs/detail/run_request.hpp>
-#include <chessrl/match/detail/player_spec.hpp>
-#include <chessrl/match/match.hpp>
+#include <chessrl/match/ratings.hpp>
 
-// Trains every combination of some settings with several seeds, and measures each model. See docs/studies.md.
+// Trains every combination of some settings with several seeds, and rates each run along its way. See docs/studies.md.
 
 namespace chessrl {
 
@@ -15,39 +15,59 @@ struct SweepOptions {
     RunRequest request{};
     std::vector<std::filesystem::path> data{};
     std::optional<PlayerSpec> teacher{};
-    /// Each name is a setting, `preset` or `learner`, with the values to try.
+    /// Each name is a setting, `preset` or `learner`, with the values to try. The name `step` takes the names of
+    /// `parts`.
     std::vector<std::pair<std::string, std::vector<std::string>>> varied{};
+    std::map<std::string, SelfPlayParts> parts{};
     int seeds = 3;
+    /// The models of each run that are rated: its last, and before it those of the steps that are powers of two.
+    int points = 5;
     /// The budget is each run's, and `out` is the folder above them. With `resume`, what a run has spent counts.
     TrainOptions training{};
-    /// By default, the usual opponent of the first run's learner.
+    /// One that each run's last model plays too.
     std::optional<PlayerSpec> opponent{};
-    /// Its seed is not used. A model plays the openings of its own seed, so each row meets the same ones.
+    /// For the ratings and for that match. Its seed is not used: a model plays under the seed of its run.
     MatchOptions match{};
     /// Called before each run, with its folder's path within the sweep's.
     std::function<void(const std::string&)> on_run{};
 };
 
 struct SweepResult {
+    /// A rated model.
+    struct Point {
+        std::uint64_t step;
+        Spent spent;
+        RatedPlayer rating;
+    };
+
     struct Row {
         /// The values of the varied settings.
         SettingValues settings;
-        /// For each seed: the score against the opponent, and the steps that were trained.
+        /// For each seed, equally many. The last is the run's end.
+        std::vector<std::vector<Point>> curves{};
+        /// For each seed, at its end: the Elo, the score against the opponent if there is one, and the steps.
+        Spread elo{};
         Spread score{};
         Spread steps{};
+
+        /// The settings as one line.
+        [[nodiscard]] std::string label() const;
     };
 
+    /// Empty if there is none.
     std::string opponent;
+    std::uint64_t first_seed = 1;
     std::vector<Row> rows{};
     std::filesystem::path table{};
+    std::filesystem::path curves{};
     std::filesystem::path plot{};
 
     /// The table as text.
     [[nodiscard]] std::string summary() const;
 };
 
-/// Writes `sweep.csv` and `sweep.svg` beside the runs. If it is stopped, it saves the run under way and throws
-/// `Interrupted`. Without `force`, it replaces a table only to add to it, when it resumes.
+/// Writes `sweep.csv`, `curves.csv` and `sweep.svg` beside the runs. If it is stopped, it saves the run under way and
+/// throws `Interrupted`. Without `force`, it replaces a table only to add to it, when it resumes.
 SweepResult sweep(const SweepOptions& options);
 
 }  // namespace chessrl

@@ -24,14 +24,13 @@ private:
     Trainer trainer_;
 };
 
-/// The loss of `td` on samples that are each a packed board and its target. They take the game's symmetries in turn.
-void learn_packed_samples(Shard& shard, const auto& samples) {
+/// Fills a shard with samples that are each a packed board and its target. They take the game's symmetries in turn.
+void add_packed_samples(Shard& shard, const auto& samples) {
     const Encoding& encoding = shard.network().encoding();
     for (std::size_t i = shard.first; i < shard.last; ++i) {
         encoding.add_packed(samples(i), shard.inputs, /*symmetry=*/i);
         std::memcpy(&shard.targets.emplace_back(), samples(i) + encoding.pieces.packed_size(), sizeof(float));
     }
-    minimise_value_loss(shard, shard.inputs, shard.targets);
 }
 
 }  // namespace chessrl

@@ -15,8 +15,8 @@ public:
         : ReplayBuffer(share, limit), sample_size_(sample_size) {}
 
     void add(std::span<const std::byte> samples);
-    [[nodiscard]] const std::byte* draw(Random& random) const {
-        const auto [page, place] = draw_place(random);
+    [[nodiscard]] const std::byte* at(std::uint64_t number) const {
+        const auto [page, place] = place_of(number);
         return page->data() + place * sample_size_;
     }
 

@@ -19,11 +19,15 @@ struct SelfPlayGame {
         bool kept;
         /// An outside engine may give none for a forced move.
         bool has_score = true;
+        /// Only with the leaves: the length of the best line, and whether its end is quiet.
+        std::uint8_t leaf_plies = 0;
+        bool leaf_kept = false;
     };
 
     std::vector<Ply> plies;
-    /// The packed boards of the kept plies.
+    /// The packed board of each ply, and if asked for, that at the end of its best line.
     Bytes boards;
+    Bytes leaves;
     /// Unfinished if the game reached the ply cap.
     Outcome outcome;
     std::uint64_t nodes = 0;
@@ -66,7 +70,7 @@ bool start_self_play(GameState<G>& game, const TdSettings& settings, Random& ran
 /// Plays one game, which is left in `game`. Throws `Interrupted` soon after the limits' `stop` is set.
 template <Game G>
 SelfPlayGame play_self(Agent<G>& agent, GameState<G>& game, const TdSettings& settings, const Limits& limits,
-                       Random random) {
+                       Random random, bool with_leaves = false) {
     const std::size_t board_size = PieceSquares::of<G>().packed_size();
     const bool is_ending = start_self_play(game, settings, random);
     const int ply_cap = is_ending ? std::min(settings.ending_plies, settings.ply_cap) : settings.ply_cap;
@@ -82,9 +86,13 @@ SelfPlayGame play_self(Agent<G>& agent, GameState<G>& game, const TdSettings& se
         const bool kept = Tactics<G>::is_quiet(position, decision.best());
         played.plies.push_back({game.side_to_move(), decision.score, kept, decision.has_score()});
         played.nodes += decision.nodes;
-        if (kept) {
-            played.boards.resize(played.boards.size() + board_size);
-            PieceSquares::pack<G>(position, &played.boards[played.boards.size() - board_size]);
+        PieceSquares::pack<G>(position, ByteWriter(played.boards).extend(board_size));
+        if (with_leaves) {
+            auto leaf = position;
+            for (const auto move : decision.line) leaf = G::play(leaf, move);
+            PieceSquares::pack<G>(leaf, ByteWriter(played.leaves).extend(board_size));
+            played.plies.back().leaf_plies = static_cast<std::uint8_t>(decision.line.size());
+            played.plies.back().leaf_kept = !Tactics<G>::must_respond(leaf) && G::count_moves(leaf) > 0;
         }
         return decision;
     };

@@ -23,9 +23,9 @@ private:
         limits.stop = stop;
         return [=, this, make_agent = searchers(model)]() -> GamePlayer {
             const std::shared_ptr<Agent<G>> agent = make_agent(options);
-            return [=, this](Random random, std::string* record) {
+            return [=, this](Random random, bool with_leaves, std::string* record) {
                 GameState<G> game;
-                SelfPlayGame played = play_self(*agent, game, settings(), limits, random);
+                SelfPlayGame played = play_self(*agent, game, settings(), limits, random, with_leaves);
                 if (record != nullptr) *record = record_of(game, played.outcome);
                 return played;
             };

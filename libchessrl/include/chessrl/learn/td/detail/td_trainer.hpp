@@ -1,10 +1,9 @@
 #pragma once
 
-#include <chessrl/learn/learner.hpp>
+#include <chessrl/learn/self_play_step.hpp>
 #include <chessrl/learn/td/detail/pupil.hpp>
 #include <chessrl/learn/td/detail/replay.hpp>
 #include <chessrl/learn/td/detail/self_play.hpp>
-#include <chessrl/learn/trainer.hpp>
 
 namespace chessrl {
 
@@ -13,10 +12,10 @@ namespace chessrl {
 /// A step trains on the replay buffer and plays games. All threads share each update, and then play with its result.
 /// With one shard, the updates are chunk 0 and run beside the games, which have the weights from before them.
 /// With a `Pupil`, the step ends by teaching it, and the model is the pupil's.
-class TdTrainer : public Learner {
+class TdTrainer : public SelfPlayLearner {
 protected:
     /// Plays a game from a random stream, and writes its record if given a place for it.
-    using GamePlayer = std::function<SelfPlayGame(Random random, std::string* record)>;
+    using GamePlayer = std::function<SelfPlayGame(Random random, bool with_leaves, std::string* record)>;
 
     TdTrainer(const GameEncodings& game, std::string_view record_extension, TdSettings settings, const Model* init,
               Backend& backend = cpu_backend());
@@ -30,22 +29,21 @@ protected:
     [[nodiscard]] const TdSettings& settings() const { return settings_; }
 
 private:
+    class Step;
+
     StepReport step(StepContext& context) final;
-    [[nodiscard]] Model current_model() const final { return (pupil_ ? pupil_->trainer() : trainer_).model(); }
-    void save(TensorFile& state) const final;
-    void load(const Model& checkpoint) final;
+    [[nodiscard]] Model trained_model() const final { return (pupil_ ? pupil_->trainer() : trainer_).model(); }
+    void save_training(TensorFile& state) const final;
+    void load_training(const Model& checkpoint) final;
     SettingList current_settings() final { return settings_.describe(); }
 
     [[nodiscard]] float rate() const;
     [[nodiscard]] float scheduled(double start, double exponent) const;
     [[nodiscard]] std::size_t batch_size() const;
-    [[nodiscard]] std::size_t shards() const;
+    [[nodiscard]] std::size_t shards(std::size_t samples) const;
     [[nodiscard]] double square_decay() const;
     [[nodiscard]] std::size_t games_of_step() const;
     void widen_if_due();
-    /// Makes the updates on a copy of the run's trainer, and returns the sum of their losses.
-    double train_on_replay(StepContext& context, std::size_t updates, Trainer& trainer) const;
-    void games_chunk(std::size_t chunk, const GamePlayer& play, ByteWriter& result) const;
 
     TdSettings settings_;
     GameEncodings game_;

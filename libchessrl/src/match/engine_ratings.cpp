@@ -1,4 +1,4 @@
-#include <chessrl/match/detail/rating.hpp>
+#include <chessrl/match/detail/engine_ratings.hpp>
 #include <chessrl/match/detail/reference_engines.hpp>
 
 #include <cmath>

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstdint>
+
+namespace chessrl {
+
+/// What each of `td`'s random streams is for.
+struct TdStream {
+    enum : std::uint8_t { initial_weights, self_play, sampling, widening, teaching };
+};
+
+}  // namespace chessrl
