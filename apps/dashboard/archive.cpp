@@ -5,6 +5,8 @@
 #include <chessrl/data/position_files.hpp>
 #include <chessrl/learn/train.hpp>
 
+#include <set>
+
 namespace chessrl::dashboard {
 namespace fs = std::filesystem;
 namespace {
@@ -38,6 +40,18 @@ std::string stamp_of(const fs::path& file) {
     return error ? "" : fmt::format("{}/{}", time.time_since_epoch().count(), fs::file_size(file, error));
 }
 
+bool is_in_use(const fs::path& folder) try { return Folder(folder).is_locked(); } catch (const Error&) {
+    return false;  // it has just been deleted
+}
+
+/// What `note_data` wrote, if anything.
+std::vector<std::string> data_names(const fs::path& folder) try {
+    if (!holds(folder, run_files::data_names)) return {};
+    return Json::parse(read_start(folder / run_files::data_names, 1 << 20)).at("dashboard_data");
+} catch (const Json::exception&) {
+    return {};
+}
+
 Json points_json(const Curve& curve) {
     Json points = Json::array();
     for (const auto& [x, y] : curve.points()) points.push_back({x, y});
@@ -50,6 +64,34 @@ double seconds_at(const fs::path& folder, std::uint64_t step) {
     return holds(folder, run_files::metrics) ? spent_at(folder, step).seconds : 0;
 }
 
+void note_data(const fs::path& folder, const std::vector<std::string>& names) {
+    const fs::path file = folder / run_files::data_names;
+    std::error_code ignored;
+    if (fs::is_symlink(file, ignored) || (fs::exists(file, ignored) && data_names(folder).empty())) return;
+    replace_file(file, text_of({{"dashboard_data", names}}));
+}
+
+Json Archive::list_sweeps() const {
+    Json sweeps = Json::array();
+    std::error_code ignored;
+    for (const fs::path& folder : std::set<fs::path>(fs::directory_iterator(runs_, ignored), {})) {
+        if (!lies_in(folder, runs_) || !holds(folder, "curves.csv")) continue;
+        Json& sweep = sweeps.emplace_back(Json{{"name", folder.filename().string()}, {"curves", Json::array()}});
+        try {
+            for (const auto& [label, points] : read_sweep_curves(folder / "curves.csv")) {
+                Json& curve = sweep["curves"].emplace_back(Json{{"label", label}});
+                for (const auto& [x, elo] : points) {
+                    const auto [low, high] = elo.interval.value_or(Interval{elo.mean(), elo.mean()});
+                    curve["points"].push_back({{"x", x}, {"elo", elo.mean()}, {"low", low}, {"high", high}});
+                }
+            }
+        } catch (const Error& error) {
+            sweep["problem"] = error.what();
+        }
+    }
+    return sweeps;
+}
+
 Json Archive::list_runs() const {
     std::multimap<fs::file_time_type, Json, std::greater<>> found;
     std::error_code ignored;
@@ -57,6 +99,8 @@ Json Archive::list_runs() const {
         if (!lies_in(folder, runs_) || !holds(folder, run_files::config)) continue;
         Json run{{"name", folder.filename().string()}, {"learner", "?"}, {"game", "?"}, {"files", Json::array()}};
         run["resumable"] = holds(folder, run_files::checkpoint);
+        run["training"] = is_in_use(folder);
+        run["data"] = data_names(folder);
         run["modelStamp"] = stamp_of(folder / run_files::model);
         run["historyStamp"] = stamp_of(folder / run_files::metrics) + " " + stamp_of(folder / run_files::ratings);
         for (const char* name : files_of_a_run) {
@@ -66,6 +110,9 @@ Json Archive::list_runs() const {
             for (const auto& [key, value] : read_config(folder / run_files::config)) {
                 if (key == "learner" || key == "game") run[key] = value;
             }
+            const auto learner =
+                std::ranges::find(learner_catalog(), run["learner"].get<std::string>(), &LearnerEntry::name);
+            if (learner != learner_catalog().end() && !learner->has_steps) run["resumable"] = false;
         } catch (const Error& error) {
             run["problem"] = error.what();
         }
@@ -100,6 +147,7 @@ bool Archive::has_run_at(const fs::path& folder) const {
 fs::path Archive::new_folder(const std::string& run, const std::string& learner) const {
     if (run.empty()) return unused_path(runs_, learner);
     check_run_name(run);
+    if (trim(run) != run) fail("the name {} starts or ends with a space", quote(run));
     std::error_code ignored;
     if (fs::exists(fs::symlink_status(runs_ / run, ignored))) fail("there is already a run {}", quote(run));
     return runs_ / run;
@@ -137,6 +185,17 @@ std::vector<fs::path> Archive::data_files(LearnerEntry::Data kind, const std::ve
         paths.push_back(data_ / name);
     }
     return paths;
+}
+
+fs::path Archive::new_data_file(const std::string& name) const {
+    check_run_name(name);
+    if (trim(name) != name) fail("the name {} starts or ends with a space", quote(name));
+    std::error_code ignored;
+    for (const std::string& taken : {name, name + ".checkpoint"}) {
+        if (fs::exists(fs::symlink_status(data_ / taken, ignored)))
+            fail("the data folder already has {}", quote(taken));
+    }
+    return writable_folder(data_, "") / name;
 }
 
 History& Archive::follow(const fs::path& file) {

@@ -14,6 +14,9 @@ namespace chessrl::dashboard {
 /// step.
 double seconds_at(const std::filesystem::path& folder, std::uint64_t step);
 
+/// Keeps the names of the files in the data folder that a run learns from. It leaves a file of the user's alone.
+void note_data(const std::filesystem::path& folder, const std::vector<std::string>& names);
+
 /// The files that requests may reach: runs directly under one folder, and games under another. Links that lead out of
 /// them are refused. Any thread may use it.
 class Archive {
@@ -25,6 +28,8 @@ public:
 
     /// Each run's name, learner, game and files, the newest first, with stamps that change when the files do.
     [[nodiscard]] Json list_runs() const;
+    /// The mean curves of the sweeps that lie among the runs.
+    [[nodiscard]] Json list_sweeps() const;
     /// The folder of a stored run.
     [[nodiscard]] std::filesystem::path folder(const std::string& run) const;
     /// The same, for a run that is to go on. Throws if it has no checkpoint, or holds a link that leads out of it.
@@ -40,6 +45,9 @@ public:
     [[nodiscard]] std::vector<std::string> list_data(LearnerEntry::Data kind) const;
     [[nodiscard]] std::vector<std::filesystem::path> data_files(LearnerEntry::Data kind,
                                                                 const std::vector<std::string>& names) const;
+
+    /// A name in the data folder that nothing has yet.
+    [[nodiscard]] std::filesystem::path new_data_file(const std::string& name) const;
 
     /// A run's metrics and ratings, thinned. A long file takes several calls, and `complete` says when it is all read.
     Json history(const std::filesystem::path& folder, bool by_seconds);

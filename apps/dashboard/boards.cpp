@@ -7,15 +7,14 @@ namespace {
 
 constexpr std::size_t small_hash_bytes = 1 << 20;
 
-/// The two cells of each legal move, by its text.
+}  // namespace
+
 Json cells_of_moves(const AnyGame& game) {
     Json cells = Json::object();
     const std::vector<std::string> moves = game->legal_moves();
     for (std::size_t i = 0; const auto& ends : game->legal_cells()) cells[moves[i++]] = ends;
     return cells;
 }
-
-}  // namespace
 
 AnyGame Line::played() const {
     if (moves.size() > max_moves) fail("a game may have {} moves at most", max_moves);

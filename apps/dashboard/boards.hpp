@@ -56,4 +56,7 @@ std::string reply(const Model& model, const Line& line, const Limits& limits, st
 /// The players, result and moves of each game, up to a limit.
 Json games_json(RecordFiles& files);
 
+/// The two cells of each legal move, by its text.
+Json cells_of_moves(const AnyGame& game);
+
 }  // namespace chessrl::dashboard

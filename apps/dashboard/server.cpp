@@ -135,6 +135,8 @@ void Server::add_routes(Studio& studio) {
     http_->Get("/api/catalog", as_json([](const Request&) { return Studio::catalog(); }));
     http_->Get("/api/folders", as_json([&](const Request&) { return studio.folders(); }));
     http_->Get("/api/runs", as_json([&](const Request&) { return studio.runs(); }));
+    http_->Get("/api/sweeps", as_json([&](const Request&) { return studio.sweeps(); }));
+    http_->Get("/api/generated", as_json([&](const Request&) { return studio.generated(); }));
     http_->Get("/api/status", answering([&](const Request&, Response& response) {
                    response.set_content(*studio.status(), json_type);
                }));
@@ -155,6 +157,9 @@ void Server::add_routes(Studio& studio) {
                    mark_as_download(response);
                }));
     post("/api/start", [&](const Json& body) { return studio.start(body), Json::object(); });
+    post("/api/resolve", [&](const Json& body) { return studio.resolve(body); });
+    post("/api/generate", [&](const Json& body) { return studio.generate(body), Json::object(); });
+    post("/api/review", [&](const Json& body) { return studio.review(body); });
     post("/api/steer", [&](const Json& body) { return studio.steer(body), Json::object(); });
     post("/api/rate", [&](const Json& body) { return studio.rate(body); });
     post("/api/rank", [&](const Json& body) { return studio.rank(body); });

@@ -64,6 +64,7 @@ TrainResult Session::train(Learner& learner, TrainOptions options) {
         state_.progress = event.job.progress();
         state_.seconds = earlier_seconds_ + event.seconds;
         state_.seconds_left = event.seconds_left;
+        state_.last_metrics = event.report.metrics;
         state_.step.reset();
     };
     const Companion companion(*this);
@@ -177,16 +178,22 @@ void Session::on_board(const BoardEvent& event) {
     if (event.kind == BoardEvent::Kind::thinking && event.moves.size() > 1) return;
     const std::scoped_lock lock(mutex_);
     state_.own_game = true;
+    // The board shows the position that the thought is about. A search gives only that position's text, which may lack
+    // the move number. So unless it follows on the last move that was shown, it waits for the game that it leads to.
     if (event.kind == BoardEvent::Kind::game) {
-        state_.game = {state_.info.game, event.start, event.moves};
+        state_.game = own_game_ = {state_.info.game, event.start, event.moves};
         state_.value = event.value;
+        state_.thought.reset();
+        if (!search_.best.empty() && !event.moves.empty()) {
+            state_.game->moves.pop_back();
+            search_.position = *state_.game;
+            state_.thought = search_;
+        }
         own_position_ = event.position;
         search_ = {};
         return;
     }
-    // A position's text may lack its move number, which the game has.
     const Line root{state_.info.game, event.start};
-    search_.position = state_.game && event.start == own_position_ ? *state_.game : root;
     if (!event.moves.empty()) {
         const double figure = root.played()->side_to_move() == white ? event.value : -event.value;
         auto& candidates = search_.candidates;
@@ -199,6 +206,8 @@ void Session::on_board(const BoardEvent& event) {
         search_.best.insert(search_.best.end(), event.expected.begin(), event.expected.end());
         search_.value = event.value;
     }
+    if (event.start != own_position_) return;
+    state_.game = search_.position = own_game_;
     state_.thought = search_;
 }
 
@@ -237,7 +246,11 @@ Json Session::status() {
         return state_;
     }();
     Json titles = Json::array();
-    for (const Metric& metric : state.info.metrics) titles.push_back({{"name", metric.name}, {"title", metric.title}});
+    for (const Metric& metric : state.info.metrics) {
+        const Json last =
+            titles.size() < state.last_metrics.size() ? or_null(state.last_metrics[titles.size()]) : Json();
+        titles.push_back({{"name", metric.name}, {"title", metric.title}, {"last", last}});
+    }
     const double in_step = state.step ? state.step->seconds() : 0;
     return {{"id", id_},
             {"phase", state.phase(*stop_)},

@@ -61,6 +61,7 @@ private:
         std::shared_ptr<const Folder> folder{};
         std::string config = "{}";
         Progress progress{};
+        MetricValues last_metrics{};
         /// The run's clock and what was left of its budget, when the last step ended.
         double seconds = 0;
         std::optional<double> seconds_left{};
@@ -107,7 +108,8 @@ private:
 
     /// The run's clock when this session began.
     double earlier_seconds_ = 0;
-    /// The position at the end of the learner's own game, and what its search has found there so far.
+    /// The learner's own game, the position at its end, and what its search has found so far.
+    Line own_game_;
     std::string own_position_;
     Thought search_;
 };

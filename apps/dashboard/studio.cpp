@@ -2,6 +2,8 @@
 
 #include <chessrl/chessrl.hpp>
 
+#include "review.hpp"
+
 namespace chessrl::dashboard {
 namespace {
 
@@ -57,6 +59,7 @@ void refuse_files_as_choices(const LearnerEntry& learner, const SettingValues& s
 
 void Studio::close() {
     judge_.stop();
+    generator_.close();
     const std::scoped_lock lock(trainer_mutex_);
     closed_ = true;
     stop_ = true;
@@ -86,7 +89,9 @@ Json Studio::catalog() {
     Json games = Json::array();
     for (const std::string& game : game_names()) {
         const auto bundled = Scale::bundled_elo(game);
-        games.push_back({{"name", game}, {"bundledElo", bundled ? Json(*bundled) : Json()}});
+        games.push_back({{"name", game},
+                         {"shuffledStarts", find_game(game).about().has_shuffled_starts},
+                         {"bundledElo", bundled ? Json(*bundled) : Json()}});
     }
     Json levels = Json::array();
     for (int elo = Level::lowest_elo; elo <= Level::highest_elo; elo += Level::elo_step) levels.push_back(elo);
@@ -147,6 +152,50 @@ Json Studio::model(const std::string& run) const {
             {"exports", exports}};
 }
 
+std::optional<Model> Studio::init_model(const Json& request, const std::string& game) const {
+    if (!request.contains("init")) return std::nullopt;
+    const Json& init = request.at("init");
+    return init.contains("run") ? saved_model(init.at("run")) : default_model(game);
+}
+
+Json Studio::resolve(const Json& request) const {
+    const LearnerEntry& learner = find_learner(request.at("learner").get<std::string>());
+    const std::string game = request.at("game");
+    const std::string preset = request.at("preset");
+    if (std::ranges::count(learner.presets, preset) == 0) fail("{} has no preset {}", learner.name, quote(preset));
+    try {
+        const std::optional<Model> init = init_model(request, game);
+        const Model* start = init ? &*init : nullptr;
+        // Only making the learner shows whether it can start from the model. One that reads files would take too long.
+        if (init && learner.data == LearnerEntry::Data::none)
+            make_learner({{"learner", learner.name}, {"game", game}, {"preset", preset}}, start);
+        const SettingValues values = learner.starting_values(preset, start);
+        return {{"values", std::map(values.begin(), values.end())}, {"refusal", ""}};
+    } catch (const Error& error) {
+        return {{"values", Json::object()}, {"refusal", error.what()}};
+    }
+}
+
+void Studio::generate(const Json& request) {
+    if (request.value("action", "") == "stop") return generator_.stop();
+    if (!can_start_) fail("this page shows a run that was started in a terminal");
+    const Model model = latest_model(request);
+    const DatagenOptions options{
+        .out = archive_.new_data_file(request.at("file")),
+        .positions = static_cast<std::uint64_t>(number_of(request, "positions", 100'000, 1, INT32_MAX)),
+        .settings = {.nodes = number_of(request, "nodes", DatagenSettings().nodes, 1, 1'000'000'000)},
+        .game = model.game};
+    generator_.start(PlayerSpec(model, "model"), options);
+}
+
+Json Studio::review(const Json& request) {
+    const Model judge = latest_model(request);
+    const Line line =
+        request.contains("text") ? read_pasted_game(request.at("game"), request.at("text")) : line_of(request);
+    const std::scoped_lock lock(search_mutex_);
+    return review_json(judge, line, closed_);
+}
+
 void Studio::start(const Json& request) {
     const std::scoped_lock starting(trainer_mutex_);
     if (!can_start_) fail("this page shows a run that was started in a terminal");
@@ -165,12 +214,9 @@ void Studio::start(const Json& request) {
     const LearnerEntry& learner = find_learner(last_value(settings, "learner").value_or("td"));
     refuse_files_as_choices(learner, run.settings);
     if (!options.resume) options.out = archive_.new_folder(request.value("name", ""), learner.name);
-    if (request.contains("init")) {
-        const Json& init = request.at("init");
-        run.init = init.contains("run") ? saved_model(init.at("run"))
-                                        : default_model(last_value(settings, "game").value_or("chess"));
-    }
-    const auto data = archive_.data_files(learner.data, request.value("data", std::vector<std::string>()));
+    run.init = init_model(request, last_value(settings, "game").value_or("chess"));
+    const auto names = request.value("data", std::vector<std::string>());
+    const auto data = archive_.data_files(learner.data, names);
     // Reading games may take minutes, so only such a learner is made on the run's thread.
     std::shared_ptr<Learner> made = data.empty() ? prepare_run(run, options).learner : nullptr;
 
@@ -187,6 +233,9 @@ void Studio::start(const Json& request) {
                 run.data = &files;
                 made = prepare_run(run, options).learner;
             }
+            options.on_step = [&, is_noted = names.empty()](const StepEvent&) mutable {
+                if (!std::exchange(is_noted, true)) note_data(started->folder(), names);
+            };
             started->train(*made, options);
         } catch (const Interrupted&) {
             started->finish("stopped", "It was stopped while its files were being read, so nothing was written.");

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "archive.hpp"
+#include "generator.hpp"
 #include "judge.hpp"
 #include "session.hpp"
 
@@ -27,6 +28,8 @@ public:
     /// What a new run may use: the two folders, the data files and the free names.
     [[nodiscard]] Json folders() const;
     [[nodiscard]] Json runs() const { return archive_.list_runs(); }
+    [[nodiscard]] Json sweeps() const { return archive_.list_sweeps(); }
+    [[nodiscard]] Json generated() const { return generator_.status(); }
     /// The status as text. All clients share one copy, which is made again a few times a second.
     std::shared_ptr<const std::string> status();
 
@@ -41,7 +44,9 @@ public:
     [[nodiscard]] Model saved_model(const std::string& run) const { return Model::load(file(run, run_files::model)); }
 
     // docs/dashboard.md has the requests' members.
+    [[nodiscard]] Json resolve(const Json& request) const;
     void start(const Json& request);
+    void generate(const Json& request);
     void steer(const Json& request);
     Json rate(const Json& request);
     Json rank(const Json& request);
@@ -50,24 +55,28 @@ public:
     static Json record(const Json& request);
     Json analyse(const Json& request);
     Json move(const Json& request);
+    Json review(const Json& request);
 
 private:
     /// Null if there is none, or if it has been deleted.
     [[nodiscard]] std::shared_ptr<Session> current() const;
     [[nodiscard]] std::shared_ptr<Session> session() const;
     [[nodiscard]] std::filesystem::path folder(const std::string& run) const;
+    /// The model that a request's `init` names, if it has one.
+    [[nodiscard]] std::optional<Model> init_model(const Json& request, const std::string& game) const;
     /// The model that a request's `run` names. That of a run under way is its latest weights.
     [[nodiscard]] Model latest_model(const Json& request) const;
 
     Archive archive_;
     Judge judge_;
+    Generator generator_;
     bool can_start_;
     mutable std::mutex mutex_;
     std::shared_ptr<Session> session_;
 
     /// Held while a run is started or stopped, which may take a while.
     std::mutex trainer_mutex_;
-    bool closed_ = false;
+    std::atomic<bool> closed_ = false;
     std::atomic<bool> stop_ = false;
     std::thread trainer_;
 

@@ -15,7 +15,9 @@ class Journals(AppTest):
     def kill_after_some_games(self, *flags):
         journal = self.folder / "journal"
         size = journal.stat().st_size if journal.exists() else 0
-        with subprocess.Popen([BIN / "chessrl", *map(str, flags)], cwd=self.folder, stderr=subprocess.DEVNULL) as process:
+        with subprocess.Popen(
+            [BIN / "chessrl", *map(str, flags)], cwd=self.folder, stderr=subprocess.DEVNULL
+        ) as process:
             while process.poll() is None and (not journal.exists() or journal.stat().st_size < size + 20_000):
                 time.sleep(0.001)
             process.kill()

@@ -19,7 +19,7 @@ class Ratings(AppTest):
 
     def test_a_game_without_a_bundled_model_has_a_scale(self):
         players = self.result(*RATE, "--game", "connect-four", "depth:1", "depth:4", "--pairs", 40)["players"]
-        self.assertTrue(0 < players[0]["elo_low"] and players[0]["elo_high"] < players[1]["elo"], players)
+        self.assertTrue(players[0]["elo_low"] > 0 and players[0]["elo_high"] < players[1]["elo"], players)
 
     def test_what_only_levels_can_do_is_refused_elsewhere(self):
         for flags in [["random", "greedy"], ["random", "--game", "draughts"], ["random", "--keep", "file"]]:

@@ -60,7 +60,9 @@ class Sweep(AppTest):
 
         models = ["s/lr=0.01/seed-1", "s/lr=0.001/seed-1", "s/lr=0.01/seed-1/snapshots/step-000002.safetensors"]
         players = self.result("tournament", *models, "--pairs", 1, "--nodes", 5)["players"]
-        self.assertEqual([player["name"] for player in players], ["lr=0.01/seed-1", "lr=0.001/seed-1", "lr=0.01/seed-1/step-000002"])
+        self.assertEqual(
+            [player["name"] for player in players], ["lr=0.01/seed-1", "lr=0.001/seed-1", "lr=0.01/seed-1/step-000002"]
+        )
 
     def test_the_interval_holds_students_and_stays_in_range(self):
         stats = oracle("scipy.stats", self.skipTest)

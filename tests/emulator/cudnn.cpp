@@ -18,7 +18,7 @@ struct CudnnContext {
 };
 
 /// The engines that the heuristics offer, in their order. Only the last may run.
-enum class CudnnEngine : std::uint8_t { nondeterministic, compiled_at_run_time, unsupported, good, count };
+enum class CudnnEngine : std::uint8_t { nondeterministic, compiled_at_run_time, unsupported, broken, good, count };
 
 struct CudnnDescriptor {
     /// An attribute's values, which must have been set with this type.
@@ -177,7 +177,9 @@ cudnnStatus_t cudnnBackendSetAttribute(cudnnBackendDescriptor_t descriptor, cudn
 cudnnStatus_t cudnnBackendFinalize(cudnnBackendDescriptor_t descriptor) {
     descriptor->is_final = true;
     if (descriptor->kind != CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR) return CUDNN_STATUS_SUCCESS;
-    const bool works = descriptor->part(CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG).engine != CudnnEngine::unsupported;
+    const CudnnEngine engine = descriptor->part(CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG).engine;
+    if (engine == CudnnEngine::broken) return CUDNN_STATUS_EXECUTION_FAILED;
+    const bool works = engine != CudnnEngine::unsupported;
     return works && emulator::machine.libraries_have_algorithms ? CUDNN_STATUS_SUCCESS
                                                                 : CUDNN_STATUS_NOT_SUPPORTED_SHAPE;
 }

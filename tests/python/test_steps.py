@@ -43,7 +43,10 @@ class Steps(AppTest):
 
     def test_pytorchs_form_of_the_loss_makes_the_same_weighted_update(self):
         weights = np.linspace(0, 2, 64)
-        for learner, loss, more in [("td", torch_loss_of_td, {}), ("alphazero", torch_loss_of_alphazero, {"value_weight": 1})]:
+        for learner, loss, more in [
+            ("td", torch_loss_of_td, {}),
+            ("alphazero", torch_loss_of_alphazero, {"value_weight": 1}),
+        ]:
             models, losses = [], []
             for own in [None, loss]:
 
@@ -104,15 +107,17 @@ class Steps(AppTest):
         def adding(**given):
             return lambda step: step.add(**({"targets": np.zeros(len(step.play().values))} | given))
 
-        for index, (cause, function) in enumerate([
-            ("must play its games", lambda step: None),
-            ("still empty", lambda step: step.draw()),
-            ("holds the samples from 0 up to 0", lambda step: step.update([-1])),
-            ("once", lambda step: [step.play(), step.play()]),
-            ("there must be", adding(targets=[0.5])),
-            ("from -1 to 1, not nan", lambda step: step.add(step.play().values * np.nan)),
-            ("without their leaves", adding(at_leaves=True)),
-        ]):
+        for index, (cause, function) in enumerate(
+            [
+                ("must play its games", lambda step: None),
+                ("still empty", lambda step: step.draw()),
+                ("holds the samples from 0 up to 0", lambda step: step.update([-1])),
+                ("once", lambda step: [step.play(), step.play()]),
+                ("there must be", adding(targets=[0.5])),
+                ("from -1 to 1, not nan", lambda step: step.add(step.play().values * np.nan)),
+                ("without their leaves", adding(at_leaves=True)),
+            ]
+        ):
             self.assertRaisesRegex(ValueError, cause, self.train, "td", index, steps=1, step=function)
         with self.assertRaisesRegex(ValueError, "no parts to replace"):
             chessrl.train("a2c", step=chessrl.stock_step, out=self.folder / "a2c")
@@ -127,4 +132,6 @@ class Steps(AppTest):
 
         ours = chessrl.rate_on_levels(runs, nodes=10, pairs=6)
         theirs = self.result("rate", *runs, "--ladder", "levels", "--nodes", 10, "--pairs", 6)["players"]
-        self.assertEqual([row._asdict() for row in ours], [{key: row[key] for key in ours[0]._fields} for row in theirs])
+        self.assertEqual(
+            [row._asdict() for row in ours], [{key: row[key] for key in ours[0]._fields} for row in theirs]
+        )

@@ -61,6 +61,7 @@ static std::vector<OpCase> large_cases() {
     cases.push_back({"wide dense", {{70, 40}, {40, 67}, {67}}, product});
     cases.push_back({"long dense", {{2100, 16}, {16, 17}, {17}}, product});
     cases.push_back({"large batch_norm", {{17, 8, 8, 5}, {5}}, normalised});
+    cases.push_back({"long broadcast", {{9, 3, 11, 5}, {3, 1, 5}}, [](const Inputs& x) { return x[0] * x[1]; }});
     return cases;
 }
 

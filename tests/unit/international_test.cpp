@@ -82,6 +82,11 @@ TEST(Hub, LinesPositionsAndMovesAreAsTheProtocolWritesThem) {
     EXPECT_THAT(hub::format_line(game, game->legal_moves()), testing::ElementsAre("31x13x18x27"));
     EXPECT_EQ(hub::parse_move(game, "31x13x27x18"), "31x22x13");
     EXPECT_THROW(hub::parse_move(game, "31x22x27"), Error);
+
+    // As pydraughts 0.6.7 writes them.
+    const AnyGame russian("draughts", "W:Wa1,Kc3:Bd4,h8,f6");
+    EXPECT_EQ(hub::format_position(russian), "WeeebeeeeeebeeeeeebeeeWeeeeeeweee");
+    EXPECT_THAT(hub::format_line(russian, russian->legal_moves()), testing::ElementsAre("10x28x14x23"));
 }
 
 }  // namespace chessrl::test

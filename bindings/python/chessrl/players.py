@@ -18,6 +18,7 @@ MoveFunction = Callable[[Board], object]
 Evaluator = Callable[[list[Board]], tuple[Iterable[ArrayLike], ArrayLike]]
 ArrayEvaluator = Callable[[NDArray[np.float32]], tuple[ArrayLike, ArrayLike]]
 DEFAULT_LIMITS = (0, 5000, 0)
+_SHORT_SEARCH = 1000
 
 
 class Decision(NamedTuple):
@@ -63,8 +64,9 @@ class Player:
 
     It is made from a name as on the command line ("greedy", "depth:3", "mcts:FILE"), a `Model`, or a function from a
     `Board` to a move. `way` makes a model play in another way than its own, such as "mcts". `options` are those of an
-    outside engine or of the MCTS. A player keeps nothing from move to move. It can be copied, and pickled if its
-    function can; a pickle holds its model, and needs no file.
+    outside engine or of the MCTS. Each search starts from scratch, though an engine keeps running for as long as its
+    player lives. A player can be copied, and pickled if its function can;
+    a pickle holds its model, and needs no file.
     """
 
     __slots__ = ("_calls_python", "_player", "_remake")
@@ -155,7 +157,10 @@ class Player:
         """A search from scratch, of 5,000 nodes if no limit is given. `movetime` is in milliseconds."""
         limits = _calls.limits(depth, nodes, movetime)
         arguments = (games_of([board])[0], limits if any(limits) else DEFAULT_LIMITS, _calls.seed(seed))
-        found = _calls.interruptible(lambda stop: self._player.choose(*arguments, stop))
+        if 0 < limits[1] <= _SHORT_SEARCH and self._player.way() in ("alphabeta", "material"):
+            found = self._player.choose(*arguments, _core.Stop())  # Ctrl-C can wait that long, and a thread costs more
+        else:
+            found = _calls.interruptible(lambda stop: self._player.choose(*arguments, stop))
         return Decision(found[0][0], *found)
 
 

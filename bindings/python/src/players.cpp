@@ -95,12 +95,35 @@ Contender mcts_player(const py::function& function, const std::optional<std::str
     return {PlayerSpec(agents, "mcts", "mcts"), function};
 }
 
-py::tuple choose(const Contender& contender, const AnyGame& game, const GivenLimits& limits, std::uint64_t seed,
+/// A forked child has copies of its parent's pipes to engines, and must neither use nor close them.
+std::shared_ptr<SpareAgents> spares_of(Contender& contender) {
+    const pid_t self = ::getpid();
+    if (std::exchange(contender.owner, self) != self) {
+        contender.spares = {new SpareAgents, [self](const SpareAgents* spares) {
+                                if (::getpid() == self) delete spares;
+                            }};
+    }
+    return contender.spares;
+}
+
+py::tuple choose(Contender& contender, const AnyGame& game, const GivenLimits& given, std::uint64_t seed,
                  const SearchSignals& stop) {
-    const AnyDecision decision = released([&, own = game] {
-        AnyAgent agent = find_game(own->name()).agent(contender.spec, {.hash_bytes = 4 << 20});
-        agent.new_game(seed);
-        return agent.choose(own, limits_of(limits, stop));
+    constexpr std::size_t largest_table = 4 << 20;
+    const Limits limits = limits_of(given, stop);
+    const std::size_t table = limits.nodes > 0
+                                  ? hash_bytes_for(std::min<std::uint64_t>(limits.nodes, largest_table), largest_table)
+                                  : largest_table;
+    const SpareAgents::Kind kind{game->name(), contender.spec.way() == "alphabeta" || contender.spec.way() == "material"
+                                                   ? std::bit_ceil(table)
+                                                   : largest_table};
+    const AnyDecision decision = released([&, own = game, spares = spares_of(contender)] {
+        std::optional<AnyAgent> agent = spares->take(kind);
+        if (!agent) agent = find_game(kind.first).agent(contender.spec, {.hash_bytes = kind.second});
+        agent->new_game(seed);
+        AnyDecision chosen = agent->choose(own, limits);
+        // An agent that has thrown, or was stopped, may be in the middle of a search.
+        if (!limits.stopped()) spares->put_back(kind, std::move(*agent));
+        return chosen;
     });
     return py::make_tuple(decision.line, score_to_value(decision.score), decision.score,
                           is_decisive(decision.score) ? std::optional(moves_to_mate(decision.score)) : std::nullopt,
@@ -108,6 +131,17 @@ py::tuple choose(const Contender& contender, const AnyGame& game, const GivenLim
 }
 
 }  // namespace
+
+std::optional<AnyAgent> SpareAgents::take(const Kind& kind) {
+    const std::scoped_lock lock(mutex_);
+    auto found = agents_.extract(kind);
+    return found ? std::optional(std::move(found.mapped())) : std::nullopt;
+}
+
+void SpareAgents::put_back(const Kind& kind, AnyAgent agent) {
+    const std::scoped_lock lock(mutex_);
+    agents_.emplace(kind, std::move(agent));
+}
 
 void bind_players(py::module_& module) {
     py::class_<Contender>(module, "Player")

@@ -10,6 +10,7 @@
 #include <array>
 #include <atomic>
 #include <cerrno>
+#include <fstream>
 #include <system_error>
 
 namespace chessrl {
@@ -100,6 +101,18 @@ fs::path Folder::path() const {
 }
 
 bool Folder::try_lock() const { return ::flock(descriptor_.number(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK; }
+
+bool Folder::is_locked() const {
+    struct stat status{};
+    if (::fstat(descriptor_.number(), &status) != 0) return false;
+    // A line names a lock's file as MAJOR:MINOR:INODE. Some file systems show another device there than to `stat`.
+    std::ifstream locks("/proc/locks");
+    const std::string inode = fmt::format(":{} ", status.st_ino);
+    for (std::string line; std::getline(locks, line);) {
+        if (line.find("FLOCK") != std::string::npos && line.find(inode) != std::string::npos) return true;
+    }
+    return false;
+}
 
 void Folder::remove(std::string_view name) const {
     if (::unlinkat(descriptor_.number(), std::string(name).c_str(), 0) != 0 && errno != ENOENT)

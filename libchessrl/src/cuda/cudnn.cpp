@@ -78,6 +78,8 @@ public:
     }
 
     void finalise() const { api_->check(api_->finalize(handle()), "cudnnBackendFinalize"); }
+    /// For one of several engines. Whatever is wrong with it, the next may do.
+    [[nodiscard]] bool try_to_finalise() const { return api_->finalize(handle()) == CUDNN_STATUS_SUCCESS; }
     /// False if this card or this version of cuDNN cannot do it.
     [[nodiscard]] bool finalise_if_supported() const {
         const cudnnStatus_t status = api_->finalize(handle());
@@ -238,7 +240,7 @@ private:
             Descriptor plan(*api_, CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR);
             plan.set_part(CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG, configuration);
             plan.set(CUDNN_ATTR_EXECUTION_PLAN_HANDLE, CUDNN_TYPE_HANDLE, {handle_.get()});
-            if (plan.finalise_if_supported()) return std::make_unique<CudnnRoutine>(*api_, handle_.get(), plan);
+            if (plan.try_to_finalise()) return std::make_unique<CudnnRoutine>(*api_, handle_.get(), plan);
         }
         return nullptr;
     }

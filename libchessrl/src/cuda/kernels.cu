@@ -32,6 +32,18 @@ __device__ inline std::size_t of_board(std::size_t at, std::size_t cells, std::s
     return at / (cells * channels) * channels + at % channels;
 }
 
+/// Where the strides put an index that counts through the block's summed dimensions, or through its other ones.
+template <class Strides>
+__device__ std::size_t offset_in(const StridedBlock& block, const Strides& strides, std::size_t index, bool summed) {
+    std::size_t offset = 0;
+    for (int d = 3; d >= 0; --d) {
+        if ((block.to[d] == 0) != summed) continue;
+        offset += index % block.sizes[d] * strides[d];
+        index /= block.sizes[d];
+    }
+    return offset;
+}
+
 /// Each column's sum, and that of its squares.
 Pair* plain_sums(Queue& queue, const float* x, std::size_t rows, std::size_t width) {
     return sum_columns(queue, rows, width,
@@ -251,33 +263,27 @@ public:
         scatter(queue_, dx, size, n, [=] __device__(std::size_t i, Scatter to) { to.add(indices[i], dy[i]); });
     }
 
-    /// A thread takes one place in `to`, and loops over the dimensions that add up there.
+    /// A thread takes one place in `to`, and loops over the terms that add up there. Long sums go to a tree instead.
     void add_block(const StridedBlock& b, const float* from, float* to) override {
+        constexpr std::size_t longest_loop = 64;
         const Lock lock(mutex_);
         std::size_t places = 1;
         std::size_t terms = 1;
         for (int d = 0; d < 4; ++d) (b.to[d] != 0 ? places : terms) *= b.sizes[d];
+        if (terms > longest_loop && places > 0) {
+            const Pair* sums = sum_columns(queue_, terms, places, [=] __device__(std::size_t at, std::size_t place) {
+                return Pair{from[offset_in(b, b.from, place, false) + offset_in(b, b.from, at / places, true)]};
+            });
+            for_indices(queue_, places, [=] __device__(std::size_t place) {
+                to[offset_in(b, b.to, place, false)] += sums[place].first;
+            });
+            return;
+        }
         for_indices(queue_, places, [=] __device__(std::size_t place) {
-            std::size_t source = 0;
-            std::size_t target = 0;
-            for (int d = 3; d >= 0; --d) {
-                if (b.to[d] == 0) continue;
-                source += place % b.sizes[d] * b.from[d];
-                target += place % b.sizes[d] * b.to[d];
-                place /= b.sizes[d];
-            }
+            const std::size_t source = offset_in(b, b.from, place, false);
             float sum = 0;
-            for (std::size_t term = 0; term < terms; ++term) {
-                std::size_t at = source;
-                std::size_t rest = term;
-                for (int d = 3; d >= 0; --d) {
-                    if (b.to[d] != 0) continue;
-                    at += rest % b.sizes[d] * b.from[d];
-                    rest /= b.sizes[d];
-                }
-                sum += from[at];
-            }
-            to[target] += sum;
+            for (std::size_t term = 0; term < terms; ++term) sum += from[source + offset_in(b, b.from, term, true)];
+            to[offset_in(b, b.to, place, false)] += sum;
         });
     }
 

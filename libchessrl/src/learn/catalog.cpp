@@ -111,6 +111,11 @@ std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init, T
         for (const auto& [name, maker] : learner.makers) games.push_back(name);
         fail("unknown game {} for {}, which learns {}", quote(game), learner.name, join(games, ", "));
     }
+    if (learner.data == LearnerEntry::Data::games) {
+        const GameEntry::About& of_files = game_of(data->games()).about();
+        if (of_files.record_extension != find_game(game).about().record_extension)
+            fail("the files hold games of {}, and the run is of {}", of_files.name, game);
+    }
     // A form of network needs other defaults too, which the preset of its name has.
     const std::string form = lower_case(trim(last_value(values, "form").value_or("")));
     const std::string preset =

@@ -23,7 +23,7 @@ export interface Learner {
 }
 
 export interface Catalog {
-  games: { name: string; bundledElo: number | null }[];
+  games: { name: string; shuffledStarts: boolean; bundledElo: number | null }[];
   learners: Learner[];
   levels: number[];
   /** For most models, and for those that search a tree with a whole network. */
@@ -92,7 +92,8 @@ export interface Status {
   name: string;
   learner: string;
   game: string;
-  metrics: { name: string; title: string }[];
+  /** `last` is the value at the last step, if it was measured there. */
+  metrics: { name: string; title: string; last: number | null }[];
   settings: Record<string, string>;
   steps: number;
   games: number;
@@ -114,10 +115,48 @@ export interface Run {
   game: string;
   files: string[];
   resumable: boolean;
+  /** Whether any program is training it now. */
+  training: boolean;
+  /** The files that it learns from, if it was started from this page. */
+  data: string[];
   /** These change when the model's file does, and when those of the history do. Without a model, its stamp is empty. */
   modelStamp: string;
   historyStamp: string;
   problem?: string;
+}
+
+export interface Resolved {
+  /** What each setting is unless the user gives it. */
+  values: Record<string, string>;
+  /** Why the learner cannot start from that model, or nothing. */
+  refusal: string;
+}
+
+export interface Sweep {
+  name: string;
+  /** A point's `x` has its processor seconds, its games and its nodes. */
+  curves: { label: string; points: { x: number[]; elo: number; low: number; high: number }[] }[];
+  problem?: string;
+}
+
+export interface Generated {
+  file: string;
+  positions: number;
+  wanted: number;
+  busy: boolean;
+  problem: string;
+}
+
+export interface Review {
+  game: Position;
+  start: string;
+  /** For each position: White's expected result, and the verdict on the move that was played there. */
+  plies: {
+    value: number;
+    verdict: "" | "inaccuracy" | "mistake" | "blunder";
+    better?: { written: string; cells: number[] };
+  }[];
+  accuracies: number[];
 }
 
 export interface ModelSummary {
@@ -182,7 +221,26 @@ async function answer<T>(url: string, request: RequestInit): Promise<T> {
   const body = await response?.json().catch(() => undefined);
   request.signal?.throwIfAborted();
   if (response?.ok && body !== undefined) return body;
-  throw new Error(body?.error ?? "The dashboard does not answer.");
+  throw new Error(inPageWords(body?.error ?? "The dashboard does not answer."));
+}
+
+const FIELDS_OF_FLAGS: Record<string, string> = {
+  init: "“Start from”",
+  data: "“Files to learn from”",
+  out: "“Name”",
+  resume: "“Continue”",
+  game: "“Game”",
+  preset: "“Preset”",
+  minutes: "“Minutes”",
+  threads: "“Threads”",
+};
+
+/** The library's messages name the command line's flags. The other flags are settings, which keep their names. */
+export function inPageWords(message: string): string {
+  return message.replace(
+    /(?<=^|\s)--([a-z][a-z-]*)(?: (?:FILE|MODEL|DIR|NAME|N)\b)?/g,
+    (_, flag: string) => FIELDS_OF_FLAGS[flag] ?? flag.replaceAll("-", "_"),
+  );
 }
 
 export function get<T>(route: string, query: Record<string, string> = {}, signal?: AbortSignal): Promise<T> {

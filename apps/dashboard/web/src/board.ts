@@ -78,6 +78,17 @@ function squaresUnder(path: string[]): string[] {
   });
 }
 
+/** The discs of each line of four in Connect Four. */
+function squaresOfFours(position: Position): string[] {
+  const sideAt = new Map(position.pieces.map(({ cell, white }) => [cell, white]));
+  // A row has eight cells and only seven columns, so no line wraps round.
+  const lines = position.pieces.flatMap(({ cell }) =>
+    [1, 7, 8, 9].map((step) => [0, 1, 2, 3].map((i) => cell + i * step)),
+  );
+  const fours = lines.filter((cells) => cells.every((cell) => sideAt.get(cell) === sideAt.get(cells[0] ?? -1)));
+  return fours.flat().map((cell) => squareName(fileAndRank(cell, position.files)));
+}
+
 function drawPiece(game: string, kind: number, white: boolean): SVGElement {
   const shape = svg("path", { d: KINDS[game]?.[kind]?.[1] ?? mdiCircle });
   // A game without pictures has discs, and its further kinds of piece carry their number.
@@ -98,7 +109,7 @@ export class Board {
   private path: string[] = [];
   private readonly policy = svg("svg", { class: "policy", "aria-hidden": "true" });
   private readonly outside = div("outside");
-  private likelyMoves: Thought["candidates"] = [];
+  private likelyMoves: (Thought["candidates"][number] & { label?: string })[] = [];
 
   constructor(
     label: string,
@@ -138,6 +149,12 @@ export class Board {
   /** Draws a policy's moves on the position that is shown. Other thoughts leave the board bare. */
   showPolicy(thought: Thought | null): void {
     this.likelyMoves = thought && thought.figures !== "values" ? thought.candidates : [];
+    this.drawPolicy();
+  }
+
+  /** Draws one move on the position that is shown, with a tick in place of a percentage. */
+  showBetterMove(move?: { written: string; cells: number[] }): void {
+    this.likelyMoves = move ? [{ ...move, figure: 0.5, label: "✓" }] : [];
     this.drawPolicy();
   }
 
@@ -184,6 +201,7 @@ export class Board {
     const next = this.movesThrough(this.path).map((move) => this.pathOf(move)[this.path.length]);
     const isDraughts = game === "draughts" || game === "international";
     const jumped = isDraughts ? squaresUnder(this.path) : [];
+    const winning = this.position && game === "connect-four" ? squaresOfFours(this.position) : [];
     const pieces = this.pieces();
     this.cells.forEach((element, place) => {
       const [file, rank] = fileAndRank(this.cellAt(place), this.files);
@@ -197,16 +215,21 @@ export class Board {
         last: last.includes(name),
         chosen: this.path.includes(name),
         movable,
-        target: this.path.length > 0 && next.includes(name),
+        target: (this.path.length > 0 || !piece) && next.includes(name) && game !== "connect-four",
+        winning: winning.includes(name),
         check: game === "chess" && mustRespond && kind === "king" && piece?.white === whiteMoves,
         forced: isDraughts && mustRespond && movable,
         taken: piece !== undefined && piece.white !== whiteMoves && jumped.includes(name),
       };
       for (const [mark, on] of Object.entries(marks)) element.classList.toggle(mark, on);
       element.dataset.square = name;
-      const drops = game === "connect-four"; // its moves are the numbers of the columns
-      element.dataset.rank = place % this.files === 0 && !drops ? String(rank + 1) : "";
-      element.dataset.file = place < this.cells.length - this.files ? "" : drops ? String(file + 1) : name[0];
+      const [atLeft, atBottom] = [place % this.files === 0, place >= this.cells.length - this.files];
+      // Where a move is written in numbers, the board shows those.
+      const labels = {
+        international: [marks.dark ? String(5 * (9 - rank) + Math.floor(file / 2) + 1) : "", ""],
+        "connect-four": ["", atBottom ? String(file + 1) : ""],
+      }[game] ?? [atLeft ? String(rank + 1) : "", atBottom ? name[0] : ""];
+      [element.dataset.rank, element.dataset.file] = labels;
       const holds = piece ? ` ${this.isLight(piece.white) ? "white" : "black"} ${kind}` : "";
       if (this.onMove) element.ariaLabel = name + holds;
       if (this.drawnPieces[place] === holds) return;
@@ -244,14 +267,14 @@ export class Board {
     const moves = this.likelyMoves
       .filter(({ cells }) => cells.every((cell) => cell >= 0))
       .toReversed()
-      .map(({ cells, figure }) => ({ from: centreOf(cells[0]), to: centreOf(cells[1]), figure }));
+      .map(({ cells, figure, label }) => ({ from: centreOf(cells[0]), to: centreOf(cells[1]), figure, label }));
     const marks = [
       ...moves.map(({ from, to, figure }) =>
         svg("line", { x1: from.x, y1: from.y, x2: to.x, y2: to.y, "stroke-width": 0.05 + 0.25 * figure }),
       ),
-      ...moves.flatMap(({ to, figure }) => [
+      ...moves.flatMap(({ to, figure, label }) => [
         svg("circle", { cx: to.x, cy: to.y, r: 0.3 }),
-        svg("text", to, percent(figure)),
+        svg("text", to, label ?? percent(figure)),
       ]),
     ];
     if (marks.length + this.policy.childElementCount > 0) this.policy.replaceChildren(...marks);
@@ -293,6 +316,12 @@ export class Board {
       event.preventDefault();
       this.dropMove();
     };
+    chooser.onkeydown = (event) => {
+      const [across, down] = ARROWS[event.key] ?? [];
+      if (across === undefined || down === undefined) return;
+      event.preventDefault();
+      choices.at((choices.indexOf(event.target as HTMLButtonElement) + across + down) % choices.length)?.focus();
+    };
     this.focusOn(this.cells.find((cell) => cell.dataset.square === this.path.at(-1)));
     for (const cell of this.cells) cell.inert = true;
     this.element.append(chooser);
@@ -318,15 +347,19 @@ export class Board {
     this.element.onkeydown = (event) => {
       if (event.key === "Escape") this.dropMove();
     };
+    // A column takes another disc at once, so it waits for the click, which says whether it is a double one.
+    const drops = () => this.position?.game === "connect-four";
     for (const [place, cell] of this.cells.entries()) {
       cell.onpointerdown = (event) => {
         event.preventDefault();
+        if (drops()) return;
         if (cell.dataset.square !== this.path.at(-1)) this.visit(cell.dataset.square ?? "");
         const goesOn = this.movesThrough(this.path).some((move) => this.pathOf(move).length > this.path.length);
         if (cell.dataset.square === this.path.at(-1) && goesOn) this.drag(cell, event);
       };
       cell.onclick = (event) => {
-        if (event.detail === 0) this.visit(cell.dataset.square ?? ""); // by the keyboard
+        // A key makes a click of detail 0, and the second of a double click has 2.
+        if (event.detail === 0 || (event.detail === 1 && drops())) this.visit(cell.dataset.square ?? "");
       };
       cell.onkeydown = (event) => {
         const arrow = ARROWS[event.key];

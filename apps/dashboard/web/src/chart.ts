@@ -27,12 +27,24 @@ export interface Curve {
 
 export interface Series extends Curve {
   label: string;
-  /** Picks the colour, and once those run out the dashes. */
+  /** Picks the colour, and once those run out the dashes and the mark. */
   style: number;
 }
 
 function colorOf(style: number): string {
   return COLORS[style % COLORS.length] ?? INK;
+}
+
+const MARKS = [
+  ["circle", "●"],
+  ["triangle", "▲"],
+  ["rect", "■"],
+  ["rectRot", "◆"],
+] as const;
+
+/** A curve of one point has no line to dash, so its mark changes too. */
+function markOf(style: number): (typeof MARKS)[number] {
+  return MARKS[Math.floor(style / COLORS.length) % MARKS.length] ?? MARKS[0];
 }
 
 function dashesOf(style: number): number[] {
@@ -47,7 +59,8 @@ function datasetOf({ label, points, style }: Series): ChartDataset<"line"> {
     backgroundColor: colorOf(style),
     borderDash: dashesOf(style),
     borderWidth: 1.5,
-    pointRadius: points.length < FEW_POINTS ? 3 : 0,
+    pointStyle: markOf(style)[0],
+    pointRadius: points.length < FEW_POINTS ? 4 : 0,
   };
 }
 
@@ -148,7 +161,9 @@ export class LineChart {
     if (!series) return;
     const [x, y] = series.points[dataIndex] ?? [];
     const interval = series.band?.map((ends) => numberText(ends[dataIndex]?.[1])).join(" to ");
-    const where = this.drawn.x === "step" ? `step ${numberText(x)}` : `${numberText(x)} s`;
+    const where = ["step", "ply"].includes(this.drawn.x)
+      ? `${this.drawn.x} ${numberText(x)}`
+      : `${numberText(x)} ${this.drawn.x}`;
     this.tip.textContent = `${series.label}: ${numberText(y)}${interval ? ` (${interval})` : ""} at ${where}`;
     const across = tooltip.caretX / this.element.clientWidth;
     this.tip.style.cssText = `left: ${100 * across}%; top: ${tooltip.caretY}px; translate: ${-100 * across}% -130%`;
@@ -167,6 +182,7 @@ export class Legend {
     const buttons = series.map(({ label, style }) => {
       const button = this.buttons.get(label) ?? this.addButton(label);
       button.style.setProperty("--color", colorOf(style));
+      button.dataset.mark = markOf(style)[1];
       button.style.setProperty("--dashes", dashesOf(style).length > 0 ? "dotted" : "solid");
       return button;
     });

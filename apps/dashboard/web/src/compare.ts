@@ -8,6 +8,7 @@ import { curvesOf, ELO, meaningOf } from "./metrics";
 import { count } from "./panels";
 import { openReplay } from "./replay";
 import { follow, Keyed, Latest, Memory, type Visit } from "./state";
+import { sweepsCard } from "./sweeps";
 
 /** A run's curves, which arrive in parts if its history is long. */
 class RunCurves {
@@ -102,28 +103,48 @@ function standings(models: SavedModel[], ranking?: Ranking): HTMLElement[] {
   return [h("tr", {}, ...head), ...rows];
 }
 
-/** Offers matches in which each of the runs meets each other one. */
-function matches(runs: string[], signal: AbortSignal): HTMLElement {
+/**
+ * Offers matches in which each of the runs meets each other one. The server keeps their results, so those that were
+ * asked for before are shown again at once.
+ */
+function matches(runs: string[], signal: AbortSignal, wereAskedFor: boolean, onAsked: () => void): HTMLElement {
   const results = h("ul", { className: "matches", ariaLabel: "Matches" });
   const rounds = new Latest(signal);
-  const play = button("Play a match between them", async () => {
+  async function playAll(): Promise<void> {
     const mine = rounds.next();
+    onAsked();
     results.replaceChildren();
     for (const [i, run] of runs.entries()) {
       for (const opponent of runs.slice(i + 1)) {
         const line = results.appendChild(h("li", {}, `${run} against ${opponent}: playing…`));
-        await playMatch(run, opponent, mine, ({ summary, complete }) => {
-          line.textContent = `${run} against ${opponent}${complete ? "" : ", so far"}: ${summary}`;
-        });
+        try {
+          await playMatch(run, opponent, mine, ({ summary, complete }) => {
+            line.textContent = `${run} against ${opponent}${complete ? "" : ", so far"}: ${summary}`;
+          });
+        } catch (error) {
+          if (wasAborted(error)) return;
+          line.textContent = `${run} against ${opponent}: ${messageOf(error)}`;
+        }
       }
     }
-  });
+  }
+  const play = button("Play a match between them", playAll);
   play.disabled = runs.length < 2;
+  if (wereAskedFor) playAll();
   return div("stack", div("row", play, h("small", {}, play.disabled ? "Tick two runs or more." : "")), results);
 }
 
 export function comparePage({ catalog, feed, query, signal }: Visit): HTMLElement {
-  const memory = new Memory("compare", { game: "", metric: ELO, axis: "seconds", ticks: [] as string[] });
+  const memory = new Memory("compare", {
+    game: "",
+    metric: ELO,
+    axis: "seconds",
+    ticks: [] as string[],
+    /** The runs whose matches were asked for last. */
+    matched: "",
+    /** Each run's colour and mark, which it keeps when others come and go. */
+    styles: {} as Record<string, number>,
+  });
   const game = h("select", { onchange: () => choose({ game: game.value }) });
   const metric = h("select", { onchange: () => choose({ metric: metric.value }) });
   const axis = offer(
@@ -143,6 +164,8 @@ export function comparePage({ catalog, feed, query, signal }: Visit): HTMLElemen
   let runs: Run[] = [];
   let training = trainingRun(feed.status);
 
+  const isTraining = (run: Run) => run.training || run.name === training;
+
   function choose(changes: Partial<typeof memory.value>): void {
     memory.set(changes);
     show();
@@ -153,6 +176,22 @@ export function comparePage({ catalog, feed, query, signal }: Visit): HTMLElemen
     const ticks = memory.value.ticks.filter((name) => runs.some((run) => run.name === name));
     const wanted = runs.find(({ name }) => name === query.get("run")) ?? (ticks.length === 0 ? runs[0] : undefined);
     memory.set(wanted ? { game: wanted.game, ticks: [...new Set([...ticks, wanted.name])] } : { ticks });
+  }
+
+  /** A new run takes the first style that no other run of its game has. */
+  function stylesOf(listed: Run[]): Map<string, number> {
+    const styles = new Map<string, number>();
+    const isFree = (style: number) => ![...styles.values()].includes(style);
+    const known = new Map(Object.entries(memory.value.styles));
+    for (const { name } of listed
+      .toReversed()
+      .toSorted((a, b) => Number(known.has(b.name)) - Number(known.has(a.name)))) {
+      let style = known.get(name) ?? 0;
+      while (!isFree(style)) ++style;
+      styles.set(name, style);
+    }
+    memory.set({ styles: Object.fromEntries(styles) });
+    return styles;
   }
 
   function showChart(ticked: Run[], listed: Run[]): void {
@@ -166,13 +205,13 @@ export function comparePage({ catalog, feed, query, signal }: Visit): HTMLElemen
     offer(metric, [ELO, ...[...names].slice(1).sort()], memory.value.metric);
     meaning.textContent = meaningOf(metric.value, catalog, game.value);
 
-    const alphabet = listed.map(({ name }) => name).sort(); // so a run's colour does not depend on the ticks
+    const styles = stylesOf(listed);
     const lacks: string[] = [];
     const series = ticked.flatMap(({ name, learner }, i) => {
       const curve = loaded[i]?.curves?.get(metric.value);
       const lack = metric.value === ELO ? "has no rating yet" : `(${learner}) has no ${metric.value}`;
       if (!curve) lacks.push(loaded[i]?.problem ? `${name}: ${loaded[i].problem}.` : `${name} ${lack}.`);
-      return curve ? [{ label: name, style: alphabet.indexOf(name), ...curve }] : [];
+      return curve ? [{ label: name, style: styles.get(name) ?? 0, ...curve }] : [];
     });
     notes.textContent = ticked.length === 0 ? "Tick a run below." : lacks.join(" ");
     chart.show(legend.filter(series), axis.value, metric.value);
@@ -180,7 +219,7 @@ export function comparePage({ catalog, feed, query, signal }: Visit): HTMLElemen
 
   /** The model of a run that is training is about to be replaced, so it is left out. */
   function showModels(ticked: Run[]): SavedModel[] {
-    const saved = ticked.filter(({ name, modelStamp }) => modelStamp && name !== training);
+    const saved = ticked.filter((run) => run.modelStamp && !isTraining(run));
     const identity = ({ name, modelStamp }: Run) => [name, modelStamp];
     const onNews = ({ complete }: SavedModel) => {
       show();
@@ -201,7 +240,10 @@ export function comparePage({ catalog, feed, query, signal }: Visit): HTMLElemen
         ),
     );
     table.replaceChildren(...standings(rated, ranking));
-    const later = ticked.some(({ name }) => name === training) ? ` ${training} is rated here when it has ended.` : "";
+    const later = ticked
+      .filter(isTraining)
+      .map(({ name }) => ` ${name} is rated here when it has ended.`)
+      .join("");
     scale.textContent = `${meaningOf(ELO, catalog, game.value)}${later}`;
     const names = readable.map(({ name }) => name);
     setChildren(
@@ -209,14 +251,17 @@ export function comparePage({ catalog, feed, query, signal }: Visit): HTMLElemen
       offers.keep(
         [readable],
         (all) => all.map(identity),
-        (_, life) => matches(names, life),
+        (all, life) => {
+          const matched = JSON.stringify(all.map(identity));
+          return matches(names, life, memory.value.matched === matched, () => memory.set({ matched }));
+        },
       ),
     );
     return rated;
   }
 
   function show(): void {
-    setChildren(element, [runs.length > 0 ? content : nothing]);
+    setChildren(element, [runs.length > 0 ? content : nothing, sweeps]);
     offer(game, [...new Set(runs.map((run) => run.game))].sort(), memory.value.game);
     const listed = runs.filter((run) => run.game === game.value);
     const ticked = listed.filter(({ name }) => memory.value.ticks.includes(name));
@@ -225,8 +270,8 @@ export function comparePage({ catalog, feed, query, signal }: Visit): HTMLElemen
 
     const shown = rows.keep(
       listed,
-      (run) => [run.name, run.learner, run.problem, run.files, run.resumable, run.name === training],
-      (run, life) => new RunRow(run, run.name === training, life),
+      (run) => [run.name, run.learner, run.problem, run.files, run.resumable, isTraining(run)],
+      (run, life) => new RunRow(run, isTraining(run), life),
     );
     listed.forEach(({ name }, i) => {
       const row = shown[i];
@@ -251,7 +296,8 @@ export function comparePage({ catalog, feed, query, signal }: Visit): HTMLElemen
     card("Runs", list),
   );
   const nothing = empty("The runs folder holds no run yet. ", link("Start one", "start"), ".");
-  const element = h("div");
+  const sweeps = sweepsCard(signal);
+  const element = div("stack");
 
   const refresh = follow<Run[]>("runs", signal, (latest) => {
     const isFirst = runs.length === 0;
@@ -263,6 +309,7 @@ export function comparePage({ catalog, feed, query, signal }: Visit): HTMLElemen
     if (training === trainingRun(feed.status)) return;
     training = trainingRun(feed.status);
     show();
+    refresh();
   }, signal);
   return element;
 }

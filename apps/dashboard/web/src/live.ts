@@ -10,6 +10,8 @@ export class LiveSetting {
   private readonly state = h("small", { role: "status" });
   private edited = false;
   private waiting = false;
+  /** What a schedule or the learner itself has made of the setting, at the last step. */
+  private reached?: number | null;
 
   constructor(
     readonly setting: Setting,
@@ -25,10 +27,17 @@ export class LiveSetting {
   }
 
   /** Follows the run, whoever changed it, but leaves alone what the user is typing. */
-  show(inUse = this.inUse): void {
+  follow(inUse = this.inUse, reached?: number | null): void {
     if (inUse !== this.inUse && !this.edited) this.input.value = inUse;
-    this.inUse = inUse;
-    setText(this.state, this.waiting ? "Waiting for the step to end…" : `In use: ${inUse}`);
+    [this.inUse, this.reached] = [inUse, reached];
+    this.show();
+  }
+
+  private show(): void {
+    const now = Number(this.reached?.toPrecision(3) ?? this.inUse);
+    const hasMoved = typeof this.reached === "number" && now !== Number(Number(this.inUse).toPrecision(3));
+    const text = hasMoved ? `Set to ${this.inUse}, and ${now} at the last step` : `Set to ${this.inUse}`;
+    setText(this.state, this.waiting ? "Waiting for the step to end…" : text);
   }
 
   private async apply(): Promise<void> {

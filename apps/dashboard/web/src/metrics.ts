@@ -72,10 +72,13 @@ function perSecond(totals: Points = [], seconds: Points = []): Points {
   return rates;
 }
 
-/** The curves that have points, by name. */
-export function curvesOf({ metrics, ratings }: History): Map<string, Curve> {
+/** The curves that have points, by name. With `eloByTime`, that one is against the run's seconds in any case. */
+export function curvesOf({ metrics, ratings }: History, eloByTime = false): Map<string, Curve> {
   // A saved model may be rated long after later steps were.
-  const rated = (name: string) => (ratings[name] ?? []).toSorted(([a], [b]) => a - b);
+  const rated = (name: string) =>
+    (ratings[name] ?? [])
+      .map(([x, y], i): [number, number] => [eloByTime ? (ratings.seconds?.[i]?.[1] ?? x) : x, y])
+      .toSorted(([a], [b]) => a - b);
   const curves = new Map<string, Curve>([[ELO, { points: rated("elo"), band: [rated("elo_low"), rated("elo_high")] }]]);
   for (const [name, points] of Object.entries(metrics)) {
     if (!TOTALS.includes(name)) curves.set(name, { points });

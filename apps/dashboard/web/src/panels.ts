@@ -15,13 +15,19 @@ export function percent(share: number): string {
   return `${Math.round(100 * share)}%`;
 }
 
+/** The text of the game's move at this index, after its number. */
+export function numbered(position: Position, index: number, move: string): string {
+  const ply = position.firstPly + index;
+  return `${Math.floor(ply / 2) + 1}${ply % 2 === 0 ? "." : "…"}\u00a0${move}`;
+}
+
 /** The moves from one of the game's plies on, with their numbers. */
 function movesText(position: Position, first = 0): string {
-  const words = position.written.slice(first).map((move, i) => {
-    const ply = position.firstPly + first + i;
-    if (ply % 2 === 0) return `${ply / 2 + 1}.\u00a0${move}`;
-    return i === 0 ? `${(ply + 1) / 2}…\u00a0${move}` : move;
-  });
+  const words = position.written
+    .slice(first)
+    .map((move, i) =>
+      i === 0 || (position.firstPly + first + i) % 2 === 0 ? numbered(position, first + i, move) : move,
+    );
   if (position.result !== "*") words.push(`${position.result} (${position.reason.replaceAll("_", " ")})`);
   return words.join(" ");
 }
@@ -56,7 +62,7 @@ export class EvaluationBar {
 
 export function thoughtDetails(thought: Thought): HTMLElement[] {
   const meaning = {
-    values: `What each move is worth to ${thought.whiteMoves ? "White" : "Black"}, from −1 for a loss to +1 for a win`,
+    values: `What each move is worth to ${thought.end.sides[thought.whiteMoves ? 0 : 1]}, from −1 for a loss to +1 for a win`,
     policy: "The network's policy",
     searchPolicy: "The search's policy",
   }[thought.figures];
@@ -64,7 +70,12 @@ export function thoughtDetails(thought: Thought): HTMLElement[] {
     h("li", {}, h("b", {}, written), ` ${thought.figures === "values" ? signed(figure) : percent(figure)}`),
   );
   return [
-    h("p", {}, h("b", {}, `${signed(thought.value)} for White`), ` ${movesText(thought.end, thought.plies)}`),
+    h(
+      "p",
+      {},
+      h("b", {}, `${signed(thought.value)} for ${thought.end.sides[0]}`),
+      ` ${movesText(thought.end, thought.plies)}`,
+    ),
     h("ul", { className: "candidates", ariaLabel: "Candidate moves" }, ...candidates),
     h("small", {}, candidates.length > 0 ? meaning : ""),
   ];

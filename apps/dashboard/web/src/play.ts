@@ -2,8 +2,9 @@
 
 import { isOver, type Position, post, type Run, type Status, type Thought, trainingRun } from "./api";
 import { Board } from "./board";
-import { button, card, div, field, form, h, messageOf, offer, setText, wasAborted } from "./dom";
+import { button, card, div, field, form, h, messageOf, offer, setText, showProblem, wasAborted } from "./dom";
 import { EvaluationBar, MoveList, thoughtDetails } from "./panels";
+import { openReview } from "./review";
 import { follow, Latest, Memory, type Visit } from "./state";
 
 interface Opponent {
@@ -39,7 +40,13 @@ function opponentsOf(runs: Run[], status: Status | null): Opponent[] {
   const training = trainingRun(status);
   const stored = runs
     .filter(({ name, modelStamp }) => modelStamp || name === training)
-    .map(({ name, game }) => ({ key: `/${name}`, name, game, run: name, training: name === training }));
+    .map(({ name, game, training: isInUse }) => ({
+      key: `/${name}`,
+      name,
+      game,
+      run: name,
+      training: isInUse || name === training,
+    }));
   if (!status?.name || status.stored) return [...ALL_BUNDLED, ...stored];
   const live = { key: "/", name: status.name, game: status.game, run: "", training: !isOver(status) };
   return [...ALL_BUNDLED, live, ...stored];
@@ -63,7 +70,14 @@ function download(name: string, text: string): void {
 }
 
 export function playPage({ catalog, feed, query, signal }: Visit): HTMLElement {
-  const memory = new Memory("play", { opponent: "", time: "100", level: "", games: {} as Record<string, OwnGame> });
+  const memory = new Memory("play", {
+    opponent: "",
+    time: "100",
+    level: "",
+    games: {} as Record<string, OwnGame>,
+    /** For each kind of game, the one that a new game or a pasted position took the place of. */
+    earlier: {} as Record<string, OwnGame>,
+  });
   if (query.has("run")) memory.set({ opponent: `/${query.get("run")}` });
 
   const model = h("select");
@@ -71,7 +85,8 @@ export function playPage({ catalog, feed, query, signal }: Visit): HTMLElement {
   const time = offer(h("select"), TIMES, memory.value.time);
   const levels = catalog.levels.map((elo) => [String(elo), `Level ${elo}`]);
   const level = offer(h("select"), [["", "Full strength"], ...levels], memory.value.level);
-  const pasted = h("input", { required: true, spellcheck: false, placeholder: "Paste a position" });
+  const pasted = h("input", { required: true, pattern: ".*\\S.*", spellcheck: false, placeholder: "Paste a position" });
+  const record = h("textarea", { required: true, rows: 3, spellcheck: false, placeholder: "Paste a game" });
   const fen = h("input", { readOnly: true });
   const state = h("span", { role: "status" });
   const thought = div("thought");
@@ -79,6 +94,9 @@ export function playPage({ catalog, feed, query, signal }: Visit): HTMLElement {
   const board = new Board("Your game", (move) => go({ moves: [...(position?.moves ?? []), move] }));
   const retry = button("Try again", () => go());
   const save = button("Save PGN", saveGame);
+  const back = button("Back to the last game", () => replaceGame(earlier() ?? own()));
+  const analyse = button("Analyse", () => review(analyse, line()));
+  const analysePasted = h("button", {}, "Analyse it");
   const turns = new Latest(signal);
   let runs: Run[] | undefined;
   let opponent: Opponent | undefined;
@@ -86,6 +104,7 @@ export function playPage({ catalog, feed, query, signal }: Visit): HTMLElement {
 
   const gameName = () => opponent?.game ?? "";
   const own = () => memory.value.games[gameName()] ?? freshGame("White");
+  const earlier = () => memory.value.earlier[gameName()];
   const isMine = (whiteMoves: boolean) => own().side !== (whiteMoves ? "Black" : "White");
   const line = () => ({ game: gameName(), start: own().start, moves: own().moves });
 
@@ -115,7 +134,10 @@ export function playPage({ catalog, feed, query, signal }: Visit): HTMLElement {
 
   /** Changes the game, and goes on from there. Whatever was being waited for is dropped. */
   async function go(changes: Partial<OwnGame> = {}): Promise<void> {
-    memory.set({ games: { ...memory.value.games, [gameName()]: { ...own(), ...changes } } });
+    // Only to look at a game is no change, which could take the place of another tab's.
+    if (Object.keys(changes).length > 0) memory.set({ games: { [gameName()]: { ...own(), ...changes } } });
+    back.hidden = !earlier();
+    analyse.disabled = own().moves.length === 0;
     side.value = own().side;
     retry.hidden = true;
     const before = position;
@@ -134,7 +156,23 @@ export function playPage({ catalog, feed, query, signal }: Visit): HTMLElement {
     return go({ ...changes, side: name });
   }
 
-  /** A model that has gone gives way to another of its game. */
+  /** The game that gives way is kept, unless there is nothing in it. */
+  function replaceGame(next: OwnGame): Promise<void> {
+    if (own().moves.length > 0 || own().start) memory.set({ earlier: { [gameName()]: own() } });
+    return takeSide(next.side, next);
+  }
+
+  async function review(trigger: HTMLButtonElement, game: object): Promise<void> {
+    const label = trigger.textContent;
+    [trigger.disabled, trigger.textContent] = [true, "Analysing…"];
+    try {
+      await openReview({ ...game, run: opponent?.run }, signal);
+    } finally {
+      [trigger.disabled, trigger.textContent] = [false, label];
+    }
+  }
+
+  /** A model that has gone gives way to another of its game, and the user is told. */
   function showOpponents(): void {
     if (!runs) return;
     const all = opponentsOf(runs, feed.status);
@@ -151,9 +189,17 @@ export function playPage({ catalog, feed, query, signal }: Visit): HTMLElement {
     const before = opponent;
     opponent = next;
     if (next.key === before?.key && next.game === before.game) return;
+    if (/^\/./.test(memory.value.opponent) && next.key !== memory.value.opponent) {
+      showProblem(
+        `${memory.value.opponent.slice(1)} is no longer among the runs, so ${next.name.replace(/^The/, "the")} plays instead.`,
+      );
+    }
     save.textContent = ["draughts", "international"].includes(next.game) ? "Save PDN" : "Save PGN";
     if (next.game === before?.game) go();
-    else takeSide(own().side);
+    else {
+      board.flip(own().side === "Black");
+      go();
+    }
   }
 
   function takeBack(): Promise<void> {
@@ -168,7 +214,7 @@ export function playPage({ catalog, feed, query, signal }: Visit): HTMLElement {
     const start = pasted.value.trim();
     const { whiteMoves } = await post<Position>("position", { game: gameName(), start }, signal);
     const name = isMine(whiteMoves) ? own().side : whiteMoves ? "White" : "Black";
-    await takeSide(name, freshGame(name, start));
+    await replaceGame(freshGame(name, start));
   }
 
   async function saveGame(): Promise<void> {
@@ -206,10 +252,12 @@ export function playPage({ catalog, feed, query, signal }: Visit): HTMLElement {
 
   const actions = div(
     "row",
-    button("New game", () => go(freshGame(own().side))),
+    button("New game", () => replaceGame(freshGame(own().side))),
     button("Take back", takeBack),
     button("Flip", () => board.flip()),
     save,
+    analyse,
+    back,
   );
   const handicap = "A level is the Elo of the bundled model under a handicap. Other models get the same handicap";
   const options = div(
@@ -221,6 +269,12 @@ export function playPage({ catalog, feed, query, signal }: Visit): HTMLElement {
   );
   const copy = div("inline", field("This position", fen), button("Copy FEN", copyPosition));
   const paste = Object.assign(form(setUp, field("FEN", pasted), h("button", {}, "Set up")), { className: "inline" });
+  const pasteGame = form(
+    () => review(analysePasted, { game: gameName(), text: record.value }),
+    field("PGN or PDN", record),
+    analysePasted,
+  );
+  pasteGame.className = "inline";
   const page = div(
     "pair",
     card(div("row", state, retry), div("board-row", bar.element, board.element), actions),
@@ -228,7 +282,7 @@ export function playPage({ catalog, feed, query, signal }: Visit): HTMLElement {
       "stack",
       card("Opponent", options),
       card("The model's view", thought),
-      card("The game", moves.element, copy, paste),
+      card("The game", moves.element, copy, paste, pasteGame),
     ),
   );
   page.hidden = true; // the controls need a game, which is known once the models are listed

@@ -1,7 +1,19 @@
 // The form that starts a run, or continues a stored one.
 
-import { type Folders, get, isOver, type Learner, post, type Run, type Status } from "./api";
-import { card, div, empty, field, form, h, link, offer, setChildren } from "./dom";
+import {
+  type Folders,
+  get,
+  inPageWords,
+  isOver,
+  type Learner,
+  post,
+  type Resolved,
+  type Run,
+  type Setting,
+  type Status,
+} from "./api";
+import { card, div, empty, field, form, h, link, offer, reporting, setChildren } from "./dom";
+import { generateCard } from "./generate";
 import { numberInput, settingField, settingInput } from "./settings";
 import { follow, Keyed, Memory, type Visit } from "./state";
 
@@ -20,15 +32,26 @@ class DataField {
   /** Why the run cannot start, if the folder has no such file. */
   lack = "";
 
-  show(kind: Learner["data"], folders: Folders): void {
+  /** `resumed` is the run that is to go on, which needs the files that it had. */
+  show(kind: Learner["data"], folders: Folders, resumed?: Run): void {
     const files = kind ? folders[kind] : [];
     const what = kind === "games" ? "games (PGN or PDN)" : "scored positions (.txt, .bf, .vf, .binpack or .pgn)";
-    const source = kind === "games" ? "" : " ./run datagen writes such files.";
+    const source = kind === "games" ? "" : " “Generate scored positions”, below, writes such a file.";
     offer(this.select, files, files.length === 1 ? files[0] : undefined);
     this.element.hidden = this.select.disabled = files.length === 0;
     this.help.textContent = `The ${what} in ${folders.dataInFull}`;
     const advice = `The folder ${folders.dataInFull} holds no ${what}. Put some there, and they appear here.${source}`;
     this.lack = kind && files.length === 0 ? advice : "";
+    const own = resumed?.data ?? [];
+    if (own.length === 0) {
+      if (resumed) this.help.textContent += ". Pick those that the run was started with.";
+      return;
+    }
+    for (const option of this.select.options) option.selected = own.includes(option.value);
+    this.help.textContent = `It learned from ${own.join(", ")}.`;
+    const missing = own.filter((file) => !files.includes(file));
+    if (missing.length > 0)
+      this.lack = `The run needs ${missing.join(", ")}, which ${folders.dataInFull} no longer holds.`;
   }
 
   get chosen(): string[] {
@@ -36,18 +59,33 @@ class DataField {
   }
 }
 
+/** Keeps a choice that is no longer among the options, so that nothing else takes its place unseen. Says if it did. */
+function offerWithChoice(select: HTMLSelectElement, options: string[][], wanted: string, label: string): boolean {
+  const isLost = !options.some(([value]) => value === wanted);
+  offer(select, isLost ? [...options, [wanted, `${label} (not possible)`]] : options, wanted);
+  return isLost;
+}
+
 export function startPage({ catalog, feed, query, signal }: Visit): HTMLElement {
   const draft = new Memory("start", {
     game: "",
     learner: "",
     preset: "",
+    resume: "",
+    init: "",
+    name: "",
     minutes: "2",
     threads: "",
     /** What the user has typed, by learner and setting. The other settings follow the preset. */
     typed: {} as Record<string, Record<string, string>>,
   });
   const [resume, game, learner, preset, init] = [h("select"), h("select"), h("select"), h("select"), h("select")];
-  const name = h("input", { maxLength: 200, pattern: "[^.\\/][^\\/]*", title: "No slash, and no dot at the start" });
+  const name = h("input", {
+    value: draft.value.name,
+    maxLength: 200,
+    pattern: "[^.\\/\\s]([^\\/]*[^\\/\\s])?",
+    title: "No slash, no dot at the start, and no space at either end",
+  });
   const minutes = numberInput(
     { kind: "real", low: 1e-6, high: 1e7, range: "a number above 0" },
     { value: draft.value.minutes, required: true },
@@ -64,6 +102,8 @@ export function startPage({ catalog, feed, query, signal }: Visit): HTMLElement 
   const busy = h("span", {}, "A run is under way. ", link("Watch it", "watch"));
   const settings = h("fieldset", { className: "fields" });
   const settingFields = new Keyed<HTMLElement>(signal);
+  /** The server's answers, by their requests. One is missing while it is awaited. */
+  const resolutions = new Map<string, Resolved | undefined>();
   let resets = 0;
   let folders: Folders | undefined;
   let runs: Run[] | undefined;
@@ -71,12 +111,32 @@ export function startPage({ catalog, feed, query, signal }: Visit): HTMLElement 
   const resumed = () => runs?.find((run) => run.name === resume.value);
   const chosen = () => catalog.learners.find((one) => one.name === (resumed()?.learner ?? learner.value));
   const typed = () => draft.value.typed[learner.value] ?? {};
-  const remember = (values: Record<string, string>) =>
-    draft.set({ typed: { ...draft.value.typed, [learner.value]: values } });
+  const remember = (values: Record<string, string>) => draft.set({ typed: { [learner.value]: values } });
+  const initOf = (value: string) => (value ? { run: value === BUNDLED ? undefined : value.slice(1) } : undefined);
+  const settingsOfGame = () => {
+    const hasShuffledStarts = catalog.games.find(({ name }) => name === game.value)?.shuffledStarts;
+    return (chosen()?.settings ?? []).filter(({ name }) => name !== "chess960" || hasShuffledStarts);
+  };
+
+  /** What the library makes of starting from this model. The form is shown again when the answer comes. */
+  function resolved(model: string): Resolved | undefined {
+    if (!model || resumed()) return { values: {}, refusal: "" };
+    const request = { learner: learner.value, game: game.value, preset: preset.value, init: initOf(model) };
+    const key = JSON.stringify([request, runs?.find(({ name }) => `/${name}` === model)?.modelStamp]);
+    if (!resolutions.has(key)) {
+      resolutions.set(key, undefined);
+      reporting(async () => {
+        const answer = await post<Resolved>("resolve", request, signal).finally(() => resolutions.delete(key));
+        resolutions.set(key, answer);
+        show();
+      });
+    }
+    return resolutions.get(key);
+  }
 
   /** The settings that differ from the preset's. With a model to start from, that model's may differ from both. */
   function changes(): [string, string][] {
-    return (chosen()?.settings ?? []).flatMap(({ name, presetValues }): [string, string][] => {
+    return settingsOfGame().flatMap(({ name, presetValues }): [string, string][] => {
       const value = typed()[name];
       return value === undefined || (value === presetValues[preset.selectedIndex] && !init.value)
         ? []
@@ -99,11 +159,13 @@ export function startPage({ catalog, feed, query, signal }: Visit): HTMLElement 
   }
 
   function showSettings(): void {
+    const usual = ({ name, presetValues }: Setting) =>
+      resolved(init.value)?.values[name] ?? presetValues[preset.selectedIndex] ?? "";
     const fields = settingFields.keep(
-      chosen()?.settings ?? [],
-      (setting) => [learner.value, preset.value, resets, setting.name],
+      settingsOfGame(),
+      (setting) => [learner.value, preset.value, resets, setting.name, usual(setting)],
       (setting) => {
-        const input = settingInput(setting, typed()[setting.name] ?? setting.presetValues[preset.selectedIndex] ?? "");
+        const input = settingInput(setting, typed()[setting.name] ?? usual(setting));
         input.oninput = () => remember({ ...typed(), [setting.name]: input.value.trim() });
         return Object.assign(settingField(setting, input), { title: setting.name });
       },
@@ -115,10 +177,11 @@ export function startPage({ catalog, feed, query, signal }: Visit): HTMLElement 
   /** Brings the whole form into line with the choices in it, and with the server's folders. */
   function show(): void {
     if (!folders || !runs) return;
-    const stopped = runs.filter((run) => run.resumable && !run.problem);
-    const continuations = stopped.map((run) => [run.name, `Continue ${run.name} (${run.learner} on ${run.game})`]);
-    offer(resume, [["", "A new run"], ...continuations], query.get("resume") ?? undefined);
     const first = game.options.length === 0 ? draft.value : undefined;
+    const wantedRun = query.get("resume") ?? first?.resume ?? resume.value;
+    const stopped = runs.filter((run) => run.resumable && !run.problem && !run.training);
+    const continuations = stopped.map((run) => [run.name, `Continue ${run.name} (${run.learner} on ${run.game})`]);
+    const lostRun = offerWithChoice(resume, [["", "A new run"], ...continuations], wantedRun, wantedRun);
     offer(
       game,
       catalog.games.map(({ name }) => name),
@@ -134,38 +197,51 @@ export function startPage({ catalog, feed, query, signal }: Visit): HTMLElement 
     const models = runs
       .filter((run) => run.modelStamp && run.game === game.value)
       .map(({ name }) => [`/${name}`, name]);
-    const bundled = ["chess", "draughts", "international"].includes(game.value) ? [[BUNDLED, "The bundled model"]] : [];
-    offer(init, [["", "New weights"], ...bundled, ...models]);
+    const hasBundled = catalog.games.find(({ name }) => name === game.value)?.bundledElo && !resolved(BUNDLED)?.refusal;
+    const bundled = hasBundled ? [[BUNDLED, "The bundled model"]] : [];
+    const wantedModel = first?.init ?? init.value;
+    const modelName = wantedModel === BUNDLED ? "The bundled model" : wantedModel.slice(1);
+    const lostModel = offerWithChoice(init, [["", "New weights"], ...bundled, ...models], wantedModel, modelName);
     query.delete("resume");
-    const [budget, cores] = [minutes.value, threads.value];
-    draft.set({ game: game.value, learner: learner.value, preset: preset.value, minutes: budget, threads: cores });
+    const choices = { game, learner, preset, resume, init, name, minutes, threads };
+    draft.set(Object.fromEntries(Object.entries(choices).map(([key, { value }]) => [key, value])));
 
     for (const part of [design, settings]) part.disabled = resumed() !== undefined;
     design.hidden = settingsCard.hidden = design.disabled;
     if (!resumed()) showSettings();
     summary.textContent = chosen()?.summary ?? "";
     name.placeholder = folders.freeNames[learner.value] ?? "";
-    data.show(chosen()?.data ?? null, folders);
-    lack.textContent = data.lack;
+    data.show(chosen()?.data ?? null, folders, resumed());
+    const refusal = inPageWords(resolved(init.value)?.refusal ?? "");
+    lack.textContent =
+      (lostRun && `${wantedRun} cannot be continued now: it is training, or is gone. Pick again under “Run”.`) ||
+      (!resumed() &&
+        (refusal || lostModel) &&
+        `It cannot start from ${modelName}: ${refusal || "that is not a model of this game, or is gone"}.`) ||
+      data.lack;
     command.textContent = commandLine(folders);
     submit.textContent = resumed() ? "Continue training" : "Start training";
-    setChildren(element, [folders.canStart ? wholeForm : terminalOnly]);
+    setChildren(element, folders.canStart ? [wholeForm, generator.element] : [terminalOnly]);
+    generator.show(runs);
     showReadiness();
   }
 
   function showReadiness(): void {
     busy.hidden = feed.status === null || isOver(feed.status);
-    submit.disabled = !busy.hidden || data.lack !== "";
+    submit.disabled = !busy.hidden || lack.textContent !== "";
   }
 
   async function start(): Promise<void> {
     const newRun = {
       settings: { ...Object.fromEntries(changes()), learner: learner.value, game: game.value, preset: preset.value },
       name: name.value,
-      init: init.value ? { run: init.value === BUNDLED ? undefined : init.value.slice(1) } : undefined,
+      init: initOf(init.value),
     };
     const budget = { minutes: minutes.value.trim(), threads: threads.value.trim() || undefined };
     await post("start", { ...(resumed() ? { resume: resume.value } : newRun), ...budget, data: data.chosen });
+    // The name is taken now, and the run is under way.
+    [name.value, resume.value] = ["", ""];
+    draft.set({ name: "", resume: "" });
     feed.status = await get<Status | null>("status"); // Watch must not open on the run before
     location.hash = "#watch";
   }
@@ -201,7 +277,8 @@ export function startPage({ catalog, feed, query, signal }: Visit): HTMLElement 
   wholeForm.className = "stack";
   wholeForm.oninput = show;
   const terminalOnly = empty("This page shows a run from a terminal. To start runs here, use ./run dashboard.");
-  const element = h("div");
+  const generator = generateCard(catalog, signal);
+  const element = div("stack");
 
   feed.listen(showReadiness, signal);
   follow<Folders>("folders", signal, (latest) => {

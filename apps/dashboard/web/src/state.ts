@@ -107,7 +107,24 @@ export class Keyed<T> {
   }
 }
 
-/** The user's choices, which outlast a visit and a reload. Each tab has its own, and a new tab starts with the latest. */
+function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Puts the changes into the values. A record gains the entries of its change, and keeps its others. */
+function merge<T extends object>(values: T, changes: Partial<T>): T {
+  const own = values as Record<string, unknown>;
+  for (const [key, change] of Object.entries(changes)) {
+    const before = own[key];
+    own[key] = isRecord(before) && isRecord(change) ? { ...before, ...change } : change;
+  }
+  return values;
+}
+
+/**
+ * The user's choices, which outlast a visit and a reload. Each tab has its own. A new tab starts with the latest
+ * change to each, from whichever tab made it.
+ */
 export class Memory<T extends object> {
   readonly value: T;
 
@@ -119,7 +136,10 @@ export class Memory<T extends object> {
   }
 
   set(changes: Partial<T>): void {
-    const text = JSON.stringify(Object.assign(this.value, changes));
-    for (const storage of [sessionStorage, localStorage]) storage.setItem(this.name, text);
+    sessionStorage.setItem(this.name, JSON.stringify(merge(this.value, changes)));
+    localStorage.setItem(
+      this.name,
+      JSON.stringify(merge(JSON.parse(localStorage.getItem(this.name) ?? "{}"), changes)),
+    );
   }
 }

@@ -1,6 +1,16 @@
 // The current run. Each has a view of its own, so nothing is left over from the run before.
 
-import { type Catalog, get, type History, isOver, type Position, post, type Status, type Thought } from "./api";
+import {
+  type Catalog,
+  get,
+  type History,
+  inPageWords,
+  isOver,
+  type Position,
+  post,
+  type Status,
+  type Thought,
+} from "./api";
 import { Board } from "./board";
 import { LineChart } from "./chart";
 import { button, card, div, empty, h, link, messageOf, reporting, setChildren, setText, wasAborted } from "./dom";
@@ -85,7 +95,7 @@ class Charts {
   }
 
   private draw(history: History, status: Status): void {
-    const curves = curvesOf(history);
+    const curves = curvesOf(history, true);
     const wanted = [
       { name: ELO, title: "Elo above random play" },
       ...status.metrics,
@@ -109,7 +119,7 @@ class Charts {
     );
     wanted.forEach(({ name }, i) => {
       const curve = curves.get(name);
-      cards[i]?.chart.show(curve ? [{ label: name, style: 0, ...curve }] : [], "step", name);
+      cards[i]?.chart.show(curve ? [{ label: name, style: 0, ...curve }] : [], name === ELO ? "seconds" : "step", name);
     });
   }
 }
@@ -220,7 +230,7 @@ class RunView {
     setText(this.phase, phase);
     this.phase.className = `phase ${phase}`;
     const note = phase === "unknown" ? "This is the last that was heard of it." : PHASE_NOTES[phase];
-    setText(this.message, [note, status.message].filter(Boolean).join(" "));
+    setText(this.message, [note, inPageWords(status.message)].filter(Boolean).join(" "));
     this.message.className = phase === "failed" ? "message failure" : "message";
     this.totals.replaceChildren(...totalsOf(status));
     setText(this.pause, phase === "pausing" || phase === "paused" ? "Resume" : "Pause");
@@ -238,7 +248,10 @@ class RunView {
         .map((one) => new LiveSetting(one, status.settings[one.name] ?? ""));
       this.settings.append(...this.liveSettings.map(({ element }) => element));
     }
-    for (const live of this.liveSettings ?? []) live.show(status.settings[live.setting.name]);
+    for (const live of this.liveSettings ?? []) {
+      const { name } = live.setting;
+      live.follow(status.settings[name], status.metrics.find((metric) => metric.name === name)?.last);
+    }
     this.settings.toggleAttribute("disabled", !online);
     this.settingsCard.toggleAttribute("hidden", isOver(status) || !this.liveSettings?.length);
   }

@@ -25,7 +25,7 @@ scenario("runs of different learners from the terminal are ranked as their match
   const colour = () =>
     page.locator(".legend button", { hasText: "td" }).evaluate((at) => at.style.getPropertyValue("--color"));
   const before = await colour();
-  const canvas = page.locator("canvas");
+  const canvas = page.locator("canvas").first();
   await canvas.hover({ position: { x: 600, y: 40 } });
   await see("[role=tooltip]", /^(td|a2c): \S+ \(\S+ to \S+\) at/);
   const withBoth = await canvas.evaluate((at) => at.toDataURL());

@@ -41,9 +41,9 @@ scenario("start and steer a run from two tabs, and repeat it by its command line
   assert.match(await faultOf(other.field("lr")), /comma/);
   await other.enter({ lr: "5e-3" });
   await other.click("Apply lr");
-  await other.see("[role=status]", "In use: 0.005");
+  await other.see("[role=status]", "Set to 0.005");
   await other.page.close();
-  await see("[role=status]", "In use: 0.005");
+  await see("[role=status]", "Set to 0.005");
   assert.equal(await field("lr").inputValue(), "0.005");
   await click("Resume");
   await see(".phase", "running");
@@ -202,7 +202,7 @@ scenario("each run has its own boards and charts, also under a name that is used
   await see(".candidates li", /\d/);
   assert.equal(await page.locator(".board").first().locator(".last").count(), 2);
   await drawn("divergence by step");
-  await drawn("Elo by step");
+  await drawn("Elo by seconds");
   await click("Stop");
   await see(".phase", "stopped");
   await page.reload();

@@ -91,6 +91,8 @@ struct LearnerEntry {
 
     /// Whether a teacher can take the place of its files.
     bool takes_teacher = false;
+    /// False for one that only writes its model, so that a run of it has nothing to go on with.
+    bool has_steps = true;
 
     // `register_learner` fills in the rest.
 
@@ -98,6 +100,8 @@ struct LearnerEntry {
     std::vector<std::string> presets{};
     std::vector<SettingSummary> settings{};
     Data data = Data::none;
+    /// The settings of a preset, with the defaults that it takes from an init model, which may be null.
+    std::function<SettingValues(std::string_view preset, const Model* init)> starting_values{};
     /// By the name of each game that it can learn.
     std::map<std::string, std::function<std::unique_ptr<Learner>(const LearnerRequest&)>> makers{};
 };
@@ -171,6 +175,16 @@ LearnerEntry learner_entry(LearnerEntry entry, std::string_view game) {
             if (setting.value() != summary.preset_values.back()) summary.depends_on_device = true;
         }
     }
+
+    entry.starting_values = [](std::string_view preset, [[maybe_unused]] const Model* init) {
+        auto settings = preset_of<Settings>(preset);
+        if constexpr (requires { settings.adopt(*init); }) {
+            if (init != nullptr) settings.adopt(*init);
+        }
+        SettingValues values;
+        for (const Setting& setting : settings.describe()) values.emplace_back(setting.name, setting.value());
+        return values;
+    };
 
     constexpr bool reads_games = std::is_constructible_v<L, RecordFiles&, Settings&>;
     constexpr bool reads_files = std::is_constructible_v<L, TrainingData&, Settings&>;

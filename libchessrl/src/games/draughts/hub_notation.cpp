@@ -13,8 +13,9 @@ std::size_t squares_of(std::string_view game) {
 }
 
 /// The squares of a move from `legal_squares`, numbered from 1, with those that it takes in rising order.
-std::vector<int> numbered(std::vector<int> squares) {
-    for (int& square : squares) ++square;
+std::vector<int> numbered(std::string_view game, std::vector<int> squares) {
+    constexpr int rank_bits = 0b11100;
+    for (int& square : squares) square = 1 + (game == Draughts::name ? square ^ rank_bits : square);
     std::sort(squares.begin() + 2, squares.end());
     return squares;
 }
@@ -78,7 +79,7 @@ std::vector<std::string> format_line(AnyGame game, std::span<const std::string> 
     for (const std::string& move : moves) {
         const std::vector<std::string> legal = game->legal_moves();
         const std::vector<int> squares =
-            numbered(game->legal_squares().at(std::ranges::find(legal, move) - legal.begin()));
+            numbered(game->name(), game->legal_squares().at(std::ranges::find(legal, move) - legal.begin()));
         texts.push_back(fmt::format("{}", fmt::join(squares, squares.size() > 2 ? "x" : "-")));
         game->play(move);
     }
@@ -91,7 +92,7 @@ std::string parse_move(const AnyGame& game, std::string_view text) {
         written.push_back(static_cast<int>(std::min<std::uint64_t>(parse_unsigned(number).value_or(0), 100)));
     if (written.size() > 2) std::sort(written.begin() + 2, written.end());
     for (std::size_t index = 0; const std::vector<int>& squares : game->legal_squares()) {
-        if (numbered(squares) == written) return game->legal_moves()[index];
+        if (numbered(game->name(), squares) == written) return game->legal_moves()[index];
         ++index;
     }
     fail("illegal move {} in {}", quote(text), format_position(game));

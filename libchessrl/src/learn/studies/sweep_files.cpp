@@ -154,6 +154,51 @@ void refuse_to_lose_results(const SweepOptions& options, const SweepResult& resu
     }
 }
 
+std::vector<BandedCurve> read_sweep_curves(const std::filesystem::path& file) {
+    enum Column : std::uint8_t { seed, step, cpu_seconds, games, nodes, elo, elo_low, elo_high, rated_games, columns };
+    constexpr std::size_t max_bytes = 64 << 20;
+    const std::string text = read_file(file, max_bytes);
+    CsvReader reader(text);
+    CsvRecord header;
+    if (!reader.next(header) || !join(header.fields, ",").ends_with(curve_columns) || header.fields.size() < columns)
+        fail("{} does not have the columns of a sweep's curves", quote(file.filename().string()));
+    const std::size_t varied = header.fields.size() - columns;
+
+    std::vector<SweepResult::Row> rows;
+    std::string last_seed;
+    for (CsvRecord line; reader.next(line);) {
+        if (std::ranges::all_of(line.fields, [](const std::string& field) { return trim(field).empty(); })) continue;
+        const auto number = [&](Column column) {
+            std::string field = varied + column < line.fields.size() ? line.fields[varied + column] : "";
+            std::ranges::replace(field, ',', '.');  // a spreadsheet may have saved it with a decimal comma
+            const auto value = parse_real(trim(field));
+            if (!value)
+                fail("line {} of {} lacks its {}", line.line, quote(file.filename().string()),
+                     header.fields[varied + column]);
+            return *value;
+        };
+        const SweepResult::Point point{
+            0,
+            {0, number(cpu_seconds), number(games), number(nodes)},
+            {.name = "", .rough_elo = number(elo), .rough_margin = number(elo_high) - number(elo)}};
+        SettingValues settings;
+        for (std::size_t i = 0; i < varied; ++i) settings.emplace_back(header.fields[i], line.fields[i]);
+        if (rows.empty() || rows.back().settings != settings) rows.push_back({settings});
+        const bool is_new_seed = std::exchange(last_seed, line.fields[varied + seed]) != line.fields[varied + seed];
+        if (is_new_seed || rows.back().curves.empty()) rows.back().curves.emplace_back();
+        rows.back().curves.back().push_back(point);
+    }
+    std::vector<BandedCurve> curves;
+    for (const SweepResult::Row& row : rows) {
+        if (std::ranges::any_of(row.curves,
+                                [&](const auto& of_seed) { return of_seed.size() != row.curves[0].size(); }))
+            fail("the seeds of {} do not have equally many rows in {}", quote(row.label()),
+                 quote(file.filename().string()));
+        curves.push_back(mean_curve(row));
+    }
+    return curves;
+}
+
 void write_sweep_files(const SweepResult& result) {
     refuse_foreign_results(result);
     const std::string varied = settings_cells(result.rows[0].settings, /*names=*/true);

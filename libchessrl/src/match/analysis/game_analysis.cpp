@@ -137,6 +137,14 @@ std::uint64_t Analysis::total(int SideAnalysis::* count) const {
     return sum;
 }
 
+AnalysedGame analyse_game(const PlayerSpec& player, const AnyGame& game, const AnalysisOptions& options) {
+    const GameEntry& rules = find_game(game->name());
+    player.require_scores(game->name());
+    AnalysedGame analysed{replayed(game, rules), {}, std::vector<AnalysedPosition>(game->plies() + 1)};
+    Analyst(rules, player, options).analyse({&analysed, 1});
+    return analysed;
+}
+
 Analysis analyse_games(const PlayerSpec& player, const AnalysisOptions& options) {
     RecordFiles files(options.games, options.notes);
     files.keep_remarks();

@@ -47,6 +47,9 @@ public:
     [[nodiscard]] std::filesystem::path operator/(std::string_view name) const { return path() / name; }
     /// Locks it for as long as this object lives. False if another holds the lock.
     [[nodiscard]] bool try_lock() const;
+    /// Whether any program holds that lock. Unlike `try_lock`, it cannot get in the way of one that is about to take
+    /// it.
+    [[nodiscard]] bool is_locked() const;
     /// Removes a file if it is there, and what a killed program left of a `StagedFile` for it.
     void remove(std::string_view name) const;
     /// Removes only the latter.

@@ -15,6 +15,8 @@ inline constexpr const char* pgn_games = "games.pgn";
 inline constexpr const char* pdn_games = "games.pdn";
 /// Written by the dashboard, which rates a run while it trains, and its saved model.
 inline constexpr const char* ratings = "ratings.csv";
+/// Written by the dashboard too: the files that the run learns from, so that it can offer them again.
+inline constexpr const char* data_names = "data.json";
 /// What `tune` keeps in place of a checkpoint and a model.
 inline constexpr const char* tuning_state = "tune.safetensors";
 

@@ -15,7 +15,7 @@ namespace chessrl {
 template <Game G>
 std::vector<LearnerEntry> built_in_learners() {
     using detail::learner_entry;
-    return {
+    std::vector<LearnerEntry> learners{
         learner_entry<TdLearner<G>, TdSettings>({"td", "self-play with search, and TD(lambda) on the search's scores"},
                                                 G::name),
         learner_entry<AlphaZeroLearner<G>, AlphaZeroSettings>(
@@ -26,14 +26,21 @@ std::vector<LearnerEntry> built_in_learners() {
             {"online-td", "a selective search that trains its network at every node", "selective"}, G::name),
         learner_entry<SupervisedLearner<G>, SupervisedSettings>(
             {"supervised", "the moves and results of the games in --data"}, G::name),
-        learner_entry<ProgrammedLearner<G>, ProgrammedSettings>(
-            {"programmed", "weights written from the board's geometry, with no training"}, G::name),
         learner_entry<NnueLearnerOf<G>, NnueSettings>(
             {.name = "nnue",
              .summary = "an engine's network, from the scored positions in --data or from a --teacher",
              .takes_teacher = true},
             G::name),
     };
+    if constexpr (requires(BoardCircuit& circuit) { program(G{}, circuit, ""); }) {
+        learners.insert(learners.end() - 1,
+                        learner_entry<ProgrammedLearner<G>, ProgrammedSettings>(
+                            {.name = "programmed",
+                             .summary = "weights written from the board's geometry, with no training",
+                             .has_steps = false},
+                            G::name));
+    }
+    return learners;
 }
 
 }  // namespace chessrl

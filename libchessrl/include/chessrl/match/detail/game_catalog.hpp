@@ -7,6 +7,8 @@
 #include <chessrl/match/detail/score.hpp>
 #include <chessrl/search/detail/any_agent.hpp>
 
+#include <sstream>
+
 // What front ends do with the games of `games/detail/catalog.hpp`. A program adds its own with `register_game`.
 
 namespace chessrl {
@@ -39,6 +41,8 @@ public:
     [[nodiscard]] virtual std::uint64_t perft(const AnyGame& game, int depth) const = 0;
     /// As `conformance_faults`.
     [[nodiscard]] virtual std::vector<std::string> faults(const ConformanceOptions& options) const = 0;
+    /// The first game of PGN or PDN. Throws if there is none, or it is bad.
+    [[nodiscard]] virtual AnyGame read_record(const std::string& text) const = 0;
     /// Replays the files' games until `on_game` returns false. Without an `on_game`, it only counts them.
     virtual void read_games(RecordFiles& files,
                             const std::function<bool(const AnyGame&, const RawRecord&)>& on_game) const = 0;
@@ -83,6 +87,16 @@ public:
     }
     [[nodiscard]] std::vector<std::string> faults(const ConformanceOptions& options) const override {
         return conformance_faults<G>(options);
+    }
+    [[nodiscard]] AnyGame read_record(const std::string& text) const override {
+        std::istringstream in(text);
+        RawRecord record;
+        if (!RecordScanner(in).next(record)) fail("the text holds no game");
+        GameState<G> game;
+        replay_record(record, game, RecordVisitor<G>{{}, [](std::size_t line, const std::string& cause) {
+                                                         fail("line {}: {}", line, cause);
+                                                     }});
+        return AnyGame(std::move(game));
     }
     void read_games(RecordFiles& files,
                     const std::function<bool(const AnyGame&, const RawRecord&)>& on_game) const override {

@@ -5,7 +5,8 @@
 #include <map>
 
 // How Fabien Letouzey's Hub protocol writes its lines, and the positions and moves of both kinds of draughts. Squares
-// are numbered from 1 in reading order, so on the Russian board b8 is 1 and g1 is 32.
+// are listed and numbered in reading order. The protocol has no Russian draughts, so there we follow pydraughts: a
+// position is in reading order too, but a move numbers the squares along the ranks from a1, which is 1, to h8.
 
 namespace chessrl::hub {
 

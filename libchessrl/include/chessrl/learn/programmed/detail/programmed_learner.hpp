@@ -22,10 +22,6 @@ struct ProgrammedSettings {
 /// docs/programmed.md gives the formulas.
 std::vector<Circuit::Branch> program(Draughts game, BoardCircuit& circuit, std::string_view network);
 std::vector<Circuit::Branch> program(Chess game, BoardCircuit& circuit, std::string_view network);
-template <Game G>
-std::vector<Circuit::Branch> program(G /*game*/, BoardCircuit& /*circuit*/, std::string_view /*network*/) {
-    fail("there is no programmed network for {}", G::name);
-}
 
 /// Builds one of the library's programmed networks. It has no steps to do, so `train` only writes its folder.
 template <Game G>

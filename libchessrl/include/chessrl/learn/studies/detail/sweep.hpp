@@ -70,4 +70,7 @@ struct SweepResult {
 /// throws `Interrupted`. Without `force`, it replaces a table only to add to it, when it resumes.
 SweepResult sweep(const SweepOptions& options);
 
+/// The curves of a sweep's plot, from its `curves.csv`. A point's places are its processor seconds, games and nodes.
+std::vector<BandedCurve> read_sweep_curves(const std::filesystem::path& file);
+
 }  // namespace chessrl

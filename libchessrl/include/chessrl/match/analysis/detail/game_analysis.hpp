@@ -70,5 +70,7 @@ struct Analysis {
 };
 
 Analysis analyse_games(const PlayerSpec& player, const AnalysisOptions& options);
+/// The same for a game in memory. It heeds only the options' limits, threads and `on_progress`.
+AnalysedGame analyse_game(const PlayerSpec& player, const AnyGame& game, const AnalysisOptions& options);
 
 }  // namespace chessrl
