@@ -18,7 +18,7 @@ PARENTS = {
     "supervised-resnet": ["supervised", "--blocks", 1, "--channels", 8, "--steps", 300],
     "a2c": ["a2c", "--steps", 300, "--eval-every", 0],
     "alphazero": ["alphazero", "--widths", "64,32", "--steps", 30],
-    "programmed": ["programmed"],
+    "programmed": ["programmed", "--preset", "v2"],
 }
 TRAINED = [name for name in PARENTS if name != "programmed"]
 WITH_POLICY = ["supervised-resnet", "a2c", "alphazero"]

@@ -98,14 +98,19 @@ static double routes(const Board& board) {
     });
 }
 
-static double safe_steps(const Board& board) {
+static double safe_steps(const Board& board, int owner) {
     return board.sum([&](Cell cell, int side, int worth) {
         const auto open = [&](int file) { return safe(board.with(cell, 0), side, cell + Cell{file, side}); };
-        return worth == 1 ? side * std::ranges::count_if(std::array{-1, 1}, open) : 0;
+        return side == owner && worth == 1 ? std::ranges::count_if(std::array{-1, 1}, open) : 0;
     });
 }
 
-/// 1 if the side can take a man, and 2 if it can take a king or jump twice.
+static double cramp(const Board& board, int owner) {
+    if (board.sum([&](Cell, int side, int worth) { return side == owner && worth == 3; }) > 0) return 0;
+    return std::array{44, 16, 8, 0}[std::min(static_cast<int>(safe_steps(board, owner)), 3)];
+}
+
+/// 1 if the side can take a man, 2 if it can jump twice, and 3 if it can take a king.
 static int haul(const Board& board, int side) {
     int best = 0;
     board.sum([&](Cell victim, int owner, int worth) {
@@ -114,66 +119,75 @@ static int haul(const Board& board, int side) {
             const auto goes_on = [&](Cell onward) {
                 return onward != -step && board.jumps(side, victim + step, onward);
             };
-            best = std::max(best, worth == 3 || std::ranges::any_of(diagonals, goes_on) ? 2 : 1);
+            best = std::max({best, worth, std::ranges::any_of(diagonals, goes_on) ? 2 : 1});
         }
         return 0;
     });
     return best;
 }
 
-using Visit = std::function<void(const Board& after, int gain)>;
+/// The best gain, less the reply, among a side's captures that touch a wanted cell.
+struct BestCapture {
+    BestCapture(const Board& board, int side, std::function<bool(Cell)> is_wanted)
+        : side(side), is_wanted(std::move(is_wanted)) {
+        board.sum([&](Cell cell, int owner, int worth) {
+            if (owner == side) worth == 1 ? try_man(board, cell, 0, false) : try_king(board, cell);
+            return 0;
+        });
+    }
 
-static void short_captures(const Board& board, int side, Cell from, int gain, int jumps, const Visit& visit) {
-    for (const Cell step : diagonals) {
-        if (!board.jumps(side, from, step)) continue;
-        const Cell to = from + step + step;
-        const Board after = board.with(from, 0).with(from + step, 0).with(to, side);
-        const int total = gain + std::abs(board.at(from + step)) + (to.rank_for(side) == 7 ? 1 : 0);
-        const bool goes_on = std::ranges::any_of(diagonals, [&](Cell onward) { return after.jumps(side, to, onward); });
-        if (goes_on && jumps == 0) {
-            short_captures(after, side, to, total, 1, visit);
-        } else {
-            visit(after, total + (goes_on ? 1 : 0));
+    void try_man(const Board& board, Cell from, int gain, bool was_wanted) {
+        for (const Cell step : diagonals) {
+            if (!board.jumps(side, from, step)) continue;
+            const Cell to = from + step + step;
+            const Board after = board.with(from, 0).with(from + step, 0).with(to, side);
+            const int total = gain + std::abs(board.at(from + step)) + (to.rank_for(side) == 7 ? 1 : 0);
+            const bool wanted = was_wanted || is_wanted(from + step) || is_wanted(to);
+            const bool goes_on = std::ranges::any_of(diagonals, [&](Cell next) { return after.jumps(side, to, next); });
+            if (goes_on && gain == 0) {
+                try_man(after, to, total, wanted);
+            } else if (wanted) {
+                add(total + (goes_on ? 1 : 0) - haul(after, -side));
+            }
         }
     }
-}
 
-static void short_captures(const Board& board, int side, const Visit& visit) {
-    board.sum([&](Cell cell, int owner, int) {
-        if (owner == side) short_captures(board, side, cell, 0, 0, visit);
-        return 0;
-    });
-}
+    void try_king(const Board& board, Cell from) {
+        const auto slide = [](const Board& on, Cell cell, Cell step) {
+            while (on.free(cell + step)) cell = cell + step;
+            return cell;
+        };
+        for (const Cell step : diagonals) {
+            const Cell victim = slide(board, from, step) + step;
+            if (board.at(victim) * side >= 0 || !is_wanted(victim)) continue;
+            for (Cell to = victim + step; board.free(to); to = to + step) {
+                const Board after = board.with(from, 0).with(victim, 0).with(to, 3 * side);
+                const bool goes_on = std::ranges::any_of(diagonals, [&](Cell next) {
+                    return next != -step && after.jumps(side, slide(after, to, next), next);
+                });
+                add(std::abs(board.at(victim)) + (goes_on ? 1 : -haul(after, -side)));
+            }
+        }
+    }
+
+    void add(int gain) { best = std::max(best.value_or(gain), gain); }
+
+    int side;
+    std::function<bool(Cell)> is_wanted;
+    std::optional<int> best;
+};
 
 static double exchange(const Board& board) {
-    std::optional<int> best;
-    short_captures(board, 1, [&](const Board& after, int gain) {
-        best = std::max<std::optional<int>>(best, gain - haul(after, -1));
-    });
-    board.sum([&](Cell victim, int owner, int worth) {
-        for (const Cell step : diagonals) {
-            if (owner < 0 && board.jumper(1, victim, step) == 3) best = std::max<std::optional<int>>(best, worth);
-        }
-        return 0;
-    });
-    return best.value_or(0);
+    return BestCapture(board, 1, [](Cell) { return true; }).best.value_or(0);
 }
 
 static double shot(const Board& board) {
     const double shots = board.sum([&](Cell from, int side, int worth) {
-        return side < 0 || worth == 3
-                   ? 0
-                   : std::ranges::count_if(
-                         std::array{from + Cell{-1, 1}, from + Cell{1, 1}},
-                         [&](Cell to) {
-                             if (!board.free(to)) return false;
-                             std::optional<int> best;
-                             short_captures(board.with(from, 0).with(to, 1), -1, [&](const Board& after, int gain) {
-                                 if (after.at(to) == 0)
-                                     best = std::max<std::optional<int>>(best, gain - haul(after, 1));
-                             });
-                             return best && *best < 0;
-                         });
+        const auto wins = [&](Cell to) {
+            const auto is_new = [&](Cell cell) { return cell == from || cell == to; };
+            return board.free(to) && BestCapture(board.with(from, 0).with(to, 1), -1, is_new).best.value_or(0) < 0;
+        };
+        return side > 0 && worth == 1 && (wins(from + Cell{-1, 1}) || wins(from + Cell{1, 1}));
     });
     return shots > 0 && haul(board, 1) == 0 ? 1 : 0;
 }
@@ -208,8 +222,9 @@ TEST(DraughtsCircuits, V3IsItsFormula) {
     v3.expect(v3.signal("exchange"), positions, exchange);
     v3.expect(v3.signal("shot"), positions, shot);
     v3.expect_output(positions, [](const Board& board) {
-        return material(board) + placement(board) + routes(board) + 100 * exchange(board) + 75 * shot(board) +
-               4 * safe_steps(board) + exposed(board, -1) / 16 - exposed(board, 1) / 8;
+        return material(board) + placement(board) + 0.75 * routes(board) + 100 * exchange(board) + 75 * shot(board) +
+               2 * (safe_steps(board, 1) - safe_steps(board, -1)) - cramp(board, 1) + cramp(board, -1) +
+               (haul(board, 1) > 0 ? 30 : 0) + exposed(board, -1) / 16 - exposed(board, 1) / 8;
     });
 }
 

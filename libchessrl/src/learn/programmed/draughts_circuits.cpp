@@ -84,22 +84,26 @@ Signal promotion_routes(const SignalBoard& board, std::size_t& paths) {
     return points;
 }
 
-/// How many more steps the mover's men have than the waiter's that do not walk into a jump.
-Signal safe_steps(const SignalBoard& board) {
+/// How many steps the side's men have that do not walk into a jump.
+Signal safe_steps(const SignalBoard& board, Side side) {
     Signal count;
-    for (const Side side : {mover, waiter}) {
-        for (int from = 0; from < 32; ++from) {
-            SignalBoard vacated = board;
-            vacated.clear(from);
-            for (const int direction : forward_directions(side)) {
-                const int to = along(from, direction);
-                if (to >= 0)
-                    count += sign_of(side) *
-                             all_of({board.has(side, man, from), board.empty[to], !any_of(vacated.attacks(!side, to))});
-            }
+    for (int from = 0; from < 32; ++from) {
+        SignalBoard vacated = board;
+        vacated.clear(from);
+        for (const int direction : forward_directions(side)) {
+            const int to = along(from, direction);
+            if (to >= 0)
+                count += all_of({board.has(side, man, from), board.empty[to], !any_of(vacated.attacks(!side, to))});
         }
     }
     return count;
+}
+
+/// What a side loses for being short of safe steps, since it must then give a man away. A king always has moves.
+Signal cramp(const SignalBoard& board, Side side) {
+    Signal room = safe_steps(board, side);
+    for (int square = 0; square < 32; ++square) room += 3 * board.has(side, king, square);
+    return 8 * relu(3 - room) + 20 * relu(1 - room);
 }
 
 }  // namespace
@@ -120,9 +124,10 @@ std::vector<chessrl::Circuit::Branch> chessrl::program(Draughts /*game*/, BoardC
     if (network == "v2" || network == "v2-ablated") return {{v1}, {routes, network == "v2" ? 1.0 : 0.0}};
 
     const auto [must_capture, exchange, shot] = tactics(board);
-    circuit.name("must_capture", must_capture);
     const Signal men_won = 100 * circuit.name("exchange", exchange) + 75 * circuit.name("shot", shot);
-    return {{standing + men_won - 0.125 * threats + 0.0625 * circuit.named("exposed") +
-             4 * circuit.name("safe_steps", safe_steps(board))},
-            {routes}};
+    const Signal room = 2 * circuit.name("safe_steps", safe_steps(board, mover) - safe_steps(board, waiter)) -
+                        circuit.name("cramp", cramp(board, mover) - cramp(board, waiter));
+    // A capture may lead further than `exchange` sees, so offering one is a risk even when it looks even.
+    const Signal risk = 30 * circuit.name("must_capture", must_capture);
+    return {{standing + men_won + room + risk - 0.125 * threats + 0.0625 * circuit.named("exposed")}, {routes, 0.75}};
 }

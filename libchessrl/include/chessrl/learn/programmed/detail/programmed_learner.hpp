@@ -33,7 +33,10 @@ public:
                    std::string(G::name),
                    std::string(G::record_extension),
                    to_json(validated(settings).describe()),
-                   {}}) {
+                   {},
+                   /*data_sha256=*/{},
+                   /*sequential=*/false,
+                   /*revision=*/std::is_same_v<G, Draughts> ? 2 : 1}) {
         if (init != nullptr) ProgrammedSettings::adopt(*init);
         if (!backend.on_host()) fail("a programmed network is not trained, so a device does not apply");
         BoardCircuit circuit(PieceSquares::of<G>());
