@@ -24,7 +24,7 @@ struct Othello : GameDefaults<Othello> {
         Color mover = white;
     };
     /// The square of the new disc. A pass needs some square too, and d4 is never empty.
-    enum Move : std::uint8_t { pass = 27 };
+    enum Move : std::uint8_t { a1 = 0, pass = 27 };
     using MoveList = FixedList<Move, 60>;
 
     // The rules.

@@ -108,7 +108,7 @@ struct PlayerListArguments {
 struct RateArguments {
     PlayerListArguments players;
     MatchArguments match;
-    std::string ladder = "rungs";
+    std::optional<std::string> ladder;
     std::optional<std::string> keep;
 };
 

@@ -72,7 +72,8 @@ inline void add_rate(const Flags& flags, CommonArguments& common) {
     MatchArguments& match = arguments->match;
     flags.players("players", "--option", arguments->players, "The players; only levels take more than one");
     add_names(flags, arguments->players);
-    flags.text("--ladder", arguments->ladder, "NAME", "levels, for any game and strength; rungs (default); or engines");
+    flags.text("--ladder", arguments->ladder, "NAME",
+               "levels, for any game and strength; rungs, the default for one chess player; or engines");
     add_match_settings(flags, Contest::rate_on_levels, match.settings);
     add_match_settings(flags, Contest::rate_on_rungs, match.settings);
     flags.text(

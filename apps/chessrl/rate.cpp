@@ -71,13 +71,14 @@ void rate_on_levels(const CommonArguments& common, const RateArguments& argument
 void run_rate(const CommonArguments& common, const RateArguments& arguments) {
     std::vector<PlayerSpec> players = players_from(arguments.players, arguments.match.engine_timeout);
     number_namesakes(players);
-    if (arguments.ladder == "levels") return rate_on_levels(common, arguments, players);
-    if (arguments.ladder != "rungs" && arguments.ladder != "engines")
-        fail("--ladder is levels, rungs or engines, not {}", quote(arguments.ladder));
+    const bool needs_levels =
+        players.size() > 1 || arguments.keep || chosen_game(common, players).about().name != Chess::name;
+    const std::string ladder = arguments.ladder.value_or(needs_levels ? "levels" : "rungs");
+    if (ladder == "levels") return rate_on_levels(common, arguments, players);
+    if (ladder != "rungs" && ladder != "engines") fail("--ladder is levels, rungs or engines, not {}", quote(ladder));
+    if (needs_levels) fail("several players, --keep and games other than chess need --ladder levels");
     const PlayerSpec& player = players[0];
-    if (players.size() > 1 || arguments.keep || chosen_game(common, players).about().name != Chess::name)
-        fail("several players, --keep and games other than chess need --ladder levels");
-    const Contest contest = arguments.ladder == "rungs" ? Contest::rate_on_rungs : Contest::rate_on_engines;
+    const Contest contest = ladder == "rungs" ? Contest::rate_on_rungs : Contest::rate_on_engines;
     MatchOptions options = match_options(contest, common, arguments.match);
     options.on_warning = [](const std::string& warning) { print_note("warning: " + warning); };
 

@@ -41,7 +41,7 @@ std::string limits_text(const Limits& limits) {
 }
 
 std::string ratings_text(std::vector<RatedPlayer> table) {
-    std::ranges::stable_sort(table, std::greater(), &RatedPlayer::rough_elo);
+    std::ranges::sort(table, {}, [](const RatedPlayer& row) { return std::pair(-row.rough_elo, row.name); });
     std::size_t width = 6;
     for (const RatedPlayer& row : table) width = std::max(width, row.name.size());
     std::string text = fmt::format(

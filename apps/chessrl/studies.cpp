@@ -129,7 +129,7 @@ void run_tournament(CommonArguments common, const PlayerListArguments& entrants,
     std::iota(order.begin(), order.end(), 0);
     // In a gauntlet the players meet different opponents, so their scores would not put them in order.
     const RoughStandings rough(std::vector<double>(players.size()), pairings);
-    std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return rough.elo[i]; });
+    std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(-rough.elo[i], i); });
     std::string text = fmt::format("{:<{}}  Games   Score  Elo above {}, with its 95% interval", "Player", width,
                                    one_line(players[0].name()));
     for (const std::size_t i : order) {

@@ -67,7 +67,8 @@ double seconds_at(const fs::path& folder, std::uint64_t step) {
 void note_data(const fs::path& folder, const std::vector<std::string>& names) {
     const fs::path file = folder / run_files::data_names;
     std::error_code ignored;
-    if (fs::is_symlink(file, ignored) || (fs::exists(file, ignored) && data_names(folder).empty())) return;
+    if (folder.empty() || fs::is_symlink(file, ignored) || (fs::exists(file, ignored) && data_names(folder).empty()))
+        return;
     replace_file(file, text_of({{"dashboard_data", names}}));
 }
 

@@ -19,11 +19,11 @@ class Sequential(AppTest):
         engines = self.engines_at_depth(["stockfish"], 3)
         result = self.result("rate", "random", "--pairs", 9, "--movetime", 600_000, env=engines)
         self.assertEqual(([row["rung"] for row in result["rungs"]], result["rung"]), ([1350, 1700, 2100], None))
-        self.assert_refused(
-            "it plays draughts",
-            "rate",
-            self.result("train", "programmed", "--game", "draughts", "--no-rating")["model"],
-        )
+
+    def test_another_game_is_rated_on_its_levels(self):
+        flags = ["rate", "greedy", "--game", "draughts", "--pairs", 2]
+        self.assertEqual(self.result(*flags), self.result(*flags, "--ladder", "levels"))
+        self.assert_refused("need --ladder levels", *flags, "--ladder", "rungs")
 
 
 if __name__ == "__main__":

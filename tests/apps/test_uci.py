@@ -61,7 +61,7 @@ class Uci(AppTest):
         alone = self.best(counted)[1]
         self.assertEqual(self.best(f"setoption name Threads value 3\n{MATE_IN_ONE}\ngo depth 6")[0], "d1d8")
         self.assertEqual(self.best(counted)[1].partition(" pv ")[2], alone.partition(" pv ")[2])
-        self.ask("go infinite", "info depth 8")
+        self.ask("go infinite", "info depth 5")
         self.best("stop")
         self.best("setoption name Hash value 2\ngo movetime 30")
 

@@ -85,11 +85,11 @@ struct Drops : GameDefaults<Drops> {
     }
 };
 
-Model with_random_tuples(const PieceSquares& pieces, NnueDesign design) {
+Model with_random_tuples(const PieceSquares& pieces, const NnueDesign& design) {
     Random random(3);
     NnueWeights weights(pieces, Nnue(pieces, design, Random(2)).model());
     for (auto* tensor : {&weights.tuple_weight, &weights.linear_weight}) {
-        for (float& weight : *tensor) weight = 0.2F * (static_cast<float>(random.uniform()) - 0.5F);
+        for (float& weight : *tensor) weight = 0.2F * (random.uniform() - 0.5F);
     }
     return weights.model();
 }
@@ -172,7 +172,7 @@ TEST(LargeGame, AConvolutionIsTheDirectSumOnAnyBoard) {
     Random random(1);
     const auto noise = [&](std::size_t size) {
         std::vector<float> values(size);
-        for (float& value : values) value = static_cast<float>(random.uniform()) - 0.5F;
+        for (float& value : values) value = random.uniform() - 0.5F;
         return values;
     };
     const Parameters none(cpu_backend());

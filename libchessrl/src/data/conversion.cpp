@@ -192,6 +192,7 @@ private:
         for (PileDraw piles(left); !piles.empty();) {
             const std::size_t file = piles.draw(random);
             for (bool same_game = true; same_game;) {
+                // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): `advance` overwrites it
                 const ScoredPosition scored = upcoming[file];
                 sink(scored);
                 piles.take(file);

@@ -105,8 +105,8 @@ struct Trainer::Scratch {
     std::vector<Buffer> gradients;
 };
 
-Trainer::Trainer(const GameEncodings& game, std::shared_ptr<const Network> network, TrainerOptions options)
-    : game_(game),
+Trainer::Trainer(GameEncodings game, std::shared_ptr<const Network> network, TrainerOptions options)
+    : game_(std::move(game)),
       network_(std::move(network)),
       options_(std::move(options)),
       state_(fresh_state()),

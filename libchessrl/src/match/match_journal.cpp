@@ -28,27 +28,31 @@ std::string journal_heading(std::string_view game, std::span<const PlayerSpec> p
     return fmt::format("{}{}\n", journal_mark, hash.finish());
 }
 
-AppendFile open_journal(const MatchJournal::Request& request) {
-    const std::string start = read_start(request.file, journal_mark.size());
+/// One that has no pairs yet, as after an engine that did not start, is simply begun again.
+AppendFile open_journal(const MatchJournal::Request& request, const std::string& heading) {
+    const std::string start = read_start(request.file, heading.size() + 1);
     const std::string name = quote(request.file.string());
+    const bool has_pairs = start.size() > heading.size();
     if (request.resume && request.force) fail("give resume or force, not both");
-    if (!start.empty() && start != journal_mark)
+    if (!start.empty() && !start.starts_with(journal_mark))
         fail("{} holds something that no match wrote; pick another name", name);
-    if (!start.empty() && !request.resume && !request.force)
+    if (has_pairs && !request.resume && !request.force)
         fail("{} already holds a match; use --resume to go on with it, or --force to replace it", name);
     AppendFile file(request.file);
     if (!file.try_claim(/*alone=*/true)) fail("another match is writing to {}", name);
-    if (request.force) file.truncate(0);
+    if (request.force || !has_pairs) {
+        file.truncate(0);
+        file.append(heading);
+    }
     return file;
 }
 
 }  // namespace
 
 MatchJournal::MatchJournal(const Request& request, std::string_view game, std::span<const PlayerSpec> players,
-                           const MatchOptions& options)
-    : file_(open_journal(request)) {
+                           const MatchOptions& options) {
     const std::string heading = journal_heading(game, players, options);
-    if (file_->size() == 0) file_->append(heading);
+    file_ = open_journal(request, heading);
     if (read_start(request.file, heading.size()) != heading) {
         fail("cannot resume {}: its match had other players, names, options, limits, openings or another seed",
              quote(request.file.string()));

@@ -97,7 +97,7 @@ std::vector<std::pair<std::size_t, std::size_t>> Ratings::doubts() const {
     };
     std::vector<std::size_t> order(players_);
     std::iota(order.begin(), order.end(), 1);
-    std::ranges::stable_sort(order, {}, [&](std::size_t member) { return members_[member].elo; });
+    std::ranges::sort(order, {}, [&](std::size_t member) { return std::pair(members_[member].elo, member); });
     std::vector<std::pair<std::size_t, std::size_t>> found;
     for (std::size_t place = 0; place < order.size(); ++place) {
         const std::size_t player = order[place];
@@ -200,13 +200,15 @@ bool Ratings::play_next() {
 
 std::vector<RatedPlayer> Ratings::table() const {
     const std::vector<Standing> exact = standings(members_.size(), pairings_);
+    // A fit starts from the one before, so its last digits depend on which games were kept from an earlier rating.
+    const auto rounded = [](double figure) { return std::round(100 * figure) / 100; };
     std::vector<RatedPlayer> rows;
     for (std::size_t player = 1; player <= players_; ++player) {
         const auto& [total, elo, low, high] = exact[player];
         const Member& member = members_[player];
-        RatedPlayer& row = rows.emplace_back(
-            RatedPlayer{member.entrant.player.name(), member.entrant.limits, total.games(), elo, low, high, member.elo,
-                        normal_quantile * std::sqrt(fitted_->variance_of_gap(player, 0))});
+        RatedPlayer& row = rows.emplace_back(RatedPlayer{
+            member.entrant.player.name(), member.entrant.limits, total.games(), elo, low, high, rounded(member.elo),
+            rounded(normal_quantile * std::sqrt(fitted_->variance_of_gap(player, 0)))});
         for (std::size_t other = 1; other <= players_; ++other) {
             if (other == player) continue;
             if (!is_settled(player, other)) {

@@ -31,6 +31,7 @@ class DataField {
   readonly element = field("Files to learn from", this.select, this.help);
   /** Why the run cannot start, if the folder has no such file. */
   lack = "";
+  private resumed?: string;
 
   /** `resumed` is the run that is to go on, which needs the files that it had. */
   show(kind: Learner["data"], folders: Folders, resumed?: Run): void {
@@ -43,15 +44,16 @@ class DataField {
     const advice = `The folder ${folders.dataInFull} holds no ${what}. Put some there, and they appear here.${source}`;
     this.lack = kind && files.length === 0 ? advice : "";
     const own = resumed?.data ?? [];
-    if (own.length === 0) {
-      if (resumed) this.help.textContent += ". Pick those that the run was started with.";
-      return;
-    }
-    for (const option of this.select.options) option.selected = own.includes(option.value);
-    this.help.textContent = `It learned from ${own.join(", ")}.`;
+    const isNewChoice = resumed?.name !== this.resumed;
+    this.resumed = resumed?.name;
+    if (!resumed) return;
+    // Another run may have taken the folder since, so the user has the last word.
+    if (isNewChoice)
+      for (const option of this.select.options) option.selected = own.includes(option.value) || files.length === 1;
     const missing = own.filter((file) => !files.includes(file));
-    if (missing.length > 0)
-      this.lack = `The run needs ${missing.join(", ")}, which ${folders.dataInFull} no longer holds.`;
+    const gone = missing.length > 0 ? ` The folder no longer holds ${missing.join(", ")}.` : "";
+    this.help.textContent =
+      own.length > 0 ? `It learned from ${own.join(", ")}.${gone}` : "Pick those that the run was started with.";
   }
 
   get chosen(): string[] {

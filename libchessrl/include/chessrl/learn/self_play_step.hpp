@@ -152,8 +152,8 @@ protected:
         std::vector<std::uint32_t> policy_sizes{};
     };
 
-    SelfPlayStep(StepContext& context, const Trainer& trainer, Memory memory, const Start& start)
-        : context_(&context), trainer_(trainer), start_(start), memory_(std::move(memory)) {}
+    SelfPlayStep(StepContext& context, Trainer trainer, Memory memory, const Start& start)
+        : context_(&context), trainer_(std::move(trainer)), start_(start), memory_(std::move(memory)) {}
 
     // What a learner supplies.
 

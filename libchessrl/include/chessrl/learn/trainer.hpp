@@ -125,7 +125,7 @@ struct TrainerOptions {
 /// memory, so only one of them may run at a time.
 class Trainer {
 public:
-    Trainer(const GameEncodings& game, std::shared_ptr<const Network> network, TrainerOptions options = {});
+    Trainer(GameEncodings game, std::shared_ptr<const Network> network, TrainerOptions options = {});
 
     /// One step of Adam. Its result has the losses before that. If it is interrupted, nothing has changed.
     BatchResult update(StepContext& context, const Batch& batch, const Schedule& schedule);

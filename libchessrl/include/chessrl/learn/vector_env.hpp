@@ -35,8 +35,13 @@ public:
         : VectorEnv(size, options, GameEncodings::of<G>().get(Encoding::Kind::board_state, options.view)) {}
 
     /// With observations in any of the game's encodings, whose view takes the place of the options'.
-    VectorEnv(std::size_t size, const EnvOptions& options, const Encoding& encoding)
-        : options_(options), encoding_(encoding), slots_(size), rewards_(size), terminated_(size), truncated_(size) {
+    VectorEnv(std::size_t size, const EnvOptions& options, Encoding encoding)
+        : options_(options),
+          encoding_(std::move(encoding)),
+          slots_(size),
+          rewards_(size),
+          terminated_(size),
+          truncated_(size) {
         check_shuffled_starts<G>(options.chess960);
         if (options.ply_cap < 1 || options.opening_plies < 0)
             fail("ply_cap must be positive, and opening_plies not negative");

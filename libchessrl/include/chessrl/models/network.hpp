@@ -89,8 +89,8 @@ public:
     [[nodiscard]] virtual std::unique_ptr<Network> doubled(Random /*random*/) const { return nullptr; }
 
 protected:
-    Network(std::string_view architecture, const Encoding& encoding, Backend& backend)
-        : parameters_(backend), statistics_(backend), architecture_(architecture), encoding_(encoding) {}
+    Network(std::string_view architecture, Encoding encoding, Backend& backend)
+        : parameters_(backend), statistics_(backend), architecture_(architecture), encoding_(std::move(encoding)) {}
 
     /// Puts the weights into a model that has its names and statistics already. By default each parameter becomes the
     /// tensor of its name.

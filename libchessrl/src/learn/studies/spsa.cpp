@@ -97,7 +97,7 @@ UciPlayer Spsa::perturbed(std::uint64_t pair, double sign) const {
 
 void Spsa::play_pair(std::uint64_t pair, const std::atomic<bool>* stop, ByteWriter& result) const {
     Random random(plan_.settings.games.seed, {spsa_games, pair});
-    const JobGames& games = for_game<JobGames>(plan_.settings.game);
+    const auto& games = for_game<JobGames>(plan_.settings.game);
     const AnyGame start = plan_.book.size == 0
                               ? games.balanced_start(Random(random.next()), plan_.settings.games.chess960)
                               : plan_.book.opening(pair);

@@ -25,7 +25,7 @@ CHESSRL_INLINE void set_cells(Plane plane, float* out) {
 
 /// Planes are mostly empty, so `set(position, out)` gets zeros and sets the cells that are not.
 template <Game G>
-auto plane_writer(std::size_t size, auto make_setter) {
+auto plane_writer(std::size_t size, const auto& make_setter) {
     return [=](const AnyPositions& positions, float* first) {
         auto set = make_setter();
         isa::run([&] {

@@ -71,7 +71,7 @@ public:
         bool all_zero = true;
         const auto decide = [&]() -> std::optional<Decision<G>> {
             const Stopwatch watch;
-            const Decision<G> decision = search(limits, cost);
+            Decision<G> decision = search(limits, cost);
             cost.seconds += watch.seconds();
             if (game_.plies() == first_ply && rules.max_opening_score > 0 &&
                 std::abs(decision.score) > rules.max_opening_score)
