@@ -57,8 +57,8 @@ def prioritised(step: TrainingStep, alpha: float = 0.6, beta: float = 0.4) -> No
     step.state["priorities"] = np.append(priorities, np.ones(len(new), np.float32))
 
 
-steps = int(sys.argv[1]) if len(sys.argv) > 1 else 128
+steps = int(sys.argv[1]) if len(sys.argv) > 1 else 64
 ideas = [default, td_leaf, n_step, prioritised]
-result = chessrl.sweep("td", vary={"step": ideas}, seeds=3, steps=steps, pairs=max(steps // 4, 1), match_nodes=100)
+result = chessrl.sweep("td", vary={"step": ideas}, seeds=3, steps=steps, pairs=max(steps // 2, 1), match_nodes=100)
 print(result)
 print("Plot:", result.plot)
