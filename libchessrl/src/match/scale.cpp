@@ -30,9 +30,9 @@ const MeasuredScale* measured_scale(std::string_view game) {
          1587,
          {37, 172, 309, 448, 570, 683, 794, 869, 940, 1014, 1109, 1279, 1440, 1583, 1718, 1821}},
         {"international",
-         "c6a5b3aaec4274ef",
-         1967,
-         {147, 416, 670, 847, 965, 1034, 1116, 1229, 1254, 1300, 1364, 1581, 1824, 2006, 2174, 2362}},
+         "a9d7e74d06078508",
+         2129,
+         {184, 465, 751, 945, 1108, 1235, 1330, 1401, 1470, 1528, 1596, 1778, 1985, 2187, 2352, 2509}},
     }};
     const auto* found = std::ranges::find(scales, game, &MeasuredScale::game);
     return found != scales.end() ? found : nullptr;
