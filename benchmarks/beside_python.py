@@ -34,14 +34,14 @@ def pytorch() -> None:
 
     torch.set_num_threads(1)
     peer = TorchA2c()
-    compare("Training samples, batch 128", partial(micro, "a2c_training_samples"), partial(rate, peer.step, 128), 4)
+    compare("Training samples, batch 128", partial(micro, "a2c_training_samples"), partial(rate, peer.step, 128), 10)
     with torch.inference_mode():
         infer = partial(peer.heads, peer.boards[:1])
         compare("Inferences, batch 1", partial(micro, "a2c_single_inferences"), partial(rate, infer, 1), 20)
         for n in [128, 512, 1024]:
             product = partial(torch.mm, torch.rand(n, n), torch.rand(n, n), out=torch.empty(n, n))
             ours = partial(micro, f"square_product_flops/{n}")
-            compare(f"FLOP in a product of {n} x {n}", ours, partial(rate, product, 2 * n**3), 0.85)
+            compare(f"FLOP in a product of {n} x {n}", ours, partial(rate, product, 2 * n**3), 1)
 
 
 def graph() -> None:

@@ -12,8 +12,8 @@ def a2c() -> None:
     """Ten minutes of a2c, against random and greedy (11 minutes)."""
     run = train("a2c-10", "a2c", "--threads", 2, "--minutes", 10)
     plies, games = (run[count] / run["seconds"] for count in ["positions", "games"])
-    print(f"a2c, {run['steps']} steps: {plies:.0f} plies/s and {games:.0f} episodes/s; target 150000 plies/s")
-    for opponent, target in [("random", 0.9), ("greedy", 0.6)]:
+    print(f"a2c, {run['steps']} steps: {plies:.0f} plies/s and {games:.0f} episodes/s")
+    for opponent, target in [("random", 0.99), ("greedy", 0.97)]:
         report_match(
             f"a2c against {opponent}", target, run["model"], opponent, "--pairs", 200, "--seed", SEED, *BARE_POLICY
         )
@@ -23,6 +23,7 @@ def a2c_choices() -> None:
     """Twenty seconds of a2c on one thread, with each choice of the default taken back (4 minutes)."""
     for flags in [
         "",
+        "--move-units 0",
         "--view white",
         "--games-per-step 1 --games-per-chunk 1",
         "--material-reward 0",

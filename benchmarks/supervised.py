@@ -76,7 +76,7 @@ def supervised() -> None:
     run = train("supervised", "supervised", "--data", *files, "--threads", 2, "--minutes", 20, "--seed", SEED)
     print(f"20 minutes: {run['steps']} steps, {run['positions']} positions, {run['peak_megabytes']:.0f} MB at most")
     score = chessrl("score", run["model"], "--games", data_file("games/masters_valid.pgn.zst"))
-    print(f"Top-1 on masters_valid: {score['top1']:.2%} ± {score['margin']:.2%}; target 38%", flush=True)
+    print(f"Top-1 on masters_valid: {score['top1']:.2%} ± {score['margin']:.2%}; target 47%", flush=True)
 
 
 def supervised_play() -> None:

@@ -121,7 +121,7 @@ if(NOT CHESSRL_ENGINE_ONLY)
 endif()
 
 # The loops over positions and weights gain from -O3. The searches take long to compile, so each stays a file of its own.
-chessrl_optimise(chessrl_engine 3 "autodiff/ops/sparse_input|games/perft|models/board_evaluator|\
+chessrl_optimise(chessrl_engine 3 "autodiff/ops/sparse_input|games/(perft|chess/move_description)|models/board_evaluator|\
 models/encodings/((dense_)?encoding|piece_squares)|models/nnue/(accumulator|features|integer_)|search/child_scorer")
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
   set_property(SOURCE src/learn/vector_env.cpp src/search/material_searchers.cpp src/search/model_searchers.cpp

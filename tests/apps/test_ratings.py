@@ -23,7 +23,7 @@ class Ratings(AppTest):
 
     def test_what_only_levels_can_do_is_refused_elsewhere(self):
         for flags in [["random", "greedy"], ["random", "--game", "draughts"], ["random", "--keep", "file"]]:
-            self.assert_refused("--ladder levels", "rate", *flags)
+            self.assert_refused("--ladder levels", "rate", *flags, "--ladder", "rungs")
         self.assert_refused("tc", *RATE, "random", "--tc", "1+1")
 
     def test_a_run_is_rated_beside_its_init_model(self):

@@ -93,6 +93,28 @@ TEST_F(GpuMachine, LargeOpsGoToTheLibrariesAndSmallOnesDoNot) {
     EXPECT_EQ(emulator::take_counts().convolutions, 0);
 }
 
+TEST_F(GpuMachine, NormalisedConvolutionsPackOnlyTheirFirstInput) {
+    const auto counts_of = [](const OpCase& op) {
+        run_op(find_device("cuda"), op, values_for(op));
+        emulator::take_counts();
+        const auto results = run_op(find_device("cuda"), op, values_for(op));
+        return std::pair(emulator::take_counts(), results);
+    };
+    OpCase apart = packed_layers_case();
+    apart.apply = [](const Inputs& x) {
+        const Var inner = batch_norm(convolve(x[0], x[1]), x[2], {.bias = x[2]}).output;
+        const Var y = batch_norm(convolve(inner, x[3]), x[4], {.bias = x[4], .residual = x[0]}).output;
+        return y * y;
+    };
+    const auto [of_fused, fused_results] = counts_of(packed_layers_case());
+    const auto [of_apart, apart_results] = counts_of(apart);
+    EXPECT_EQ(std::pair(of_fused.convolutions, of_fused.filter_gradients), std::pair(4, 2));
+    // Apart, each layer packs four times, unpacks its sums and clears their gradient. Fused, there is one packing in
+    // all, and at these odd sizes each layer clears two paddings.
+    EXPECT_EQ(of_apart.kernels - of_fused.kernels, 2 * 6 - (1 + 2 * 2));
+    expect_all_near(fused_results, apart_results, 1e-4F);
+}
+
 TEST_F(GpuMachine, OurKernelsStandInForALibraryThatCannotHelp) {
     machine = {.has_libraries = false};
     EXPECT_THAT(find_device("cuda:4").description(), HasSubstr("no cuDNN (libcudnn.so.9: "));

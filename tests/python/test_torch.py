@@ -27,6 +27,20 @@ EVERY_OTHER_LAYER = {
         {"type": "value"},
     ],
 }
+EVERY_LAYER_ON_MOVES = {
+    "encoding": "board-state-white",
+    "layers": [
+        {"name": "places", "type": "sparse", "outputs": "places", "activation": "tanh"},
+        {"name": "few", "type": "dense", "outputs": 1},
+        {"type": "value"},
+        {"name": "moves", "type": "moves", "outputs": 5},
+        {"type": "concat", "inputs": ["few", "moves"]},
+        {"type": "layer_norm", "activation": "relu"},
+        {"type": "slice", "first": 0, "outputs": 4},
+        {"name": "score", "type": "dense", "outputs": 1},
+        {"type": "square_policy", "inputs": ["places", "places", "score"]},
+    ],
+}
 BUCKETS = {
     "views": 2,
     "layers": [
@@ -64,11 +78,13 @@ class Torch(AppTest):
             for name in ["small_resnet", "residual_mlp"]:
                 yield self.new_model("alphazero", game, ROOT / f"examples/networks/{name}.json")
             yield self.new_model("alphazero", game, json.dumps(EVERY_OTHER_LAYER))
+            yield self.new_model("a2c", game, json.dumps(EVERY_LAYER_ON_MOVES))
         yield self.new_model("td", "chess", "nnue")
         yield self.new_model("td", "chess", "nnue", form="plain", hidden=8, activation="crelu", mirror=True)
         layers = {"layers": [4, 3], "layer_activation": "screlu", "output_buckets": 2}
         yield self.new_model("td", "chess", "nnue", form="plain", hidden=32, activation="pairwise", **layers)
         yield self.new_model("alphazero", "chess", "actor-critic")
+        yield self.new_model("supervised", "chess", "actor-critic", channels=8, move_units=6)
         yield self.new_model("supervised", "chess", "cnn", channels=8)
         yield self.new_model("supervised", "chess", json.dumps(BUCKETS))
         yield self.new_model("online-td", "chess", "value-cnn", channels=[4, 4], hidden=4)

@@ -134,7 +134,8 @@ TEST(A2cTraps, ResignationWaitsForACriticThatProvesRight) {
     TwoMoves paper;
     paper.weights.set(paper.weights.find("value.bias"), std::array{-9.0F});
     const Model init = paper.network->model(paper.weights);
-    A2cLearner<Chess> learner({.hidden1 = 4, .hidden2 = 4, .view = "white", .lr = 1e-9, .eval_every = 0}, &init);
+    A2cLearner<Chess> learner(
+        {.hidden1 = 4, .hidden2 = 4, .view = "white", .lr = 1e-9, .eval_every = 0, .move_units = 0}, &init);
     Executor one_thread;
     StepContext context(one_thread);
     const auto& metrics = learner.info().metrics;
@@ -156,7 +157,7 @@ TEST(A2cTraps, ResignationWaitsForACriticThatProvesRight) {
 
 TEST(A2c, ParameterCountsAreTheSources) {
     EXPECT_EQ(make_learner({{"learner", "a2c"}, {"preset", "cjc"}})->model().parameter_count(), 115'841);
-    EXPECT_EQ(A2cLearner<Chess>({.hidden1 = 48, .hidden2 = 48}).model().parameter_count(), 45'873);
+    EXPECT_EQ(A2cLearner<Chess>({.hidden1 = 48, .hidden2 = 48, .move_units = 0}).model().parameter_count(), 45'873);
 }
 
 TEST(A2c, TheSixStateInputs) {

@@ -9,6 +9,8 @@ TEST(AlphaZero, ValueTargetsRunFromTheSearchToTheResult) {
     EXPECT_THAT(value_targets(game, 0.5), testing::Pointwise(testing::FloatEq(), std::array{0.4F, -0.6F, 0.8F}));
     game.last_reward.reset();
     EXPECT_THAT(value_targets(game, 1), testing::ElementsAre(0.6F, -0.6F, 0.6F));
+    game.turns.back().value = std::nextafter(-1.0F, -2.0F);  // as a mean of losses can be
+    EXPECT_THAT(value_targets(game, 1), testing::ElementsAre(-1, 1, -1));
 }
 
 TEST(AlphaZero, TheReplayKeepsTheNewestGamesAndSurvivesACheckpoint) {

@@ -16,6 +16,15 @@ std::vector<OpCase> library_cases() {
              }}};
 }
 
+OpCase packed_layers_case() {
+    return {
+        "normalised convolutions", {{9, 8, 8, 17}, {3, 3, 17, 18}, {18}, {3, 3, 18, 17}, {17}}, [](const Inputs& x) {
+            const Var inner = convolve_normalised(x[0], x[1], x[2], {.bias = x[2]}).output;
+            const Var y = convolve_normalised(inner, x[3], x[4], {.bias = x[4], .residual = x[0]}).output;
+            return y * y;
+        }};
+}
+
 void expect_like_the_cpu(Backend& backend, const std::vector<OpCase>& ops, double tolerance, int runs) {
     for (const OpCase& op : ops) {
         SCOPED_TRACE(op.name + " on " + backend.description());

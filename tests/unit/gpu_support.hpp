@@ -12,6 +12,9 @@ namespace chessrl::test {
 /// libraries, and every size needs padding.
 std::vector<OpCase> library_cases();
 
+/// Two normalised convolutions in a row with a residual, whose boards stay packed where cuDNN runs them.
+OpCase packed_layers_case();
+
 /// Expects the gradients of each op within `tolerance` of the CPU's, with the same bits in each of `runs` runs.
 void expect_like_the_cpu(Backend& backend, const std::vector<OpCase>& ops, double tolerance, int runs = 1);
 

@@ -83,6 +83,7 @@ TEST_F(Gpu, LargeOpsAgreeInBothPrecisions) {
 /// The first run starts each kernel, the second captures them as a graph, and the third replays it.
 TEST_F(Gpu, TheLibrariesAgreeWithTheCpuAndRepeat) {
     expect_like_the_cpu(fast(), library_cases(), 2e-2, 3);
+    expect_like_the_cpu(fast(), {packed_layers_case()}, 3e-2, 3);
     if (is_emulated()) return;
     // At the sizes of real training, the libraries pick other algorithms.
     std::vector<OpCase> large = library_cases();
@@ -134,6 +135,7 @@ TEST_F(Gpu, LearnersFollowTheCpuAndTheirCheckpointsMove) {
                             "a2c hidden1=8 hidden2=8 games_per_step=2 ply_cap=6 eval_every=0",
                             "online-td hidden=8 top_n=2 parallel_games=2 moves_per_step=1",
                             "supervised blocks=1 channels=4 batch=4 chunk=2 validation=0",
+                            "supervised channels=4 move_units=4 batch=4 chunk=2 validation=0",
                             "supervised preset=td channels=4 batch=8 chunk=4 validation=0"})
         expect_to_follow_the_cpu(SmallLearners::settings_of(run));
 }
@@ -186,7 +188,7 @@ TEST_F(Gpu, ANewRunGetsLargerSizesAndKeepsThemOnTheCpu) {
     const auto made = [&](const char* run, Backend& backend) {
         return learners.make(SmallLearners::settings_of(run), backend);
     };
-    EXPECT_EQ(setting(*made("supervised", cpu_backend()), "chunk"), "16");
+    EXPECT_EQ(setting(*made("supervised", cpu_backend()), "chunk"), "128");
     EXPECT_EQ(setting(*made("supervised", fast()), "chunk"), "512");
     EXPECT_EQ(setting(*made("supervised chunk=7", fast()), "chunk"), "7");
     EXPECT_EQ(setting(*made("supervised preset=v1", fast()), "batch"), "128");

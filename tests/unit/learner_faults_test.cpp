@@ -50,7 +50,9 @@ std::set<std::uint64_t> reported_games(Learner& learner) {
     return learner.evaluate(context).empty() ? std::set<std::uint64_t>() : games_in(learner, DataSet::validation);
 }
 
-std::string tiny_supervised() { return "learner=supervised network=cnn blocks=0 channels=4 batch=8 warmup=0 "; }
+std::string tiny_supervised() {
+    return "learner=supervised preset=resnet network=cnn blocks=0 channels=4 batch=8 warmup=0 ";
+}
 
 }  // namespace
 
@@ -203,7 +205,7 @@ TEST(Learners, NameTheCauseOfANetworkThatDoesNotFit) {
     const Model policy = learner_of("learner=a2c hidden1=4 hidden2=4")->model();
     EXPECT_REFUSED(learner_of("learner=td", {}, &policy),
                    "td trains networks on piece-squares, and the network actor-critic reads board-state");
-    EXPECT_REFUSED(learner_of(tiny_supervised() + "relations=true", random_games(folder, 4)),
+    EXPECT_REFUSED(learner_of(tiny_supervised() + "move_units=7", random_games(folder, 4)),
                    "does not apply to the network cnn");
 }
 

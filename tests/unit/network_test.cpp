@@ -123,6 +123,12 @@ TEST(LayerGraph, ABadDescriptionNamesTheLayerAndTheCause) {
         {conv + R"({"type": "pool"}, {"type": "pool"}, )" + end, R"("pool3": it needs a board)"},
         {conv + R"({"type": "slice", "first": 3, "outputs": 2}, )" + end, "do not fit an input of 4"},
         {conv + R"({"type": "pool", "input": "input"}, )" + end, R"("a": no later layer reads it)"},
+        {R"({"type": "sparse", "outputs": 4}, {"type": "moves", "outputs": 4}, {"type": "add", "inputs": ["sparse1", "moves2"]}, )" +
+             end,
+         "must be for each position"},
+        {R"({"type": "sparse", "outputs": 4}, {"type": "moves", "outputs": 4}, {"type": "batch_norm"}, {"type": "add", "inputs": ["sparse1", "batch_norm3"]}, )" +
+             end,
+         "do not apply to a vector for each move"},
         {conv + R"({"type": "value"})", "it needs an input of size 1"},
         {conv + R"({"type": "cell_policy"})", R"(no layer of type "value")"},
         {R"({"type": "sparse", "outputs": 4}, {"type": "dense", "input": "input", "outputs": 4}, {"type": "add", "inputs": ["sparse1", "dense2"]}, )" +

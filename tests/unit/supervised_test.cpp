@@ -108,13 +108,14 @@ TYPED_TEST(Supervised, ANetworkLearnsItsGamesByHeart) {
     using G = TypeParam;
     const Scratch folder;
     const auto path = write_games<G>(folder, 2, 20, Result::white_wins);
-    for (const char* network : {"resnet", "cnn"}) {
+    for (const char* network : {"actor-critic", "resnet", "cnn"}) {
         RecordFiles files({path});
         SupervisedLearner<G> learner(files, {.network = network,
                                              .blocks = network[0] == 'r' ? 1 : 0,
                                              .channels = 16,
                                              .validation = 0,
                                              .batch = 20,
+                                             .value_weight = 1,
                                              .lr = 0.01,
                                              .warmup = 5,
                                              .averaging = 0});
@@ -207,8 +208,8 @@ TEST(SupervisedLearner, LearnsAnUnderPromotion) {
 TEST(SupervisedLearner, GamesWithoutAResultLeaveTheValueHeadAlone) {
     const Scratch folder;
     RecordFiles files({write_games<Chess>(folder, 4, 20, Result::unfinished)});
-    SupervisedLearner<Chess> learner(files,
-                                     {.blocks = 1, .channels = 8, .batch = 8, .weight_decay = 0, .averaging = 0});
+    SupervisedLearner<Chess> learner(
+        files, {.network = "resnet", .blocks = 1, .channels = 8, .batch = 8, .weight_decay = 0, .averaging = 0});
     const Model before = learner.model();
     run_steps(learner, 5);
     const Model after = learner.model();
@@ -219,9 +220,15 @@ TEST(SupervisedLearner, GamesWithoutAResultLeaveTheValueHeadAlone) {
 TEST(SupervisedLearner, TheModelIsTheBestByValidationLoss) {
     const Scratch folder;
     RecordFiles files({write_games<Chess>(folder, 6, 12)});
-    SupervisedLearner<Chess> learner(
-        files,
-        {.blocks = 1, .channels = 8, .validation = 0.3, .batch = 16, .lr = 0.01, .warmup = 0, .validate_every = 1});
+    SupervisedLearner<Chess> learner(files, {.network = "resnet",
+                                             .blocks = 1,
+                                             .channels = 8,
+                                             .validation = 0.3,
+                                             .batch = 16,
+                                             .value_weight = 1,
+                                             .lr = 0.01,
+                                             .warmup = 0,
+                                             .validate_every = 1});
     Executor executor;
     StepContext context(executor);
     double best = HUGE_VAL;

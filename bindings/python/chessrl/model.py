@@ -60,6 +60,7 @@ class Model:
             "+opponent": graph["views"] == 2,
             "+relations": bool(types & {"relations", "related", "patterns"}),
             "+patterns": "patterns" in types,
+            "+moves": "moves" in types,
         }
         return self.encoding + "".join(part for part, is_read in parts.items() if is_read)
 

@@ -46,6 +46,8 @@ _EPSILON = 1e-5
 _OWN_KING = slice(320, 384)
 # With at most this many pieces, related units use their second set of weights.
 _ENDING_PIECES = 6
+# The rows of the table that an encoding with `+moves` ends in.
+_LISTED_MOVES = 224
 
 
 class _Position(NamedTuple):
@@ -55,10 +57,15 @@ class _Position(NamedTuple):
     """For a sparse encoding, [positions, views, inputs]."""
     relations: Tensor
     patterns: Tensor
+    moves: Tensor
+    """[positions, moves, numbers]: each move's action plus one, and its facts. Rows of zeros follow the legal moves."""
 
 
 class _Layer(nn.Module):  # type: ignore[misc]
-    """One layer of the graph. Its tensors have the model file's shapes, and boards have their channels first."""
+    """One layer of the graph. Its tensors have the model file's shapes.
+
+    Boards are [positions, channels, ranks, files], and vectors for each move are [positions, width, moves].
+    """
 
     def __init__(self, description: dict[str, Any], arrays: dict[str, Any], game: str) -> None:
         super().__init__()
@@ -110,6 +117,8 @@ class _Layer(nn.Module):  # type: ignore[misc]
         return {f"{self.name}.{part}": getattr(self, part.replace(".", "_")) for part in self.parts}
 
     def forward(self, position: _Position, inputs: list[Tensor], residual: Tensor | None) -> Tensor:
+        if self.kind in ("add", "multiply", "concat") and any(x.dim() == 3 for x in inputs):
+            inputs = [x if x.dim() == 3 else x[..., None].expand(-1, -1, position.moves.shape[1]) for x in inputs]
         y = getattr(self, f"_{self.kind}")(position, *inputs)
         return _ACTIVATIONS[self.description.get("activation", "identity")](y if residual is None else y + residual)
 
@@ -130,6 +139,8 @@ class _Layer(nn.Module):  # type: ignore[misc]
         return x @ matrix + self.bias
 
     def _dense(self, position: _Position, x: Tensor) -> Tensor:
+        if x.dim() == 3:
+            return self._affine(x.transpose(1, 2)).transpose(1, 2)
         y = self._affine(_flat(x))
         buckets = self.description["buckets"]
         if buckets == 1:
@@ -201,14 +212,23 @@ class _Layer(nn.Module):  # type: ignore[misc]
         shares = (1 - (place - torch.arange(phases, device=place.device)).abs()).clamp(min=0)
         return (by_phase * shares).sum(1, keepdim=True)
 
+    def _moves(self, position: _Position, _: Tensor) -> Tensor:
+        rows = (functional.embedding(fact, self.weight) for fact in position.moves[..., 1:].long().unbind(2))
+        return sum(rows, self.bias).transpose(1, 2)
+
     def _value(self, _: _Position, x: Tensor) -> Tensor:
         return (x if self.description["form"] == "tanh" else x / 2).reshape(-1).tanh()
 
-    def _square_policy(self, position: _Position, starts: Tensor, ends: Tensor) -> Tensor:
+    def _square_policy(self, position: _Position, starts: Tensor, ends: Tensor, scores: Tensor | None = None) -> Tensor:
         starts, ends = _flat(starts), _flat(ends)
         if position.planes.dim() == 4:
             starts, ends = starts[:, self.cells], ends[:, self.cells]
-        return (starts[:, :, None] + ends[:, None, :]).flatten(1)
+        logits = (starts[:, :, None] + ends[:, None, :]).flatten(1)
+        if scores is None:
+            return logits
+        # The rows that hold no move go to a spare first column.
+        by_action = torch.zeros_like(functional.pad(logits, (1, 0)))
+        return logits + by_action.scatter(1, position.moves[..., 0].long(), scores[:, 0])[:, 1:]
 
     def _cell_policy(self, _: _Position, x: Tensor) -> Tensor:
         by_square = x.flatten(2).transpose(1, 2)[:, self.cells]
@@ -240,7 +260,9 @@ class TorchNetwork(nn.Module, Generic[ModelType]):  # type: ignore[misc]
         self._views = graph["views"]
         self._view_size = encode(Board(game=model.game), model.encoding).size
         self._start = encode(Board(game=model.game), self.encoding)
-        self._patterns_start = encode(Board(game=model.game), self.encoding.removesuffix("+patterns")).size
+        without_moves = self.encoding.removesuffix("+moves")
+        self._moves_start = encode(Board(game=model.game), without_moves).size
+        self._patterns_start = encode(Board(game=model.game), without_moves.removesuffix("+patterns")).size
         self.eval()
 
     def forward(self, inputs: Tensor) -> Tensor | tuple[Tensor, Tensor]:
@@ -248,13 +270,21 @@ class TorchNetwork(nn.Module, Generic[ModelType]):  # type: ignore[misc]
             raise ValueError(f"the inputs must be rows of {self._start.shape} in {self.encoding}, not {inputs.shape}")
         size = self._views * self._view_size
         planes = inputs if inputs.dim() == 4 else inputs[:, :size].reshape(-1, self._views, self._view_size)
-        position = _Position(planes, inputs[:, size : self._patterns_start], inputs[:, self._patterns_start :])
+        patterns = inputs[:, self._patterns_start : self._moves_start]
+        position = _Position(planes, inputs[:, size : self._patterns_start], patterns, self._moves(inputs))
         outputs, heads = {"input": planes}, {}
         for layer in self.layers:
             sources = [outputs[name] for name in layer.description["inputs"]]
             outputs[layer.name] = layer(position, sources, outputs.get(layer.description.get("add", "")))
             heads[layer.kind.rpartition("_")[2]] = outputs[layer.name]
         return (heads["policy"], heads["value"]) if self.has_policy else heads["value"]
+
+    def _moves(self, inputs: Tensor) -> Tensor:
+        width = (self._start.size - self._moves_start) // _LISTED_MOVES
+        if width == 0:
+            return inputs[:, :0]
+        table = inputs[:, self._moves_start :].reshape(-1, _LISTED_MOVES, width)
+        return table[:, : (table[..., 0].sum(0) > 0).sum().clamp(min=1)]  # without the rows that no position uses
 
     def tensors(self) -> dict[str, Tensor]:
         """Its parameters and statistics, under their names in the model file."""

@@ -6,6 +6,7 @@
 #include "cuda/kernels.hpp"
 #include "cuda/library_ops.cuh"
 #include "cuda/normalisation.cuh"
+#include "cuda/packed_layer.cuh"
 
 namespace chessrl::cuda {
 
@@ -64,7 +65,7 @@ void copy_bytes(Queue& queue, void* to, const void* from, std::size_t bytes) {
 /// Whether a card can load this one shows whether the build has code for it.
 __global__ void do_nothing(const void* /*task*/) {}
 
-class Kernels final : public Backend {
+class Kernels final : public Backend, public PackedKernels {
     using Lock = std::scoped_lock<std::recursive_mutex>;
 
 public:
@@ -218,6 +219,32 @@ public:
                             const NormalisationGradients& gradients) override {
         const Lock lock(mutex_);
         add_normalisation_gradients(queue_, normalisation, rectified, dy, gradients);
+    }
+
+    PackedKernels* packed_kernels(const Convolution& sizes) override {
+        const Lock lock(mutex_);
+        return LayerRoutines(queue_, cudnn_.library.get(), sizes).exist() ? this : nullptr;
+    }
+
+    [[nodiscard]] std::size_t packed_size(std::size_t boards, std::size_t channels) const override {
+        return packed_floats(boards, channels);
+    }
+
+    void pack_boards(const float* x, float* packed, std::size_t boards, std::size_t channels) override {
+        const Lock lock(mutex_);
+        const Packed to = packed_at(packed, boards, channels);
+        pack(queue_, x, to.sizes, to.values);
+    }
+
+    void packed_layer(const PackedLayer& layer, const KernelEpilogue& epilogue, float* y, float* packed_y) override {
+        const Lock lock(mutex_);
+        run_packed_layer(queue_, cudnn_.library.get(), layer, epilogue, y, packed_y);
+    }
+
+    void packed_layer_backward(const PackedLayer& layer, const float* rectified, const float* dy, float* packed_scratch,
+                               const NormalisationGradients& gradients, float* dw) override {
+        const Lock lock(mutex_);
+        add_packed_layer_gradients(queue_, cudnn_.library.get(), layer, rectified, dy, packed_scratch, gradients, dw);
     }
 
     void pool(const float* x, float* y, std::size_t boards, std::size_t cells, std::size_t channels) override {

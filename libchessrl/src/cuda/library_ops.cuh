@@ -2,6 +2,7 @@
 
 #include "cuda/convolution.cuh"
 #include "cuda/libraries.hpp"
+#include "cuda/packing.cuh"
 #include "cuda/product.cuh"
 
 // Products and convolutions by a library. Our kernels round the operands to bfloat16 in the workspace, the library
@@ -18,45 +19,6 @@ inline bool suits_a_library(const Convolution& sizes) {
     return sizes.boards >= 8 && least(sizes.inputs, sizes.outputs) >= tile;
 }
 inline bool suits_a_library(const MatrixProduct& p) { return !is_thin(p) && p.m * p.n * p.k >= std::size_t{1} << 22; }
-
-/// Tensor cores read 16 bytes at a time.
-inline std::size_t padded_channels(std::size_t channels) { return pieces(channels, 8) * 8; }
-
-/// One of eight sizes in each doubling, so that batches of many sizes share a few of the library's plans.
-inline std::size_t padded_batch(std::size_t size) {
-    std::size_t step = 8;
-    while (16 * step < size) step *= 2;
-    return pieces(size, step) * step;
-}
-
-/// A row-major matrix, and the sizes of its copy for a library.
-struct Padding {
-    std::size_t rows;
-    std::size_t columns;
-    std::size_t padded_rows;
-    std::size_t padded_columns;
-
-    [[nodiscard]] std::size_t padded_size() const { return padded_rows * padded_columns; }
-    [[nodiscard]] Padding transposed_if(bool transposed) const {
-        return transposed ? Padding{columns, rows, padded_columns, padded_rows} : *this;
-    }
-    /// From an index in the matrix to that in the copy.
-    __device__ std::size_t padded_index(std::size_t at) const { return at / columns * padded_columns + at % columns; }
-};
-
-/// A batch of boards, as a matrix with a row for each cell.
-inline Padding cells_of(std::size_t boards, std::size_t channels) {
-    return {boards * board_cells, channels, padded_batch(boards) * board_cells, padded_channels(channels)};
-}
-
-inline void pack(Queue& queue, const float* from, const Padding sizes, void* to) {
-    for_indices(queue, sizes.padded_size(), [=] __device__(std::size_t i) {
-        const std::size_t row = i / sizes.padded_columns;
-        const std::size_t column = i % sizes.padded_columns;
-        const bool there = row < sizes.rows && column < sizes.columns;
-        static_cast<__nv_bfloat16*>(to)[i] = __nv_bfloat16(there ? from[row * sizes.columns + column] : 0.0F);
-    });
-}
 
 /// Lays out the workspace for two operands of these numbers of elements, and a result of this many bytes.
 inline Operands operands_for(Queue& queue, const Routine& routine, std::size_t first, std::size_t second,
@@ -94,52 +56,74 @@ inline bool multiply_by_library(Queue& queue, Library* library, const MatrixProd
     return true;
 }
 
-/// With `backward`, as in `pack_filters`: an input's gradient is a convolution too.
+/// Null if the convolution is for our own kernels.
+inline const Routine* convolution_routine(Queue& queue, Library* library, Problem::Kind kind,
+                                          const Convolution& sizes) {
+    return library != nullptr && suits_a_library(sizes) ? library->routine_for(queue, problem_of(kind, sizes))
+                                                        : nullptr;
+}
+
+inline std::size_t padded_filters(const Convolution& sizes) {
+    return padded_channels(sizes.outputs) * taps * padded_channels(sizes.inputs);
+}
+
+/// Packs the filters as the second operand, and convolves the first. With `backward`, as in `pack_filters`: an input's
+/// gradient is a convolution too.
+inline void call_convolution(Queue& queue, const Routine& routine, const Convolution sizes, const float* w,
+                             bool backward, const Operands at) {
+    const std::size_t inputs = padded_channels(sizes.inputs);
+    for_indices(queue, padded_filters(sizes), [=] __device__(std::size_t i) {
+        const float weight = weight_of(sizes, w, backward, i / inputs % taps, i % inputs, i / inputs / taps);
+        static_cast<__nv_bfloat16*>(at.second)[i] = __nv_bfloat16(weight);
+    });
+    queue.call(routine, at);
+}
+
+inline void unpack(Queue& queue, const Packed sums, const KernelEpilogue epilogue, float* y) {
+    for_indices(queue, sums.sizes.rows * sums.sizes.columns,
+                [=] __device__(std::size_t i) { y[i] = finished(sums.get(i), epilogue, i % sums.sizes.columns, i); });
+}
+
+/// The operands are the packed input and the packed gradient of the output.
+inline void call_weight_gradient(Queue& queue, const Routine& routine, const Convolution sizes, const Operands& at,
+                                 float* dw) {
+    queue.call(routine, at);
+    const auto* sums = static_cast<const __nv_bfloat16*>(at.result);
+    const std::size_t inputs = padded_channels(sizes.inputs);
+    for_indices(queue, taps * sizes.inputs * sizes.outputs, [=] __device__(std::size_t i) {
+        const std::size_t input = i / sizes.outputs % sizes.inputs;
+        const std::size_t tap = i / sizes.outputs / sizes.inputs;
+        dw[i] += static_cast<float>(sums[(i % sizes.outputs * taps + tap) * inputs + input]);
+    });
+}
+
 inline bool convolve_by_library(Queue& queue, Library* library, const Convolution sizes, const float* x, const float* w,
                                 bool backward, const KernelEpilogue epilogue, float* y) {
-    if (library == nullptr || !suits_a_library(sizes)) return false;
-    const Problem problem = problem_of(Problem::Kind::convolution, sizes);
-    const Routine* routine = library->routine_for(queue, problem);
+    const Routine* routine = convolution_routine(queue, library, Problem::Kind::convolution, sizes);
     if (routine == nullptr) return false;
 
     const Padding in = cells_of(sizes.boards, sizes.inputs);
     const Padding out = cells_of(sizes.boards, sizes.outputs);
-    const std::size_t filter_size = problem.n * taps * problem.k;
-    const Operands at =
-        operands_for(queue, *routine, in.padded_size(), filter_size, out.padded_size() * sizeof(__nv_bfloat16));
+    const Operands at = operands_for(queue, *routine, in.padded_size(), padded_filters(sizes),
+                                     out.padded_size() * sizeof(__nv_bfloat16));
     pack(queue, x, in, at.first);
-    for_indices(queue, filter_size, [=] __device__(std::size_t i) {
-        const float weight = weight_of(sizes, w, backward, i / problem.k % taps, i % problem.k, i / problem.k / taps);
-        static_cast<__nv_bfloat16*>(at.second)[i] = __nv_bfloat16(weight);
-    });
-    queue.call(*routine, at);
-    const auto* sums = static_cast<const __nv_bfloat16*>(at.result);
-    for_indices(queue, out.rows * out.columns, [=] __device__(std::size_t i) {
-        y[i] = finished(static_cast<float>(sums[out.padded_index(i)]), epilogue, i % out.columns, i);
-    });
+    call_convolution(queue, *routine, sizes, w, backward, at);
+    unpack(queue, {static_cast<__nv_bfloat16*>(at.result), out}, epilogue, y);
     return true;
 }
 
 inline bool add_weight_gradient_by_library(Queue& queue, Library* library, const Convolution sizes, const float* x,
                                            const float* dy, float* dw) {
-    if (library == nullptr || !suits_a_library(sizes)) return false;
-    const Problem problem = problem_of(Problem::Kind::filter_gradient, sizes);
-    const Routine* routine = library->routine_for(queue, problem);
+    const Routine* routine = convolution_routine(queue, library, Problem::Kind::filter_gradient, sizes);
     if (routine == nullptr) return false;
 
     const Padding in = cells_of(sizes.boards, sizes.inputs);
     const Padding out = cells_of(sizes.boards, sizes.outputs);
     const Operands at = operands_for(queue, *routine, in.padded_size(), out.padded_size(),
-                                     problem.n * taps * problem.k * sizeof(__nv_bfloat16));
+                                     padded_filters(sizes) * sizeof(__nv_bfloat16));
     pack(queue, x, in, at.first);
     pack(queue, dy, out, at.second);
-    queue.call(*routine, at);
-    const auto* sums = static_cast<const __nv_bfloat16*>(at.result);
-    for_indices(queue, taps * sizes.inputs * sizes.outputs, [=] __device__(std::size_t i) {
-        const std::size_t input = i / sizes.outputs % sizes.inputs;
-        const std::size_t tap = i / sizes.outputs / sizes.inputs;
-        dw[i] += static_cast<float>(sums[(i % sizes.outputs * taps + tap) * problem.k + input]);
-    });
+    call_weight_gradient(queue, *routine, sizes, at, dw);
     return true;
 }
 

@@ -55,7 +55,7 @@ public:
 
     /// The kernel must loop over its blocks, since the grid may have fewer or more.
     void launch(Kernel kernel, const void* task, std::size_t size, std::size_t blocks, unsigned threads);
-    /// A graph holds a library's pointers, so it repeats only if they do: keep the operands in the workspace. The
+    /// A graph holds a library's pointers, so it repeats only if they do, as those in the workspace do. The
     /// routine must last as long as the queue is used.
     void call(const Routine& routine, const Operands& operands);
     /// Where the next launch finds a copy of up to `most_staged` bytes.

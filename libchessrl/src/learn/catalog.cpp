@@ -47,6 +47,17 @@ std::string take(SettingValues& values, std::string_view name, std::string if_mi
     return if_missing;
 }
 
+/// A form or a kind of network may need other defaults too, which the preset of its name then has.
+std::string usual_preset(const LearnerEntry& learner, const SettingValues& values) {
+    for (const char* setting : {"form", "network"}) {
+        std::string name = lower_case(trim(last_value(values, setting).value_or("")));
+        if (std::ranges::count(learner.presets, name) > 0) return name;
+    }
+    // Only a residual network has blocks.
+    const bool asks_for_blocks = last_value(values, "blocks") && !last_value(values, "network");
+    return asks_for_blocks && std::ranges::count(learner.presets, "resnet") > 0 ? "resnet" : learner.presets.front();
+}
+
 }  // namespace
 
 RecordFiles& TrainingData::games() {
@@ -116,10 +127,7 @@ std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init, T
         if (of_files.record_extension != find_game(game).about().record_extension)
             fail("the files hold games of {}, and the run is of {}", of_files.name, game);
     }
-    // A form of network needs other defaults too, which the preset of its name has.
-    const std::string form = lower_case(trim(last_value(values, "form").value_or("")));
-    const std::string preset =
-        take(values, "preset", std::ranges::count(learner.presets, form) > 0 ? form : learner.presets.front());
+    const std::string preset = take(values, "preset", usual_preset(learner, values));
     if (std::ranges::count(learner.presets, preset) == 0) {
         fail("unknown preset {}; {} has {}", quote(preset), learner.name, join(learner.presets, ", "));
     }

@@ -1,6 +1,7 @@
 #include <chessrl/core/detail/files.hpp>
 #include <chessrl/core/detail/text.hpp>
 #include <chessrl/learn/detail/network_settings.hpp>
+#include <chessrl/models/networks/detail/actor_critic.hpp>
 #include <chessrl/models/networks/detail/layer_graph.hpp>
 #include <chessrl/models/networks/detail/sparse_network.hpp>
 #include <chessrl/models/nnue/detail/weights.hpp>
@@ -41,6 +42,11 @@ int tuple_phases_for(int setting, std::string_view network, const PieceSquares& 
     if (setting >= 0) return setting;
     if (init != nullptr) return design_of(*init).tuple_phases;
     return network == NnueWeights::architecture && game.relations().patterns == 0 && game.tuples().size() > 0 ? 3 : 0;
+}
+
+Setting move_units_setting(int& field) {
+    return {"move_units", field, 0, max_actor_critic_width,
+            "Units of an actor-critic that score each move from what it does; 0 scores only its two squares"};
 }
 
 Setting warmup_setting(int& field) {

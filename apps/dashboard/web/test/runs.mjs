@@ -120,7 +120,7 @@ scenario("learners that read files say where to put them", async ({ place, page,
     [
       "supervised",
       "games",
-      { blocks: "1", channels: "16" },
+      { channels: "16", batch: "64" },
       "top1",
       ["match", "greedy", "random", "--pairs=5", "--pgn=some.pgn"],
     ],

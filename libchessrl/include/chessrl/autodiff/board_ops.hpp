@@ -40,6 +40,8 @@ struct Normalised {
 /// Batch normalisation (Ioffe and Szegedy) by this batch's moments, times scale [channels]. x may also be
 /// [rows, channels].
 Normalised batch_norm(const Var& x, const Var& scale, const Epilogue& epilogue = {});
+/// `batch_norm` of `convolve(x, w)`. On a GPU it is one node, which keeps its boards in the form that cuDNN reads.
+Normalised convolve_normalised(const Var& x, const Var& w, const Var& scale, const Epilogue& epilogue = {});
 
 /// For inference: changes a convolution's weights and the bias that follows its normalisation, so that the convolution
 /// and the bias alone give what the normalisation by these moments did.

@@ -95,6 +95,34 @@ struct NormalisationGradients {
     float* residual = nullptr;
 };
 
+/// A convolution and the batch normalisation after it, on boards that a device has packed.
+struct PackedLayer {
+    Convolution sizes;
+    /// Its x is not used.
+    Normalisation normalisation;
+    const float* w = nullptr;
+    float* packed_x = nullptr;
+    /// The convolution's result.
+    float* packed_sums = nullptr;
+};
+
+/// A device whose convolutions read a form of their own can keep boards in it from layer to layer, and from the forward
+/// pass to the backward one.
+class PackedKernels {
+public:
+    virtual ~PackedKernels() = default;
+
+    /// The floats of memory that packed boards take.
+    [[nodiscard]] virtual std::size_t packed_size(std::size_t boards, std::size_t channels) const = 0;
+    virtual void pack_boards(const float* x, float* packed, std::size_t boards, std::size_t channels) = 0;
+    /// Gives its result both as floats and packed.
+    virtual void packed_layer(const PackedLayer& layer, const KernelEpilogue& epilogue, float* y, float* packed_y) = 0;
+    /// As `normalise_backward` and then `convolve_backward`, where `gradients.x` is for the layer's input. The gradient
+    /// between the two goes through `packed_scratch`.
+    virtual void packed_layer_backward(const PackedLayer& layer, const float* rectified, const float* dy,
+                                       float* packed_scratch, const NormalisationGradients& gradients, float* dw) = 0;
+};
+
 /// Row rows_a[i] of a with row rows_b[i] of b, for each i below `count`. Both have `width` columns.
 struct RowPairs {
     std::size_t count = 0;
@@ -240,6 +268,8 @@ public:
     /// `rectified` is the output if the epilogue had a ReLU, and else null.
     virtual void normalise_backward(const Normalisation& normalisation, const float* rectified, const float* dy,
                                     const NormalisationGradients& gradients) = 0;
+    /// Null unless the device packs the boards of such a convolution.
+    virtual PackedKernels* packed_kernels(const Convolution& /*sizes*/) { return nullptr; }
     /// y[boards, channels] = the mean of each channel over the `cells` cells of a board.
     virtual void pool(const float* x, float* y, std::size_t boards, std::size_t cells, std::size_t channels) = 0;
     virtual void pool_backward(const float* dy, float* dx, std::size_t boards, std::size_t cells,

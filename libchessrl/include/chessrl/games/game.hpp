@@ -5,6 +5,7 @@
 #include <chessrl/core/detail/random.hpp>
 #include <chessrl/core/error.hpp>
 #include <chessrl/games/detail/diagram.hpp>
+#include <chessrl/games/detail/move_facts.hpp>
 #include <chessrl/games/detail/pieces.hpp>
 
 #include <array>
@@ -241,6 +242,27 @@ struct GameDefaults {
         PieceSets pieces;
         G::for_each_piece(position, [&](Placed piece) { pieces.toggle(piece); });
         return pieces;
+    }
+
+    /// Says what each of these legal moves does, for a network that scores moves. By default that is its two squares,
+    /// the material that it wins, and what kinds of reply it leaves.
+    static void describe_moves(const auto& position, auto moves, MoveFacts& facts) {
+        using Part = MoveFacts::Part;
+        for (const auto move : moves) {
+            const auto next = G::play(position, move);
+            const int lead =
+                G::side_to_move(next) == G::side_to_move(position) ? G::material(next) : -G::material(next);
+            typename G::MoveList noisy_replies;
+            G::noisy_moves(next, noisy_replies);
+            const Part kind{G::mover_kind(position, move), G::piece_kinds};
+            const Part forces = MoveFacts::flag(G::must_respond(next));
+            facts.add(kind, facts.square(G::from(move)));
+            facts.add(kind, facts.square(G::to(move)));
+            facts.add(Part{(lead - G::material(position)) / 100, 6}, MoveFacts::flag(G::is_noisy(position, move)),
+                      forces, Part{static_cast<int>(noisy_replies.size()), 3});
+            facts.add(forces, Part{static_cast<int>(G::count_moves(next)), 16});
+            facts.end_move();
+        }
     }
 
     /// Legal moves with the same two squares split a policy's probability in proportion to this. Zero promises that

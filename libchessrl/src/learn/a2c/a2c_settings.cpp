@@ -28,7 +28,8 @@ A2cSettings A2cSettings::preset(std::string_view name) {
             .lr = 0.001,
             .lr_half_life = 0,
             .averaging = 0,
-            .eval_every = 5000};
+            .eval_every = 5000,
+            .move_units = 0};
 }
 
 void A2cSettings::size_for_gpu(std::string_view preset) {
@@ -44,6 +45,7 @@ SettingValues A2cSettings::of_network(const Model& model) {
     values.emplace_back("hidden1", fmt::to_string(design.widths.front()));
     values.emplace_back("hidden2", fmt::to_string(design.widths.back()));
     values.emplace_back("view", setting_of(design.view));
+    if (design.network == actor_critic_name) values.emplace_back("move_units", fmt::to_string(design.move_units));
     return values;
 }
 
@@ -57,6 +59,7 @@ SettingList A2cSettings::describe() {
         network_setting(network, "The network; it needs a policy"),
         {"hidden1", hidden1, 1, max_actor_critic_width, "Units in the first hidden layer"},
         {"hidden2", hidden2, 1, max_actor_critic_width, "Units in the second hidden layer"},
+        move_units_setting(move_units),
         {"seed", seed, "The source of all randomness"},
         {"chess960", chess960, "Start games from Chess960 positions"},
         {"view", view, {"mover", "white"}, "Whose side the board is seen from"},

@@ -67,11 +67,13 @@ std::unique_ptr<Network> first_a2c_network(const GameEncodings& game, const A2cS
                                            Backend& backend) {
     const NetworkDesign design{.network = settings.network,
                                .widths = {settings.hidden1, settings.hidden2},
-                               .view = view_of_setting(settings.view)};
+                               .view = view_of_setting(settings.view),
+                               .move_units = settings.move_units};
     auto network = starting_network(game, design, init, a2c_stream(settings, A2cStream::initial_weights), backend);
     if (!network->has_policy())
         fail("a2c needs a network with a policy, and the network {} has none", network->architecture());
-    check_network_settings(settings, *network, init != nullptr, {"network", "hidden1", "hidden2", "view"});
+    check_network_settings(settings, *network, init != nullptr,
+                           {"network", "hidden1", "hidden2", "view", "move_units"});
     return network;
 }
 

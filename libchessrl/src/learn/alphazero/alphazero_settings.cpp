@@ -1,5 +1,6 @@
 #include <chessrl/learn/alphazero/detail/alphazero_settings.hpp>
 #include <chessrl/learn/detail/network_settings.hpp>
+#include <chessrl/models/networks/detail/actor_critic.hpp>
 
 namespace chessrl {
 
@@ -26,6 +27,15 @@ AlphaZeroSettings AlphaZeroSettings::preset(std::string_view name) {
             .averaging = 0};
 }
 
+NetworkDesign AlphaZeroSettings::design() const {
+    return {.network = network,
+            .widths = widths,
+            .blocks = blocks,
+            .view = view_of_setting(view),
+            .relations = relations,
+            .move_units = move_units};
+}
+
 MctsOptions AlphaZeroSettings::search_for_play() const {
     // Gumbel's rule is made for the few simulations of self-play. With the many of a real game, PUCT is stronger.
     if (search.rule == "gumbel") return {.first_play_reduction = 0};
@@ -50,6 +60,7 @@ SettingValues AlphaZeroSettings::of_network(const Model& model) {
     if (design.widths.empty()) return values;
     values.emplace_back("widths", list_text(design.widths));
     values.emplace_back("view", setting_of(design.view));
+    if (design.network == actor_critic_name) values.emplace_back("move_units", fmt::to_string(design.move_units));
     return values;
 }
 
@@ -66,6 +77,7 @@ SettingList AlphaZeroSettings::describe() {
         {"view", view, {"mover", "white"}, "Whose side the board is seen from"},
         {"relations", relations,
          "An actor-critic's value also weighs attacks, mobility and pawn structure; only chess has them"},
+        move_units_setting(move_units),
         {"seed", seed, "The source of all randomness"},
         {"chess960", chess960, "Start games from Chess960 positions"},
         Setting("simulations", simulations, 2, 100'000, "Simulations for a move at the start").live(),

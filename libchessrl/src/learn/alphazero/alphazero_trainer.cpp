@@ -35,7 +35,8 @@ std::unique_ptr<Network> alphazero_network(const GameEncodings& game, const Alph
                                     Random(settings.seed, {AlphaZeroStream::initial_weights}), backend);
     if (!network->has_policy())
         fail("alphazero needs a network with a policy, and {} has none", network->architecture());
-    check_network_settings(settings, *network, init != nullptr, {"network", "widths", "blocks", "view", "relations"});
+    check_network_settings(settings, *network, init != nullptr,
+                           {"network", "widths", "blocks", "view", "relations", "move_units"});
     return network;
 }
 

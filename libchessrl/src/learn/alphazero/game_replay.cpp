@@ -34,7 +34,9 @@ std::vector<float> value_targets(const SearchedGame& game, double lambda) {
     std::vector<float> values(game.turns.size());
     for (std::size_t turn = 0; turn < values.size(); ++turn) values[turn] = turned(turn, game.turns[turn].value);
     const std::vector<double> returns = lambda_returns(values, std::optional<float>(game.last_reward), lambda);
-    for (std::size_t turn = 0; turn < values.size(); ++turn) values[turn] = turned(turn, returns[turn]);
+    // A search's value is a mean, which rounding can leave just beyond a win or a loss.
+    for (std::size_t turn = 0; turn < values.size(); ++turn)
+        values[turn] = turned(turn, std::clamp(returns[turn], -1.0, 1.0));
     return values;
 }
 

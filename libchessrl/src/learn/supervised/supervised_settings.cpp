@@ -1,24 +1,40 @@
 #include <chessrl/core/detail/text.hpp>
 #include <chessrl/learn/detail/network_settings.hpp>
 #include <chessrl/learn/supervised/detail/supervised_settings.hpp>
+#include <chessrl/models/networks/detail/actor_critic.hpp>
 #include <chessrl/models/networks/detail/conv_net.hpp>
 
 namespace chessrl {
 
 SupervisedSettings SupervisedSettings::preset(std::string_view name) {
-    SupervisedSettings v2{.blocks = 8,
-                          .channels = 128,
-                          .view = "white",
-                          .max_games = 50'000,
-                          .epochs = 20,
-                          .batch = 128,
-                          .chunk = 64,
-                          .value_weight = 0.5,
-                          .lr = 1e-4,
-                          .warmup = 0,
-                          .lr_decay = 0,
-                          .weight_decay = 0,
-                          .averaging = 0};
+    if (name == "default") return {};
+    const SupervisedSettings resnet{.network = "resnet",
+                                    .channels = 48,
+                                    .batch = 128,
+                                    .chunk = 16,
+                                    .value_weight = 1,
+                                    .lr = 0.003,
+                                    .validation_positions = 4096,
+                                    .relations = false,
+                                    .move_units = 0};
+    if (name == "resnet") return resnet;
+    const SupervisedSettings v2{.network = "resnet",
+                                .blocks = 8,
+                                .channels = 128,
+                                .view = "white",
+                                .max_games = 50'000,
+                                .epochs = 20,
+                                .batch = 128,
+                                .chunk = 64,
+                                .value_weight = 0.5,
+                                .lr = 1e-4,
+                                .warmup = 0,
+                                .lr_decay = 0,
+                                .weight_decay = 0,
+                                .averaging = 0,
+                                .validation_positions = 4096,
+                                .relations = false,
+                                .move_units = 0};
     if (name == "v2") return v2;
     if (name == "v1") {
         SupervisedSettings v1 = v2;
@@ -28,16 +44,17 @@ SupervisedSettings SupervisedSettings::preset(std::string_view name) {
         v1.value_weight = 0;
         return v1;
     }
-    if (name == "td")
-        return {.network = "nnue",
-                .blocks = 0,
-                .channels = 64,
-                .batch = 4096,
-                .chunk = 1024,
-                .schedule_scale = 2e7,
-                .validation_positions = 65536,
-                .relations = true};
-    return {};
+    if (name != "td") fail("supervised has no preset {}", name);
+    return {.network = "nnue",
+            .blocks = 0,
+            .channels = 64,
+            .batch = 4096,
+            .chunk = 1024,
+            .value_weight = 1,
+            .lr = 0.003,
+            .schedule_scale = 2e7,
+            .validation_positions = 65536,
+            .move_units = 0};
 }
 
 void SupervisedSettings::size_for_gpu(std::string_view preset) {
@@ -58,6 +75,7 @@ SettingValues SupervisedSettings::of_network(const Model& model) {
     if (design.widths.empty()) return values;
     values.emplace_back("channels", fmt::to_string(design.widths.back()));
     values.emplace_back("view", setting_of(design.view));
+    if (design.network == actor_critic_name) values.emplace_back("move_units", fmt::to_string(design.move_units));
     return values;
 }
 
@@ -68,13 +86,15 @@ void SupervisedSettings::adopt(const Model& init) {
 
 SettingList SupervisedSettings::describe() {
     return {
-        network_setting(
-            network,
-            "The network: residual blocks, two plain convolutions, td's nnue, which has no policy, or another"),
-        {"blocks", blocks, 0, max_residual_blocks, "Residual blocks of a resnet"},
-        {"channels", channels, 1, max_conv_channels, "Channels of the trunk, or hidden units of an nnue"},
-        {"view", view, {"mover", "white"}, "Whose side the planes are seen from; the mover's also show attacks"},
-        {"relations", relations, "An nnue also weighs attacks, mobility and pawn structure; draughts has none"},
+        network_setting(network, "The network; resnet takes the preset of that name, and nnue has no policy"),
+        {"blocks", blocks, 0, max_residual_blocks, "Residual blocks of a resnet; naming them takes the preset resnet"},
+        {"channels", channels, 1, max_conv_channels,
+         "Units in each layer of an actor-critic or an nnue, or channels of a convolutional trunk"},
+        move_units_setting(move_units),
+        {"view", view, {"mover", "white"}, "Whose side the board is seen from; the mover's planes also show attacks"},
+        {"relations", relations,
+         "The value of an actor-critic or an nnue also weighs attacks, mobility and pawn structure; only chess has "
+         "them"},
         {"seed", seed, "The source of all randomness"},
         {"min_rating", min_rating, 0, 9999, "Keep only games in which both players have this rating"},
         {"max_rating", max_rating, 0, 9999,

@@ -51,11 +51,16 @@ JobInfo supervised_info(std::string_view game, std::string_view record_extension
 
 std::unique_ptr<Network> first_supervised_network(const GameEncodings& game, const SupervisedSettings& settings,
                                                   const Model* init, Backend& backend) {
-    const NetworkDesign design{
-        settings.network, {settings.channels}, settings.blocks, view_of_setting(settings.view), settings.relations};
+    const NetworkDesign design{.network = settings.network,
+                               .widths = {settings.channels},
+                               .blocks = settings.blocks,
+                               .view = view_of_setting(settings.view),
+                               .relations = settings.relations,
+                               .move_units = settings.move_units};
     auto network =
         starting_network(game, design, init, Random(settings.seed, {SupervisedStream::initial_weights}), backend);
-    check_network_settings(settings, *network, init != nullptr, {"network", "blocks", "channels", "view", "relations"});
+    check_network_settings(settings, *network, init != nullptr,
+                           {"network", "blocks", "channels", "view", "relations", "move_units"});
     return network;
 }
 

@@ -1,3 +1,4 @@
+#include <chessrl/games/detail/action_space.hpp>
 #include <chessrl/models/encodings/detail/dense_encoding.hpp>
 #include <chessrl/models/encodings/detail/encoding.hpp>
 
@@ -96,6 +97,43 @@ auto scattering_writer(const Encoding& encoding, std::size_t size, bool with_pat
     };
 }
 
+/// Each row of `write` gains a table of the legal moves. That has a row for each, with its `from-to` action plus one
+/// and then the inputs of its facts. Of moves with the same action, only the first is listed.
+template <Game G>
+auto moves_appender(auto write, std::size_t old_size, std::size_t size, const Encoding& encoding) {
+    return [=](const AnyPositions& positions, float* first) {
+        write(positions, first);
+        SparseBatch facts;
+        // From the last row back, since the rows move apart.
+        for (std::size_t row = positions.size(); row-- > 0;) {
+            float* const start = first + row * size;
+            std::memmove(start, first + row * old_size, old_size * sizeof(float));
+            std::fill(start + old_size, start + size, 0.0F);
+
+            const auto& position = positions.of<G>()[row];
+            const Color viewer = encoding.view == View::mover ? G::side_to_move(position) : white;
+            const auto action = [&](auto move) { return ActionSpace().action<G>(move, viewer); };
+            typename G::MoveList legal;
+            G::legal_moves(position, legal);
+            typename G::MoveList listed;
+            for (const auto move : legal) {
+                if (G::twin_weight(move) == 0 || std::ranges::count(listed, action(move), action) == 0)
+                    listed.push_back(move);
+            }
+            if (listed.size() > DenseEncoding::listed_moves)
+                fail("{} has more than {} moves", G::format_position(position), DenseEncoding::listed_moves);
+            facts.clear();
+            const std::size_t count = Encoding::add_move_facts<G>(position, listed, facts).facts;
+            float* out = start + old_size;
+            for (std::size_t i = 0; i < listed.size(); ++i) {
+                *out++ = static_cast<float>(action(listed[i]) + 1);
+                out = std::copy_n(&facts.columns[i * count], count, out);
+            }
+        }
+    };
+}
+
+constexpr std::string_view with_moves = "+moves";
 constexpr std::string_view with_patterns = "+patterns";
 constexpr std::string_view with_relations = "+relations";
 constexpr std::string_view with_opponent = "+opponent";
@@ -106,11 +144,13 @@ Encoding base_encoding(std::string_view game, std::string_view name) {
         if (found) name.remove_suffix(ending.size());
         return found;
     };
+    const bool has_moves = take(with_moves);
     const bool has_patterns = take(with_patterns);
     const bool has_relations = take(with_relations);
     const bool has_opponent = take(with_opponent);
     Encoding encoding = with_built_in_game(game, [&]<class G>(G) { return Encoding::of<G>(name); });
-    if (has_opponent && !encoding.is_sparse()) fail("{} applies only to sparse encodings", with_opponent);
+    if ((has_opponent || has_moves) && !encoding.is_sparse())
+        fail("{} applies only to sparse encodings", has_moves ? with_moves : with_opponent);
     if (has_relations && (encoding.kind != Encoding::Kind::piece_squares || encoding.pieces.relations().size == 0))
         fail("{} applies only to piece-squares, in a game that has relations", with_relations);
     if (has_patterns && (!has_relations || encoding.pieces.relations().patterns == 0))
@@ -123,6 +163,8 @@ Encoding base_encoding(std::string_view game, std::string_view name) {
 
 DenseEncoding::DenseEncoding(std::string_view game, std::string_view name) : base_(base_encoding(game, name)) {
     const Encoding& encoding = base_;
+    const bool has_moves = name.ends_with(with_moves);
+    if (has_moves) name.remove_suffix(with_moves.size());
     const bool has_patterns = name.ends_with(with_patterns);
     const bool has_relations = has_patterns || name.ends_with(with_relations);
     const std::size_t relations = (has_relations ? 2 * encoding.pieces.relations().full_size + 1 : 0) +
@@ -138,6 +180,11 @@ DenseEncoding::DenseEncoding(std::string_view game, std::string_view name) : bas
             } else if (encoding.kind == Encoding::Kind::piece_planes) {
                 write_ = plane_writer<G>(shape_.size(), [] { return piece_planes_setter<G>(); });
             }
+        }
+        if (has_moves) {
+            const std::size_t old_size = shape_.size();
+            shape_ = {old_size + listed_moves * (1 + GameEncodings::of<G>().move_facts().facts)};
+            write_ = moves_appender<G>(write_, old_size, shape_.size(), encoding);
         }
     });
 }

@@ -88,6 +88,7 @@ void InputBatch::clear() {
     to.clear();
     kinds.clear();
     log_shares.clear();
+    move_facts.clear();
     first_sums.clear();
 }
 
@@ -137,6 +138,7 @@ void Encoding::append(const InputBatch& from, std::size_t first, std::size_t las
     append_range(from.signs, first, last, to.signs);
     for (std::size_t row = first; row < last; ++row) to.offsets.push_back(moves + from.offsets[row + 1] - begin);
     append_range(from.log_shares, begin, end, to.log_shares);
+    if (describes_moves) to.move_facts.append(from.move_facts, begin, end);
     for (const auto list : {&InputBatch::from, &InputBatch::to}) {
         append_range(from.*list, begin, end, to.*list);
         for (std::uint32_t& index : std::span(to.*list).subspan(moves)) index += row_shift;

@@ -4,12 +4,25 @@
 namespace chessrl {
 namespace {
 
+std::string describe_policy(int move_units) {
+    if (move_units == 0) return R"({"type": "square_policy", "inputs": ["from", "to"]})";
+    return fmt::format(
+        R"({{"name": "moves", "type": "moves", "outputs": {0}, "gain": 0.5}},
+        {{"name": "context", "type": "dense", "input": "hidden2", "outputs": {0}, "gain": 0.3}},
+        {{"name": "units", "type": "add", "inputs": ["moves", "context"], "activation": "relu"}},
+        {{"name": "gates", "type": "dense", "input": "hidden2", "outputs": {0}, "activation": "sigmoid", "gain": 0.3}},
+        {{"type": "multiply", "inputs": ["units", "gates"]}},
+        {{"name": "score", "type": "dense", "outputs": 1, "bias": false, "gain": 0.3}},
+        {{"type": "square_policy", "inputs": ["from", "to", "score"]}})",
+        move_units);
+}
+
 /// Small heads start with an even policy and values near zero.
 std::string describe_actor_critic(const GameEncodings& game, const NetworkDesign& design) {
     const bool relations = design.relations && design.view == View::mover && game.pieces.relations().size > 0;
     // Counts are larger than the other inputs, and the factor slows their weights to match.
     const char* relation_layers = R"({"name": "relations", "type": "relations"},
-        {"type": "add", "inputs": ["value", "relations"], "factors": [1, 0.25]},)";
+        {"name": "both", "type": "add", "inputs": ["value", "relations"], "factors": [1, 0.25]},)";
     return fmt::format(
         R"({{"encoding": "{}", "layers": [
         {{"name": "hidden1", "type": "sparse", "outputs": {}, "activation": "relu", "gain": 1, "fan_in": {}}},
@@ -17,11 +30,11 @@ std::string describe_actor_critic(const GameEncodings& game, const NetworkDesign
         {{"name": "from", "type": "dense", "outputs": "places", "gain": 0.05}},
         {{"name": "to", "type": "dense", "input": "hidden2", "outputs": "places", "gain": 0.05}},
         {{"name": "value", "type": "dense", "input": "hidden2", "outputs": 1, "gain": 0.05}},
-        {{"type": "square_policy", "inputs": ["from", "to"]}},
-        {} {{"type": "value", "form": "tanh"}}]}})",
+        {},
+        {} {{"type": "value", "input": "{}", "form": "tanh"}}]}})",
         encoding_name(relations ? Encoding::Kind::piece_squares : Encoding::Kind::board_state, design.view),
         design.widths.front(), std::max<std::size_t>(game.pieces.squares() / 2, 1), design.widths.back(),
-        relations ? relation_layers : "");
+        describe_policy(design.move_units), relations ? relation_layers : "", relations ? "both" : "value");
 }
 
 NetworkDesign actor_critic_design(const Model& model) {
@@ -29,13 +42,15 @@ NetworkDesign actor_critic_design(const Model& model) {
             .widths = {stored_width(model, "hidden1", max_actor_critic_width),
                        stored_width(model, "hidden2", max_actor_critic_width)},
             .view = view_of_encoding(model.encoding),
-            .relations = model.file.tensors.contains("relations.early")};
+            .relations = model.file.tensors.contains("relations.early"),
+            .move_units =
+                model.file.tensors.contains("moves.bias") ? stored_width(model, "moves", max_actor_critic_width) : 0};
 }
 
 }  // namespace
 
 Architecture actor_critic_architecture() {
-    return graph_family("actor-critic", describe_actor_critic, actor_critic_design, true);
+    return graph_family(std::string(actor_critic_name), describe_actor_critic, actor_critic_design, true);
 }
 
 }  // namespace chessrl

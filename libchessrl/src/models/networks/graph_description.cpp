@@ -20,7 +20,7 @@ struct LayerRule {
 };
 
 /// In the order of `LayerDescription::Type`.
-constexpr std::array<LayerRule, 19> layer_rules{{
+constexpr std::array<LayerRule, 20> layer_rules{{
     {"sparse", "outputs activation bias king_buckets gain fan_in"},
     {"dense", "outputs activation bias buckets gain fan_in"},
     {"conv", "outputs activation size norm add gain fan_in scale"},
@@ -37,8 +37,9 @@ constexpr std::array<LayerRule, 19> layer_rules{{
     {"related", "outputs activation gain fan_in"},
     {"patterns", ""},
     {"tuples", "phases"},
+    {"moves", "outputs activation gain fan_in"},
     {"value", "form"},
-    {"square_policy", "", 2, 2},
+    {"square_policy", "", 2, 3},
     {"cell_policy", "outputs"},
 }};
 
@@ -238,6 +239,10 @@ std::string GraphDescription::label(std::size_t index) const {
 }
 
 bool GraphDescription::has_policy() const { return std::ranges::any_of(layers, &LayerDescription::is_policy); }
+
+bool GraphDescription::reads_move_facts() const {
+    return std::ranges::count(layers, LayerType::moves, &LayerDescription::type) > 0;
+}
 
 std::string GraphDescription::spelled_out() const {
     const auto name_of = [&](std::size_t index) {

@@ -25,6 +25,7 @@ struct LayerDescription {
         related,
         patterns,
         tuples,
+        moves,
         // The heads.
         value,
         square_policy,
@@ -38,7 +39,7 @@ struct LayerDescription {
     static constexpr int max_outputs = 4096;
 
     [[nodiscard]] bool reads_sparse_input() const {
-        return type == Type::sparse || (type >= Type::relations && type <= Type::tuples);
+        return type == Type::sparse || (type >= Type::relations && type <= Type::moves);
     }
     [[nodiscard]] bool is_head() const { return type >= Type::value; }
     [[nodiscard]] bool is_policy() const { return type > Type::value; }
@@ -78,6 +79,7 @@ struct GraphDescription {
     /// As `Network::graph` gives it.
     [[nodiscard]] std::string spelled_out() const;
     [[nodiscard]] bool has_policy() const;
+    [[nodiscard]] bool reads_move_facts() const;
     /// Such as `layer 3 "trunk"`, for messages.
     [[nodiscard]] std::string label(std::size_t index) const;
 

@@ -14,7 +14,16 @@ Encoding encoding_of_graph(const GameEncodings& game, const GraphDescription& de
     Encoding encoding = game.named(description.encoding);
     if (description.views > 1 && !encoding.is_sparse()) fail("two views apply only to sparse inputs");
     encoding.views = description.views;
+    encoding.describes_moves = description.reads_move_facts();
     return encoding;
+}
+
+/// A program that does not know a model's game can still ask for its values, and then only the model has the size.
+MoveFacts::Size size_of_move_facts(const GameEncodings& game, const Model* model, const std::string& layer) {
+    if (game.move_facts != nullptr) return game.move_facts();
+    if (model == nullptr) fail("the rules of {} are not known here, so its moves have no facts", game.pieces.game());
+    const Shape& stored = model->file.at(layer + ".weight").shape;
+    return {1, stored.rank() == 2 ? static_cast<std::uint32_t>(stored[0]) : 0};
 }
 
 }  // namespace
@@ -23,7 +32,8 @@ Encoding encoding_of_graph(const GameEncodings& game, const GraphDescription& de
 /// its model, is refused at once.
 class GraphNetwork::Layout {
 public:
-    explicit Layout(GraphNetwork& network) : network_(network), encoding_(network.encoding()) {
+    Layout(GraphNetwork& network, const GameEncodings& game, const Model* model)
+        : network_(network), encoding_(network.encoding()), game_(game), model_(model) {
         std::vector<LayerDescription>& layers = network.description_.layers;
         for (; index_ < layers.size(); ++index_) {
             LayerDescription& layer = layers[index_];
@@ -35,21 +45,21 @@ public:
         }
     }
 
-    void allocate(const Model* model, Random random) {
+    void allocate(Random random) {
         for (const Tensor& tensor : tensors_) {
-            std::vector<float> values = model != nullptr ? model->file.get<float>(tensor.name, tensor.shape)
-                                                         : std::vector(tensor.shape.size(), tensor.start);
+            std::vector<float> values = model_ != nullptr ? model_->file.get<float>(tensor.name, tensor.shape)
+                                                          : std::vector(tensor.shape.size(), tensor.start);
             Node& node = network_.nodes_[tensor.layer];
             Parameters& owner = tensor.is_moments ? network_.statistics_ : network_.parameters_;
             const Parameter parameter = owner.add(tensor.name, tensor.shape);
             if (tensor.is_moments) {
                 node.moments = parameter;
-                if (model == nullptr) std::fill_n(values.begin(), tensor.shape[1], 0.0F);  // the means
+                if (model_ == nullptr) std::fill_n(values.begin(), tensor.shape[1], 0.0F);  // the means
             } else {
                 node.weights.push_back(parameter);
             }
             owner.set(parameter, values);
-            if (model == nullptr && tensor.bound > 0) owner.randomise(parameter, tensor.bound, random);
+            if (model_ == nullptr && tensor.bound > 0) owner.randomise(parameter, tensor.bound, random);
         }
     }
 
@@ -119,8 +129,11 @@ private:
         const bool reads_sparse = layer.reads_sparse_input();
         if (reads_sparse && (layer.inputs[0] != LayerDescription::position || !encoding_.is_sparse()))
             fail("it can read only the input of a sparse encoding, such as {}", PieceSquares::name);
+        network_.nodes_[index_].is_per_move = checked_per_move(layer);
         Shape shape;
-        if (reads_sparse) {
+        if (layer.type == Type::moves) {
+            shape = moves_shape(layer);
+        } else if (reads_sparse) {
             shape = sparse_shape(layer);
         } else if (layer.is_head()) {
             add_head(layer, shape_of(layer.inputs[0]));
@@ -129,6 +142,33 @@ private:
         }
         if (shape.rank() > 0 && shape.sizes().back() > max_width) fail("it is wider than {}", max_width);
         return shape;
+    }
+
+    [[nodiscard]] bool is_per_move(std::size_t source) const {
+        return source != LayerDescription::position && network_.nodes_[source].is_per_move;
+    }
+
+    /// Whether the layer gives a vector for each move. Throws if it reads one and cannot.
+    [[nodiscard]] bool checked_per_move(const LayerDescription& layer) const {
+        if (layer.is_head()) {
+            for (std::size_t i = 0; i < layer.inputs.size(); ++i) {
+                if (is_per_move(layer.inputs[i]) != (i == 2))
+                    fail("its input {} must be for each {}", i + 1, i == 2 ? "move" : "position");
+            }
+            return false;
+        }
+        if (std::ranges::none_of(layer.inputs, [&](std::size_t input) { return is_per_move(input); }))
+            return layer.type == Type::moves;
+        if (layer.type == Type::batch_norm || layer.buckets > 1)
+            fail("batch normalisation and buckets do not apply to a vector for each move");
+        return true;
+    }
+
+    Shape moves_shape(const LayerDescription& layer) {
+        const MoveFacts::Size size = size_of_move_facts(game_, model_, layer.name);
+        const std::size_t outputs = layer.outputs;
+        add_affine("", {size.inputs, outputs}, bound_for(layer, size.facts));
+        return {outputs};
     }
 
     Shape sparse_shape(const LayerDescription& layer) {
@@ -227,8 +267,8 @@ private:
             add("kinds", {encoding_.move_kinds(), weight[3]});
             return;
         }
-        const std::size_t wanted = layer.type == Type::value ? 1 : encoding_.places;
         for (const std::size_t input : layer.inputs) {
+            const std::size_t wanted = layer.type == Type::value || is_per_move(input) ? 1 : encoding_.places;
             if (shape_of(input).size() != wanted)
                 fail("it needs an input of size {}, and gets the shape {}", wanted, shape_of(input).text());
         }
@@ -236,6 +276,8 @@ private:
 
     GraphNetwork& network_;
     const Encoding& encoding_;
+    const GameEncodings& game_;
+    const Model* model_;
     std::size_t index_ = 0;
     std::vector<Tensor> tensors_;
     std::set<std::string> names_;
@@ -247,7 +289,7 @@ GraphNetwork::GraphNetwork(std::string_view architecture, const GameEncodings& g
     : Network(architecture, encoding_of_graph(game, description), backend),
       description_(std::move(description)),
       has_policy_(description_.has_policy()) {
-    Layout(*this).allocate(model, random);
+    Layout(*this, game, model).allocate(random);
 
     const std::vector<LayerDescription>& layers = description_.layers;
     for (std::size_t index = layers.size(); index-- > 0;) {

@@ -4,6 +4,8 @@
 #include <chessrl/core/detail/text.hpp>
 #include <chessrl/models/networks/detail/layer_graph.hpp>
 
+#include <numeric>
+
 namespace chessrl {
 
 /// One run of the layers on a batch. Each op is its own statement, since the order of the ops fixes the order in which
@@ -29,6 +31,7 @@ public:
             const LayerDescription& layer = layers[index];
             node_ = &network_.nodes_[index];
             if (!request_.policy && !node_->feeds_value) continue;
+            if (node_->is_per_move && batch_.from.empty()) continue;
             if (layer.is_policy()) {
                 heads.policy = policy(layer);
             } else if (layer.is_head()) {
@@ -79,6 +82,9 @@ private:
                     .pattern_logits(weight(0));
             case Type::tuples:
                 return tuple_logits(encoding_, batch_.sparse, weight(0));
+            case Type::moves:
+                if (batch_.move_facts.rows() != batch_.from.size()) fail("the batch lacks the facts of its moves");
+                return affine(sparse_input(graph_, batch_.move_facts, node_->weights[0].shape[0]), layer.activation);
             default:
                 return activated(joined(layer), layer.activation);
         }
@@ -112,9 +118,8 @@ private:
         return select_bucket(all, layer.buckets, output_buckets(encoding_, batch_.sparse, layer.buckets));
     }
 
-    /// Normalises by the batch's moments, and passes those on if they are wanted.
-    Var normalised_by_batch(const Var& x, const Var& scale, const Epilogue& epilogue) {
-        const Normalised normalised = batch_norm(x, scale, epilogue);
+    /// Passes on the moments of a batch normalisation, if they are wanted.
+    Var output_with_moments(const Normalised& normalised) {
         if (request_.moments != nullptr && node_->moments) {
             graph_.backend().copy(request_.moments->data() + node_->moments->offset, normalised.moments.value,
                                   normalised.moments.size() * sizeof(float));
@@ -128,8 +133,7 @@ private:
         if (layer.residual) epilogue.residual = output_of(*layer.residual);
         Var y;
         if (layer.normalised && !network_.is_folded_) {
-            const Var sums = convolve(x, w);
-            y = normalised_by_batch(sums, weight(2), epilogue);
+            y = output_with_moments(convolve_normalised(x, w, weight(2), epilogue));
         } else {
             y = convolve(x, w, epilogue);
         }
@@ -140,7 +144,7 @@ private:
         const Var bias = weight(0);
         const Var scale = weight(1);
         if (layer.type == Type::layer_norm) return layer_norm(x, scale, bias);
-        return network_.is_folded_ ? x * scale + bias : normalised_by_batch(x, scale, {.bias = bias});
+        return network_.is_folded_ ? x * scale + bias : output_with_moments(batch_norm(x, scale, {.bias = bias}));
     }
 
     /// Squeeze-and-excitation (Hu, Shen and Sun): each channel is scaled by a gate that sees the whole board.
@@ -150,11 +154,23 @@ private:
         return x * reshape(gates, {x.shape[0], 1, 1, x.shape[3]});
     }
 
-    [[nodiscard]] Var joined(const LayerDescription& layer) const {
-        Var y = output_of(layer.inputs[0]);
+    /// An input of a layer that joins several. Beside vectors for each move, a position's is repeated for its moves.
+    Var joined_input(std::size_t source) {
+        if (!node_->is_per_move || network_.nodes_[source].is_per_move) return output_of(source);
+        thread_local SparseBatch positions;
+        positions.clear();
+        for (std::uint32_t position = 0; position < batch_.size(); ++position)
+            positions.columns.resize(batch_.offsets[position + 1], position);
+        positions.offsets.resize(positions.columns.size() + 1);
+        std::iota(positions.offsets.begin(), positions.offsets.end(), 0);
+        return matmul(sparse_input(graph_, positions, batch_.size()), output_of(source));
+    }
+
+    Var joined(const LayerDescription& layer) {
+        Var y = joined_input(layer.inputs[0]);
         if (layer.type == Type::add && layer.inputs.size() == 1) return layer.factors[0] * y;
         for (std::size_t i = 1; i < layer.inputs.size(); ++i) {
-            const Var& next = output_of(layer.inputs[i]);
+            const Var next = joined_input(layer.inputs[i]);
             if (layer.type == Type::add) {
                 y = combine(i == 1 ? layer.factors[0] : 1, y, layer.factors[i], next);
             } else {
@@ -184,7 +200,9 @@ private:
 
     Var square_logits(const LayerDescription& layer) {
         const Var of_starts = gather(output_of(layer.inputs[0]), batch_.from);
-        return of_starts + gather(output_of(layer.inputs[1]), batch_.to);
+        const Var of_squares = of_starts + gather(output_of(layer.inputs[1]), batch_.to);
+        return layer.inputs.size() == 2 ? of_squares
+                                        : of_squares + reshape(output_of(layer.inputs[2]), of_squares.shape);
     }
 
     Var cell_logits(const Var& x) {

@@ -33,6 +33,8 @@ private:
     struct Node {
         /// Of one position's output: [width] or [ranks, files, channels].
         Shape shape;
+        /// Whether it gives such a vector for each move, and not for each position.
+        bool is_per_move = false;
         /// Its tensors, in the order in which graph_layout.cpp adds them.
         std::vector<Parameter> weights;
         /// Where a batch normalisation keeps its moments among the statistics.

@@ -103,11 +103,19 @@ public:
     /// Where the gradient of `x` accumulates. It is zero when first asked for.
     float* gradient(const Var& x);
 
+    /// A copy of a node's boards in the form of the device's `PackedKernels`. An op that makes one leaves it here.
+    struct PackedBoards {
+        float* memory = nullptr;
+        std::size_t channels = 0;
+    };
+    PackedBoards& packed_boards(const Var& x) { return nodes_[x.node].packed; }
+
 private:
     struct Node {
         Node() {}  // NOLINT(modernize-use-equals-default): `= default` would zero the closure
 
         float* gradient = nullptr;
+        PackedBoards packed;
         void (*backward)(const void* closure, const float* gradient) = nullptr;
         alignas(void*) std::array<std::byte, 368> closure;
     };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chessrl/games/chess/detail/exchange.hpp>
+#include <chessrl/games/chess/detail/move_description.hpp>
 #include <chessrl/games/chess/detail/movegen.hpp>
 #include <chessrl/games/chess/detail/notation.hpp>
 #include <chessrl/games/chess/detail/random_move.hpp>
@@ -205,6 +206,10 @@ struct Chess : GameDefaults<Chess> {
         using namespace chess;
         const auto of = [&](auto which) { return position.pieces(which); };
         return {{of(pawn), of(knight), of(bishop), of(rook), of(queen), of(king)}, {of(white), of(black)}};
+    }
+
+    static void describe_moves(const Position& position, std::span<const Move> moves, MoveFacts& facts) {
+        chess::describe_moves(position, moves, facts);
     }
 
     static int twin_weight(Move move) {

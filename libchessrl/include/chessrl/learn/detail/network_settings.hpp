@@ -17,6 +17,9 @@ Setting network_setting(std::string& field, std::string_view help);
 Setting tuple_phases_setting(int& field);
 int tuple_phases_for(int setting, std::string_view network, const PieceSquares& game, const Model* init);
 
+/// The setting `move_units`.
+Setting move_units_setting(int& field);
+
 /// The setting `warmup`, for a `Schedule`.
 Setting warmup_setting(int& field);
 

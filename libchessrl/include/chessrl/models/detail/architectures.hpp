@@ -27,6 +27,8 @@ struct NetworkDesign {
     int mixing_units = 0;
     /// The phases of the game for which the tables of its tuples have weights; 0 for no tuples.
     int tuple_phases = 0;
+    /// The units that score each move from its facts; 0 for none.
+    int move_units = 0;
 };
 
 /// A kind of network. Only the name and `load` are needed for its models to play.

@@ -27,13 +27,11 @@ private:
     };
 
     void play_games(Rollout& rollout, Random random, std::string* record) const override {
-        VectorEnv<G> env(rollout.totals().games,
-                         {.seed = random.next(),
-                          .ply_cap = settings().ply_cap,
-                          .opening_plies = settings().opening_plies,
-                          .chess960 = settings().chess960,
-                          .auto_reset = false},
-                         network().encoding());
+        VectorEnv<G> env(rollout.totals().games, {.seed = random.next(),
+                                                  .ply_cap = settings().ply_cap,
+                                                  .opening_plies = settings().opening_plies,
+                                                  .chess960 = settings().chess960,
+                                                  .auto_reset = false});
         std::vector<Table> tables(env.size());
         for (Table& table : tables) {
             const double draw = random.uniform();
@@ -44,9 +42,10 @@ private:
         GreedyAgent<G> greedy;
         greedy.new_game(random.next());
 
+        InputBatch observations;
         std::size_t playing = env.size();
         const auto finish = [&](std::size_t i, Outcome outcome) {
-            rollout.finish(env.observations(), question(env, i), outcome.result);
+            rollout.finish(observations, question(env, i), outcome.result);
             tables[i].finished = true;
             --playing;
             if (i == 0 && record != nullptr) *record = record_of(env.game(i), tables[i], outcome);
@@ -54,6 +53,7 @@ private:
         std::vector<std::uint32_t> choices(env.size());
         std::vector<Rollout::Question> questions;
         while (playing > 0) {  // NOLINT(bugprone-infinite-loop): `finish` counts down
+            observe(env, tables, observations);
             questions.clear();
             for (std::size_t i = 0; i < env.size(); ++i) {
                 choices[i] = 0;  // a resigned game goes on unheeded
@@ -68,7 +68,7 @@ private:
                     questions.push_back(question(env, i));
                 }
             }
-            if (!questions.empty()) rollout.choose(env.observations(), questions, choices);
+            if (!questions.empty()) rollout.choose(observations, questions, choices);
             for (const Rollout::Question& asked : questions) {
                 if (choices[asked.game] != Rollout::resign) continue;
                 finish(asked.game, {win_for(!asked.turn.mover), "resignation"});
@@ -76,6 +76,20 @@ private:
             }
             env.step(choices);
         }
+    }
+
+    /// Describing moves takes time, so a position comes with its moves only if the policy is to choose among them.
+    void observe(const VectorEnv<G>& env, std::span<const Table> tables, InputBatch& observations) const {
+        observations.clear();
+        isa::run([&] {
+            for (std::size_t i = 0; i < env.size(); ++i) {
+                const GameState<G>& game = env.game(i);
+                const bool chooses = !tables[i].finished && !env.done(i) && tables[i].scripted != game.side_to_move();
+                const auto moves = env.legal_moves(i);
+                network().encoding().template add<G>(game.position(), moves.first(chooses ? moves.size() : 0),
+                                                     observations);
+            }
+        });
     }
 
     static Rollout::Question question(const VectorEnv<G>& env, std::size_t i) {

@@ -41,6 +41,7 @@ struct A2cSettings {
 
     std::string network = "actor-critic";
     int warmup = 0;
+    int move_units = 16;
 
     SettingNames named{};
 

@@ -41,13 +41,14 @@ struct AlphaZeroSettings {
     double averaging = 32;
     double schedule_scale = 5e5;
     int warmup = 100;
+    int move_units = 0;
 
     SettingNames named{};
 
     static constexpr std::array presets{"default", "classic"};
     static AlphaZeroSettings preset(std::string_view name);
 
-    [[nodiscard]] NetworkDesign design() const { return {network, widths, blocks, view_of_setting(view), relations}; }
+    [[nodiscard]] NetworkDesign design() const;
     /// How the trained model searches when it plays.
     [[nodiscard]] MctsOptions search_for_play() const;
     /// Takes the sizes that a new run of this preset gets on a GPU.

@@ -7,9 +7,9 @@ namespace chessrl {
 
 /// `describe` gives each field's meaning and range.
 struct SupervisedSettings {
-    std::string network = "resnet";
+    std::string network = "actor-critic";
     int blocks = 3;
-    int channels = 48;
+    int channels = 256;
     std::string view = "mover";
     std::uint64_t seed = 1;
 
@@ -19,24 +19,25 @@ struct SupervisedSettings {
     int memory = 1024;
 
     int epochs = 0;
-    int batch = 128;
-    int chunk = 16;
-    double value_weight = 1;
-    double lr = 0.003;
+    int batch = 1024;
+    int chunk = 128;
+    double value_weight = 0.3;
+    double lr = 0.005;
     int warmup = 100;
     double lr_decay = 0.5;
     double schedule_scale = 2e6;
     double weight_decay = 0.05;
     double averaging = 16;
     int validate_every = 400;
-    int validation_positions = 4096;
-    bool relations = false;
+    int validation_positions = 16384;
+    bool relations = true;
     int max_rating = 0;
     std::string player{};
+    int move_units = 128;
 
     SettingNames named{};
 
-    static constexpr std::array presets{"default", "v1", "v2", "td"};
+    static constexpr std::array presets{"default", "resnet", "v1", "v2", "td"};
     static SupervisedSettings preset(std::string_view name);
 
     /// Takes the sizes that a new run of this preset gets on a GPU.

@@ -65,8 +65,8 @@ inline constexpr std::uint64_t nodes_of_sample_games = 10;
 /// Has the teacher play a game as `td` does, and calls `emit(position, score)` with what it teaches.
 ///
 /// With `is_static`, that is its static score of many quiet positions a few random moves away from the game, which is
-/// where a search evaluates. Such a label costs about as much as learning it. Otherwise it is the search's score of
-/// each quiet position of the game.
+/// where a search evaluates. Such a label costs about twice what learning it does. Otherwise it is the search's score
+/// of each quiet position of the game.
 template <Game G>
 void teach_game(Agent<G>& teacher, const TdSettings& settings, const Limits& limits, bool is_static, Random random,
                 const std::function<void(const typename G::Position&, int)>& emit) {

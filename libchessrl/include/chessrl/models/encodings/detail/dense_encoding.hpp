@@ -11,9 +11,12 @@ namespace chessrl {
 /// Any of the encodings in docs/model-file.md as plain floats, for networks outside the library.
 class DenseEncoding {
 public:
+    /// The most legal moves that `+moves` has room for. No position of a game of chess has more than 218.
+    static constexpr std::size_t listed_moves = 224;
+
     /// A sparse encoding's name may be followed by `+opponent`, which appends the other side's view. `piece-squares`
-    /// may end in `+relations`, which appends those of both sides and the phase, and then in `+patterns`. Throws if a
-    /// name is unknown.
+    /// may end in `+relations`, which appends those of both sides and the phase, and then in `+patterns`. Last may come
+    /// `+moves`, which appends the facts of the legal moves. Throws if a name is unknown.
     DenseEncoding(std::string_view game, std::string_view name);
 
     /// Of one position: [inputs], or [planes, ranks, files].

@@ -33,6 +33,8 @@ struct InputBatch {
     std::vector<std::uint32_t> kinds;
     /// Moves that the encoding cannot tell apart split one probability. This is the log of each move's share.
     std::vector<float> log_shares;
+    /// A row for each move, with the inputs of its facts. Only an encoding that `describes_moves` fills it.
+    SparseBatch move_facts;
 
     /// Usually empty. An evaluator that updates the first layer move by move puts that layer's sums here.
     std::vector<float> first_sums;
@@ -89,6 +91,22 @@ struct Encoding {
                             InputBatch& batch, std::size_t symmetry = 0) const {
         const int index = static_cast<int>(symmetry % G::symmetries);
         is_sparse() ? add_sparse<G>(position, moves, batch, index) : add_planes<G>(position, moves, batch, index);
+        if (describes_moves && !moves.empty()) add_move_facts<G>(position, moves, batch.move_facts, index);
+    }
+
+    /// Appends a row of facts for each move, as the mover sees it, and returns the size of those rows.
+    template <Game G>
+    [[gnu::noinline]] static MoveFacts::Size add_move_facts(const typename G::Position& position,
+                                                            std::span<const typename G::Move> moves, SparseBatch& rows,
+                                                            int symmetry = 0) {
+        std::array<std::uint8_t, G::squares> seen;
+        for (int square = 0; square < G::squares; ++square)
+            seen[square] =
+                static_cast<std::uint8_t>(G::view(G::side_to_move(position), G::symmetric(symmetry, square)));
+        MoveFacts facts(seen, rows.columns);
+        G::describe_moves(position, moves, facts);
+        for (std::size_t i = 0; i < moves.size(); ++i) rows.offsets.push_back(rows.offsets.back() + facts.size().facts);
+        return facts.size();
     }
 
     /// Adds a board with no moves, for a caller that lacks the game's rules. Throws if a piece is not one of the
@@ -128,6 +146,8 @@ struct Encoding {
     /// The size of the planes.
     std::size_t ranks = board_side;
     std::size_t files = board_side;
+    /// Whether a batch also gets the facts of each move.
+    bool describes_moves = false;
 
 private:
     template <Game G>
@@ -227,10 +247,17 @@ struct GameEncodings {
             add_state_planes(G::start(), view, false, planes);
             return planes.size();
         };
+        const auto move_facts = [] {
+            typename G::MoveList moves;
+            G::legal_moves(G::start(), moves);
+            SparseBatch rows;
+            return Encoding::add_move_facts<G>(G::start(), moves, rows);
+        };
         return {PieceSquares::of<G>(),
                 G::state_features,
                 {state_planes(View::mover), state_planes(View::white)},
-                castling_planes(G::start()).size()};
+                castling_planes(G::start()).size(),
+                move_facts};
     }
 
     /// Those of a model's game. If the program does not know that game, they follow from the board that the model
@@ -247,6 +274,8 @@ struct GameEncodings {
     /// By the view.
     std::array<std::size_t, 2> state_planes{};
     std::size_t castling_plane_count = 0;
+    /// Null if the program does not know the game.
+    MoveFacts::Size (*move_facts)() = nullptr;
 };
 
 /// A model of this encoding's game, with no tensors yet. For a user's game it carries the board.
