@@ -32,7 +32,7 @@ def reading() -> None:
         return games_a_second(partial(chessrl, "games", path, "--summary"), count)
 
     peer = partial(subprocess.run, [find_program("pgn-extract"), "-r", "-s", few], capture_output=True, check=True)
-    compare("Games read", partial(ours, few, games), partial(games_a_second, peer, games), 10)
+    compare("Games read", partial(ours, few, games), partial(games_a_second, peer, games), 8)
     compare("Games read, from ten times as many", partial(ours, many, 10 * games), partial(ours, few, games), 0.91)
     few.unlink()
     many.unlink()

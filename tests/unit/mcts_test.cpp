@@ -44,6 +44,19 @@ static MctsResult search_numbered_tree(const MctsOptions& options, int simulatio
     return result;
 }
 
+TEST(Mcts, NoCheckIsPassedOverInTheLookForAMate) {
+    int discovered = 0;
+    for_random_positions<Chess>(60, 1, [&](const GameState<Chess>& game) {
+        for (const auto move : game.legal_moves()) {
+            const chess::Bitboard checkers = game.position().after(move).checkers();
+            if (checkers == 0) continue;
+            ASSERT_TRUE(Chess::may_win_at_once(game.position(), move)) << chess::to_fen(game.position());
+            discovered += checkers != chess::bit(move.to()) ? 1 : 0;
+        }
+    });
+    EXPECT_GT(discovered, 100);
+}
+
 TEST(MctsTree, ValuesOverruleAPolicyAndFlipWithTheMover) {
     MctsTree tree;
     tree.start(300, Random(1));

@@ -105,6 +105,10 @@ void check_move_lists(const GameState<G>& game) {
     require(G::count_moves(position) == legal.size(), "count_moves must count the legal moves");
     require(G::is_lost(position) == GameDefaults<G>::is_lost(position),
             "is_lost must agree with the moves and the outcome");
+    for (const auto move : legal) {
+        require(G::may_win_at_once(position, move) || !G::is_lost(G::play(position, move)),
+                "may_win_at_once must be true for a move that wins");
+    }
     require(!legal.empty() || G::outcome_without_moves(position).over(), "with no legal move, the game must be over");
     require(!legal.empty() || G::typical_margin == 0 ||
                 std::clamp(G::margin(position), -1, 1) == reward(game.outcome().result, game.side_to_move()),

@@ -106,6 +106,9 @@ struct GameDefaults {
                G::outcome_without_moves(position).result == win_for(!G::side_to_move(position));
     }
 
+    /// False only if the move cannot leave the opponent `is_lost`. It spares the MCTS playing most moves to find out.
+    static bool may_win_at_once(const auto& /*position*/, auto /*move*/) { return true; }
+
     /// The legal move at index `random.below(count)`; none if there is none.
     static auto random_move(const auto& position, Random& random) {
         typename G::MoveList moves;

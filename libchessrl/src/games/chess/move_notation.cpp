@@ -46,7 +46,6 @@ std::string without_figurines(std::string text) {
 }
 
 std::optional<Pattern> read_pattern(std::string_view written) {
-    if (written == "O-O") return Pattern{Pattern::Castling::king_side};
     std::string text = without_figurines(plain_typography(trim(written)));
     for (const std::string_view suffix : {"e.p.", "ep"}) {
         if (const std::size_t at = text.find(suffix); at != std::string::npos && at > 1) text.erase(at, suffix.size());
@@ -153,6 +152,18 @@ CHESSRL_INLINE bool read_plain_san(const Position& position, std::string_view te
     return is_plainly_legal(position, move.from()) || is_legal(position, move);
 }
 
+/// Reads castling in its usual spelling, without generating the other moves. False for the rest.
+bool read_plain_castling(const Position& position, std::string_view text, Move& move) {
+    if (text != "O-O" && text != "O-O-O") return false;
+    const Square own_king = position.king_square(position.side_to_move());
+    const Bitboard towards_a = bit(own_king) - 1;
+    const Bitboard rooks =
+        position.castling_rooks() & position.pieces(position.side_to_move()) & (text == "O-O" ? ~towards_a : towards_a);
+    if (rooks == 0) return false;
+    move = Move(own_king, lowest(rooks), Move::castling);
+    return is_legal(position, move);
+}
+
 /// Any form, among all the legal moves.
 [[gnu::noinline]] Move read_any_move(const Position& position, std::string_view text) {
     const std::optional<Pattern> pattern = read_pattern(text);
@@ -201,7 +212,9 @@ std::string square_name(Square square) {
 
 Move parse_move(const Position& position, std::string_view text) {
     Move move;
-    return read_plain_san(position, text, move) ? move : read_any_move(position, text);
+    return read_plain_san(position, text, move) || read_plain_castling(position, text, move)
+               ? move
+               : read_any_move(position, text);
 }
 
 std::string to_uci(const Position& position, Move move) {

@@ -47,6 +47,16 @@ struct Chess : GameDefaults<Chess> {
         return position.checkers() != 0 && count_moves(position) == 0;
     }
 
+    /// A mate is a direct check, a discovered one, or a special move.
+    CHESSRL_INLINE static bool may_win_at_once(const Position& position, Move move) {
+        const Color us = position.side_to_move();
+        const chess::Square king = position.king_square(!us);
+        const chess::Bitboard sliders = (chess::diagonals(king) & position.diagonal_sliders()) |
+                                        (chess::straights(king) & position.straight_sliders());
+        return move.flag() != Move::plain || is_forcing(position, move) ||
+               (chess::line_through(king, move.from()) & sliders & position.pieces(us)) != 0;
+    }
+
     CHESSRL_INLINE static std::optional<Move> random_move(const Position& position, Random& random) {
         return chess::random_move(position, random);
     }

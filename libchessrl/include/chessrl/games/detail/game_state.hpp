@@ -42,7 +42,13 @@ public:
     CHESSRL_INLINE void play(Move move) {
         earlier_.push_back(G::hash(position_));
         moves_.push_back(move);
-        position_ = G::play(position_, move);
+        if constexpr (std::is_trivially_copyable_v<Position>) {
+            // It is built in place, since copying a position whose bytes were just changed stalls the processor.
+            const Position before = position_;
+            new (&position_) Position(G::play(before, move));
+        } else {
+            position_ = G::play(position_, move);
+        }
     }
 
     /// Plays a move in any notation that the game reads. Throws if it is not legal.

@@ -164,10 +164,13 @@ bool replay_record(RawRecord& record, GameState<G>& game, const RecordVisitor<G>
         game.reset(G::record_start(record));
         line = record.fault_line;
         if (!record.fault.empty()) throw Error(record.fault);
-        for (const RawRecord::Move& move : record.moves) {
-            line = move.line();
-            if (!move.is_number() || moves_are_numbers<G>()) game.play(move.text());
-        }
+        const bool numbers_are_moves = moves_are_numbers<G>();
+        isa::run([&] {
+            for (const RawRecord::Move& move : record.moves) {
+                line = move.line();
+                if (numbers_are_moves || !move.is_number()) game.play(move.text());
+            }
+        });
         return true;
     } catch (const Error& error) {
         const std::string cause = error.what();

@@ -77,7 +77,7 @@ private:
     }
 
     CHESSRL_INLINE static bool wins_at_once(const Position& position, Move move) {
-        return G::is_lost(G::play(position, move));
+        return G::may_win_at_once(position, move) && G::is_lost(G::play(position, move));
     }
 
     /// The score of a leaf that the rules settle.
