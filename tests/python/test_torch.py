@@ -84,6 +84,7 @@ class Torch(AppTest):
         layers = {"layers": [4, 3], "layer_activation": "screlu", "output_buckets": 2}
         yield self.new_model("td", "chess", "nnue", form="plain", hidden=32, activation="pairwise", **layers)
         yield self.new_model("alphazero", "chess", "actor-critic")
+        yield self.new_model("alphazero", "draughts", "actor-critic", move_units=4)
         yield self.new_model("supervised", "chess", "actor-critic", channels=8, move_units=6)
         yield self.new_model("supervised", "chess", "cnn", channels=8)
         yield self.new_model("supervised", "chess", json.dumps(BUCKETS))

@@ -33,15 +33,17 @@ Setting network_setting(std::string& field, std::string_view help) {
 }
 
 Setting tuple_phases_setting(int& field) {
-    return {"tuple_phases", field, -1, Tuples::max_phases,
-            "An nnue also looks up groups of squares in tables, for this many phases of the game; 0 for no tables; -1 "
-            "gives 3, or 0 in a game that has its own patterns, as chess does"};
+    return {
+        "tuple_phases", field, -1, Tuples::max_phases,
+        "The value also looks up groups of squares in tables, for this many phases of the game; 0 for no tables; -1 "
+        "gives 3, or 0 in a game that has its own patterns, as chess does"};
 }
 
 int tuple_phases_for(int setting, std::string_view network, const PieceSquares& game, const Model* init) {
     if (setting >= 0) return setting;
     if (init != nullptr) return design_of(*init).tuple_phases;
-    return network == NnueWeights::architecture && game.relations().patterns == 0 && game.tuples().size() > 0 ? 3 : 0;
+    const bool takes_them = network == NnueWeights::architecture || network == actor_critic_name;
+    return takes_them && game.relations().patterns == 0 && game.tuples().size() > 0 ? 3 : 0;
 }
 
 Setting move_units_setting(int& field) {

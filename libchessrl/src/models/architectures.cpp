@@ -94,6 +94,14 @@ NetworkDesign design_of(const Model& model) {
     return architecture.design ? architecture.design(model) : NetworkDesign{architecture.name};
 }
 
+int stored_tuple_phases(const Model& model) {
+    if (!model.file.tensors.contains("tuples.weight")) return 0;
+    const Shape& shape = model.file.at("tuples.weight").shape;
+    if (shape.rank() != 2 || shape[1] < 2 || shape[1] > Tuples::max_phases)
+        fail("the model's tuples have the shape {}, and need from 2 to {} phases", shape.text(), Tuples::max_phases);
+    return static_cast<int>(shape[1]);
+}
+
 int stored_width(const Model& model, const std::string& layer, int most) {
     const std::size_t width = model.file.at(layer + ".bias").shape.size();
     if (width < 1 || std::cmp_greater(width, most))

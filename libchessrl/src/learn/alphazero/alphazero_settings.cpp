@@ -33,6 +33,7 @@ NetworkDesign AlphaZeroSettings::design() const {
             .blocks = blocks,
             .view = view_of_setting(view),
             .relations = relations,
+            .tuple_phases = tuple_phases,
             .move_units = move_units};
 }
 
@@ -60,7 +61,9 @@ SettingValues AlphaZeroSettings::of_network(const Model& model) {
     if (design.widths.empty()) return values;
     values.emplace_back("widths", list_text(design.widths));
     values.emplace_back("view", setting_of(design.view));
-    if (design.network == actor_critic_name) values.emplace_back("move_units", fmt::to_string(design.move_units));
+    if (design.network != actor_critic_name) return values;
+    values.emplace_back("move_units", fmt::to_string(design.move_units));
+    values.emplace_back("tuple_phases", fmt::to_string(design.tuple_phases));
     return values;
 }
 
@@ -77,6 +80,7 @@ SettingList AlphaZeroSettings::describe() {
         {"view", view, {"mover", "white"}, "Whose side the board is seen from"},
         {"relations", relations,
          "An actor-critic's value also weighs attacks, mobility and pawn structure; only chess has them"},
+        tuple_phases_setting(tuple_phases),
         move_units_setting(move_units),
         {"seed", seed, "The source of all randomness"},
         {"chess960", chess960, "Start games from Chess960 positions"},

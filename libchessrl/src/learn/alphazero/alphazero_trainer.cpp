@@ -29,14 +29,17 @@ JobInfo alphazero_info(const GameEncodings& game, std::string_view record_extens
             /*revision=*/2};
 }
 
-std::unique_ptr<Network> alphazero_network(const GameEncodings& game, const AlphaZeroSettings& settings,
-                                           const Model* init, Backend& backend) {
+std::unique_ptr<Network> alphazero_network(const GameEncodings& game, AlphaZeroSettings settings, const Model* init,
+                                           Backend& backend) {
+    // Tuples are looked up from the mover's side.
+    if (settings.tuple_phases < 0 && view_of_setting(settings.view) == View::white) settings.tuple_phases = 0;
+    settings.tuple_phases = tuple_phases_for(settings.tuple_phases, settings.network, game.pieces, init);
     auto network = starting_network(game, settings.design(), init,
                                     Random(settings.seed, {AlphaZeroStream::initial_weights}), backend);
     if (!network->has_policy())
         fail("alphazero needs a network with a policy, and {} has none", network->architecture());
     check_network_settings(settings, *network, init != nullptr,
-                           {"network", "widths", "blocks", "view", "relations", "move_units"});
+                           {"network", "widths", "blocks", "view", "relations", "tuple_phases", "move_units"});
     return network;
 }
 

@@ -17,7 +17,7 @@ constexpr std::string_view added_settings = R"({
         "mirror": false, "king_buckets": [0], "output_buckets": 1, "layers": [0], "layer_activation": "crelu",
         "tuple_phases": 0},
     "a2c": {"network": "actor-critic", "warmup": 0, "move_units": 0},
-    "alphazero": {"warmup": 100, "move_units": 0},
+    "alphazero": {"warmup": 100, "tuple_phases": 0, "move_units": 0},
     "supervised": {"relations": false, "max_rating": 0, "player": "", "move_units": 0},
     "online-td": {"relations": false, "parallel_games": 1, "moves_per_step": 1, "reuse": 0,
         "replay_limit": 1000000, "loss": "squared", "warmup": 0, "weight_decay": 0, "lambda": 1,

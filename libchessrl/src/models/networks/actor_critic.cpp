@@ -17,12 +17,26 @@ std::string describe_policy(int move_units) {
         move_units);
 }
 
+/// Counts and tuples move the value far more than a hidden unit does, and the factor slows their weights to match.
+std::string describe_value(bool relations, int tuple_phases) {
+    std::string layers;
+    std::string sum = "value";
+    const auto add = [&](std::string_view type, const std::string& options) {
+        layers += fmt::format(R"({{"name": "{0}", "type": "{0}"{1}}},
+            {{"name": "with_{0}", "type": "add", "inputs": ["{2}", "{0}"], "factors": [1, 0.25]}},)",
+                              type, options, sum);
+        sum = fmt::format("with_{}", type);
+    };
+    if (relations) add("relations", "");
+    if (tuple_phases > 0) add("tuples", fmt::format(R"(, "phases": {})", tuple_phases));
+    return layers + fmt::format(R"({{"type": "value", "input": "{}", "form": "tanh"}})", sum);
+}
+
 /// Small heads start with an even policy and values near zero.
 std::string describe_actor_critic(const GameEncodings& game, const NetworkDesign& design) {
     const bool relations = design.relations && design.view == View::mover && game.pieces.relations().size > 0;
-    // Counts are larger than the other inputs, and the factor slows their weights to match.
-    const char* relation_layers = R"({"name": "relations", "type": "relations"},
-        {"name": "both", "type": "add", "inputs": ["value", "relations"], "factors": [1, 0.25]},)";
+    const int tuple_phases = design.view == View::mover ? design.tuple_phases : 0;
+    const bool reads_only_pieces = relations || tuple_phases > 0;
     return fmt::format(
         R"({{"encoding": "{}", "layers": [
         {{"name": "hidden1", "type": "sparse", "outputs": {}, "activation": "relu", "gain": 1, "fan_in": {}}},
@@ -30,11 +44,10 @@ std::string describe_actor_critic(const GameEncodings& game, const NetworkDesign
         {{"name": "from", "type": "dense", "outputs": "places", "gain": 0.05}},
         {{"name": "to", "type": "dense", "input": "hidden2", "outputs": "places", "gain": 0.05}},
         {{"name": "value", "type": "dense", "input": "hidden2", "outputs": 1, "gain": 0.05}},
-        {},
-        {} {{"type": "value", "input": "{}", "form": "tanh"}}]}})",
-        encoding_name(relations ? Encoding::Kind::piece_squares : Encoding::Kind::board_state, design.view),
+        {}, {}]}})",
+        encoding_name(reads_only_pieces ? Encoding::Kind::piece_squares : Encoding::Kind::board_state, design.view),
         design.widths.front(), std::max<std::size_t>(game.pieces.squares() / 2, 1), design.widths.back(),
-        describe_policy(design.move_units), relations ? relation_layers : "", relations ? "both" : "value");
+        describe_policy(design.move_units), describe_value(relations, tuple_phases));
 }
 
 NetworkDesign actor_critic_design(const Model& model) {
@@ -43,6 +56,7 @@ NetworkDesign actor_critic_design(const Model& model) {
                        stored_width(model, "hidden2", max_actor_critic_width)},
             .view = view_of_encoding(model.encoding),
             .relations = model.file.tensors.contains("relations.early"),
+            .tuple_phases = stored_tuple_phases(model),
             .move_units =
                 model.file.tensors.contains("moves.bias") ? stored_width(model, "moves", max_actor_critic_width) : 0};
 }

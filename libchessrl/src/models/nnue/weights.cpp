@@ -68,10 +68,7 @@ NnueDesign NnueDesign::of(const Model& model) {
         design.related_units = stored_width(model, "related", related_sets * max_related_units) / related_sets;
     design.patterns = file.tensors.contains("patterns.weight");
     if (file.tensors.contains("mixing.weight")) design.mixing_units = stored_width(model, "mixing", max_mixing_units);
-    if (file.tensors.contains("tuples.weight")) {
-        const Shape& shape = file.at("tuples.weight").shape;
-        design.tuple_phases = shape.rank() == 2 && shape[1] > 0 ? shape[1] : 1;  // `check` refuses 1
-    }
+    design.tuple_phases = stored_tuple_phases(model);
     if (file.metadata.contains(king_buckets_key)) design.king_buckets = KingBuckets::parse(file.text(king_buckets_key));
     for (const auto& [key, field] : activation_keys) {
         if (file.metadata.contains(key)) design.*field = parse_activation(file.text(key));

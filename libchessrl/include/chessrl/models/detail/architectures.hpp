@@ -73,5 +73,7 @@ NetworkDesign design_of(const Model& model);
 
 /// For an architecture's `design`: the length of a model's tensor `layer.bias`. Throws unless it is from 1 to `most`.
 int stored_width(const Model& model, const std::string& layer, int most);
+/// The phases of a model's `tuples.weight`, or 0 if it has none. Throws if that tensor cannot be such tables.
+int stored_tuple_phases(const Model& model);
 
 }  // namespace chessrl

@@ -42,6 +42,7 @@ struct AlphaZeroSettings {
     double schedule_scale = 5e5;
     int warmup = 100;
     int move_units = 0;
+    int tuple_phases = -1;
 
     SettingNames named{};
 

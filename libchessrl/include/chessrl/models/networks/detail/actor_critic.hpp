@@ -18,7 +18,7 @@ inline constexpr int max_actor_critic_width = 4096;
 ///     score(relu(moves(facts) + context(h)) * sigmoid(gates(h)))
 ///
 /// With relations, in a game that has them and from the mover's view, it reads `piece-squares`, and a quarter of the
-/// relations' logit is added inside the tanh.
+/// relations' logit is added inside the tanh. The same holds for tuples.
 Architecture actor_critic_architecture();
 
 }  // namespace chessrl
