@@ -18,7 +18,7 @@ EXCHANGES_A_STEP = 8
 
 
 def supervised_flags() -> list[object]:
-    return ["supervised", "--data", data_file("games/masters_valid.pgn.zst"), "--validation", 0]
+    return ["supervised", "--preset", "resnet", "--data", data_file("games/masters_valid.pgn.zst"), "--validation", 0]
 
 
 def ranks() -> None:

@@ -8,33 +8,33 @@ namespace chessrl {
 
 SupervisedSettings SupervisedSettings::preset(std::string_view name) {
     if (name == "default") return {};
-    const SupervisedSettings resnet{.network = "resnet",
-                                    .channels = 48,
-                                    .batch = 128,
-                                    .chunk = 16,
-                                    .value_weight = 1,
-                                    .lr = 0.003,
-                                    .validation_positions = 4096,
-                                    .relations = false,
-                                    .move_units = 0};
-    if (name == "resnet") return resnet;
-    const SupervisedSettings v2{.network = "resnet",
-                                .blocks = 8,
-                                .channels = 128,
-                                .view = "white",
-                                .max_games = 50'000,
-                                .epochs = 20,
-                                .batch = 128,
-                                .chunk = 64,
-                                .value_weight = 0.5,
-                                .lr = 1e-4,
-                                .warmup = 0,
-                                .lr_decay = 0,
-                                .weight_decay = 0,
-                                .averaging = 0,
-                                .validation_positions = 4096,
-                                .relations = false,
-                                .move_units = 0};
+    if (name == "resnet")
+        return {.network = "resnet",
+                .channels = 48,
+                .batch = 128,
+                .chunk = 16,
+                .value_weight = 1,
+                .lr = 0.003,
+                .validation_positions = 4096,
+                .relations = false,
+                .move_units = 0};
+    SupervisedSettings v2{.network = "resnet",
+                          .blocks = 8,
+                          .channels = 128,
+                          .view = "white",
+                          .max_games = 50'000,
+                          .epochs = 20,
+                          .batch = 128,
+                          .chunk = 64,
+                          .value_weight = 0.5,
+                          .lr = 1e-4,
+                          .warmup = 0,
+                          .lr_decay = 0,
+                          .weight_decay = 0,
+                          .averaging = 0,
+                          .validation_positions = 4096,
+                          .relations = false,
+                          .move_units = 0};
     if (name == "v2") return v2;
     if (name == "v1") {
         SupervisedSettings v1 = v2;

@@ -100,7 +100,7 @@ auto scattering_writer(const Encoding& encoding, std::size_t size, bool with_pat
 /// Each row of `write` gains a table of the legal moves. That has a row for each, with its `from-to` action plus one
 /// and then the inputs of its facts. Of moves with the same action, only the first is listed.
 template <Game G>
-auto moves_appender(auto write, std::size_t old_size, std::size_t size, const Encoding& encoding) {
+auto moves_appender(const auto& write, std::size_t old_size, std::size_t size, const Encoding& encoding) {
     return [=](const AnyPositions& positions, float* first) {
         write(positions, first);
         SparseBatch facts;
