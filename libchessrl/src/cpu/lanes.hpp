@@ -92,4 +92,24 @@ CHESSRL_INLINE void with_count(std::size_t n, Body body) {
     }
 }
 
+/// Cuts `width` columns into strips that fit the registers, and calls `body(lanes, Count<vectors>, first column)`.
+template <class Body>
+CHESSRL_INLINE void for_strips(std::size_t width, Body body) {
+    constexpr std::size_t most = 8;
+    std::size_t column = 0;
+    while (column + Lanes::width <= width) {
+        const std::size_t vectors = least(most, (width - column) / Lanes::width);
+        with_count<most>(vectors, [&](auto count) { body(Lanes{}, count, column); });
+        column += vectors * Lanes::width;
+    }
+#if defined(CHESSRL_ISA_avx512)
+    if (column + HalfLanes::width <= width) {
+        body(HalfLanes{}, Count<1>{}, column);
+        column += HalfLanes::width;
+    }
+#endif
+    for (; column + 2 <= width; column += 2) body(ScalarLanes{}, Count<2>{}, column);
+    if (column < width) body(ScalarLanes{}, Count<1>{}, column);
+}
+
 }  // namespace chessrl::cpu::CHESSRL_ISA

@@ -11,7 +11,8 @@ CHESSRL_INLINE V flush_tiny(V x) {
 }
 
 inline void adam(const AdamUpdate u, float* weights, float* gradient, float* mean, float* square, std::size_t n) {
-    for_lanes(n, [=]<class L>(L, std::size_t i) {
+    // Left to itself, the compiler calls this body for each vector, and it loads its constants every time.
+    for_lanes(n, [=]<class L>(L, std::size_t i) __attribute__((always_inline)) {
         using V = typename L::Vec;
         const V g = L::load(gradient + i);
         const V m = flush_tiny<L>(L::fma(V(u.beta1), L::load(mean + i), V(1 - u.beta1) * g));

@@ -3,7 +3,6 @@
 #include <chessrl/core/detail/executor.hpp>
 
 #include "cpu/reductions.hpp"
-#include "cpu/sparse.hpp"
 
 // Each output is one chain of fused multiply-adds in the order of k, whatever the tile, the panel or the thread.
 
@@ -78,17 +77,38 @@ inline void multiply_ragged_tile(const Tile& tile, std::size_t rows, std::size_t
         __builtin_memcpy(tile.c + r * tile.c_row, padded[r], columns * sizeof(float));
 }
 
+/// Row j of `from` becomes column j of the panel. Four rows go together, which the compiler turns into shuffles.
+inline void pack_transposed(const float* __restrict from, std::size_t stride, std::size_t depth, std::size_t columns,
+                            float* __restrict panel) {
+    using Four = float __attribute__((vector_size(16)));
+    const std::size_t whole_depth = depth - depth % 4;
+    const std::size_t whole_columns = columns - columns % 4;
+    for (std::size_t j = 0; j < whole_columns; j += 4) {
+        for (std::size_t k = 0; k < whole_depth; k += 4) {
+            Four rows[4];
+#pragma GCC unroll 4
+            for (std::size_t r = 0; r < 4; ++r) __builtin_memcpy(&rows[r], from + (j + r) * stride + k, sizeof(Four));
+#pragma GCC unroll 4
+            for (std::size_t r = 0; r < 4; ++r) {
+                const Four turned{rows[0][r], rows[1][r], rows[2][r], rows[3][r]};
+                __builtin_memcpy(panel + (k + r) * tile_columns + j, &turned, sizeof(Four));
+            }
+        }
+    }
+    for (std::size_t j = 0; j < columns; ++j) {
+        for (std::size_t k = j < whole_columns ? whole_depth : 0; k < depth; ++k)
+            panel[k * tile_columns + j] = from[j * stride + k];
+    }
+}
+
 /// Copies part of b into rows of `tile_columns`, padded with zeros.
 inline void pack_panel(const MatrixProduct& p, std::size_t k0, std::size_t depth, std::size_t column,
                        std::size_t columns, float* panel) {
     if (columns < tile_columns) __builtin_memset(panel, 0, depth * tile_columns * sizeof(float));
+    if (p.transpose_b) return pack_transposed(p.b + column * p.k + k0, p.k, depth, columns, panel);
     for (std::size_t k = 0; k < depth; ++k, panel += tile_columns) {
-        if (p.transpose_b) {
-            for (std::size_t j = 0; j < columns; ++j) panel[j] = p.b[(column + j) * p.k + k0 + k];
-        } else {
-            const float* row = p.b + (k0 + k) * p.n + column;
-            for_lanes(columns, [=]<class L>(L, std::size_t j) { L::store(panel + j, L::load(row + j)); });
-        }
+        const float* row = p.b + (k0 + k) * p.n + column;
+        for_lanes(columns, [=]<class L>(L, std::size_t j) { L::store(panel + j, L::load(row + j)); });
     }
 }
 

@@ -54,9 +54,17 @@ inline float sum(const float* x, std::size_t n) {
 }
 
 inline void sum_rows(const float* x, float* row, std::size_t rows, std::size_t width) {
-    for (std::size_t r = 0; r < rows; ++r, x += width) {
-        for_lanes(width, [=]<class L>(L, std::size_t i) { L::store(row + i, L::load(row + i) + L::load(x + i)); });
-    }
+    for_strips(width, [=]<class L, std::size_t N>(L, Count<N>, std::size_t column) {
+        typename L::Vec sums[N];
+#pragma GCC unroll 8
+        for (std::size_t v = 0; v < N; ++v) sums[v] = L::load(row + column + v * L::width);
+        for (std::size_t r = 0; r < rows; ++r) {
+#pragma GCC unroll 8
+            for (std::size_t v = 0; v < N; ++v) sums[v] = sums[v] + L::load(x + r * width + column + v * L::width);
+        }
+#pragma GCC unroll 8
+        for (std::size_t v = 0; v < N; ++v) L::store(row + column + v * L::width, sums[v]);
+    });
 }
 
 inline float plain_sum(const float* x, std::size_t begin, std::size_t end) {
@@ -65,26 +73,39 @@ inline float plain_sum(const float* x, std::size_t begin, std::size_t end) {
     return total;
 }
 
+/// Four running maxima, since a single one would wait for itself at every element.
+inline float largest_between(const float* x, std::size_t begin, std::size_t end) {
+    float largest[4] = {-__builtin_inff(), -__builtin_inff(), -__builtin_inff(), -__builtin_inff()};
+    for (; begin + 4 <= end; begin += 4) {
+        for (std::size_t i = 0; i < 4; ++i) largest[i] = ScalarLanes::max(largest[i], x[begin + i]);
+    }
+    for (; begin < end; ++begin) largest[0] = ScalarLanes::max(largest[0], x[begin]);
+    return ScalarLanes::max(ScalarLanes::max(largest[0], largest[1]), ScalarLanes::max(largest[2], largest[3]));
+}
+
 inline void log_softmax(const Segments& segments, const float* x, float* y, float* scratch) {
     const std::uint32_t* offsets = segments.offsets;
-    for (std::size_t s = 0; s < segments.count; ++s) {
-        float largest = -__builtin_inff();
-        for (std::size_t i = offsets[s]; i < offsets[s + 1]; ++i) largest = ScalarLanes::max(largest, x[i]);
-        for (std::size_t i = offsets[s]; i < offsets[s + 1]; ++i) y[i] = x[i] - largest;
-    }
+    const auto subtract = [=](const float* from, std::size_t s, float amount) {
+        for_lanes(offsets[s + 1] - offsets[s], [=]<class L>(L, std::size_t i) {
+            L::store(y + offsets[s] + i, L::load(from + offsets[s] + i) - typename L::Vec(amount));
+        });
+    };
+    for (std::size_t s = 0; s < segments.count; ++s) subtract(x, s, largest_between(x, offsets[s], offsets[s + 1]));
     activate(Activation::exp, y, scratch, offsets[segments.count]);
-    for (std::size_t s = 0; s < segments.count; ++s) {
-        const float normaliser = polynomials::log<ScalarLanes>(plain_sum(scratch, offsets[s], offsets[s + 1]));
-        for (std::size_t i = offsets[s]; i < offsets[s + 1]; ++i) y[i] -= normaliser;
-    }
+    for (std::size_t s = 0; s < segments.count; ++s)
+        subtract(y, s, polynomials::log<ScalarLanes>(plain_sum(scratch, offsets[s], offsets[s + 1])));
 }
 
 inline void log_softmax_backward(const Segments& segments, const float* y, const float* dy, float* dx, float* scratch) {
     const std::uint32_t* offsets = segments.offsets;
     activate(Activation::exp, y, scratch, offsets[segments.count]);
     for (std::size_t s = 0; s < segments.count; ++s) {
-        const float total = plain_sum(dy, offsets[s], offsets[s + 1]);
-        for (std::size_t i = offsets[s]; i < offsets[s + 1]; ++i) dx[i] += dy[i] - scratch[i] * total;
+        const std::size_t first = offsets[s];
+        const float total = plain_sum(dy, first, offsets[s + 1]);
+        for_lanes(offsets[s + 1] - first, [=]<class L>(L, std::size_t i) {
+            const auto change = L::load(dy + first + i) - L::load(scratch + first + i) * typename L::Vec(total);
+            L::store(dx + first + i, L::load(dx + first + i) + change);
+        });
     }
 }
 
