@@ -181,11 +181,31 @@ void add_analyse(const Flags& flags, CommonArguments& common, AnalyseArguments& 
     flags->callback([&] { run_analyse(common, arguments); });
 }
 
+/// The arguments, last first, as CLI11 takes them. A setting that is true or false needs no value, so CLI11 would not
+/// take the word after it as one. This joins the two, as in `--relations=false`.
+std::vector<std::string> reversed_arguments(CLI::App& app, int argc, char** argv) {
+    const auto commands =
+        app.get_subcommands([&](const CLI::App* one) { return argc > 1 && one->get_name() == argv[1]; });
+    std::vector<std::string> words;
+    for (int i = 1; i < argc; ++i) {
+        const std::string word = argv[i];
+        const bool may_be_value = !commands.empty() && (word == "true" || word == "false");
+        const CLI::Option* before = may_be_value ? commands[0]->get_option_no_throw(words.back()) : nullptr;
+        if (before != nullptr && before->get_default_str() == "true") {
+            words.back() += "=" + word;
+        } else {
+            words.push_back(word);
+        }
+    }
+    std::ranges::reverse(words);
+    return words;
+}
+
 /// Runs the callbacks. Gives an exit status if only help or the version was asked for.
 std::optional<int> parse(CLI::App& app, int argc, char** argv) {
     try {
         active_simd();  // refuses a bad CHESSRL_SIMD before any work starts
-        app.parse(argc, argv);
+        app.parse(reversed_arguments(app, argc, argv));
     } catch (const CLI::Success& request) {
         return app.exit(request);
     } catch (const CLI::ParseError& error) {

@@ -22,6 +22,7 @@ Json learner_json(const LearnerEntry& learner) {
                             {"high", setting.high},
                             {"choices", setting.choices},
                             {"live", setting.live},
+                            {"ownPreset", setting.own_preset},
                             {"presetValues", setting.preset_values}});
     }
     Json games = Json::array();

@@ -54,6 +54,12 @@ class Train(AppTest):
         self.assertEqual(self.model_bytes("runs/td-001"), self.model_bytes("runs/td-002"))
         self.assertEqual(self.result("inspect", "latest")["recipe"]["settings"]["seed"], 5)
 
+    def test_true_or_false_may_follow_its_flag_as_a_word(self):
+        for out, flag in [("joined", ["--relations=false"]), ("apart", ["--relations", "false"])]:
+            self.result("train", *flag, *SMALL_TD, "--steps", 1, "--out", out)
+        self.assertEqual(self.model_bytes("apart"), self.model_bytes("joined"))
+        self.assertFalse(self.result("inspect", "apart")["recipe"]["settings"]["relations"])
+
     def test_a_run_ends_with_a_rating_and_a_hint(self):
         done = self.run_app("train", *SMALL_TD[:-1], "--minutes", 0.03, "--out", "my run", "--profile", "--chess960")
         self.assertRegex(done.stdout, r"Elo above random play, at 500 nodes a move: .*, from \d+ games")

@@ -1,4 +1,7 @@
+#include <chessrl/learn/runs/detail/history.hpp>
+
 #include <cmath>
+#include <thread>
 
 #include "support.hpp"
 
@@ -125,6 +128,13 @@ TEST(Driver, ARenamedFolderKeepsItsRun) {
     EXPECT_EQ(result.location.filename(), "moved");
     expect_same_run(folder / "whole", folder / "moved");
     EXPECT_EQ(recipe_of(Model::load(folder / "run" / "model.safetensors")).steps, 1);
+}
+
+TEST(Driver, TheLogShowsThatTheMinutesWereSpent) {
+    const Scratch folder;
+    const auto dawdle = [](const StepEvent&) { std::this_thread::sleep_for(std::chrono::milliseconds(70)); };
+    const TrainResult result = count({.out = folder.path, .minutes = 0.001, .on_step = dawdle});
+    EXPECT_GE(spent_at(folder.path, result.progress.steps).seconds, 0.06);
 }
 
 TEST(Driver, MetricsAreMatchedByName) {

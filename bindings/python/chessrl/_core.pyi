@@ -17,6 +17,7 @@ _Streams = tuple[int, list[tuple[int, int]]]
 _Hits = tuple[float, float, float, int]
 
 version: str
+listed_moves: int
 
 class Contest:
     match: Contest

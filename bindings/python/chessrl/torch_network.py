@@ -46,8 +46,6 @@ _EPSILON = 1e-5
 _OWN_KING = slice(320, 384)
 # With at most this many pieces, related units use their second set of weights.
 _ENDING_PIECES = 6
-# The rows of the table that an encoding with `+moves` ends in.
-_LISTED_MOVES = 224
 
 
 class _Position(NamedTuple):
@@ -280,10 +278,10 @@ class TorchNetwork(nn.Module, Generic[ModelType]):  # type: ignore[misc]
         return (heads["policy"], heads["value"]) if self.has_policy else heads["value"]
 
     def _moves(self, inputs: Tensor) -> Tensor:
-        width = (self._start.size - self._moves_start) // _LISTED_MOVES
+        width = (self._start.size - self._moves_start) // _core.listed_moves
         if width == 0:
             return inputs[:, :0]
-        table = inputs[:, self._moves_start :].reshape(-1, _LISTED_MOVES, width)
+        table = inputs[:, self._moves_start :].reshape(-1, _core.listed_moves, width)
         return table[:, : (table[..., 0].sum(0) > 0).sum().clamp(min=1)]  # without the rows that no position uses
 
     def tensors(self) -> dict[str, Tensor]:

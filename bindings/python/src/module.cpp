@@ -1,3 +1,5 @@
+#include <chessrl/models/encodings/detail/dense_encoding.hpp>
+
 #include "support.hpp"
 
 PYBIND11_MODULE(_core, module) {  // NOLINT: the macro's own code
@@ -5,6 +7,7 @@ PYBIND11_MODULE(_core, module) {  // NOLINT: the macro's own code
     using namespace chessrl::python;
     active_simd();  // refuses a bad CHESSRL_SIMD at the import
     module.attr("version") = CHESSRL_VERSION;
+    module.attr("listed_moves") = DenseEncoding::listed_moves;
     py::register_local_exception_translator([](std::exception_ptr thrown) {
         try {
             std::rethrow_exception(std::move(thrown));

@@ -47,15 +47,18 @@ std::string take(SettingValues& values, std::string_view name, std::string if_mi
     return if_missing;
 }
 
-/// A form or a kind of network may need other defaults too, which the preset of its name then has.
+/// A form or a kind of network may need other defaults too, which the preset of its name then has. Where no network
+/// is named, a setting that belongs to another preset's network takes that preset.
 std::string usual_preset(const LearnerEntry& learner, const SettingValues& values) {
     for (const char* setting : {"form", "network"}) {
         std::string name = lower_case(trim(last_value(values, setting).value_or("")));
         if (std::ranges::count(learner.presets, name) > 0) return name;
     }
-    // Only a residual network has blocks.
-    const bool asks_for_blocks = last_value(values, "blocks") && !last_value(values, "network");
-    return asks_for_blocks && std::ranges::count(learner.presets, "resnet") > 0 ? "resnet" : learner.presets.front();
+    if (last_value(values, "network")) return learner.presets.front();
+    for (const SettingSummary& setting : learner.settings) {
+        if (!setting.own_preset.empty() && last_value(values, setting.name)) return setting.own_preset;
+    }
+    return learner.presets.front();
 }
 
 }  // namespace
@@ -79,7 +82,8 @@ SettingSummary SettingSummary::of(const Setting& setting) {
             .low = setting.low,
             .high = setting.high,
             .choices = setting.choices,
-            .budget = setting.is_budget};
+            .budget = setting.is_budget,
+            .own_preset = std::string(setting.own_preset)};
 }
 
 const std::deque<LearnerEntry>& learner_catalog() { return registered_learners(); }

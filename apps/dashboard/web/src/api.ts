@@ -9,6 +9,8 @@ export interface Setting {
   high: number;
   choices: string[];
   live: boolean;
+  /** The preset whose network has this setting, if the first one's does not. */
+  ownPreset: string;
   presetValues: string[];
 }
 

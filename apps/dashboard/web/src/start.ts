@@ -146,10 +146,18 @@ export function startPage({ catalog, feed, query, signal }: Visit): HTMLElement 
     });
   }
 
+  /** The preset that a command line takes from the changed settings, if it names none. */
+  function impliedPreset(): string | undefined {
+    const presets = chosen()?.presets.slice(1) ?? [];
+    return changes()
+      .map(([name, value]) => settingsOfGame().find((one) => one.name === name)?.ownPreset || value)
+      .find((name) => presets.includes(name));
+  }
+
   function commandLine({ runs, data: dataFolder }: Folders): string {
     const words = ["./run", "train", ...(resumed() ? ["--resume"] : [learner.value, "--game", game.value])];
     if (!resumed()) {
-      if (preset.selectedIndex > 0) words.push("--preset", preset.value);
+      if (preset.selectedIndex > 0 || impliedPreset()) words.push("--preset", preset.value);
       if (init.value) words.push("--init", init.value === BUNDLED ? BUNDLED : runs + init.value);
       for (const [name, value] of changes()) words.push(`--${name.replaceAll("_", "-")}=${value}`);
     }
@@ -169,6 +177,11 @@ export function startPage({ catalog, feed, query, signal }: Visit): HTMLElement 
       (setting) => {
         const input = settingInput(setting, typed()[setting.name] ?? usual(setting));
         input.oninput = () => remember({ ...typed(), [setting.name]: input.value.trim() });
+        input.onchange = () => {
+          if (preset.selectedIndex > 0) return;
+          preset.value = impliedPreset() ?? preset.value;
+          show();
+        };
         return Object.assign(settingField(setting, input), { title: setting.name });
       },
     );

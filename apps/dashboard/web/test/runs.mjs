@@ -114,6 +114,39 @@ scenario("continue a run after a restart, and start another from its model", asy
   await see(".phase", "unknown");
 });
 
+scenario(
+  "online-td's best line follows on from its board, and its heuristic's weight is the true one",
+  async (user) => {
+    const { page, visit, click, enter, see } = user;
+    await withoutRatings(page);
+    await visit("#start");
+    await enter({ Learner: "online-td", Threads: "1", hidden: "8", weight_controller: "divergence" });
+    await enter({ adaptive_weight_smoothing: "0.5" });
+    await click("Start training");
+    await see("[role=status]", /^Set to 0\.5, and (?!0\.5 )[\d.e-]+ at the last step$/);
+    await see(".moves", /\b3\.\s/);
+    await click("Pause");
+    await see(".phase", "paused");
+    const [moves, thought] = await page.evaluate(() =>
+      [".moves", ".thought p"].map((part) => document.querySelector(part).textContent),
+    );
+    const plies = moves.split(/\s+/).filter((word) => /^[a-hKQRBNO]/.test(word)).length;
+    const [, number, dots] = thought.match(/ (\d+)(\.+|…)\s?/);
+    assert.equal(2 * (number - 1) + (dots === "." ? 0 : 1), plies, `${moves} | ${thought}`);
+  },
+);
+
+scenario("a setting of another preset's network picks that preset, as on the command line", async (user) => {
+  const { visit, field, enter, see } = user;
+  await visit("#start");
+  await enter({ Learner: "supervised", blocks: "1" });
+  await field("blocks").blur();
+  await see(".command", "--preset resnet --blocks=1");
+  assert.equal(await field("network").inputValue(), "resnet");
+  await enter({ Preset: "default" });
+  await see(".command", "--preset default --blocks=1");
+});
+
 scenario("learners that read files say where to put them", async ({ place, page, visit, click, enter, see, drawn }) => {
   await withoutRatings(page);
   for (const [learner, lack, settings, chart, write] of [

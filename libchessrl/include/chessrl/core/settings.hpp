@@ -45,6 +45,13 @@ struct Setting {
         return copy;
     }
 
+    /// The same setting, as one that only another preset's network has. Whoever names it, and no preset, gets that one.
+    [[nodiscard]] Setting of_preset(std::string_view preset) const {
+        Setting copy = *this;
+        copy.own_preset = preset;
+        return copy;
+    }
+
     /// The same setting of a string, as one that also takes texts other than its choices. `parse` gives the value to
     /// store, which it must give again when it is passed that value, or throws. `range` says what it takes.
     [[nodiscard]] Setting parsed_by(std::string (*parse)(std::string_view), std::string_view range) const {
@@ -71,6 +78,7 @@ struct Setting {
     std::string_view text_range;
     bool is_live = false;
     bool is_budget = false;
+    std::string_view own_preset;
 };
 
 /// A setting of several numbers that are typed apart. `form` names them, as in "SCORE MOVES".

@@ -64,6 +64,7 @@ struct SettingSummary {
     std::vector<std::string> preset_values{};
     /// As in `Setting`.
     bool budget = false;
+    std::string own_preset{};
     /// Whether a new run on a GPU gets another value in some preset.
     bool depends_on_device = false;
 

@@ -50,11 +50,9 @@ public:
 
     /// Starts every game again. A slot's games depend only on the seed, the slot and the choices.
     void reset(std::uint64_t seed) {
-        observations_.clear();
         for (std::size_t i = 0; i < size(); ++i) {
             slots_[i].random = Random(seed, {i});
-            restart(i);
-            observe(i);
+            reset_game(i);
         }
     }
 
@@ -93,13 +91,7 @@ public:
     /// Empty once the game has terminated.
     [[nodiscard]] std::span<const Move> legal_moves(std::size_t i) const { return slots_[i].moves; }
     /// Each game's position and legal moves, ready for a network.
-    [[nodiscard]] const InputBatch& observations() const {
-        if (std::exchange(observations_are_stale_, false)) {
-            observations_.clear();
-            for (std::size_t i = 0; i < size(); ++i) observe(i);
-        }
-        return observations_;
-    }
+    [[nodiscard]] const InputBatch& observations() const;
 
     /// For the side that made the last move: 1 for a win, -1 for a loss, and otherwise 0.
     [[nodiscard]] std::span<const float> rewards() const { return rewards_; }
@@ -175,10 +167,6 @@ private:
         truncated_[i] = ++slot.steps >= std::min(options_.ply_cap, G::ply_limit) && !outcome.over();
     }
 
-    CHESSRL_INLINE void observe(std::size_t i) const {
-        encoding_.add<G>(slots_[i].game.position(), slots_[i].moves, observations_);
-    }
-
     template <class T>
     void prepare(std::span<T> out, std::size_t width) const {
         if (out.size() != size() * width) fail("the array needs {} rows of {}", size(), width);
@@ -188,7 +176,7 @@ private:
     EnvOptions options_;
     Encoding encoding_;
     std::vector<Slot> slots_;
-    /// After a change to single slots, they are made again when they are next asked for.
+    /// They are made when they are asked for, since a caller may encode the games in its own way.
     mutable InputBatch observations_;
     mutable bool observations_are_stale_ = false;
     std::vector<float> rewards_;
@@ -204,7 +192,7 @@ void VectorEnv<G>::step(std::span<const std::uint32_t> choices) {
         if (!done(i) && choices[i] >= slots_[i].moves.size())
             fail("game {} has no legal move number {}", i, choices[i]);
     }
-    observations_.clear();
+    observations_are_stale_ = true;
     isa::run([&] {
         for (std::size_t i = 0; i < size(); ++i) {
             rewards_[i] = 0;
@@ -213,9 +201,18 @@ void VectorEnv<G>::step(std::span<const std::uint32_t> choices) {
             } else if (options_.auto_reset) {
                 restart(i);
             }
-            observe(i);
         }
     });
+}
+
+template <Game G>
+const InputBatch& VectorEnv<G>::observations() const {
+    if (!std::exchange(observations_are_stale_, false)) return observations_;
+    observations_.clear();
+    isa::run([&] {
+        for (const Slot& slot : slots_) encoding_.add<G>(slot.game.position(), slot.moves, observations_);
+    });
+    return observations_;
 }
 
 template <Game G>

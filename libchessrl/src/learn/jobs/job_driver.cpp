@@ -102,7 +102,7 @@ private:
 
     [[nodiscard]] bool budget_spent() const {
         if (job_.progress().steps >= last_step_ || job_.finished()) return true;
-        const bool late = watch_.seconds() >= seconds_;
+        const bool late = last_step_end_ >= seconds_;
         if (options_.cluster == nullptr) return late;
         // Clocks differ, so rank 0's decides. A stop on any rank reaches all of them here.
         const auto tell = [&](ByteWriter& out) {
@@ -136,7 +136,8 @@ private:
             return job_.advance(context_);
         }();
         report.cpu_seconds = take_cpu_seconds();
-        if (store_) store_->add(report, watch_.seconds());
+        last_step_end_ = watch_.seconds();
+        if (store_) store_->add(report, last_step_end_);
         if (options_.on_step) {
             options_.on_step(
                 {job_, report, watch_.seconds(), job_.progress().positions - start_.positions, seconds_left()});
@@ -182,6 +183,8 @@ private:
     /// The run ends at the first of these two.
     std::uint64_t last_step_ = 0;
     double seconds_ = 0;
+    /// The time in the log is also the one that ends the run, so a log shows whether its budget was spent.
+    double last_step_end_ = 0;
     double next_save_ = options_.checkpoint_seconds;
     double saving_seconds_ = 0;
     Stopwatch watch_;

@@ -32,18 +32,16 @@ std::vector<SweepResult::Row> sweep_rows(const SweepOptions& options) {
 /// Gives a resumed run only the minutes that it has not spent yet.
 void count_spent_minutes(TrainOptions& training) {
     if (!training.resume || training.steps || !std::filesystem::exists(training.out / run_files::model)) return;
-    History history(training.out / run_files::metrics);
-    history.update(HUGE_VAL);
-    const double budget = training.minutes.value_or(TrainOptions::default_minutes);
-    training.minutes = budget;
-    for (const History::Column& column : history.columns()) {
-        const auto points = column.by_step.points();
-        if (column.name == "seconds" && !points.empty()) training.minutes = budget - points.back().value / 60;
+    constexpr double rounding_of_log = 0.001;
+    const std::uint64_t steps = recipe_of(load_model(training.out)).steps;
+    const double seconds_left =
+        60 * training.minutes.value_or(TrainOptions::default_minutes) - spent_at(training.out, steps).seconds;
+    if (seconds_left > rounding_of_log) {
+        training.minutes = seconds_left / 60;
+    } else {
+        training.minutes.reset();
+        training.steps = steps;
     }
-    // The last point is a mean over the last few steps, so it falls a little short.
-    if (training.minutes > budget / 100) return;
-    training.minutes.reset();
-    training.steps = recipe_of(load_model(training.out)).steps;
 }
 
 RunRequest sweep_request(const SweepOptions& options, const SweepResult::Row& row) {

@@ -87,7 +87,9 @@ void SupervisedSettings::adopt(const Model& init) {
 SettingList SupervisedSettings::describe() {
     return {
         network_setting(network, "The network; resnet takes the preset of that name, and nnue has no policy"),
-        {"blocks", blocks, 0, max_residual_blocks, "Residual blocks of a resnet; naming them takes the preset resnet"},
+        Setting("blocks", blocks, 0, max_residual_blocks,
+                "Residual blocks of a resnet; naming them takes the preset resnet")
+            .of_preset("resnet"),
         {"channels", channels, 1, max_conv_channels,
          "Units in each layer of an actor-critic or an nnue, or channels of a convolutional trunk"},
         move_units_setting(move_units),

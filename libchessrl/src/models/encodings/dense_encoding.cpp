@@ -138,17 +138,26 @@ constexpr std::string_view with_patterns = "+patterns";
 constexpr std::string_view with_relations = "+relations";
 constexpr std::string_view with_opponent = "+opponent";
 
-Encoding base_encoding(std::string_view game, std::string_view name) {
-    const auto take = [&](std::string_view ending) {
-        const bool found = name.ends_with(ending);
-        if (found) name.remove_suffix(ending.size());
+/// A name, cut into that of a network's own encoding and the endings that follow it.
+struct DenseName {
+    explicit DenseName(std::string_view name) : base(name) {}
+
+    bool take(std::string_view ending) {
+        const bool found = base.ends_with(ending);
+        if (found) base.remove_suffix(ending.size());
         return found;
-    };
-    const bool has_moves = take(with_moves);
-    const bool has_patterns = take(with_patterns);
-    const bool has_relations = take(with_relations);
-    const bool has_opponent = take(with_opponent);
-    Encoding encoding = with_built_in_game(game, [&]<class G>(G) { return Encoding::of<G>(name); });
+    }
+
+    std::string_view base;
+    bool has_moves = take(with_moves);
+    bool has_patterns = take(with_patterns);
+    bool has_relations = take(with_relations);
+    bool has_opponent = take(with_opponent);
+};
+
+Encoding base_encoding(std::string_view game, const DenseName& parts) {
+    const auto [name, has_moves, has_patterns, has_relations, has_opponent] = parts;
+    Encoding encoding = with_built_in_game(game, [&]<class G>(G) { return Encoding::of<G>(parts.base); });
     if ((has_opponent || has_moves) && !encoding.is_sparse())
         fail("{} applies only to sparse encodings", has_moves ? with_moves : with_opponent);
     if (has_relations && (encoding.kind != Encoding::Kind::piece_squares || encoding.pieces.relations().size == 0))
@@ -161,18 +170,16 @@ Encoding base_encoding(std::string_view game, std::string_view name) {
 
 }  // namespace
 
-DenseEncoding::DenseEncoding(std::string_view game, std::string_view name) : base_(base_encoding(game, name)) {
+DenseEncoding::DenseEncoding(std::string_view game, std::string_view name)
+    : base_(base_encoding(game, DenseName(name))) {
     const Encoding& encoding = base_;
-    const bool has_moves = name.ends_with(with_moves);
-    if (has_moves) name.remove_suffix(with_moves.size());
-    const bool has_patterns = name.ends_with(with_patterns);
-    const bool has_relations = has_patterns || name.ends_with(with_relations);
-    const std::size_t relations = (has_relations ? 2 * encoding.pieces.relations().full_size + 1 : 0) +
-                                  (has_patterns ? max_patterns_on_board : 0);
+    const DenseName parts(name);
+    const std::size_t relations = (parts.has_relations ? 2 * encoding.pieces.relations().full_size + 1 : 0) +
+                                  (parts.has_patterns ? max_patterns_on_board : 0);
     shape_ = encoding.is_sparse() ? Shape{encoding.dense_size() + relations}
                                   : Shape{encoding.inputs, encoding.ranks, encoding.files};
     with_built_in_game(game, [&]<class G>(G) {
-        write_ = scattering_writer<G>(encoding, shape_.size(), has_patterns);
+        write_ = scattering_writer<G>(encoding, shape_.size(), parts.has_patterns);
         // Planes that fit one word have quicker ways.
         if constexpr (plane_words(G::ranks, G::files) == 1) {
             if (encoding.kind == Encoding::Kind::planes) {
@@ -181,7 +188,7 @@ DenseEncoding::DenseEncoding(std::string_view game, std::string_view name) : bas
                 write_ = plane_writer<G>(shape_.size(), [] { return piece_planes_setter<G>(); });
             }
         }
-        if (has_moves) {
+        if (parts.has_moves) {
             const std::size_t old_size = shape_.size();
             shape_ = {old_size + listed_moves * (1 + GameEncodings::of<G>().move_facts().facts)};
             write_ = moves_appender<G>(write_, old_size, shape_.size(), encoding);
