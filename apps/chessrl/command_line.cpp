@@ -107,7 +107,8 @@ void add_training(const Flags& flags, CommonArguments& common, TrainArguments& a
     flags->add_flag("--resume", arguments.resume, "Go on with the run in --out, or with the newest under runs/");
     flags->add_flag("--force", arguments.force, "Replace the run in --out");
     flags.json(common);
-    add_settings(flags, arguments.settings);
+    // These flags are so many that adding them would take most of every other command's start.
+    flags->preparse_callback([flags, &arguments](std::size_t) { add_settings(flags, arguments.settings); });
 }
 
 void add_sweep(const Flags& flags, CommonArguments& common, SweepArguments& arguments) {
@@ -181,17 +182,22 @@ void add_analyse(const Flags& flags, CommonArguments& common, AnalyseArguments& 
     flags->callback([&] { run_analyse(common, arguments); });
 }
 
+bool is_true_or_false_setting(std::string_view flag) {
+    return std::ranges::any_of(learner_catalog(), [&](const LearnerEntry& learner) {
+        return std::ranges::any_of(learner.settings, [&](const SettingSummary& setting) {
+            return setting.kind == "flag" &&
+                   (flag == spelled(setting.name, Spelling::flags) || flag == "--" + setting.name);
+        });
+    });
+}
+
 /// The arguments, last first, as CLI11 takes them. A setting that is true or false needs no value, so CLI11 would not
 /// take the word after it as one. This joins the two, as in `--relations=false`.
-std::vector<std::string> reversed_arguments(CLI::App& app, int argc, char** argv) {
-    const auto commands =
-        app.get_subcommands([&](const CLI::App* one) { return argc > 1 && one->get_name() == argv[1]; });
+std::vector<std::string> reversed_arguments(int argc, char** argv) {
     std::vector<std::string> words;
     for (int i = 1; i < argc; ++i) {
         const std::string word = argv[i];
-        const bool may_be_value = !commands.empty() && (word == "true" || word == "false");
-        const CLI::Option* before = may_be_value ? commands[0]->get_option_no_throw(words.back()) : nullptr;
-        if (before != nullptr && before->get_default_str() == "true") {
+        if ((word == "true" || word == "false") && !words.empty() && is_true_or_false_setting(words.back())) {
             words.back() += "=" + word;
         } else {
             words.push_back(word);
@@ -205,7 +211,7 @@ std::vector<std::string> reversed_arguments(CLI::App& app, int argc, char** argv
 std::optional<int> parse(CLI::App& app, int argc, char** argv) {
     try {
         active_simd();  // refuses a bad CHESSRL_SIMD before any work starts
-        app.parse(reversed_arguments(app, argc, argv));
+        app.parse(reversed_arguments(argc, argv));
     } catch (const CLI::Success& request) {
         return app.exit(request);
     } catch (const CLI::ParseError& error) {

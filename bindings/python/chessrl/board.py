@@ -124,6 +124,11 @@ class Board:
     def copy(self) -> Board:
         return Board._of(self._game.copy())
 
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: object) -> Board:
+        return self.copy()
+
     @staticmethod
     def from_python_chess(board: Any) -> Board:
         """With its moves, so that repetitions count."""

@@ -19,17 +19,18 @@ if TYPE_CHECKING:
 class Model:
     """A trained network. It never changes, and any number of threads may use it."""
 
-    __slots__ = ("_model", "_network")
+    __slots__ = ("_graph", "_model", "_network")
 
     def __init__(self, source: _calls.PathLike = "builtin:default") -> None:
         """Loads a model file, a run folder, "latest", or the bundled "default"."""
         self._model = _core.Model(_calls.path("the model", source))
         self._network = _core.Network(self._model)
+        self._graph = ""
 
     @staticmethod
     def _of(core: _core.Model) -> Model:
         model = Model.__new__(Model)
-        model._model, model._network = core, _core.Network(core)
+        model._model, model._network, model._graph = core, _core.Network(core), ""
         return model
 
     @staticmethod
@@ -67,7 +68,8 @@ class Model:
     @property
     def graph(self) -> dict[str, Any]:
         """Its layers, in the format of docs/networks.md."""
-        return dict(json.loads(self._model.graph()))
+        self._graph = self._graph or self._model.graph()
+        return dict(json.loads(self._graph))
 
     @property
     def recipe(self) -> dict[str, Any]:

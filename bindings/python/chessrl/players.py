@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import os
+import time
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
@@ -18,7 +20,9 @@ MoveFunction = Callable[[Board], object]
 Evaluator = Callable[[list[Board]], tuple[Iterable[ArrayLike], ArrayLike]]
 ArrayEvaluator = Callable[[NDArray[np.float32]], tuple[ArrayLike, ArrayLike]]
 DEFAULT_LIMITS = (0, 5000, 0)
-_SHORT_SEARCH = 1000
+# Ctrl-C can wait this many seconds for a search.
+_BRIEF = 0.1
+_WAYS_WITHOUT_SEARCH = ("random", "greedy", "policy", "afterstate")
 
 
 class Decision(NamedTuple):
@@ -69,11 +73,12 @@ class Player:
     a pickle holds its model, and needs no file.
     """
 
-    __slots__ = ("_calls_python", "_player", "_remake")
+    __slots__ = ("_calls_python", "_player", "_remake", "_seconds_a_node")
 
     def __init__(
         self, source: PlayerLike, *, way: str | None = None, options: Mapping[str, object] | None = None
     ) -> None:
+        self._seconds_a_node = math.inf
         if way is not None and not isinstance(source, Model):
             raise ValueError("way applies only to a Model")
         if isinstance(source, Player):
@@ -126,7 +131,7 @@ class Player:
             return _checked_answer(ask([Board._of(game) for game in games]), counts)
 
         player = Player.__new__(Player)
-        player._calls_python = True
+        player._calls_python, player._seconds_a_node = True, math.inf
         player._player = _core.Player.mcts(
             ask_about_boards if encoding is None else lambda inputs: as_arrays(ask(inputs)),
             None if encoding is None else _calls.text("encoding", encoding),
@@ -156,12 +161,25 @@ class Player:
     ) -> Decision:
         """A search from scratch, of 5,000 nodes if no limit is given. `movetime` is in milliseconds."""
         limits = _calls.limits(depth, nodes, movetime)
-        arguments = (games_of([board])[0], limits if any(limits) else DEFAULT_LIMITS, _calls.seed(seed))
-        if 0 < limits[1] <= _SHORT_SEARCH and self._player.way() in ("alphabeta", "material"):
-            found = self._player.choose(*arguments, _core.Stop())  # Ctrl-C can wait that long, and a thread costs more
-        else:
-            found = _calls.interruptible(lambda stop: self._player.choose(*arguments, stop))
-        return Decision(found[0][0], *found)
+        limits = limits if any(limits) else DEFAULT_LIMITS
+        arguments = (games_of([board])[0], limits, _calls.seed(seed))
+
+        def search(stop: _core.Stop) -> Decision:
+            began = time.perf_counter()
+            found = self._player.choose(*arguments, stop)
+            decision = Decision(found[0][0], *found)
+            self._seconds_a_node = (time.perf_counter() - began) / max(decision.nodes, 1)
+            return decision
+
+        # A new thread would cost more than a brief search, and on a busy machine it waits milliseconds for its turn.
+        return search(_core.Stop()) if self._is_brief(nodes=limits[1]) else _calls.interruptible(search)
+
+    def _is_brief(self, nodes: int) -> bool:
+        """Whether a search to this node limit soon ends, going by the last one. `depth:N` has no use for limits."""
+        way = self._player.way()
+        if way in _WAYS_WITHOUT_SEARCH:
+            return True
+        return not self._calls_python and way != "depth" and 0 < nodes * self._seconds_a_node < _BRIEF
 
 
 PlayerLike = Player | Model | str | os.PathLike[str] | MoveFunction
