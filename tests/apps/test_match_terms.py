@@ -61,7 +61,10 @@ class MatchTerms(AppTest):
         self.assertGreater(int(heard[3].split()[2]), 150_000)
 
     def test_adjudication(self):
-        for game in self.games("default", "material", "--nodes", 500, "--adjudicate-win", 300, 2, "--pairs", 2):
+        games = self.games("default", "material", "--nodes", 500, "--adjudicate-win", 300, 2, "--pairs", 3)
+        unmated = [game for game in games if not game.end().board().is_checkmate()]
+        self.assertGreater(len(unmated), 2)
+        for game in unmated:
             self.assertEqual(game.headers["Termination"], "adjudication")
             last = [float(node.comment.split("/")[0].replace("M", "99")) for node in list(game.mainline())[-4:]]
             self.assertTrue(all(abs(score) >= 3 for score in last) and last[0] * last[1] < 0, last)

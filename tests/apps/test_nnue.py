@@ -14,7 +14,7 @@ SMALL = ["nnue", "--hidden", 32, "--batch", 512, "--shards", 3, "--validate-ever
 class Nnue(AppTest):
     def setUp(self):
         super().setUp()
-        self.result("datagen", "--nodes", 20, "--positions", 6000, "--seed", 1, "--out", "data.bf")
+        self.result("datagen", "material", "--nodes", 20, "--positions", 6000, "--seed", 1, "--out", "data.bf")
 
     def train(self, *flags, out="run", env=None):
         return self.result("train", *SMALL, "--data", "data.bf", *flags, "--out", out, "--force", env=env)

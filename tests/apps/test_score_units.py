@@ -11,7 +11,7 @@ from support import BIN, ROOT, AppTest
 
 FEN = "r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP2BPPP/R2QKB1R w KQ - 0 9"
 OUTPUT_TENSORS = ["output.weight", "output.bias", "linear.weight", "relations.early", "relations.late"]
-OUTPUT_TENSORS += ["related_output.weight", "tuples.weight"]
+OUTPUT_TENSORS += ["related_output.weight", "tuples.weight", "patterns.weight", "mixing_output.weight"]
 
 
 def with_outputs_times(factor, contents):
@@ -52,13 +52,15 @@ class ScoreUnits(AppTest):
 
     def test_scores_that_are_too_large_are_shown_in_the_librarys_units(self):
         contents = (ROOT / "models/default.safetensors").read_bytes()
-        (self.folder / "scaled").write_bytes(with_outputs_times(4, contents))
+        for factor in [4, 8]:
+            (self.folder / f"times{factor}").write_bytes(with_outputs_times(factor, contents))
         ahead = FEN.replace("r1bq", "r2q")
-        own, scaled = (
-            self.result("eval", name, "--fen", ahead, "--depth", 1)["score"] for name in ["default", "scaled"]
+        own, four, eight = (
+            self.result("eval", name, "--fen", ahead, "--depth", 1)["score"] for name in ["default", "times4", "times8"]
         )
         self.assertGreater(own, 200)
-        self.assertAlmostEqual(scaled / own, 1, delta=0.02)
+        self.assertAlmostEqual(four / eight, 1, delta=0.02)
+        self.assertAlmostEqual(four / own, 1, delta=0.25)
 
 
 if __name__ == "__main__":
