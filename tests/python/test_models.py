@@ -67,7 +67,9 @@ class Models(unittest.TestCase):
 
         rng, boards = np.random.default_rng(1), random_boards(50)
         shapes = {"hidden.weight": (5, 768), "hidden.bias": (5,), "output.weight": (1, 10)}
-        small = chessrl.Model(ROOT / "tests/stored/v2-td").with_weights({name: rng.normal(0, 0.2, shape).T for name, shape in shapes.items()})
+        small = chessrl.Model(ROOT / "tests/stored/v2-td").with_weights(
+            {name: rng.normal(0, 0.2, shape).T for name, shape in shapes.items()}
+        )
         weights = small.weights()
         self.assertEqual(small.recipe, {})
         self.assertRaisesRegex(ValueError, "read-only", weights["hidden.bias"].fill, 0)

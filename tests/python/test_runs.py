@@ -107,10 +107,13 @@ class Runs(AppTest):
             out=self.folder / "large",
             progress=False,
         ).model
+        practised = chessrl.Player("default")
+        practised.choose(board, nodes=100)
         for work in [
             lambda: chessrl.train(out=self.folder / "run", minutes=100, **SMALL),
             lambda: chessrl.match("default", "depth:20", pairs=1000),
             lambda: chessrl.Player("default").choose(board, depth=100),
+            lambda: practised.choose(board, nodes=10**10),
             lambda: large.evaluate(300_000 * [board]),
         ]:
             threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()

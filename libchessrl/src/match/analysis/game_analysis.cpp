@@ -1,3 +1,4 @@
+#include <chessrl/core/detail/profile.hpp>
 #include <chessrl/data/position_files.hpp>
 #include <chessrl/match/analysis/detail/game_analysis.hpp>
 
@@ -81,7 +82,7 @@ public:
         }
         executor_.for_each(stretches.size(), [&](std::size_t index, int worker) {
             in_context("player " + quote(player_.name()), [&] {
-                if (!agents_[worker]) agents_[worker] = rules_.agent(player_, {.stop = options_.limits.stop});
+                if (!agents_[worker]) agents_[worker] = new_agent();
                 analyse_stretch(*agents_[worker], *stretches[index].first, stretches[index].second);
             });
         });
@@ -96,6 +97,24 @@ public:
     }
 
 private:
+    [[nodiscard]] AnyAgent new_agent() const {
+        AgentOptions agent{.stop = options_.limits.stop};
+        if (const std::uint64_t nodes = options_.limits.nodes; nodes > 0)
+            agent.hash_bytes = hash_bytes_for(nodes, agent.hash_bytes);
+        return rules_.agent(player_, agent);
+    }
+
+    /// A caller in Python needs its interpreter's lock for each report, so quick searches must not make many.
+    void count_position(bool ends_game) {
+        constexpr double seconds_between_reports = 0.05;
+        const std::scoped_lock alone(progress_mutex_);
+        games_done_ += ends_game ? 1 : 0;
+        ++positions_done_;
+        if (!options_.on_progress || since_report_.seconds() < seconds_between_reports) return;
+        since_report_ = {};
+        options_.on_progress(games_done_, positions_done_);
+    }
+
     void analyse_stretch(AnyAgent& agent, AnalysedGame& analysed, std::size_t first) {
         const std::size_t all = analysed.positions.size();
         const std::size_t end = std::min(first + positions_in_a_stretch, all);
@@ -105,9 +124,7 @@ private:
             while (std::cmp_greater(game->plies(), ply)) game->undo();
             analysed.positions[ply] =
                 analyse_position(agent, game, ply + 1 == all, player_.is_outside_engine(), options_.limits);
-            const std::scoped_lock alone(progress_mutex_);
-            games_done_ += ply + 1 == all ? 1 : 0;
-            if (options_.on_progress) options_.on_progress(games_done_, ++positions_done_);
+            count_position(ply + 1 == all);
         }
     }
 
@@ -117,6 +134,7 @@ private:
     ThreadExecutor executor_;
     std::vector<std::optional<AnyAgent>> agents_;
     std::mutex progress_mutex_;
+    Stopwatch since_report_;
     std::uint64_t games_done_ = 0;
     std::uint64_t positions_done_ = 0;
 };
