@@ -8,8 +8,14 @@ from typing import Any
 
 from measure import RUNS, Missing, chessrl, data_file, report_match
 
-ENGINES = {"ethereal": "Ethereal 12", "stockfish-classical": "Stockfish 15.1 without NNUE"}
-COLOURS = ["#1f6fb2", "#c8541a"]
+ENGINES = {
+    "ethereal": "Ethereal 12",
+    "stockfish-classical": "Stockfish 15.1 without NNUE",
+    "stockfish": "Stockfish 15.1",
+}
+COLOURS = ["#1f6fb2", "#c8541a", "#3a7d44"]
+# About what the bundled model took, on two threads of AMD Zen 5.
+BUNDLED_MINUTES = 90
 RESULTS = RUNS / "ladder.json"
 
 
@@ -41,7 +47,8 @@ def play(
 def play_engine(minutes: int, engine: str, target: float | None, pairs: int = 200) -> None:
     """Adds a match to the results so far, and draws them again."""
     results = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
-    results.setdefault(engine, {})[str(minutes)] = play(model_after(minutes), f"engine:{engine}", target, pairs=pairs)
+    model = "default" if minutes == BUNDLED_MINUTES else model_after(minutes)
+    results.setdefault(engine, {})[str(minutes)] = play(model, f"engine:{engine}", target, pairs=pairs)
     RESULTS.write_text(json.dumps(results))
     (RUNS / "ladder.svg").write_text(plot(results))
 
@@ -50,7 +57,7 @@ def plot(results: dict[str, dict[str, dict[str, Any]]]) -> str:
     """The score against each engine by the minutes of training."""
 
     def x(minutes: float) -> int:
-        return round(100 + 225 * math.log10(minutes))
+        return round(100 + 210 * math.log10(minutes))
 
     def y(score: float) -> int:
         return round(240 - 200 * score)
@@ -63,7 +70,7 @@ def plot(results: dict[str, dict[str, dict[str, Any]]]) -> str:
     for percent in range(0, 101, 25):
         parts += [f'<path d="M60 {y(percent / 100)}H540" stroke="#ddd"/>']
         parts += [text(52, y(percent / 100) + 4, f"{percent}%", "end")]
-    parts += [text(x(minutes), 260, minutes) for minutes in [1, 10, 60]]
+    parts += [text(x(minutes), 260, minutes) for minutes in [1, 10, 60, BUNDLED_MINUTES]]
     for (engine, title), colour in zip(ENGINES.items(), COLOURS, strict=True):
         matches = results.get(engine, {})
         points = [(x(int(minutes)), matches[minutes]) for minutes in sorted(matches, key=int)]
@@ -74,34 +81,32 @@ def plot(results: dict[str, dict[str, dict[str, Any]]]) -> str:
         if points:
             line = " ".join(f"{left},{y(match['score'])}" for left, match in points)
             parts.append(f'<polyline points="{line}" fill="none" stroke="{colour}" stroke-width="2"/>')
-            left, last = points[-1]
-            parts.append(text(left - 10, y(last["score"]) + 22, f"Against {title}", "end", colour))
+        parts.append(text(70, 200 + 16 * list(ENGINES).index(engine), f"Against {title}", "start", colour))
     head = '<svg xmlns="http://www.w3.org/2000/svg" width="560" height="296" font-family="sans-serif" font-size="13">'
     return "\n".join([head, '<rect width="560" height="296" fill="white"/>', *parts, "</svg>\n"])
 
 
 def ladder() -> None:
-    """td against Ethereal after 1 and after 10 minutes; the plot is build/bench/ladder.svg (50 minutes)."""
+    """td against Ethereal after 1 minute and Stockfish after 10; the plot is build/bench/ladder.svg (50 minutes)."""
     RESULTS.unlink(missing_ok=True)
     extend(0, 1)
     extend(1, 10)
     play_engine(1, "ethereal", 0.75)
-    play_engine(10, "ethereal", 0.7)
+    play_engine(10, "stockfish-classical", 0.45)
 
 
 def ladder_hour() -> None:
-    """The run of `ladder`, extended to 60 minutes, against Stockfish, itself at 10, and Ethereal (100 minutes)."""
+    """The run of `ladder`, extended to 60 minutes, against Stockfish without its network (70 minutes)."""
     if not model_after(10).exists():
         raise Missing("it goes on from the run of the group `ladder`")
     if not model_after(60).exists() or model_after(60).stat().st_mtime < model_after(10).stat().st_mtime:
         extend(10, 60)
     play_engine(60, "stockfish-classical", 0.6)
-    play(model_after(60), model_after(10), 0.64)
-    play(model_after(60), "engine:stockfish-classical", None, clock="10+0.1", pairs=20)
-    play_engine(60, "ethereal", None, pairs=40)
 
 
 def other_engines() -> None:
-    """The bundled model against the three known engines that `ladder-hour` leaves out (6 minutes)."""
-    for engine in ["glaurung", "toga2", "stockfish"]:
-        play("default", f"engine:{engine}", None, pairs=25)
+    """The bundled model against Stockfish, Ethereal, and the model of 10 minutes from `ladder` (30 minutes)."""
+    play_engine(BUNDLED_MINUTES, "stockfish", 0.35)
+    play_engine(BUNDLED_MINUTES, "ethereal", None, pairs=25)
+    if model_after(10).exists():
+        play("default", model_after(10), None, clock="0.5+0.005")

@@ -201,7 +201,7 @@ class Uci(AppTest):
 
     def test_bench_as_an_argument_gives_the_same_count_on_every_platform(self):
         """Renew the count only with a change that is meant to alter the search or the bundled model."""
-        self.assertRegex(subprocess.check_output([*ENGINE, "bench", "11"], text=True), r"^308382 nodes \d+ nps$")
+        self.assertRegex(subprocess.check_output([*ENGINE, "bench", "11"], text=True), r"^288669 nodes \d+ nps$")
 
     def test_seldepth_and_hashfull(self):
         def field(name, nodes):

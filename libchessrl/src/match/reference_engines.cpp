@@ -22,7 +22,7 @@ std::string ReferenceEngine::title() const {
 std::string expected_against_engines(double lead_over_bundled) {
     // The Elo by which the bundled model leads each engine in the matches of docs/benchmarks.md. It lost at most half
     // a point to the first two, so their figures are rough.
-    constexpr std::array<int, reference_engines.size()> bundled_leads{800, 800, 250, -70, -300};
+    constexpr std::array<int, reference_engines.size()> bundled_leads{900, 900, 360, 40, -190};
     constexpr double even_within = 100;
     constexpr std::array verdicts{"beat", "play about evenly with", "lose to"};
     std::array<std::vector<std::string>, verdicts.size()> groups;

@@ -22,9 +22,9 @@ struct MeasuredScale {
 const MeasuredScale* measured_scale(std::string_view game) {
     static const std::array<MeasuredScale, 3> scales{{
         {"chess",
-         "e7b1ce8517e9d960",
-         2657,
-         {458, 972, 1275, 1436, 1595, 1725, 1868, 1967, 2026, 2107, 2148, 2233, 2374, 2631, 2903, 3145}},
+         "9bab686e573d6206",
+         2887,
+         {550, 1094, 1401, 1602, 1778, 1927, 2067, 2161, 2270, 2366, 2413, 2481, 2619, 2858, 3159, 3432}},
         {"draughts",
          "8e509a5530bd3bf3",
          1587,

@@ -9,8 +9,8 @@ namespace {
 
 /// The effort of each level from the lowest. From zero up, it counts doublings of the smallest search. Below zero, it
 /// is the tenths of the moves that are overlooked. `./run bench levels` measures them, and prints a corrected list.
-constexpr std::array level_efforts{-7.9F, -7.25F, -6.3F, -5.2F, -3.9F, -2.05F, 0.9F,
-                                   2.9F,  3.95F,  4.7F,  5.45F, 6.35F, 7.3F};
+constexpr std::array level_efforts{-8.15F, -7.5F, -6.75F, -5.8F, -4.6F, -2.95F, -0.7F,
+                                   2.2F,   3.55F, 4.45F,  5.15F, 5.9F,  6.8F};
 static_assert(level_efforts.size() == (Level::highest_elo - Level::lowest_elo) / Level::elo_step + 1);
 
 float effort_at(int elo) {
