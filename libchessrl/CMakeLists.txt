@@ -131,8 +131,8 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
 endif()
 
 # Code that runs once for a command, a step or a game needs no more than -O1, which compiles a third sooner. The same
-# holds for a search that runs a whole network at each node.
-chessrl_optimise(chessrl_engine 1 "core/settings|models/(architectures|model\\.|nnue/export(_|\\.))|\
+# holds for a search that runs a whole network at each node. What goes into other people's engines is made small too.
+chessrl_optimise(chessrl_engine s "core/settings|models/(architectures|model\\.|nnue/export(_|\\.))|\
 models/networks/graph_(description|layout)|search/float_searchers")
 if(NOT CHESSRL_ENGINE_ONLY)
   chessrl_optimise(chessrl 1 "learn/(catalog|learner|.*_settings|datagen/|jobs/job(\\.|_[bd])|programmed/|studies/)|\

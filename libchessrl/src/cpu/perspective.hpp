@@ -18,7 +18,9 @@ struct Strip {
     /// Calls `body(part, its first lane)`.
     template <class Body>
     CHESSRL_INLINE static void for_parts(Body body) {
-#pragma GCC unroll 32
+#if !defined(CHESSRL_ISA_scalar)  // 32 single floats fit in no registers, so unrolling would only add code
+#pragma GCC unroll 8
+#endif
         for (std::size_t v = 0; v < strip_vectors; ++v) body(v, v * Lanes::width);
     }
     /// In memory, the second half of a strip starts `gap` floats after the first.
