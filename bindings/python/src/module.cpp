@@ -1,5 +1,3 @@
-#include <chessrl/models/encodings/detail/dense_encoding.hpp>
-
 #include "support.hpp"
 
 PYBIND11_MODULE(_core, module) {  // NOLINT: the macro's own code
