@@ -20,9 +20,9 @@ std::string ReferenceEngine::title() const {
 }
 
 std::string expected_against_engines(double lead_over_bundled) {
-    // The Elo by which the bundled model leads each engine in the matches of docs/benchmarks.md. It lost at most half
-    // a point to the first two, so their figures are rough.
-    constexpr std::array<int, reference_engines.size()> bundled_leads{900, 900, 360, 40, -190};
+    // About the Elo by which the bundled model leads each engine. The last two follow from the matches in
+    // docs/benchmarks.md, and the others are estimates from those of a model that was about 100 Elo weaker.
+    constexpr std::array<int, reference_engines.size()> bundled_leads{900, 900, 360, 40, -255};
     constexpr double even_within = 100;
     constexpr std::array verdicts{"beat", "play about evenly with", "lose to"};
     std::array<std::vector<std::string>, verdicts.size()> groups;
