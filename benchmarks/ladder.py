@@ -96,17 +96,21 @@ def ladder() -> None:
 
 
 def ladder_hour() -> None:
-    """The run of `ladder`, extended to 60 minutes, against Stockfish without its network (70 minutes)."""
+    """The run of `ladder`, extended to 60 minutes, against Stockfish without NNUE and itself at 10 (100 minutes)."""
     if not model_after(10).exists():
         raise Missing("it goes on from the run of the group `ladder`")
     if not model_after(60).exists() or model_after(60).stat().st_mtime < model_after(10).stat().st_mtime:
         extend(10, 60)
     play_engine(60, "stockfish-classical", 0.6)
+    play(model_after(60), model_after(10), 0.64)
+    play(model_after(60), "engine:stockfish-classical", None, clock="10+0.1", pairs=20)
 
 
 def other_engines() -> None:
-    """The bundled model against Stockfish, Ethereal, and the model of 10 minutes from `ladder` (30 minutes)."""
+    """The bundled model against four known engines, and the model of 10 minutes from `ladder` (35 minutes)."""
     play_engine(BUNDLED_MINUTES, "stockfish", 0.35)
     play_engine(BUNDLED_MINUTES, "ethereal", None, pairs=25)
+    for engine in ["glaurung", "toga2"]:
+        play("default", f"engine:{engine}", None, pairs=25)
     if model_after(10).exists():
         play("default", model_after(10), None, clock="0.5+0.005")
