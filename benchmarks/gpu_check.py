@@ -19,7 +19,6 @@ from typing import Any
 from measure import BIN, short
 
 TOTAL_SECONDS = 465
-TARGET_BESIDE_PYTORCH = 1.3
 
 
 @dataclass(frozen=True)
@@ -29,8 +28,8 @@ class Sizes:
     blocks: int = 8
     channels: int = 128
     units: int = 256
-    batches: tuple[int, ...] = (256, 1024, 4096)
-    convolutions: tuple[tuple[int, int], ...] = ((8, 128), (64, 128), (512, 48), (512, 128), (4096, 128))
+    batches: tuple[int, ...] = (128, 512, 4096)
+    inference_batches: tuple[int, ...] = (1, 256)
     products: tuple[tuple[int, int, int], ...] = ((256, 128, 256), (32768, 32, 128), (128, 32, 32768), (8192,) * 3)
     games: int = 1000
     positions: int = 400_000
@@ -43,6 +42,9 @@ class Sizes:
     def forward_flop(self) -> int:
         """For one position, in the trunk of the residual network. Training on it takes three times as many."""
         return 2 * 64 * 9 * self.channels * (19 + 2 * self.blocks * self.channels)
+
+    def network_jobs(self) -> list[tuple[str, int]]:
+        return [("update", n) for n in self.batches] + [("inference", n) for n in self.inference_batches]
 
     def nnue_flop(self) -> int:
         """For training on one position with all 32 pieces."""
@@ -63,7 +65,7 @@ TINY = Sizes(
     channels=2,
     units=8,
     batches=(1,),
-    convolutions=((1, 2),),
+    inference_batches=(1,),
     products=((16, 16, 16),),
     games=2,
     positions=200,
@@ -113,7 +115,8 @@ class Check:
         self.environment = with_nvidia_libraries()
         self.deadline = time.monotonic() + TOTAL_SECONDS
         self.product_rates: list[float] = []
-        self.our_best = 0.0
+        # Samples a second for each job on the residual network, such as ("update", 128).
+        self.our_rates: dict[tuple[str, int], float] = {}
         # A description, and the operations a second that it stands for.
         self.results: list[tuple[str, float]] = []
 
@@ -178,22 +181,23 @@ class Check:
             raise Failed("the models differ")
 
     def ops(self) -> None:
-        """Single ops, by the fixed rule and with our own kernels only"""
-        jobs = {f"convolution {n} {c}": 3 * 2 * 64 * 9 * n * c * c for n, c in self.sizes.convolutions}
-        jobs |= {f"product {m} {n} {k}": 2 * m * n * k for m, n, k in self.sizes.products}
+        """Single products, by the fixed rule and with our own kernels only"""
+        jobs = {f"product {m} {n} {k}": 2 * m * n * k for m, n, k in self.sizes.products}
         for (job, flop), rates in zip(jobs.items(), self.both_ways(list(jobs), 0.3), strict=True):
             usual, own = (f"{1e6 / rate:,.1f} us ({rate * flop / 1e12:.3g} TFLOP/s)" for rate in rates)
             print(f"  {job}: {usual} and {own}")
 
     def resnet(self) -> None:
-        """Updates of the residual network on an encoded batch, by the fixed rule and with our own kernels only"""
+        """The residual network on an encoded batch, by the fixed rule and with our own kernels only"""
         sizes = self.sizes
-        rates = self.both_ways([f"resnet {sizes.blocks} {sizes.channels} {batch}" for batch in sizes.batches], 1.5)
-        for batch, (usual, own) in zip(sizes.batches, rates, strict=True):
-            print(f"  batch {batch}: {short(usual)} and {short(own)} samples/s")
-        self.our_best = max(usual for usual, _ in rates)
-        what = f"{sizes.blocks} x {sizes.channels} network: {short(self.our_best)} samples/s"
-        self.results.append((what, self.our_best * 3 * sizes.forward_flop()))
+        jobs = sizes.network_jobs()
+        rates = self.both_ways([f"{kind} {sizes.blocks} {sizes.channels} {batch}" for kind, batch in jobs], 1)
+        for (kind, batch), (usual, own) in zip(jobs, rates, strict=True):
+            print(f"  {kind}, batch {batch}: {short(usual)} and {short(own)} samples/s")
+            self.our_rates[kind, batch] = usual
+        best = max(self.our_rates["update", batch] for batch in sizes.batches)
+        what = f"{sizes.blocks} x {sizes.channels} network: {short(best)} samples/s"
+        self.results.append((what, best * 3 * sizes.forward_flop()))
 
     def learners(self) -> None:
         """Whole learners, with their sizes for a GPU"""
@@ -232,25 +236,30 @@ class Check:
             raise Failed("\n  ".join(faults))
 
     def pytorch(self) -> None:
-        """The same updates in PyTorch"""
+        """The same network in PyTorch"""
         if not all(importlib.util.find_spec(name) for name in ("torch", "safetensors")):
             print("  left out: torch and safetensors are not both installed")
             return
-        command = [sys.executable, "-B", Path(__file__).with_name("torch_gpu.py"), "cuda", *self.sizes.batches]
-        outcome = self.run(200, *command, environment=dict(os.environ))
+        jobs = self.sizes.network_jobs()
+        command = [sys.executable, "-B", Path(__file__).with_name("torch_gpu.py"), "cuda"]
+        outcome = self.run(240, *command, *(f"{kind}:{batch}" for kind, batch in jobs), environment=dict(os.environ))
         lines = outcome.lines()
         self.product_rates += [line["flop_per_second"] for line in lines if "flop_per_second" in line]
-        updates = [line for line in lines if "way" in line]
-        for line in updates:
-            figure = f"{short(line['per_second'])} samples/s" if "per_second" in line else line["error"]
-            print(f"  {line['way']}, batch {line['batch']}: {figure}")
-        timed = [line for line in updates if "per_second" in line]
-        if not timed:
+        timed = [line for line in lines if "per_second" in line]
+        for job in jobs:
+            ways = [line for line in lines if (line.get("kind"), line.get("batch")) == job]
+            print(f"  {job[0]}, batch {job[1]}")
+            for line in ways:
+                figure = f"{short(line['per_second'])} samples/s" if "per_second" in line else line["error"]
+                print(f"    {line['way']}: {figure}")
+            best = max((line.get("per_second", 0) for line in ways), default=0)
+            if best and job in self.our_rates:
+                print(f"    Ours is {self.our_rates[job] / best:.2f} times its best")
+        updates = [line["per_second"] for line in timed if line["kind"] == "update"]
+        if not updates:
             raise Failed(outcome.cause())
-        best = max(line["per_second"] for line in timed)
-        self.results.append((f"PyTorch's best: {short(best)} samples/s", best * 3 * self.sizes.forward_flop()))
-        if self.our_best:
-            print(f"  Ours is {self.our_best / best:.2f} times its best; target {TARGET_BESIDE_PYTORCH}")
+        what = f"PyTorch's best: {short(max(updates))} samples/s"
+        self.results.append((what, max(updates) * 3 * self.sizes.forward_flop()))
         if not any("compiled" in line["way"] for line in timed):
             print("  torch.compile gave no figure, so PyTorch's true best is probably higher")
 

@@ -3,9 +3,9 @@
 // Usage: gpu_rates DEVICE SECONDS JOB...
 //
 //   describe
-//   convolution BOARDS CHANNELS              forward and backward
 //   product M N K
-//   resnet BLOCKS CHANNELS BATCH             a whole update, on a batch that is already encoded
+//   update BLOCKS CHANNELS BATCH             a whole update of a residual network, on a batch that is already encoded
+//   inference BLOCKS CHANNELS BATCH          policies and values, from an encoded batch to the host's memory
 //   learner FILE|- NAME=VALUE...             the steps of a learner, with all that the host does for them
 //   model STEPS THREADS FILE|- NAME=VALUE... the hash of the model that it trains
 
@@ -14,6 +14,7 @@
 #include <chessrl/core/threads.hpp>
 #include <chessrl/learn/catalog.hpp>
 #include <chessrl/learn/trainable.hpp>
+#include <chessrl/models/detail/predictor.hpp>
 
 #include "resnet_batch.hpp"
 
@@ -36,9 +37,9 @@ public:
             return *value;
         };
         if (name == "describe") return fmt::format(R"("description": "{}")", backend_->description());
-        if (name == "convolution") return per_second(convolutions({size(1), size(2), size(2)}));
         if (name == "product") return per_second(products(size(1), size(2), size(3)));
-        if (name == "resnet") return per_second(resnet_samples(size(1, 0), size(2), size(3)));
+        if (name == "update") return per_second(resnet_samples(size(1, 0), size(2), size(3)));
+        if (name == "inference") return per_second(resnet_inferences(size(1, 0), size(2), size(3)));
         if (name == "learner" && words.size() > 1) return learner_steps(Words(words).subspan(1));
         if (name == "model" && words.size() > 3) return model_hash(size(1), size(2), Words(words).subspan(3));
         fail("unknown job {}", quote(job));
@@ -82,18 +83,6 @@ private:
         return buffer;
     }
 
-    [[nodiscard]] double convolutions(const Convolution& sizes) const {
-        const Buffer x = noise(sizes.boards * board_cells * sizes.inputs);
-        const Buffer w = noise(9 * sizes.inputs * sizes.outputs);
-        Buffer y = x;
-        Buffer dx = x;
-        Buffer dw = w;
-        return rate_of_op([&] {
-            backend_->convolve(sizes, x.data(), w.data(), {}, y.data());
-            backend_->convolve_backward(sizes, x.data(), w.data(), y.data(), dx.data(), dw.data());
-        });
-    }
-
     [[nodiscard]] double products(std::size_t m, std::size_t n, std::size_t k) const {
         const Buffer a = noise(m * k);
         const Buffer b = noise(k * n);
@@ -116,6 +105,14 @@ private:
                    graph.backward(combine(1 / samples, *losses.policy, 0.5F / samples, losses.value));
                    state.adam.step(state.weights, gradients, 1e-6F);
                });
+    }
+
+    [[nodiscard]] double resnet_inferences(int blocks, int channels, std::size_t batch) const {
+        const ResnetExample example(blocks, channels, batch);
+        const auto network = load_network_for_play(GameEncodings::of<Chess>(), example.network->model(), *backend_);
+        Inference inference(*backend_);
+        return static_cast<double>(batch) *
+               rate_of([&] { inference.predict(*network, network->parameters(), example.examples.inputs); });
     }
 
     [[nodiscard]] std::unique_ptr<Learner> learner_of(Words words) const {

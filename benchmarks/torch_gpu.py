@@ -1,6 +1,6 @@
-"""PyTorch's side of gpu_check.py: updates of the 8 x 128 network in each way that may be its fastest.
+"""PyTorch's side of gpu_check.py: the 8 x 128 network in each way that may be its fastest.
 
-Usage: torch_gpu.py DEVICE BATCH...
+Usage: torch_gpu.py DEVICE update:BATCH|inference:BATCH...
 
 It prints a line of JSON for each figure as soon as it has it, with the slow compilations last.
 """
@@ -68,8 +68,32 @@ def updates(peer: TorchResnet, device: str, compiled: bool) -> Callable[[], None
     return update
 
 
+def inferences(peer: TorchResnet, device: str, compiled: bool) -> Callable[[], None]:
+    """With folded weights that are already in bfloat16. The answers are copied to the host's memory, as ours are."""
+    run = peer.folded(torch.bfloat16)
+    forward = torch.compile(run, dynamic=False) if compiled else run
+    planes = peer.planes.bfloat16()
+    landings = [torch.empty_like(answer, device="cpu", pin_memory=device != "cpu") for answer in run(planes)]
+
+    def infer() -> None:
+        for landing, answer in zip(landings, forward(planes), strict=True):
+            landing.copy_(answer, non_blocking=True)
+
+    return infer
+
+
+def awaited(call: Callable[[], None]) -> Callable[[], None]:
+    """A search needs each batch's answers before it can choose the next batch."""
+
+    def call_and_wait() -> None:
+        call()
+        torch.cuda.synchronize()
+
+    return call_and_wait
+
+
 def as_graph(update: Callable[[], None]) -> Callable[[], None]:
-    """The whole update as one CUDA graph. PyTorch asks for a warm-up on another stream first."""
+    """The whole call as one CUDA graph. PyTorch asks for a warm-up on another stream first."""
     stream = torch.cuda.Stream()
     stream.wait_stream(torch.cuda.current_stream())
     with torch.cuda.stream(stream):
@@ -83,7 +107,7 @@ def as_graph(update: Callable[[], None]) -> Callable[[], None]:
     return replay
 
 
-def main(device: str, batches: list[int]) -> None:
+def main(device: str, jobs: list[str]) -> None:
     torch.backends.cudnn.benchmark = True
     side = 8192 if device == "cuda" else 256
     a, b = torch.randn(2, side, side, device=device, dtype=torch.bfloat16)
@@ -91,17 +115,20 @@ def main(device: str, batches: list[int]) -> None:
 
     inputs = exported("resnet")
     for compiled in (False, True):
-        for batch in sorted(batches, reverse=True):
-            update = updates(TorchResnet(repeated(inputs, batch), device), device, compiled)
+        for job in jobs:
+            kind, batch = job.partition(":")[0], int(job.partition(":")[2])
+            prepare = updates if kind == "update" else inferences
+            call = prepare(TorchResnet(repeated(inputs, batch), device), device, compiled)
             for graphed in (False, True):
                 way = ("compiled" if compiled else "eager") + (" as a CUDA graph" if graphed else "")
-                result: dict[str, Any] = {"way": way, "batch": batch}
+                result: dict[str, Any] = {"kind": kind, "batch": batch, "way": way}
                 try:
-                    result["per_second"] = batch * rate_of(as_graph(update) if graphed else update, device)
+                    timed = as_graph(call) if graphed else call
+                    result["per_second"] = batch * rate_of(timed if kind == "update" else awaited(timed), device)
                 except Exception as error:  # one way that fails must not hide the others
                     result["error"] = f"{type(error).__name__}: {str(error)[:200]}"
                 print(json.dumps(result), flush=True)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], [int(batch) for batch in sys.argv[2:]])
+    main(sys.argv[1], sys.argv[2:])

@@ -85,13 +85,17 @@ class TorchResnet:
         self.loss().backward()
         self.optimizer.step()
 
-    def inferences(self, batch: int) -> list[Callable[[], Any]]:
-        """Folded inference. It ends all training."""
-        w = self.weights = {name: weight.detach() for name, weight in self.weights.items()}
+    def folded(self, dtype: torch.dtype = torch.float32) -> Callable[[Tensor], tuple[Tensor, Tensor]]:
+        """Inference with the normalisations folded into the convolutions. It ends all training."""
+        w = {name: weight.detach() for name, weight in self.weights.items()}
+        self.weights = {name: weight.to(dtype) for name, weight in w.items()}
         folded = {
-            name: torch.nn.utils.fuse_conv_bn_weights(
-                w[f"{name}.weight"], None, *self.moments[name], 1e-5, w[f"{name}.scale"], w[f"{name}.bias"]
-            )
+            name: [
+                part.detach().to(dtype)
+                for part in torch.nn.utils.fuse_conv_bn_weights(
+                    w[f"{name}.weight"], None, *self.moments[name], 1e-5, w[f"{name}.scale"], w[f"{name}.bias"]
+                )
+            ]
             for name in self.trunk
         }
 
@@ -99,4 +103,7 @@ class TorchResnet:
             logits, values = self.forward(planes, lambda name, x: functional.conv2d(x, *folded[name], padding=1))
             return logits.softmax(1), values
 
-        return eager_and_traced(run, self.planes[:batch])
+        return run
+
+    def inferences(self, batch: int) -> list[Callable[[], Any]]:
+        return eager_and_traced(self.folded(), self.planes[:batch])

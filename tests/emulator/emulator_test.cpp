@@ -88,31 +88,26 @@ TEST_F(GpuMachine, LargeOpsGoToTheLibrariesAndSmallOnesDoNot) {
     const emulator::Counts large = emulator::take_counts();
     EXPECT_EQ(std::tuple(large.convolutions, large.filter_gradients, large.products), std::tuple(2, 1, 3));
 
-    expect_like_the_cpu(find_device("cuda"), {convolution_cases()[1]}, 2e-2);
+    expect_like_the_cpu(find_device("cuda"), {convolution_cases()[2]}, 2e-2);
     expect_like_the_cpu(find_device("cuda:own"), {library_cases()[0]}, 2e-2);
     EXPECT_EQ(emulator::take_counts().convolutions, 0);
 }
 
-TEST_F(GpuMachine, NormalisedConvolutionsPackOnlyTheirFirstInput) {
-    const auto counts_of = [](const OpCase& op) {
+TEST_F(GpuMachine, BoardsStayPackedFromLayerToLayer) {
+    const auto kernels_of = [](int layers) {
+        const OpCase op{"", {{1, 8, 8, 16}, {3, 3, 16, 16}, {16}}, [=](const Inputs& x) {
+                            Var y = x[0];
+                            for (int layer = 0; layer < layers; ++layer)
+                                y = convolve_normalised(y, x[1], x[2], {.relu = true, .may_stay_packed = true}).output;
+                            return y;
+                        }};
         run_op(find_device("cuda"), op, values_for(op));
-        emulator::take_counts();
-        const auto results = run_op(find_device("cuda"), op, values_for(op));
-        return std::pair(emulator::take_counts(), results);
+        return emulator::take_counts().kernels;
     };
-    OpCase apart = packed_layers_case();
-    apart.apply = [](const Inputs& x) {
-        const Var inner = batch_norm(convolve(x[0], x[1]), x[2], {.bias = x[2]}).output;
-        const Var y = batch_norm(convolve(inner, x[3]), x[4], {.bias = x[4], .residual = x[0]}).output;
-        return y * y;
-    };
-    const auto [of_fused, fused_results] = counts_of(packed_layers_case());
-    const auto [of_apart, apart_results] = counts_of(apart);
-    EXPECT_EQ(std::pair(of_fused.convolutions, of_fused.filter_gradients), std::pair(4, 2));
-    // Apart, each layer packs four times, unpacks its sums and clears their gradient. Fused, there is one packing in
-    // all, and at these odd sizes each layer clears two paddings.
-    EXPECT_EQ(of_apart.kernels - of_fused.kernels, 2 * 6 - (1 + 2 * 2));
-    expect_all_near(fused_results, apart_results, 1e-4F);
+    // Forward: the filters, the convolution, two for the moments, and the epilogue. Backward: two for the sums, the
+    // gradient of the convolution's result, the two convolutions, and adding to the weights' gradient. An arena that
+    // grows clears its new block.
+    EXPECT_THAT(kernels_of(3) - kernels_of(2), testing::AllOf(testing::Ge(5 + 6), testing::Le(5 + 6 + 2)));
 }
 
 TEST_F(GpuMachine, OurKernelsStandInForALibraryThatCannotHelp) {
@@ -127,10 +122,10 @@ TEST_F(GpuMachine, OurKernelsStandInForALibraryThatCannotHelp) {
 
 TEST_F(GpuMachine, WorkThatCannotBeCapturedRunsWithoutAGraph) {
     machine.libraries_can_be_captured = false;
-    expect_like_the_cpu(find_device("cuda:6"), {library_cases()[0]}, 2e-2, 4);
+    expect_like_the_cpu(find_device("cuda:6"), {library_cases()[0]}, 2e-2, 5);
     const emulator::Counts counts = emulator::take_counts();
     EXPECT_GT(counts.captures, 0);
-    EXPECT_EQ(counts.convolutions, 8);
+    EXPECT_EQ(counts.convolutions, 10);
 }
 
 TEST_F(GpuMachine, AFailureAtTheEndOfATurnIsNotLost) {

@@ -29,11 +29,20 @@ struct Stream {
     std::deque<Work> waiting{};
     std::size_t done = 0;
     std::optional<Graph> captured{};
+    /// A stream that has waited for another holds its work back until that one waits for it in turn.
+    Stream* forked_from = nullptr;
+    std::vector<Work> held{};
+    int open_forks = 0;
+
+    [[nodiscard]] bool is_capturing() const {
+        return (forked_from != nullptr ? forked_from : this)->captured.has_value();
+    }
 };
 
 struct Event {
     Stream* stream = nullptr;
     std::size_t position = 0;
+    bool is_captured = false;
 };
 
 namespace emulator {
@@ -84,6 +93,8 @@ cudaError_t enqueue(Stream& stream, const Work& work, bool may_be_captured) {
     const std::scoped_lock lock(world().mutex);
     require(stream.card == current_card, "a stream is used only while its card is the thread's");
     require(may_be_captured || !stream.captured, "only kernels are captured");
+    require(may_be_captured || stream.open_forks == 0, "a copy or a release comes after the side's work");
+    if (stream.forked_from != nullptr) return stream.held.push_back(work), cudaSuccess;
     stream.captured ? stream.captured->nodes.push_back(work) : stream.waiting.push_back(work);
     return cudaSuccess;
 }
@@ -107,7 +118,7 @@ void require_on_card(const void* memory, std::size_t bytes, std::size_t alignmen
 }
 
 bool start_library_work(cudaStream_t stream, int Counts::* counter, const Work& work) {
-    if (stream->captured && !machine.libraries_can_be_captured) return false;
+    if (stream->is_capturing() && !machine.libraries_can_be_captured) return false;
     enqueue(*stream, [=] { work(), ++(world().counts.*counter), ++world().counts.kernels; }, true);
     return true;
 }
@@ -182,7 +193,7 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** p
                              cudaStream_t stream) {
     if (machine.on_launching != cudaSuccess) return machine.on_launching;
     const std::scoped_lock lock(world().mutex);
-    world().counts.launches += stream->captured ? 0 : 1;
+    world().counts.launches += stream->is_capturing() ? 0 : 1;
     const auto run = [=, task = *static_cast<const void**>(*parameters)] {
         run_grid(reinterpret_cast<void (*)(const void*)>(const_cast<void*>(kernel)), task, grid.x, block.x);
         ++world().counts.kernels;
@@ -213,12 +224,25 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) { return delete event, cudaSucce
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     const std::scoped_lock lock(world().mutex);
-    require(!stream->captured, "no event is recorded during a capture");
-    return *event = {stream, stream->done + stream->waiting.size()}, cudaSuccess;
+    return *event = {stream, stream->done + stream->waiting.size(), stream->is_capturing()}, cudaSuccess;
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
+    const std::scoped_lock lock(world().mutex);
+    Stream& awaited = *event->stream;
+    if (awaited.forked_from != stream) {
+        if (std::exchange(stream->forked_from, &awaited) == nullptr) ++awaited.open_forks;
+        return cudaSuccess;
+    }
+    awaited.forked_from = nullptr;
+    --stream->open_forks;
+    for (const Work& work : std::exchange(awaited.held, {})) enqueue(*stream, work, true);
+    return cudaSuccess;
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
     const std::scoped_lock lock(world().mutex);
+    require(!event->is_captured, "the host waits for no event that was recorded during a capture");
     return event->stream != nullptr ? wait_for(*event->stream, event->position) : cudaSuccess;
 }
 
@@ -230,7 +254,11 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, int /*mode*/) {
 
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
     const std::scoped_lock lock(world().mutex);
-    return *graph = new Graph(*std::exchange(stream->captured, std::nullopt)), cudaSuccess;
+    *graph = new Graph(*std::exchange(stream->captured, std::nullopt));
+    for (Stream* other : world().streams) {
+        if (other->forked_from == stream) other->forked_from = nullptr, other->held.clear();
+    }
+    return std::exchange(stream->open_forks, 0) == 0 ? cudaSuccess : cudaErrorStreamCaptureUnjoined;
 }
 
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* made, cudaGraph_t graph, unsigned long long /*flags*/) {

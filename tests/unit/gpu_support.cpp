@@ -19,20 +19,38 @@ std::vector<OpCase> library_cases() {
 OpCase packed_layers_case() {
     return {
         "normalised convolutions", {{9, 8, 8, 17}, {3, 3, 17, 18}, {18}, {3, 3, 18, 17}, {17}}, [](const Inputs& x) {
-            const Var inner = convolve_normalised(x[0], x[1], x[2], {.bias = x[2]}).output;
+            const Var inner = convolve_normalised(x[0], x[1], x[2], {.bias = x[2], .may_stay_packed = true}).output;
             const Var y = convolve_normalised(inner, x[3], x[4], {.bias = x[4], .residual = x[0]}).output;
             return y * y;
         }};
+}
+
+OpCase packed_tower_case(std::size_t boards, std::size_t channels) {
+    const auto apply = [](const Inputs& x) {
+        const Epilogue plain{.bias = x[2], .may_stay_packed = true};
+        const Var stem = convolve_normalised(x[0], x[1], x[2], {.relu = true, .may_stay_packed = true}).output;
+        Epilogue joined{.bias = x[2], .residual = stem, .relu = true, .may_stay_packed = true};
+        const Var block = convolve_normalised(convolve(stem, x[1], plain), x[1], x[2], joined).output;
+        joined.residual = block;
+        const Var first = convolve(block, 0.1F * x[3], joined);
+        const Var second = convolve(block, 0.2F * x[3], plain);
+        const Var third = convolve(block, x[3]);
+        return first * first + second * third + block * block;
+    };
+    return {"packed tower",
+            {{boards, 8, 8, channels}, {3, 3, channels, channels}, {channels}, {1, 1, channels, channels}},
+            apply};
 }
 
 void expect_like_the_cpu(Backend& backend, const std::vector<OpCase>& ops, double tolerance, int runs) {
     for (const OpCase& op : ops) {
         SCOPED_TRACE(op.name + " on " + backend.description());
         const auto expected = run_op(cpu_backend(), op, values_for(op));
-        const auto results = run_op(backend, op, values_for(op));
+        GradGraph graph(backend);
+        const auto results = run_op(graph, op, values_for(op));
         for (std::size_t i = 1; i < expected.size(); ++i)
             EXPECT_LT(relative_error(results[i], expected[i]), tolerance) << "input " << i;
-        for (int run = 1; run < runs; ++run) EXPECT_TRUE(run_op(backend, op, values_for(op)) == results);
+        for (int run = 1; run < runs; ++run) EXPECT_TRUE(run_op(graph, op, values_for(op)) == results);
     }
 }
 

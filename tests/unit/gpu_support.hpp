@@ -15,6 +15,10 @@ std::vector<OpCase> library_cases();
 /// Two normalised convolutions in a row with a residual, whose boards stay packed where cuDNN runs them.
 OpCase packed_layers_case();
 
+/// Layers with and without a normalisation and a ReLU, and with both windows. They share their weights, and one result
+/// is read as a residual, by three convolutions and as floats.
+OpCase packed_tower_case(std::size_t boards, std::size_t channels);
+
 /// Expects the gradients of each op within `tolerance` of the CPU's, with the same bits in each of `runs` runs.
 void expect_like_the_cpu(Backend& backend, const std::vector<OpCase>& ops, double tolerance, int runs = 1);
 

@@ -80,16 +80,43 @@ TEST_F(Gpu, LargeOpsAgreeInBothPrecisions) {
     expect_like_the_cpu(own(), large_cases(), 2e-2);
 }
 
-/// The first run starts each kernel, the second captures them as a graph, and the third replays it.
+/// The arenas grow in the first run and are merged in the second. The fourth is captured as a graph, and replayed.
 TEST_F(Gpu, TheLibrariesAgreeWithTheCpuAndRepeat) {
-    expect_like_the_cpu(fast(), library_cases(), 2e-2, 3);
-    expect_like_the_cpu(fast(), {packed_layers_case()}, 3e-2, 3);
+    expect_like_the_cpu(fast(), library_cases(), 2e-2, 4);
+    expect_like_the_cpu(fast(), {packed_layers_case()}, 3e-2, 4);
+    // A rounded sum near zero can fall on the other side of a ReLU, which changes its whole gradient.
+    expect_like_the_cpu(fast(), {packed_tower_case(1, 17)}, 0.1, 4);
     if (is_emulated()) return;
+    expect_like_the_cpu(fast(), {packed_tower_case(1100, 128), packed_tower_case(33, 48)}, 0.1, 4);
     // At the sizes of real training, the libraries pick other algorithms.
     std::vector<OpCase> large = library_cases();
     large[0].shapes = {{512, 8, 8, 128}, {3, 3, 128, 128}, {128}, {512, 8, 8, 128}};
     large[1].shapes = {{32768, 128}, {128, 32}, {32}};
-    for (Backend* backend : {&fast(), &own()}) expect_like_the_cpu(*backend, large, 2e-2, 3);
+    for (Backend* backend : {&fast(), &own()}) expect_like_the_cpu(*backend, large, 2e-2, 4);
+}
+
+TEST_F(Gpu, APackedResultGivesItsValueAndItsGradientAsFloats) {
+    const OpCase op{"", {{2, 8, 8, 16}, {3, 3, 16, 16}}, {}};
+    const auto results_on = [&, values = values_for(op)](Backend& backend) {
+        GradGraph graph(backend);
+        const Var x = graph.variable(values[0], op.shapes[0]);
+        const Var w = graph.variable(values[1], op.shapes[1]);
+        const Var inner = convolve(x, w, {.may_stay_packed = true});
+        const Var y = convolve(inner, w);
+        std::vector<std::vector<float>> results(4, std::vector<float>(x.size()));
+        backend.download(results[0].data(), y.value, y.size() * sizeof(float));  // with no check before it
+        const Var loss = sum(y * y);
+        for (int twice = 0; twice < 2; ++twice) graph.backward(loss);
+        graph.read(inner, results[1]);
+        graph.read_gradient(inner, results[2]);
+        graph.read_gradient(x, results[3]);
+        graph.reset();
+        EXPECT_REFUSED(convolve(inner, w), "after its graph was reset");
+        return results;
+    };
+    const auto expected = results_on(cpu_backend());
+    for (std::size_t i = 0; const auto& result : results_on(fast()))
+        EXPECT_LT(relative_error(result, expected[i++]), 2e-2);
 }
 
 TEST_F(Gpu, AReadbackHasTheValuesOfItsStart) {

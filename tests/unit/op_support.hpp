@@ -28,9 +28,9 @@ void expect_all_near(const std::vector<std::vector<float>>& results, const std::
 double relative_error(std::span<const float> values, std::span<const float> expected);
 
 /// A seeded weighted sum of the op's output, then the gradient of each input.
-inline std::vector<std::vector<float>> run_op(Backend& backend, const OpCase& op,
+inline std::vector<std::vector<float>> run_op(GradGraph& graph, const OpCase& op,
                                               const std::vector<std::vector<float>>& values) {
-    GradGraph graph(backend);
+    graph.reset();
     Inputs inputs;
     for (std::size_t i = 0; i < values.size(); ++i) inputs.push_back(graph.variable(values[i], op.shapes[i]));
     const Var output = op.apply(inputs);
@@ -40,6 +40,12 @@ inline std::vector<std::vector<float>> run_op(Backend& backend, const OpCase& op
     std::vector<std::vector<float>> results{{graph.item(loss)}};
     for (const Var& input : inputs) graph.read_gradient(input, results.emplace_back(input.size()));
     return results;
+}
+
+inline std::vector<std::vector<float>> run_op(Backend& backend, const OpCase& op,
+                                              const std::vector<std::vector<float>>& values) {
+    GradGraph graph(backend);
+    return run_op(graph, op, values);
 }
 
 inline std::vector<std::vector<float>> values_for(const OpCase& op) {

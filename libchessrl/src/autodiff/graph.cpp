@@ -16,6 +16,7 @@ void GradGraph::reset() {
     ++step_;
     nodes_.clear();
     arena_.reset();
+    packed_.reset();
     parameters_ = nullptr;
     parameter_gradients_ = nullptr;
 }
@@ -66,7 +67,7 @@ Var GradGraph::parameter(const Parameter& parameter) {
 }
 
 float* GradGraph::gradient(const Var& x) {
-    check("gradient", x);
+    if (!holds(x)) refuse("gradient", x);
     float*& memory = nodes_[x.node].gradient;
     if (memory == nullptr) {
         memory = scratch(x.size());
@@ -82,6 +83,7 @@ std::size_t GradGraph::backward(const Var& loss) {
     for (Node& node : nodes_) {
         if (node.backward != nullptr) node.gradient = nullptr;  // only leaves keep what an earlier call gave them
     }
+    packed_.forget_gradients();
     float* one = scratch(1);
     backend_->fill(one, 1, 1);
     backend_->add_row(one, gradient(loss), 1, 1);
@@ -90,7 +92,7 @@ std::size_t GradGraph::backward(const Var& loss) {
     std::size_t ran = 0;
     for (std::size_t i = loss.node + 1; i-- > 0;) {
         const Node& node = nodes_[i];
-        if (node.gradient == nullptr || node.backward == nullptr) continue;
+        if (node.backward == nullptr || (node.gradient == nullptr && !packed_.has_gradient(i))) continue;
         check_stop();
         node.backward(node.closure.data(), node.gradient);
         ++ran;
@@ -113,7 +115,13 @@ float GradGraph::item(const Var& x) const {
 void GradGraph::read_gradient(const Var& x, std::span<float> host) const {
     check("read_gradient", x);
     check_size(host.size(), x.shape);
-    if (const float* memory = nodes_[x.node].gradient) {
+    const float* memory = nodes_[x.node].gradient;
+    if (packed_.has_gradient(x.node)) {
+        Buffer total(*backend_, x.size());
+        if (memory != nullptr) backend_->copy(total.data(), memory, host.size_bytes());
+        packed_[x.node].add_gradient_terms_to(total.data());
+        total.download(host);
+    } else if (memory != nullptr) {
         backend_->download(host.data(), memory, host.size_bytes());
     } else {
         std::ranges::fill(host, 0.0F);

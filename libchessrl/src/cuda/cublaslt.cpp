@@ -51,10 +51,9 @@ struct CublasApi {
 /// product, in which our second operand is its left one.
 class CublasRoutine final : public Routine {
 public:
-    CublasRoutine(const CublasApi& api, cublasLtHandle_t handle, cudaStream_t stream, const Problem& p)
+    CublasRoutine(const CublasApi& api, cublasLtHandle_t handle, const Problem& p)
         : api_(&api),
           handle_(handle),
-          stream_(stream),
           operation_(api.make("cublasLtMatmulDescCreate", api.create_operation, api.destroy_operation,
                               CUBLAS_COMPUTE_32F, CUDA_R_32F)),
           left_(p.transpose_second ? layout(CUDA_R_16BF, p.n, p.k) : layout(CUDA_R_16BF, p.k, p.n)),
@@ -88,13 +87,14 @@ public:
 
     [[nodiscard]] std::size_t scratch_bytes() const override { return choice_.workspaceSize; }
 
-    void start(const Operands& operands) const override {
+    void start(const Operands& operands, void* stream) const override {
         static constexpr float one = 1;
         static constexpr float zero = 0;
-        api_->check(api_->multiply(handle_, operation_.get(), &one, operands.second, left_.get(), operands.first,
-                                   right_.get(), &zero, operands.result, result_.get(), operands.result, result_.get(),
-                                   &choice_.algo, operands.scratch, choice_.workspaceSize, stream_),
-                    "cublasLtMatmul");
+        api_->check(
+            api_->multiply(handle_, operation_.get(), &one, operands.second, left_.get(), operands.first, right_.get(),
+                           &zero, operands.result, result_.get(), operands.result, result_.get(), &choice_.algo,
+                           operands.scratch, choice_.workspaceSize, static_cast<cudaStream_t>(stream)),
+            "cublasLtMatmul");
     }
 
 private:
@@ -113,7 +113,6 @@ private:
 
     const CublasApi* api_;
     cublasLtHandle_t handle_;
-    cudaStream_t stream_;
     Shared<cublasLtMatmulDesc_t> operation_;
     Shared<cublasLtMatrixLayout_t> left_;
     Shared<cublasLtMatrixLayout_t> right_;
@@ -123,21 +122,18 @@ private:
 
 class Cublas final : public Library {
 public:
-    Cublas(const CublasApi& api, void* stream)
-        : api_(&api),
-          handle_(api.make("cublasLtCreate", api.create_handle, api.destroy_handle)),
-          stream_(static_cast<cudaStream_t>(stream)) {}
+    explicit Cublas(const CublasApi& api)
+        : api_(&api), handle_(api.make("cublasLtCreate", api.create_handle, api.destroy_handle)) {}
 
 private:
     std::unique_ptr<Routine> prepare(const Problem& problem) override {
-        auto routine = std::make_unique<CublasRoutine>(*api_, handle_.get(), stream_, problem);
+        auto routine = std::make_unique<CublasRoutine>(*api_, handle_.get(), problem);
         if (!routine->choose_algorithm()) return nullptr;
         return routine;
     }
 
     const CublasApi* api_;
     Shared<cublasLtHandle_t> handle_;
-    cudaStream_t stream_;
 };
 
 }  // namespace
@@ -148,7 +144,7 @@ LoadedLibrary load_cublaslt(Queue& queue) {
     static const CublasApi& api = *new CublasApi{object};  // it outlives every backend
     queue.select_card();
     const std::size_t version = api.version();
-    return {std::make_unique<Cublas>(api, queue.stream()),
+    return {std::make_unique<Cublas>(api),
             fmt::format("cuBLASLt {}.{}.{}", version / 10000, version / 100 % 100, version % 100)};
 }
 

@@ -114,38 +114,41 @@ Descriptor channels_last(const CudnnApi& api, std::int64_t id, std::int64_t coun
     return tensor;
 }
 
-Descriptor padded_cross_correlation(const CudnnApi& api) {
+Descriptor padded_cross_correlation(const CudnnApi& api, std::int64_t side) {
     Descriptor window(api, CUDNN_BACKEND_CONVOLUTION_DESCRIPTOR);
     window.set(CUDNN_ATTR_CONVOLUTION_COMP_TYPE, CUDNN_TYPE_DATA_TYPE, {CUDNN_DATA_FLOAT});
     window.set(CUDNN_ATTR_CONVOLUTION_CONV_MODE, CUDNN_TYPE_CONVOLUTION_MODE, {CUDNN_CROSS_CORRELATION});
     window.set_numbers(CUDNN_ATTR_CONVOLUTION_SPATIAL_DIMS, {2});
-    for (const auto name : {CUDNN_ATTR_CONVOLUTION_PRE_PADDINGS, CUDNN_ATTR_CONVOLUTION_POST_PADDINGS,
-                            CUDNN_ATTR_CONVOLUTION_DILATIONS, CUDNN_ATTR_CONVOLUTION_FILTER_STRIDES})
+    for (const auto name : {CUDNN_ATTR_CONVOLUTION_PRE_PADDINGS, CUDNN_ATTR_CONVOLUTION_POST_PADDINGS})
+        window.set_numbers(name, {side / 2, side / 2});
+    for (const auto name : {CUDNN_ATTR_CONVOLUTION_DILATIONS, CUDNN_ATTR_CONVOLUTION_FILTER_STRIDES})
         window.set_numbers(name, {1, 1});
     window.finalise();
     return window;
 }
 
-Descriptor forward_operation(const CudnnApi& api, std::int64_t boards, std::int64_t outputs, std::int64_t inputs) {
+Descriptor forward_operation(const CudnnApi& api, std::int64_t boards, std::int64_t outputs, std::int64_t inputs,
+                             std::int64_t window) {
     Descriptor op(api, CUDNN_BACKEND_OPERATION_CONVOLUTION_FORWARD_DESCRIPTOR);
     op.set_part(CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_X, channels_last(api, first_id, boards, board_side, inputs));
-    op.set_part(CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_W, channels_last(api, second_id, outputs, 3, inputs));
+    op.set_part(CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_W, channels_last(api, second_id, outputs, window, inputs));
     op.set_part(CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_Y, channels_last(api, result_id, boards, board_side, outputs));
-    op.set_part(CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_CONV_DESC, padded_cross_correlation(api));
+    op.set_part(CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_CONV_DESC, padded_cross_correlation(api, window));
     op.set(CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_ALPHA, CUDNN_TYPE_FLOAT, {1.0F});
     op.set(CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_BETA, CUDNN_TYPE_FLOAT, {0.0F});
     op.finalise();
     return op;
 }
 
-Descriptor gradient_operation(const CudnnApi& api, std::int64_t boards, std::int64_t outputs, std::int64_t inputs) {
+Descriptor gradient_operation(const CudnnApi& api, std::int64_t boards, std::int64_t outputs, std::int64_t inputs,
+                              std::int64_t window) {
     Descriptor op(api, CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_FILTER_DESCRIPTOR);
     op.set_part(CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_X,
                 channels_last(api, first_id, boards, board_side, inputs));
     op.set_part(CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_DY,
                 channels_last(api, second_id, boards, board_side, outputs));
-    op.set_part(CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_DW, channels_last(api, result_id, outputs, 3, inputs));
-    op.set_part(CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_CONV_DESC, padded_cross_correlation(api));
+    op.set_part(CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_DW, channels_last(api, result_id, outputs, window, inputs));
+    op.set_part(CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_CONV_DESC, padded_cross_correlation(api, window));
     op.set(CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_ALPHA, CUDNN_TYPE_FLOAT, {1.0F});
     op.set(CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_BETA, CUDNN_TYPE_FLOAT, {0.0F});
     op.finalise();
@@ -199,7 +202,8 @@ public:
 
     [[nodiscard]] std::size_t scratch_bytes() const override { return scratch_bytes_; }
 
-    void start(const Operands& operands) const override {
+    void start(const Operands& operands, void* stream) const override {
+        api_->check(api_->set_stream(handle_, static_cast<cudaStream_t>(stream)), "cudnnSetStream");
         Descriptor pack(*api_, CUDNN_BACKEND_VARIANT_PACK_DESCRIPTOR);
         pack.set(CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS, CUDNN_TYPE_VOID_PTR,
                  {operands.first, operands.second, operands.result});
@@ -220,18 +224,17 @@ private:
 
 class Cudnn final : public Library {
 public:
-    Cudnn(const CudnnApi& api, void* stream) : api_(&api) {
+    explicit Cudnn(const CudnnApi& api) : api_(&api) {
         cudnnHandle_t made = nullptr;
         api.check(api.create_handle(&made), "cudnnCreate");
         handle_ = {made, api.destroy_handle};
-        api.check(api.set_stream(made, static_cast<cudaStream_t>(stream)), "cudnnSetStream");
     }
 
 private:
     std::unique_ptr<Routine> prepare(const Problem& p) override {
         const auto describe = p.kind == Problem::Kind::convolution ? forward_operation : gradient_operation;
         Descriptor graph(*api_, CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR);
-        graph.set_part(CUDNN_ATTR_OPERATIONGRAPH_OPS, describe(*api_, p.m, p.n, p.k));
+        graph.set_part(CUDNN_ATTR_OPERATIONGRAPH_OPS, describe(*api_, p.m, p.n, p.k, p.window));
         graph.set(CUDNN_ATTR_OPERATIONGRAPH_HANDLE, CUDNN_TYPE_HANDLE, {handle_.get()});
         if (!graph.finalise_if_supported()) return nullptr;
 
@@ -257,7 +260,7 @@ LoadedLibrary load_cudnn(Queue& queue) {
     static const CudnnApi& api = *new CudnnApi{object};  // it outlives every backend
     queue.select_card();
     const std::size_t version = api.version();
-    return {std::make_unique<Cudnn>(api, queue.stream()),
+    return {std::make_unique<Cudnn>(api),
             fmt::format("cuDNN {}.{}.{}", version / 10000, version / 100 % 100, version % 100)};
 }
 

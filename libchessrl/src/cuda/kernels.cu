@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "cuda/cards.hpp"
+#include "cuda/convolution.cuh"
 #include "cuda/kernels.hpp"
 #include "cuda/library_ops.cuh"
 #include "cuda/normalisation.cuh"
@@ -45,11 +46,12 @@ __device__ std::size_t offset_in(const StridedBlock& block, const Strides& strid
     return offset;
 }
 
-/// Each column's sum, and that of its squares.
-Pair* plain_sums(Queue& queue, const float* x, std::size_t rows, std::size_t width) {
-    return sum_columns(queue, rows, width,
-                       [=] __device__(std::size_t at, std::size_t /*column*/) { return Pair{x[at], x[at] * x[at]}; });
-}
+/// The terms of a column's sum, and of that of its squares.
+struct PlainTerms {
+    const float* x;
+
+    __device__ Pair operator()(std::size_t at, std::size_t /*column*/) const { return {x[at], x[at] * x[at]}; }
+};
 
 template <class Word>
 void copy_words(Queue& queue, void* to, const void* from, std::size_t bytes) {
@@ -204,7 +206,7 @@ public:
     void convolve_backward(const Convolution& sizes, const float* x, const float* w, const float* dy, float* dx,
                            float* dw) override {
         const Lock lock(mutex_);
-        if (dw != nullptr && !add_weight_gradient_by_library(queue_, cudnn_.library.get(), sizes, x, dy, dw))
+        if (dw != nullptr)
             (tensor_cores_ ? add_weight_gradient<__nv_bfloat16> : add_weight_gradient<float>)(queue_, sizes, x, dy, dw);
         if (dx != nullptr)
             convolve_either_way({sizes.boards, sizes.outputs, sizes.inputs}, dy, w, true, {nullptr, dx}, dx);
@@ -221,30 +223,40 @@ public:
         add_normalisation_gradients(queue_, normalisation, rectified, dy, gradients);
     }
 
-    PackedKernels* packed_kernels(const Convolution& sizes) override {
+    PackedKernels* packed_kernels(const Convolution& sizes, std::size_t window) override {
         const Lock lock(mutex_);
-        return LayerRoutines(queue_, cudnn_.library.get(), sizes).exist() ? this : nullptr;
+        return LayerRoutines(queue_, cudnn_.library.get(), sizes, window).exist() ? this : nullptr;
     }
 
     [[nodiscard]] std::size_t packed_size(std::size_t boards, std::size_t channels) const override {
         return packed_floats(boards, channels);
     }
 
+    [[nodiscard]] std::size_t layer_size(const PackedLayer& layer) const override { return Kept(layer).floats; }
+
     void pack_boards(const float* x, float* packed, std::size_t boards, std::size_t channels) override {
         const Lock lock(mutex_);
-        const Packed to = packed_at(packed, boards, channels);
-        pack(queue_, x, to.sizes, to.values);
+        pack(queue_, x, cells_of(boards, channels), octets_at(packed));
     }
 
-    void packed_layer(const PackedLayer& layer, const KernelEpilogue& epilogue, float* y, float* packed_y) override {
+    void unpack_boards(float* packed, float* x, bool accumulate, std::size_t boards, std::size_t channels) override {
         const Lock lock(mutex_);
-        run_packed_layer(queue_, cudnn_.library.get(), layer, epilogue, y, packed_y);
+        unpack(queue_, octets_at(packed), cells_of(boards, channels), accumulate, x);
     }
 
-    void packed_layer_backward(const PackedLayer& layer, const float* rectified, const float* dy, float* packed_scratch,
-                               const NormalisationGradients& gradients, float* dw) override {
+    void add_boards(float* packed_term, float* packed_total, std::size_t boards, std::size_t channels) override {
         const Lock lock(mutex_);
-        add_packed_layer_gradients(queue_, cudnn_.library.get(), layer, rectified, dy, packed_scratch, gradients, dw);
+        add_octets(queue_, octets_at(packed_term), octets_at(packed_total), cells_of(boards, channels));
+    }
+
+    void packed_layer(const PackedLayer& layer, float* packed_y) override {
+        const Lock lock(mutex_);
+        run_packed_layer(queue_, cudnn_.library.get(), layer, packed_y);
+    }
+
+    void packed_layer_backward(const PackedLayer& layer, const PackedGradients& gradients) override {
+        const Lock lock(mutex_);
+        add_packed_layer_gradients(queue_, cudnn_.library.get(), layer, gradients);
     }
 
     void pool(const float* x, float* y, std::size_t boards, std::size_t cells, std::size_t channels) override {
@@ -298,11 +310,11 @@ public:
         std::size_t terms = 1;
         for (int d = 0; d < 4; ++d) (b.to[d] != 0 ? places : terms) *= b.sizes[d];
         if (terms > longest_loop && places > 0) {
-            const Pair* sums = sum_columns(queue_, terms, places, [=] __device__(std::size_t at, std::size_t place) {
+            const auto term = [=] __device__(std::size_t at, std::size_t place) {
                 return Pair{from[offset_in(b, b.from, place, false) + offset_in(b, b.from, at / places, true)]};
-            });
-            for_indices(queue_, places, [=] __device__(std::size_t place) {
-                to[offset_in(b, b.to, place, false)] += sums[place].first;
+            };
+            sum_columns(queue_, terms, places, term, [=] __device__(std::size_t place, Pair sum) {
+                to[offset_in(b, b.to, place, false)] += sum.first;
             });
             return;
         }
@@ -363,14 +375,13 @@ public:
 
     void sum_rows(const float* x, float* row, std::size_t rows, std::size_t width) override {
         const Lock lock(mutex_);
-        const Pair* sums = plain_sums(queue_, x, rows, width);
-        for_indices(queue_, width, [=] __device__(std::size_t i) { row[i] += sums[i].first; });
+        sum_columns(queue_, rows, width, PlainTerms{x},
+                    [=] __device__(std::size_t i, Pair sum) { row[i] += sum.first; });
     }
 
     void sum(const float* x, float* total, std::size_t n) override {
         const Lock lock(mutex_);
-        const Pair* sums = plain_sums(queue_, x, n, 1);
-        for_indices(queue_, 1, [=] __device__(std::size_t i) { total[i] = sums[i].first; });
+        sum_columns(queue_, n, 1, PlainTerms{x}, [=] __device__(std::size_t i, Pair sum) { total[i] = sum.first; });
     }
 
     void log_softmax(const Segments& runs, const float* x, float* y, float* /*scratch*/) override {
@@ -410,7 +421,8 @@ public:
 
     void clip_norm(float* x, float limit, std::size_t n) override {
         const Lock lock(mutex_);
-        const Pair* sums = plain_sums(queue_, x, n, 1);
+        Pair* sums = room_for_sums(queue_, n, 1);
+        sum_columns(queue_, n, 1, PlainTerms{x}, [=] __device__(std::size_t i, Pair sum) { sums[i] = sum; });
         for_indices(queue_, n, [=] __device__(std::size_t i) {
             const float norm = sqrtf(sums->second);
             if (!(norm <= limit)) x[i] *= limit / norm;
@@ -444,7 +456,6 @@ public:
 private:
     void convolve_either_way(const Convolution& sizes, const float* x, const float* w, bool backward,
                              const KernelEpilogue& epilogue, float* y) {
-        if (convolve_by_library(queue_, cudnn_.library.get(), sizes, x, w, backward, epilogue, y)) return;
         const auto own = tensor_cores_ ? convolve_boards<__nv_bfloat16> : convolve_boards<float>;
         own(queue_, sizes, x, w, backward, epilogue, y);
     }

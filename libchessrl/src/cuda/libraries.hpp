@@ -13,7 +13,7 @@ namespace chessrl::cuda {
 /// What a library is asked to do. Every operand is packed, in bfloat16, and its last size is a multiple of 8.
 struct Problem {
     enum class Kind : std::uint8_t {
-        /// From boards [m, 8, 8, k] and filters [n, 3, 3, k] to boards [m, 8, 8, n].
+        /// From boards [m, 8, 8, k] and filters [n, window, window, k] to boards [m, 8, 8, n].
         convolution,
         /// From boards [m, 8, 8, k] and the gradient [m, 8, 8, n] of their convolution to that of its filters.
         filter_gradient,
@@ -27,6 +27,7 @@ struct Problem {
     std::size_t k;
     bool transpose_first = false;
     bool transpose_second = false;
+    std::size_t window = 0;
 };
 
 class Library {
@@ -36,7 +37,7 @@ public:
     /// Null if the library has no way to do it that gives the same bits every time. The choice comes from the library's
     /// tables and never from a timing, so it too is the same every time.
     const Routine* routine_for(Queue& queue, const Problem& p) {
-        const Key key{p.kind, p.m, p.n, p.k, p.transpose_first, p.transpose_second};
+        const Key key{p.kind, p.m, p.n, p.k, p.transpose_first, p.transpose_second, p.window};
         auto known = routines_.find(key);
         if (known == routines_.end()) {
             queue.select_card();
@@ -46,7 +47,7 @@ public:
     }
 
 private:
-    using Key = std::tuple<Problem::Kind, std::size_t, std::size_t, std::size_t, bool, bool>;
+    using Key = std::tuple<Problem::Kind, std::size_t, std::size_t, std::size_t, bool, bool, std::size_t>;
 
     virtual std::unique_ptr<Routine> prepare(const Problem& problem) = 0;
 

@@ -25,7 +25,7 @@ struct Padding {
     std::size_t padded_rows;
     std::size_t padded_columns;
 
-    [[nodiscard]] std::size_t padded_size() const { return padded_rows * padded_columns; }
+    [[nodiscard]] __host__ __device__ std::size_t padded_size() const { return padded_rows * padded_columns; }
     [[nodiscard]] Padding transposed_if(bool transposed) const {
         return transposed ? Padding{columns, rows, padded_columns, padded_rows} : *this;
     }
@@ -47,22 +47,6 @@ inline void pack(Queue& queue, const float* from, const Padding sizes, void* to)
         const bool there = row < sizes.rows && column < sizes.columns;
         static_cast<__nv_bfloat16*>(to)[i] = __nv_bfloat16(there ? from[row * sizes.columns + column] : 0.0F);
     });
-}
-
-/// A matrix in that form, by the indices that it has without its padding.
-struct Packed {
-    __nv_bfloat16* values = nullptr;
-    Padding sizes{};
-
-    __device__ float get(std::size_t at) const { return static_cast<float>(values[sizes.padded_index(at)]); }
-    __device__ void set(std::size_t at, float value) const { values[sizes.padded_index(at)] = __nv_bfloat16(value); }
-};
-
-/// For a matrix that a kernel is about to `set`.
-inline void clear_padding(Queue& queue, const Packed matrix) {
-    if (matrix.sizes.padded_size() == matrix.sizes.rows * matrix.sizes.columns) return;
-    for_indices(queue, matrix.sizes.padded_size(),
-                [=] __device__(std::size_t i) { matrix.values[i] = __nv_bfloat16(0.0F); });
 }
 
 }  // namespace chessrl::cuda

@@ -27,6 +27,17 @@ constexpr std::size_t page_size = 2 * parcel_size;
 
 }  // namespace
 
+using OwnedStream = Owned<cudaStream_t, cudaStreamDestroy>;
+using OwnedEvent = Owned<cudaEvent_t, cudaEventDestroy>;
+
+static OwnedStream new_stream() {
+    return create<cudaStreamDestroy>("cudaStreamCreateWithFlags", cudaStreamCreateWithFlags, cudaStreamNonBlocking);
+}
+
+static OwnedEvent new_event() {
+    return create<cudaEventDestroy>("cudaEventCreateWithFlags", cudaEventCreateWithFlags, cudaEventDisableTiming);
+}
+
 /// A kernel, or else a routine with its operands. The pointers are numbers so that they have an order.
 struct Launch {
     std::uintptr_t kernel = 0;
@@ -34,6 +45,7 @@ struct Launch {
     unsigned threads = 0;
     std::uintptr_t routine = 0;
     std::array<std::uintptr_t, 4> operands{};
+    Lane lane = Lane::alone;
 
     auto operator<=>(const Launch&) const = default;
 };
@@ -47,8 +59,7 @@ struct PinnedMemory {
 
     std::size_t size;
     Owned<void*, cudaFreeHost> memory;
-    Owned<cudaEvent_t, cudaEventDestroy> copied =
-        create<cudaEventDestroy>("cudaEventCreateWithFlags", cudaEventCreateWithFlags, cudaEventDisableTiming);
+    OwnedEvent copied = new_event();
 };
 
 /// Where a download arrives. Pinning memory is slow, so these are used again and again.
@@ -62,6 +73,11 @@ struct Queue::State {
     struct Graph {
         Owned<cudaGraphExec_t, cudaGraphExecDestroy> replay;
         bool was_tried = false;
+    };
+
+    struct Workspace {
+        void* memory = nullptr;
+        std::size_t size = 0;
     };
 
     [[nodiscard]] std::byte* parcel_on_host() const { return pages[page].bytes() + page_used; }
@@ -85,18 +101,33 @@ struct Queue::State {
         CHESSRL_CUDA(cudaEventSynchronize, pages[page].copied.get());
     }
 
+    void make_wait(const OwnedStream& waiting, const OwnedStream& awaited) const {
+        CHESSRL_CUDA(cudaEventRecord, handover.get(), awaited.get());
+        CHESSRL_CUDA(cudaStreamWaitEvent, waiting.get(), handover.get(), 0);
+    }
+
+    /// The main stream ends after the side's work, so all else needs to know only that one.
     void start_launches() const {
         const std::byte* task = parcel_on_card();
+        bool is_side_busy = false;
+        Lane last = Lane::alone;
         for (const Launch& launch : launches) {
+            if (launch.lane == Lane::side && last != Lane::side) make_wait(side_stream, stream);
+            if (launch.lane == Lane::alone && is_side_busy) make_wait(stream, side_stream);
+            if (launch.lane != Lane::main) is_side_busy = launch.lane == Lane::side;
+            last = launch.lane;
+
+            cudaStream_t on = (launch.lane == Lane::side ? side_stream : stream).get();
             void* parameter = static_cast<void*>(&task);
             if (launch.routine != 0) {
-                std::bit_cast<const Routine*>(launch.routine)->start(std::bit_cast<Operands>(launch.operands));
+                std::bit_cast<const Routine*>(launch.routine)->start(std::bit_cast<Operands>(launch.operands), on);
             } else {
                 CHESSRL_CUDA(cudaLaunchKernel, std::bit_cast<const void*>(launch.kernel), dim3(launch.blocks),
-                             dim3(launch.threads), &parameter, 0, stream.get());
+                             dim3(launch.threads), &parameter, 0, on);
             }
             task += task_bytes;
         }
+        if (is_side_busy) make_wait(stream, side_stream);
     }
 
     /// Null if the launches cannot be captured, as some of a library's may not be. They then run as they are, which
@@ -142,8 +173,9 @@ struct Queue::State {
     }
 
     int card = 0;
-    Owned<cudaStream_t, cudaStreamDestroy> stream =
-        create<cudaStreamDestroy>("cudaStreamCreateWithFlags", cudaStreamCreateWithFlags, cudaStreamNonBlocking);
+    OwnedStream stream = new_stream();
+    OwnedStream side_stream = new_stream();
+    OwnedEvent handover = new_event();
     std::array<PinnedMemory, 3> pages{PinnedMemory(page_size), PinnedMemory(page_size), PinnedMemory(page_size)};
     std::size_t page = 0;
     std::size_t page_used = 0;
@@ -156,8 +188,8 @@ struct Queue::State {
     std::vector<void*> released;
 
     std::map<std::vector<Launch>, Graph> graphs;
-    void* workspace = nullptr;
-    std::size_t workspace_size = 0;
+    Workspace workspace;
+    Workspace side_workspace;
     std::exception_ptr failure;
     std::mutex landings_mutex;
     std::list<Landing> landings;
@@ -175,15 +207,14 @@ Queue::Queue(int card) {
 }
 
 Queue::~Queue() {
-    release(state_->workspace);
+    release(state_->workspace.memory);
+    release(state_->side_workspace.memory);
     try_submit();
     static_cast<void>(cudaStreamSynchronize(state_->stream.get()));
 }
 
 /// CUDA keeps the current card for each thread, and a new thread starts with card 0.
 void Queue::select_card() const { CHESSRL_CUDA(cudaSetDevice, state_->card); }
-
-void* Queue::stream() const { return state_->stream.get(); }
 
 void* Queue::allocate(std::size_t bytes) {
     if (!state_->released.empty() && bytes > most_staged) submit();  // so that a large block can take their place
@@ -200,24 +231,27 @@ void Queue::release(void* memory) noexcept {
 }
 
 void* Queue::workspace(std::size_t bytes) {
-    if (bytes > state_->workspace_size) {
-        release(std::exchange(state_->workspace, allocate(2 * bytes)));
-        state_->workspace_size = 2 * bytes;
+    State::Workspace& space = lane_ == Lane::side ? state_->side_workspace : state_->workspace;
+    if (bytes > space.size) {
+        release(std::exchange(space.memory, allocate(2 * bytes)));
+        space.size = 2 * bytes;
     }
-    return state_->workspace;
+    return space.memory;
 }
 
 void Queue::launch(Kernel kernel, const void* task, std::size_t size, std::size_t blocks, unsigned threads) {
     if (blocks == 0) return;
     std::memcpy(&state_->tasks[state_->launches.size() * task_bytes], task, size);
     const auto grid = static_cast<unsigned>(std::clamp<std::size_t>(std::bit_ceil(blocks), 1, most_blocks));
-    state_->launches.push_back({std::bit_cast<std::uintptr_t>(kernel), grid, threads});
+    state_->launches.push_back(
+        {.kernel = std::bit_cast<std::uintptr_t>(kernel), .blocks = grid, .threads = threads, .lane = lane_});
     if (state_->launches.size() == most_launches) submit();
 }
 
 void Queue::call(const Routine& routine, const Operands& operands) {
     state_->launches.push_back({.routine = std::bit_cast<std::uintptr_t>(&routine),
-                                .operands = std::bit_cast<decltype(Launch::operands)>(operands)});
+                                .operands = std::bit_cast<decltype(Launch::operands)>(operands),
+                                .lane = lane_});
     if (state_->launches.size() == most_launches) submit();
 }
 

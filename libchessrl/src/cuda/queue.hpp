@@ -25,8 +25,18 @@ public:
     virtual ~Routine() = default;
 
     [[nodiscard]] virtual std::size_t scratch_bytes() const = 0;
-    /// Puts it on the queue's stream, which may be capturing a graph.
-    virtual void start(const Operands& operands) const = 0;
+    /// Puts it on a `cudaStream_t`, which may be capturing a graph.
+    virtual void start(const Operands& operands, void* stream) const = 0;
+};
+
+/// What a launch waits for. The card can run the last two kinds at the same time, which hides short kernels.
+enum class Lane : std::uint8_t {
+    /// It waits for all earlier launches.
+    alone,
+    /// It waits for all earlier launches but those on the side.
+    main,
+    /// It waits for all earlier launches, and has a workspace of its own.
+    side,
 };
 
 /// Work for one card, in order. It is collected on the host, and sent when an answer is needed.
@@ -36,7 +46,7 @@ public:
 /// One thread may use it at a time, except for `finish_download`.
 class Queue {
 public:
-    static constexpr std::size_t task_bytes = 256;
+    static constexpr std::size_t task_bytes = 320;
 
     explicit Queue(int card);
     Queue(const Queue&) = delete;
@@ -45,8 +55,19 @@ public:
 
     /// Makes its card the calling thread's, as a library needs it to be.
     void select_card() const;
-    /// A `cudaStream_t`.
-    [[nodiscard]] void* stream() const;
+
+    /// Puts the launches on a lane for as long as it lives.
+    class OnLane {
+    public:
+        OnLane(Queue& queue, Lane lane) : queue_(queue), earlier_(queue.lane_) { queue.lane_ = lane; }
+        OnLane(const OnLane&) = delete;
+        OnLane& operator=(const OnLane&) = delete;
+        ~OnLane() { queue_.lane_ = earlier_; }
+
+    private:
+        Queue& queue_;
+        Lane earlier_;
+    };
 
     void* allocate(std::size_t bytes);
     void release(void* memory) noexcept;
@@ -75,6 +96,7 @@ public:
 private:
     struct State;
     std::unique_ptr<State> state_;
+    Lane lane_ = Lane::alone;
 };
 
 }  // namespace chessrl::cuda

@@ -24,6 +24,9 @@ struct Epilogue {
     /// In the result's shape.
     std::optional<Var> residual{};
     bool relu = false;
+    /// On a GPU, this lets a convolution leave its result packed for the next one. The floats at its `value` are then
+    /// written only when another op checks it as an input.
+    bool may_stay_packed = false;
 };
 
 /// The convolution with w [3, 3, inputs, outputs] over boards padded with zeros, or with w [1, 1, inputs, outputs].

@@ -95,32 +95,58 @@ struct NormalisationGradients {
     float* residual = nullptr;
 };
 
-/// A convolution and the batch normalisation after it, on boards that a device has packed.
+/// A convolution, perhaps a batch normalisation, and an epilogue, on boards that a device has packed.
 struct PackedLayer {
     Convolution sizes;
-    /// Its x is not used.
-    Normalisation normalisation;
+    /// The window has this many cells on a side, which is 1 or 3.
+    std::size_t window = 0;
     const float* w = nullptr;
+    /// As in `Normalisation`. Without a scale, nothing is normalised.
+    const float* scale = nullptr;
+    float* moments = nullptr;
+    float epsilon = 0;
+    /// As in `KernelEpilogue`.
+    bool relu = false;
+    const float* bias = nullptr;
+    float* packed_residual = nullptr;
     float* packed_x = nullptr;
-    /// The convolution's result.
-    float* packed_sums = nullptr;
+    /// Memory of `PackedKernels::layer_size`, which the forward pass leaves to the backward one.
+    float* kept = nullptr;
 };
 
-/// A device whose convolutions read a form of their own can keep boards in it from layer to layer, and from the forward
-/// pass to the backward one.
+/// The gradients of a `PackedLayer`.
+struct PackedGradients {
+    /// The gradient of its result is the sum of these packed boards. The second may be null.
+    float* y = nullptr;
+    float* more_y = nullptr;
+    /// Packed boards that are written. The first gets the gradient before the ReLU, which is also the residual's. It
+    /// may be null if the layer is normalised and there is no `more_y`. The second is needed only by a normalised
+    /// layer, and the third may be null.
+    float* passed = nullptr;
+    float* sums = nullptr;
+    float* x = nullptr;
+    /// Floats that are added to. Any may be null.
+    float* w = nullptr;
+    float* scale = nullptr;
+    float* bias = nullptr;
+};
+
+/// A device whose convolutions read a form of their own keeps boards and their gradients in it from layer to layer.
 class PackedKernels {
 public:
     virtual ~PackedKernels() = default;
 
-    /// The floats of memory that packed boards take.
+    /// These two count floats of memory.
     [[nodiscard]] virtual std::size_t packed_size(std::size_t boards, std::size_t channels) const = 0;
+    [[nodiscard]] virtual std::size_t layer_size(const PackedLayer& layer) const = 0;
+
     virtual void pack_boards(const float* x, float* packed, std::size_t boards, std::size_t channels) = 0;
-    /// Gives its result both as floats and packed.
-    virtual void packed_layer(const PackedLayer& layer, const KernelEpilogue& epilogue, float* y, float* packed_y) = 0;
-    /// As `normalise_backward` and then `convolve_backward`, where `gradients.x` is for the layer's input. The gradient
-    /// between the two goes through `packed_scratch`.
-    virtual void packed_layer_backward(const PackedLayer& layer, const float* rectified, const float* dy,
-                                       float* packed_scratch, const NormalisationGradients& gradients, float* dw) = 0;
+    /// x = the boards, or x += them.
+    virtual void unpack_boards(float* packed, float* x, bool accumulate, std::size_t boards, std::size_t channels) = 0;
+    /// packed_total += packed_term.
+    virtual void add_boards(float* packed_term, float* packed_total, std::size_t boards, std::size_t channels) = 0;
+    virtual void packed_layer(const PackedLayer& layer, float* packed_y) = 0;
+    virtual void packed_layer_backward(const PackedLayer& layer, const PackedGradients& gradients) = 0;
 };
 
 /// Row rows_a[i] of a with row rows_b[i] of b, for each i below `count`. Both have `width` columns.
@@ -269,7 +295,7 @@ public:
     virtual void normalise_backward(const Normalisation& normalisation, const float* rectified, const float* dy,
                                     const NormalisationGradients& gradients) = 0;
     /// Null unless the device packs the boards of such a convolution.
-    virtual PackedKernels* packed_kernels(const Convolution& /*sizes*/) { return nullptr; }
+    virtual PackedKernels* packed_kernels(const Convolution& /*sizes*/, std::size_t /*window*/) { return nullptr; }
     /// y[boards, channels] = the mean of each channel over the `cells` cells of a board.
     virtual void pool(const float* x, float* y, std::size_t boards, std::size_t cells, std::size_t channels) = 0;
     virtual void pool_backward(const float* dy, float* dx, std::size_t boards, std::size_t cells,

@@ -74,4 +74,9 @@ struct EpilogueOperands {
     bool relu;
 };
 
+/// A convolution, with a batch normalisation if there is a scale, as one node on packed boards. It does nothing and
+/// gives nothing if the device does not pack such boards, or if an operand is wrong, which the other ops then report.
+std::optional<Normalised> convolve_packed(const Var& x, const Var& w, const std::optional<Var>& scale,
+                                          const Epilogue& epilogue);
+
 }  // namespace chessrl

@@ -81,6 +81,7 @@ Var convolve_other_size(const Var& x, const Var& w, const Epilogue& epilogue) {
 }  // namespace
 
 Var convolve(const Var& x, const Var& w, const Epilogue& epilogue) {
+    if (const auto packed = convolve_packed(x, w, std::nullopt, epilogue)) return packed->output;
     require_boards("convolve", x);
     const std::size_t side = w.shape[0];
     require_fit("convolve",
@@ -107,6 +108,11 @@ Var convolve(const Var& x, const Var& w, const Epilogue& epilogue) {
         if (float* residual = last.residual.gradient()) backend.combine(1, dy, 1, residual, residual, size);
         backend.convolve_backward(sizes, input.value(), weights.value(), dy, input.gradient(), weights.gradient());
     });
+}
+
+Normalised convolve_normalised(const Var& x, const Var& w, const Var& scale, const Epilogue& epilogue) {
+    if (const auto packed = convolve_packed(x, w, scale, epilogue)) return *packed;
+    return batch_norm(convolve(x, w), scale, epilogue);
 }
 
 }  // namespace chessrl

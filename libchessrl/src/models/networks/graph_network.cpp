@@ -129,7 +129,7 @@ private:
 
     Var convolution(const LayerDescription& layer, const Var& x) {
         const Var w = weight(0);
-        Epilogue epilogue{.bias = weight(1), .relu = layer.activation == Activation::relu};
+        Epilogue epilogue{.bias = weight(1), .relu = layer.activation == Activation::relu, .may_stay_packed = true};
         if (layer.residual) epilogue.residual = output_of(*layer.residual);
         Var y;
         if (layer.normalised && !network_.is_folded_) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chessrl/autodiff/detail/packed_nodes.hpp>
 #include <chessrl/autodiff/detail/parameters.hpp>
 #include <chessrl/core/error.hpp>
 
@@ -31,7 +32,7 @@ struct Var {
 /// gradient back. `reset` keeps the arenas, so a step no larger than an earlier one allocates nothing.
 class GradGraph {
 public:
-    explicit GradGraph(Backend& backend = cpu_backend()) : backend_(&backend), arena_(backend) {}
+    explicit GradGraph(Backend& backend = cpu_backend()) : backend_(&backend), arena_(backend), packed_(backend) {}
     GradGraph(const GradGraph&) = delete;
     GradGraph& operator=(const GradGraph&) = delete;
 
@@ -67,8 +68,10 @@ public:
 
     /// Throws, naming `op`, unless `x` was made in this graph since its last `reset`. An op checks each of its inputs.
     void check(const char* op, const Var& x) const {
-        if (x.graph != this || x.step != step_) refuse(op, x);
+        if (!holds(x)) refuse(op, x);
+        if (packed_.has_room_for(x.node)) packed_[x.node].write_missing_floats();
     }
+    [[nodiscard]] bool holds(const Var& x) const { return x.graph == this && x.step == step_; }
     /// The number of resets so far.
     [[nodiscard]] std::uint32_t step() const { return step_; }
 
@@ -103,19 +106,15 @@ public:
     /// Where the gradient of `x` accumulates. It is zero when first asked for.
     float* gradient(const Var& x);
 
-    /// A copy of a node's boards in the form of the device's `PackedKernels`. An op that makes one leaves it here.
-    struct PackedBoards {
-        float* memory = nullptr;
-        std::size_t channels = 0;
-    };
-    PackedBoards& packed_boards(const Var& x) { return nodes_[x.node].packed; }
+    /// For the convolutions of a GPU. The `backward` of a node with packed terms gets a null gradient if it has no
+    /// other.
+    PackedNodes& packed() { return packed_; }
 
 private:
     struct Node {
         Node() {}  // NOLINT(modernize-use-equals-default): `= default` would zero the closure
 
         float* gradient = nullptr;
-        PackedBoards packed;
         void (*backward)(const void* closure, const float* gradient) = nullptr;
         alignas(void*) std::array<std::byte, 368> closure;
     };
@@ -127,6 +126,8 @@ private:
 
     Backend* backend_;
     Arena arena_;
+    /// Unpacking changes no value, so a const graph may do it.
+    mutable PackedNodes packed_;
     std::vector<Node> nodes_;
     const Parameters* parameters_ = nullptr;
     Buffer* parameter_gradients_ = nullptr;
