@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(chessrl VERSION 0.2.0 LANGUAGES CXX
+project(chessrl VERSION 0.3.0 LANGUAGES CXX
         DESCRIPTION "From the rules of a board game to a trained, measured and shippable player")
 
 option(CHESSRL_BUILD_APPS "Build chessrl, chessrl-uci and the library chessrl::commands" ${PROJECT_IS_TOP_LEVEL})
