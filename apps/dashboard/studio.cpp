@@ -22,7 +22,6 @@ Json learner_json(const LearnerEntry& learner) {
                             {"high", setting.high},
                             {"choices", setting.choices},
                             {"live", setting.live},
-                            {"ownPreset", setting.own_preset},
                             {"presetValues", setting.preset_values}});
     }
     Json games = Json::array();
@@ -171,7 +170,10 @@ Json Studio::resolve(const Json& request) const {
         if (init && learner.data == LearnerEntry::Data::none)
             make_learner({{"learner", learner.name}, {"game", game}, {"preset", preset}}, start);
         const SettingValues values = learner.starting_values(preset, start);
-        return {{"values", std::map(values.begin(), values.end())}, {"refusal", ""}};
+        const auto given = request.value("settings", std::map<std::string, std::string>());
+        return {{"values", std::map(values.begin(), values.end())},
+                {"refusal", ""},
+                {"usualPreset", usual_preset(learner, {given.begin(), given.end()})}};
     } catch (const Error& error) {
         return {{"values", Json::object()}, {"refusal", error.what()}};
     }

@@ -22,7 +22,6 @@ ArrayEvaluator = Callable[[NDArray[np.float32]], tuple[ArrayLike, ArrayLike]]
 DEFAULT_LIMITS = (0, 5000, 0)
 # Ctrl-C can wait this many seconds for a search.
 _BRIEF = 0.1
-_WAYS_WITHOUT_SEARCH = ("random", "greedy", "policy", "afterstate")
 
 
 class Decision(NamedTuple):
@@ -175,11 +174,10 @@ class Player:
         return search(_core.Stop()) if self._is_brief(nodes=limits[1]) else _calls.interruptible(search)
 
     def _is_brief(self, nodes: int) -> bool:
-        """Whether a search to this node limit soon ends, going by the last one. `depth:N` has no use for limits."""
-        way = self._player.way()
-        if way in _WAYS_WITHOUT_SEARCH:
+        """Whether a search to this node limit soon ends, going by the last one."""
+        if not self._player.searches():
             return True
-        return not self._calls_python and way != "depth" and 0 < nodes * self._seconds_a_node < _BRIEF
+        return not self._calls_python and self._player.obeys_limits() and 0 < nodes * self._seconds_a_node < _BRIEF
 
 
 PlayerLike = Player | Model | str | os.PathLike[str] | MoveFunction

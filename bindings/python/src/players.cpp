@@ -158,6 +158,10 @@ void bind_players(py::module_& module) {
         .def("set_option", [](Contender& contender, const std::string& text) { contender.spec.set_option(text); })
         .def("name", [](const Contender& contender) { return text_of(contender.spec.name()); })
         .def("way", [](const Contender& contender) { return contender.spec.way(); })
+        .def("searches",
+             [](const Contender& contender) { return contender.spec.effort() != PlayerKind::Effort::no_search; })
+        .def("obeys_limits",
+             [](const Contender& contender) { return contender.spec.effort() == PlayerKind::Effort::limits; })
         .def("model", [](const Contender& contender) { return contender.spec.model(); })
         .def("game", [](const Contender& contender) { return contender.spec.game(); })
         .def("check",

@@ -47,8 +47,8 @@ std::string take(SettingValues& values, std::string_view name, std::string if_mi
     return if_missing;
 }
 
-/// A form or a kind of network may need other defaults too, which the preset of its name then has. Where no network
-/// is named, a setting that belongs to another preset's network takes that preset.
+}  // namespace
+
 std::string usual_preset(const LearnerEntry& learner, const SettingValues& values) {
     for (const char* setting : {"form", "network"}) {
         std::string name = lower_case(trim(last_value(values, setting).value_or("")));
@@ -60,8 +60,6 @@ std::string usual_preset(const LearnerEntry& learner, const SettingValues& value
     }
     return learner.presets.front();
 }
-
-}  // namespace
 
 RecordFiles& TrainingData::games() {
     if (!games_) {

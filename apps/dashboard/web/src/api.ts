@@ -9,8 +9,6 @@ export interface Setting {
   high: number;
   choices: string[];
   live: boolean;
-  /** The preset whose network has this setting, if the first one's does not. */
-  ownPreset: string;
   presetValues: string[];
 }
 
@@ -132,6 +130,8 @@ export interface Resolved {
   values: Record<string, string>;
   /** Why the learner cannot start from that model, or nothing. */
   refusal: string;
+  /** The preset that a command line with the request's settings would take, if it named none. */
+  usualPreset?: string;
 }
 
 export interface Sweep {

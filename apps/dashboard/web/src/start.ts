@@ -120,10 +120,15 @@ export function startPage({ catalog, feed, query, signal }: Visit): HTMLElement 
     return (chosen()?.settings ?? []).filter(({ name }) => name !== "chess960" || hasShuffledStarts);
   };
 
-  /** What the library makes of starting from this model. The form is shown again when the answer comes. */
-  function resolved(model: string): Resolved | undefined {
-    if (!model || resumed()) return { values: {}, refusal: "" };
-    const request = { learner: learner.value, game: game.value, preset: preset.value, init: initOf(model) };
+  function question(model: string, given: [string, string][] = []) {
+    const choices = { learner: learner.value, game: game.value, preset: preset.value };
+    return { ...choices, init: initOf(model), settings: Object.fromEntries(given) };
+  }
+
+  /** What the library makes of this model to start from, and these settings. The form is shown again with its answer. */
+  function resolved(model: string, given: [string, string][] = []): Resolved | undefined {
+    if ((!model && given.length === 0) || resumed()) return { values: {}, refusal: "" };
+    const request = question(model, given);
     const key = JSON.stringify([request, runs?.find(({ name }) => `/${name}` === model)?.modelStamp]);
     if (!resolutions.has(key)) {
       resolutions.set(key, undefined);
@@ -146,18 +151,20 @@ export function startPage({ catalog, feed, query, signal }: Visit): HTMLElement 
     });
   }
 
-  /** The preset that a command line takes from the changed settings, if it names none. */
-  function impliedPreset(): string | undefined {
-    const presets = chosen()?.presets.slice(1) ?? [];
-    return changes()
-      .map(([name, value]) => settingsOfGame().find((one) => one.name === name)?.ownPreset || value)
-      .find((name) => presets.includes(name));
+  /** As on the command line, a setting may bring another preset than the first with it. */
+  async function takeUsualPreset(): Promise<void> {
+    if (preset.selectedIndex > 0) return;
+    const request = question("", changes());
+    const { usualPreset } = await post<Resolved>("resolve", request, signal);
+    if (usualPreset && request.learner === learner.value && request.preset === preset.value) preset.value = usualPreset;
+    show();
   }
 
   function commandLine({ runs, data: dataFolder }: Folders): string {
     const words = ["./run", "train", ...(resumed() ? ["--resume"] : [learner.value, "--game", game.value])];
     if (!resumed()) {
-      if (preset.selectedIndex > 0 || impliedPreset()) words.push("--preset", preset.value);
+      const usual = resolved("", changes())?.usualPreset ?? chosen()?.presets[0];
+      if (preset.selectedIndex > 0 || usual !== preset.value) words.push("--preset", preset.value);
       if (init.value) words.push("--init", init.value === BUNDLED ? BUNDLED : runs + init.value);
       for (const [name, value] of changes()) words.push(`--${name.replaceAll("_", "-")}=${value}`);
     }
@@ -177,11 +184,7 @@ export function startPage({ catalog, feed, query, signal }: Visit): HTMLElement 
       (setting) => {
         const input = settingInput(setting, typed()[setting.name] ?? usual(setting));
         input.oninput = () => remember({ ...typed(), [setting.name]: input.value.trim() });
-        input.onchange = () => {
-          if (preset.selectedIndex > 0) return;
-          preset.value = impliedPreset() ?? preset.value;
-          show();
-        };
+        input.onchange = () => reporting(takeUsualPreset);
         return Object.assign(settingField(setting, input), { title: setting.name });
       },
     );

@@ -123,6 +123,10 @@ void add_to_catalog(LearnerEntry entry);
 std::unique_ptr<Learner> make_learner(SettingValues values, const Model* init = nullptr, TrainingData* data = nullptr,
                                       Backend& backend = cpu_backend(), SettingNames named = {});
 
+/// The preset of a run that names none. A form or a kind of network may need other defaults too, which the preset of
+/// its name then has. Where no network is named, a setting that belongs to another preset's network takes that preset.
+std::string usual_preset(const LearnerEntry& learner, const SettingValues& values);
+
 /// Every learner's settings, as a page of Markdown.
 std::string settings_reference();
 

@@ -35,6 +35,8 @@ struct PlayerKind {
     bool gives_scores = true;
     /// Only for an engine in another process: how to start it.
     std::function<UciPlayer(const std::string& argument)> engine{};
+    /// What bounds the time that it takes for a move.
+    enum class Effort : std::uint8_t { limits, no_search, own_depth } effort = Effort::limits;
 
     [[nodiscard]] bool plays_models() const { return argument == model_argument; }
 };
@@ -66,15 +68,16 @@ int number_after(std::string_view kind, std::string_view argument);
 
 template <Game G>
 std::vector<CatalogPlayer<G>> built_in_players() {
+    using enum PlayerKind::Effort;
     const auto always = [](auto player) {
         return [player](const PlayerRequest&) { return Player<G>(player).make_agent; };
     };
     std::vector<CatalogPlayer<G>> players{
-        {{.name = "random", .gives_scores = false}, always(RandomPlayer{})},
-        {{.name = "greedy", .gives_scores = false}, always(GreedyPlayer{})},
+        {{.name = "random", .gives_scores = false, .effort = no_search}, always(RandomPlayer{})},
+        {{.name = "greedy", .gives_scores = false, .effort = no_search}, always(GreedyPlayer{})},
         {{"material"}, always(MaterialPlayer{})},
         {{"heuristic"}, always(HeuristicPlayer{})},
-        {{"depth", "N"}, [](const PlayerRequest& request) {
+        {{.name = "depth", .argument = "N", .effort = own_depth}, [](const PlayerRequest& request) {
              return Player<G>(DepthPlayer{number_after("depth", request.argument)}).make_agent;
          }}};
     for (const PlayerKind& kind : engine_kinds()) {
@@ -82,8 +85,11 @@ std::vector<CatalogPlayer<G>> built_in_players() {
                                return Player<G>(requested_engine(kind, request)).make_agent;
                            }});
     }
-    for (const char* way : ways_to_play) {
-        players.push_back({{way, std::string(PlayerKind::model_argument)}, [](const PlayerRequest& request) {
+    for (const std::string way : ways_to_play) {
+        const PlayerKind kind{.name = way,
+                              .argument = std::string(PlayerKind::model_argument),
+                              .effort = way == "policy" || way == "afterstate" ? no_search : limits};
+        players.push_back({kind, [](const PlayerRequest& request) {
                                return model_agents<G>(request.model.value(), request.style.value());
                            }});
     }

@@ -31,6 +31,7 @@ public:
     [[nodiscard]] const std::optional<Model>& model() const { return request_.model; }
     /// The name of its kind. With a model, that is the way it plays.
     [[nodiscard]] const std::string& way() const { return kind_.name; }
+    [[nodiscard]] PlayerKind::Effort effort() const { return kind_.effort; }
     [[nodiscard]] bool gives_scores() const { return kind_.gives_scores; }
     /// Throws unless it does, and can play the game of this name.
     void require_scores(std::string_view wanted) const;
