@@ -43,7 +43,9 @@ std::string next_steps(const TrainResult& result, const Learner& learner, const 
     std::filesystem::path self = std::filesystem::read_symlink("/proc/self/exe", ignored);
     if (self.filename() == "chessrl-dashboard") self.replace_filename("chessrl");
     const std::filesystem::path nearby = std::filesystem::proximate(self, ignored);
-    const std::string program = shell_word(nearby.has_parent_path() ? nearby : "." / nearby);
+    // A program outside the current folder, such as an installed one, is named in full.
+    const bool is_outside = nearby.empty() || *nearby.begin() == "..";
+    const std::string program = shell_word(is_outside ? self : nearby.has_parent_path() ? nearby : "." / nearby);
 
     std::string text = fmt::format("Play it:        {} play {}", program, shell_word(result.model));
     if (const std::string advice = learner.advice(); !advice.empty()) {

@@ -132,6 +132,7 @@ class RunFolders(AppTest):
             lines = self.run_app("train", *SMALL_TD, "--steps", 1, f"--out={name}").stdout.splitlines()
             for start, more in [("Play it:", []), ("Train it more:", ["--steps", "2", "--no-rating"])]:
                 command = shlex.split(next(line for line in lines if line.startswith(start)).removeprefix(start))
+                self.assertNotIn("..", command[0], "a program outside the current folder is named in full")
                 subprocess.run(command + more, cwd=self.folder, input=b"", capture_output=True, check=True)
 
 
