@@ -63,8 +63,9 @@ std::optional<fs::path> newest_run(const fs::path& file, const fs::path& runs) {
 std::string short_name(const Model& model, int more_folders) {
     const fs::path file = model.source.lexically_normal();
     if (file.empty()) return "default";
-    std::vector<std::string> parts(file.begin(), file.end());
-    parts.back() = file.stem();
+    std::vector<std::string> parts;
+    for (const fs::path& part : file) parts.push_back(part.generic_string());
+    parts.back() = file.stem().string();
     if (file.filename() == run_files::model && parts.size() > 1) parts.pop_back();
     const bool is_snapshot = parts.size() > 2 && parts.end()[-2] == run_files::snapshots;
     if (is_snapshot) parts.erase(parts.end() - 2);
