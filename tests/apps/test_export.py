@@ -121,7 +121,7 @@ class Export(AppTest):
     def every_form(self):
         self.result("train", *SMALL_TD, "--relations=false", "--steps", 3, "--out", "td")
         # Its sizes fill no vector, and its rate gives every pattern that it meets a weight that counts.
-        sizes = ["--related-units", 19, "--mixing-units", 21, "--lr", 0.05]
+        sizes = ["--related-units", 19, "--mixing-units", 21, "--lean-positions", 0, "--lr", 0.05]
         self.result("train", *SMALL_TD, *sizes, "--steps", 6, "--out", "mixed")
         return [
             ROOT / "models/default.safetensors",

@@ -69,7 +69,7 @@ TEST(Td, AModelCanGainPatternsAndMixingUnitsAndGrowWithoutChangingItsValues) {
     // Each part is added to a model that has those before it.
     for (const auto& [name, value] :
          SettingValues{{"mixing_units", "3"}, {"patterns", "true"}, {"related_units", "4"}, {"hidden", "11"}}) {
-        model = make_learner({{name, value}}, &model)->model();
+        model = make_learner({{name, value}, {"lean_positions", "0"}}, &model)->model();
         const auto after = model_predictors<Chess>(model)();
         for_random_positions<Chess>(1, 2, [&](const GameState<Chess>& game) {
             ASSERT_NEAR(before->logits({&game.position(), 1})[0], after->logits({&game.position(), 1})[0], 1e-6);
@@ -181,8 +181,33 @@ TEST(Td, WideningKeepsTheFunction) {
     });
 }
 
-TEST(Td, ARunResumesOnEitherSideOfAWidening) {
-    const TdSettings settings{.hidden = 4, .games_per_step = 2, .nodes = 5, .batch = 64, .widening = 10};
+TEST(Td, PatternsAndMixingUnitsComeLateAndThenLearn) {
+    ThreadExecutor threads(1);
+    StepContext context(threads);
+    const auto has_them = [](const Learner& learner) {
+        const NnueDesign design = NnueDesign::of(learner.model());
+        EXPECT_EQ(design.patterns, design.mixing_units > 0);
+        return design.patterns;
+    };
+    TdLearner<Chess> learner({.hidden = 4, .games_per_step = 2, .nodes = 5, .batch = 64, .lean_positions = 400});
+    learner.advance(context);
+    ASSERT_FALSE(has_them(learner));
+    // A run that starts from such a model still gets them.
+    const Model lean = learner.model();
+    EXPECT_FALSE(has_them(*make_learner({}, &lean)));
+    EXPECT_TRUE(has_them(*make_learner({{"lean_positions", "10"}}, &lean)));
+
+    for (int step = 0; step < 20; ++step) learner.advance(context);
+    ASSERT_TRUE(has_them(learner));
+    const NnueWeights weights(PieceSquares::of<Chess>(), learner.model());
+    for (const std::vector<float>& from_zero : {weights.pattern_weight, weights.mixing_output})
+        EXPECT_THAT(from_zero, testing::Contains(testing::Ne(0)));
+    EXPECT_REFUSED(TdLearner<Draughts>({.lean_positions = 5}), "applies only to an nnue with patterns");
+}
+
+TEST(Td, ARunResumesOnEitherSideOfItsGrowth) {
+    const TdSettings settings{
+        .hidden = 4, .games_per_step = 2, .nodes = 5, .batch = 64, .widening = 10, .lean_positions = 400};
     ThreadExecutor threads(1);
     StepContext context(threads);
     TdLearner<Chess> unbroken(settings);
@@ -196,6 +221,7 @@ TEST(Td, ARunResumesOnEitherSideOfAWidening) {
         ASSERT_TRUE(bytes_of(checkpoint) == bytes_of(unbroken.checkpoint())) << step;
     }
     EXPECT_GT(checkpoint.file.at("hidden.bias").shape.size(), 4);
+    EXPECT_TRUE(checkpoint.file.tensors.contains("patterns.weight"));
 }
 
 }  // namespace chessrl::test

@@ -1,6 +1,7 @@
 #include <chessrl/learn/trainable.hpp>
 
 #include <cmath>
+#include <numeric>
 
 namespace chessrl {
 namespace {
@@ -71,6 +72,14 @@ void Trainable::widen(const Parameters& wider) {
         const std::vector<float> old = buffers_of(*this)[which++].second->to_host();
         std::vector<float> values = buffer->to_host();
         for (const auto& [tensor, to] : wider.entries()) {
+            if (!weights.contains(tensor)) {
+                // A new tensor has no neighbours, so its squares start from the mean of all.
+                if (buffer == &next.adam.square) {
+                    const double mean = std::accumulate(old.begin(), old.end(), 0.0) / static_cast<double>(old.size());
+                    std::fill_n(&values[to.offset], to.shape.size(), static_cast<float>(mean));
+                }
+                continue;
+            }
             const Parameter from = weights.find(tensor);
             const std::size_t spread = to.shape.size() == from.shape.size() ? 1 : 2;
             if (to.shape.size() != spread * from.shape.size())

@@ -30,7 +30,7 @@ struct Trainable {
     static float average_share(std::uint64_t n, double sharpness);
 
     /// Goes on with a network in which some tensors are twice as large. Their rows, or else their columns, move to the
-    /// even places, and the odd ones keep the values of `wider`.
+    /// even places, and the odd ones keep the values of `wider`. So do tensors that are new.
     void widen(const Parameters& wider);
 
     /// Throws if the weights or the optimizer's moments are no longer finite, since no program would open such a

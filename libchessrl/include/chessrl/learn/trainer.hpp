@@ -152,7 +152,7 @@ public:
     [[nodiscard]] const Trainable& state() const { return state_; }
     Trainable& state() { return state_; }
 
-    /// Goes on with a network that `Network::doubled` has made.
+    /// Goes on with a network that `Network::doubled` has made, or that has more tensors.
     void widen(std::shared_ptr<const Network> wider);
     /// Runs the ops on another backend that shares the network's memory, such as one with threads of its own.
     void compute_on(Backend& backend);

@@ -15,7 +15,7 @@ constexpr std::string_view added_settings = R"({
         "shards": 1, "head_start": 0, "patterns": false, "mixing_units": 0, "games_growth": 0,
         "square_decay_fall": 0, "form": "td", "teaching": 0.1, "score_scale": 400, "activation": "screlu",
         "mirror": false, "king_buckets": [0], "output_buckets": 1, "layers": [0], "layer_activation": "crelu",
-        "tuple_phases": 0},
+        "tuple_phases": 0, "lean_positions": 0},
     "a2c": {"network": "actor-critic", "warmup": 0, "move_units": 0},
     "alphazero": {"warmup": 100, "tuple_phases": 0, "move_units": 0},
     "supervised": {"relations": false, "max_rating": 0, "player": "", "move_units": 0},

@@ -48,6 +48,20 @@ double experience_of(const Model& model) {
     return learner == "nnue" || is_imported || recipe.contains("init_sha256") ? strong : modest;
 }
 
+/// The patterns and mixing units that a model of td was still to get when its run ended.
+SettingValues parts_to_come(const Model& model) {
+    const NetworkDesign design = design_of(model);
+    if (!design.relations || design.patterns || design.mixing_units > 0 || !is_trained(model)) return {};
+    const Json recipe = parse_json(model.recipe);
+    const Json settings = recipe.contains("settings") ? recipe["settings"] : Json();
+    if (!settings.contains("lean_positions")) return {};
+    SettingValues values;
+    for (const char* name : {"patterns", "mixing_units"}) {
+        if (settings.contains(name)) values.emplace_back(name, settings[name].dump());
+    }
+    return values;
+}
+
 }  // namespace
 
 std::size_t TdSettings::games_after(double positions) const {
@@ -75,6 +89,7 @@ SettingValues TdSettings::of_network(const Model& model) {
 void TdSettings::adopt(const Model& init) {
     const int pupils_width = hidden;
     assign(describe(), of_network(init));
+    assign(describe(), parts_to_come(init));
     if (has_pupil()) hidden = pupils_width;
     head_start = experience_of(init);
     const std::optional<NnueDesign> nnue = nnue_design_of(init);
@@ -104,6 +119,8 @@ SettingList TdSettings::describe() {
             {"patterns", patterns, "With relations, the network also looks up a few facts about each piece in tables"},
             {"mixing_units", mixing_units, 0, NnueDesign::max_mixing_units,
              "With relations, units that read the hidden and the related units together"},
+            {"lean_positions", lean_positions, 0, 1e12,
+             "The patterns and mixing units are added after this many positions, since they slow a short run down"},
             tuple_phases_setting(tuple_phases),
             {"seed", seed, "The source of all randomness"},
             {"chess960", chess960, "Start games from Chess960 positions"},

@@ -215,6 +215,7 @@ private:
         learner_->pupil_ = std::move(taught);
         learner_->drawn_ += updates() * batch_size();
         learner_->widen_if_due();
+        learner_->add_parts_if_due();
         report.metrics = {mean_loss(),
                           per(draws, report.games),
                           per(report.positions, report.games),

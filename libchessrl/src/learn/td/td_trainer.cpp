@@ -47,16 +47,20 @@ constexpr std::string_view teacher_prefix = "state.teacher.";
 std::unique_ptr<Network> first_td_network(const GameEncodings& game, TdSettings settings, const Model* init,
                                           Backend& backend) {
     settings.tuple_phases = tuple_phases_for(settings.tuple_phases, settings.network, game.pieces, init);
-    const NetworkDesign design{.network = settings.network,
-                               .widths = {settings.hidden},
-                               .relations = settings.relations,
-                               .related_units = settings.related_units,
-                               .patterns = settings.patterns,
-                               .mixing_units = settings.mixing_units,
-                               .tuple_phases = settings.tuple_phases};
-    const Random random(settings.seed, {TdStream::initial_weights});
-    const Model start = init != nullptr ? with_parts(game.pieces, *init, design, random) : Model();
-    auto network = starting_network(game, design, init != nullptr ? &start : nullptr, random, backend);
+    NetworkDesign design{.network = settings.network,
+                         .widths = {settings.hidden},
+                         .relations = settings.relations,
+                         .related_units = settings.related_units,
+                         .patterns = settings.patterns,
+                         .mixing_units = settings.mixing_units,
+                         .tuple_phases = settings.tuple_phases};
+    const auto network_of_design = [&] {
+        const Random random(settings.seed, {TdStream::initial_weights});
+        const Model start = init != nullptr ? with_parts(game.pieces, *init, design, random) : Model();
+        return starting_network(game, design, init != nullptr ? &start : nullptr, random, backend);
+    };
+    // The settings describe the whole network, even if the run starts with less.
+    auto network = network_of_design();
     require_sparse_value_network(*network, "td");
     check_network_settings(
         settings, *network, init != nullptr,
@@ -66,7 +70,13 @@ std::unique_ptr<Network> first_td_network(const GameEncodings& game, TdSettings 
         fail("widening applies only to an nnue with a linear path, and no output buckets or later layers");
     if (settings.square_decay > 0 && is_asked_for(settings, "square_decay") && (nnue == nullptr || !nnue->linear_path))
         fail("square_decay applies only to an nnue with a linear path");
-    return network;
+    const bool has_late_parts = nnue != nullptr && (nnue->patterns || nnue->mixing_units > 0);
+    if (settings.lean_positions > 0 && is_asked_for(settings, "lean_positions") && !has_late_parts)
+        fail("lean_positions applies only to an nnue with patterns or mixing units");
+    if (!has_late_parts || settings.head_start >= settings.lean_positions) return network;
+    design.patterns = false;
+    design.mixing_units = 0;
+    return network_of_design();
 }
 
 Trainer first_td_trainer(const GameEncodings& game, const TdSettings& settings, const Model* init, Backend& backend) {
@@ -134,6 +144,21 @@ void TdTrainer::widen_if_due() {
     if (static_cast<double>(replay_.total()) < settings_.widening * static_cast<double>(hidden * hidden)) return;
     if (auto wider = trainer_.network().doubled(Random(settings_.seed, {TdStream::widening, hidden})))
         trainer_.widen(std::move(wider));
+}
+
+void TdTrainer::add_parts_if_due() {
+    const NnueDesign* nnue = nnue_design_of(trainer_.network());
+    if (nnue == nullptr || !nnue->relations) return;
+    const bool lacks_patterns = settings_.patterns && !nnue->patterns && game_.pieces.relations().patterns > 0;
+    const bool lacks_mixing = settings_.mixing_units > 0 && nnue->mixing_units == 0 && nnue->picks_scales();
+    if (!lacks_patterns && !lacks_mixing) return;
+    if (settings_.head_start + static_cast<double>(replay_.total()) < settings_.lean_positions) return;
+    const Model lean = trainer_.model();
+    NetworkDesign parts = design_of(lean);
+    parts.patterns = settings_.patterns;
+    parts.mixing_units = settings_.mixing_units;
+    const Model whole = with_parts(game_.pieces, lean, parts, Random(settings_.seed, {TdStream::late_parts}));
+    trainer_.widen(load_network(game_, whole, trainer_.network().backend()));
 }
 
 void TdTrainer::save_training(TensorFile& state) const {

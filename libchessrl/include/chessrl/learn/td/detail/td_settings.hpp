@@ -58,6 +58,7 @@ struct TdSettings {
     std::vector<int> layers{0};
     std::string layer_activation = "crelu";
     int tuple_phases = -1;
+    double lean_positions = 8e6;
 
     SettingNames named{};
 

@@ -44,6 +44,7 @@ private:
     [[nodiscard]] double square_decay() const;
     [[nodiscard]] std::size_t games_of_step() const;
     void widen_if_due();
+    void add_parts_if_due();
 
     TdSettings settings_;
     GameEncodings game_;
