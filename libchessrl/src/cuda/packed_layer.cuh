@@ -14,20 +14,21 @@ namespace chessrl::cuda {
 /// Lays out arrays in a stretch of memory, each aligned as the libraries need it. On null, it only counts.
 class Layout {
 public:
-    explicit Layout(float* memory) : start_(reinterpret_cast<std::uintptr_t>(memory)), next_(start_) {}
+    explicit Layout(float* memory) : start_(reinterpret_cast<char*>(memory)) {}
 
     template <class T>
     T* take(std::size_t count) {
-        const std::uintptr_t at = pieces(next_, Operands::alignment) * Operands::alignment;
-        next_ = at + count * sizeof(T);
-        return reinterpret_cast<T*>(at);
+        const auto address = reinterpret_cast<std::uintptr_t>(start_);
+        const std::size_t offset = pieces(address + used_, Operands::alignment) * Operands::alignment - address;
+        used_ = offset + count * sizeof(T);
+        return start_ != nullptr ? reinterpret_cast<T*>(start_ + offset) : nullptr;
     }
     /// Enough for what has been taken, wherever the stretch starts.
-    [[nodiscard]] std::size_t floats() const { return pieces(next_ - start_ + Operands::alignment, sizeof(float)); }
+    [[nodiscard]] std::size_t floats() const { return pieces(used_ + Operands::alignment, sizeof(float)); }
 
 private:
-    std::uintptr_t start_;
-    std::uintptr_t next_;
+    char* start_;
+    std::size_t used_ = 0;
 };
 
 inline Octet* octets_at(float* memory) { return Layout(memory).take<Octet>(0); }
